@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.21)
+project(asctwin VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ASCTWIN_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Toolkit.cmake)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing)
+include_directories(include src)
+
+# A layer is one folder of src. It links only the layers below it, so a use of anything else fails to link.
+function(asctwin_layer name type)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "FILE_NAME" "ON;USES")
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  add_library(asctwin_${name} ${type} ${sources})
+  target_link_libraries(asctwin_${name} PUBLIC ${layer_ON} fmt::fmt PRIVATE ${layer_USES})
+  target_compile_options(asctwin_${name} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+  if(type STREQUAL SHARED)
+    # The libraries own threads and signal handlers, so they must never be unloaded.
+    target_link_options(asctwin_${name} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+    install(TARGETS asctwin_${name} DESTINATION ${ASCTWIN_HOME}/lib64)
+  endif()
+  if(layer_FILE_NAME)
+    set_target_properties(asctwin_${name} PROPERTIES OUTPUT_NAME ${layer_FILE_NAME})
+  endif()
+endfunction()
+
+asctwin_layer(numerics OBJECT)
+asctwin_layer(simd OBJECT)
+asctwin_layer(device SHARED USES asctwin_numerics asctwin_simd PkgConfig::hwy PkgConfig::dw Boost::context)
+asctwin_layer(check SHARED ON asctwin_device USES nlohmann_json::nlohmann_json)
+asctwin_layer(runtime SHARED ON asctwin_check FILE_NAME ascendcl)
+asctwin_layer(framework SHARED ON asctwin_runtime FILE_NAME nnopbase)
+
+# Fusing a * b + c behind our back would change results between instruction sets.
+target_compile_options(asctwin_simd PRIVATE -ffp-contract=off -fwrapv)
+target_compile_definitions(asctwin_simd PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+target_link_libraries(asctwin_simd PRIVATE PkgConfig::hwy)
+
+if(ASCTWIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

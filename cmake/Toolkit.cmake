@@ -1,0 +1,26 @@
+# The toolkit is a folder with bin, include and lib64, as the vendor's is, and works wherever it is moved.
+# The build folder is one. An installation keeps it apart, since the vendor's header names would clutter <prefix>/include.
+if(SKBUILD)
+  set(ASCTWIN_HOME asctwin/toolkit)
+else()
+  set(ASCTWIN_HOME lib/asctwin)
+endif()
+
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib64)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib64")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+foreach(folder include share)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
+  install(DIRECTORY ${folder}/ DESTINATION ${ASCTWIN_HOME}/${folder} PATTERN __pycache__ EXCLUDE)
+endforeach()
+
+if(NOT SKBUILD)
+  file(CREATE_LINK ../${ASCTWIN_HOME}/bin/asctwin ${PROJECT_BINARY_DIR}/asctwin-link SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/asctwin-link DESTINATION bin RENAME asctwin)
+  file(WRITE ${PROJECT_BINARY_DIR}/forwarding-config
+    "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../${ASCTWIN_HOME}/share/asctwin/asctwinConfig.cmake\")\n")
+  install(FILES ${PROJECT_BINARY_DIR}/forwarding-config DESTINATION share/cmake/asctwin RENAME asctwinConfig.cmake)
+endif()

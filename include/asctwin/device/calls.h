@@ -1,0 +1,142 @@
+// What a kernel asks of its core besides instructions. Each function acts on the core that runs the calling thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "asctwin/device/instructions.h"
+
+namespace asctwin {
+
+// ---- Ordering
+
+// Numbered as pipe_t is.
+enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, All, FIX = 10 };
+
+struct FlagKind {
+  Pipe from;
+  Pipe to;
+};
+
+void SetFlag(FlagKind kind, int id);
+void WaitFlag(FlagKind kind, int id);
+void PipeBarrier(Pipe pipe);
+int FindFreeFlag(FlagKind kind, bool reserve);
+void ReleaseFlag(FlagKind kind, int id);
+
+// Waits for this many cores, or for all of the launch if 0.
+void SyncCores(int cores);
+void SignalCore(int core, int event);
+void WaitForCore(int core, int event);
+
+// ---- On-chip buffers
+
+constexpr int kMaxBuffers = 64;
+
+struct LocalBuffer {
+  Place place;
+  uint32_t bytes = 0;
+};
+
+// The state of a TQueBind. Its buffers are neighbours in the core's table.
+struct Queue {
+  FlagKind filled;  // EnQue sets this, and FreeTensor its reverse.
+  int depth;
+  int firstBuffer = 0;
+  int bufferCount = 0;
+  int nextToTry = 0;
+  int waitingCount = 0;
+  int8_t waiting[kMaxBuffers] = {};
+};
+
+void OpenPipe(void* pipe);
+void ResetPipe();
+void ClosePipe(const void* pipe, bool drain);
+void* CurrentPipe();
+LocalBuffer ClaimBuffer(uint32_t bytes);
+LocalBuffer UnclaimedLocalMemory();
+LocalBuffer LocalMemoryAt(uint32_t offset, uint64_t bytes);
+void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes);
+LocalBuffer AllocFromQueue(Queue& queue);
+bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag);
+// The oldest buffer, or the one of `tensor` if that is given.
+LocalBuffer Dequeue(Queue& queue, const Place* tensor);
+void FreeToQueue(Queue& queue, const Place& tensor);
+void WaitForFreeFlags(Queue& queue);
+bool HasIdleBuffer(const Queue& queue);
+int32_t& UserTagOf(const Place& tensor);
+
+// ---- Registers
+
+struct LoopMode {
+  CopyInstruction::Loop inner;
+  CopyInstruction::Loop outer;
+};
+
+// The state that outlasts one instruction.
+struct Registers {
+  static constexpr int kKeepInfinityBit = 48;
+
+  uint64_t mask[2] = {~0ULL, ~0ULL};
+  bool maskIsCount = false;
+  // Bits 8:6 and 10:9 hold the type and operation of atomic copies.
+  uint64_t control = 1ULL << kKeepInfinityBit | 1ULL << 60;
+  uint64_t compare[2] = {};
+  uint64_t lastSum = 0;
+  float dequantScale = 1;
+  bool padValueIsSet = false;
+  uint64_t padValue = 0;
+  LoopMode loopIn;
+  LoopMode loopOut;
+  uint8_t* systemWorkspace = nullptr;
+};
+Registers& CoreRegisters();
+void SetControlBits(int first, int last, uint64_t value);
+// `op` is Add, Max or Min. The type Undefined makes copies plain again.
+void SetAtomicCopies(Op op, ElementType type);
+// Copies the compare register to the UB, or from it.
+void MoveCompareRegister(const Place& place, bool toMemory);
+void ConvertScalar(void* result, ElementType to, const void* value, ElementType from, Rounding rounding);
+uint32_t LocalMemoryBytes();
+int64_t CycleCount();
+
+// ---- Scalar access
+
+// Addresses that scalar code may use without asking. Both ranges are empty while a checker listens.
+struct ScalarWindow {
+  uintptr_t begin;
+  uintptr_t size;
+};
+extern __thread ScalarWindow scalarWindows[2] __attribute__((tls_model("initial-exec")));
+
+enum class ScalarUse : uint8_t { Read, Write, ReadOrWrite, UncachedRead, UncachedWrite, Atomic };
+void AnnounceScalarAccess(Place place, uint32_t bytes, ScalarUse use);
+
+template <class T>
+ASCTWIN_INLINE T& ScalarAt(Place place, uint64_t index, ScalarUse use) {
+  place.address += index * sizeof(T);
+  const ScalarWindow& window = scalarWindows[static_cast<int>(place.space)];
+  if (__builtin_expect(reinterpret_cast<uintptr_t>(place.address) - window.begin >= window.size, 0)) {
+    AnnounceScalarAccess(place, sizeof(T), use);
+  }
+  return *reinterpret_cast<T*>(place.address);
+}
+
+// The kernel has taken a raw pointer into this buffer.
+void AnnounceRawPointer(const Place& place);
+// Writes back and drops the scalar cache's line at `address`, or every line if that is null.
+void FlushScalarCache(const void* address);
+
+// ---- Output and failure
+
+void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t count, const uint32_t* shape, int rank);
+int WriteTensorFile(const Place& place, uint32_t bytes, const char* path);
+
+// Fails the launch.
+[[noreturn]] void Refuse(const char* message);
+
+}  // namespace asctwin
+
+// The kernel language has these as built-in variables.
+extern __thread int64_t block_idx __asm__("asctwin_block_idx") __attribute__((tls_model("initial-exec")));
+extern __thread int64_t block_num __asm__("asctwin_block_num") __attribute__((tls_model("initial-exec")));

@@ -1,0 +1,98 @@
+// An operator's attributes, as its host code reads them.
+#pragma once
+
+#include "asctwin/host/ge_types.h"
+
+namespace gert {
+
+class ContinuousVector {
+ public:
+  ContinuousVector() = default;
+  ContinuousVector(const void* elements, size_t count, size_t elementBytes)
+      : words_(count * elementBytes / sizeof(uint64_t) + 1), count_(count) {
+    if (count != 0) std::memcpy(words_.data(), elements, count * elementBytes);
+  }
+  size_t GetSize() const { return count_; }
+  size_t GetCapacity() const { return count_; }
+  const void* GetData() const { return words_.data(); }
+
+ private:
+  std::vector<uint64_t> words_;
+  size_t count_ = 0;
+};
+
+template <class T>
+class TypedContinuousVector : public ContinuousVector {
+ public:
+  const T* GetData() const { return static_cast<const T*>(ContinuousVector::GetData()); }
+};
+
+struct ContinuousVectorVector {
+  size_t GetSize() const { return lists.size(); }
+  const ContinuousVector* Get(size_t index) const { return index < lists.size() ? &lists[index] : nullptr; }
+
+  std::vector<ContinuousVector> lists;
+};
+
+}  // namespace gert
+
+namespace asctwin {
+
+class Attribute {
+ public:
+  enum class Type { Bool, Int, Float, String, ListBool, ListInt, ListFloat, ListListInt };
+
+  // Without a value.
+  explicit Attribute(Type type = Type::Int) : type_(type), hasValue_(false) {}
+  explicit Attribute(bool value) : type_(Type::Bool), scalar_(value ? 1 : 0) {}
+  explicit Attribute(int64_t value) : type_(Type::Int), scalar_(value) {}
+  explicit Attribute(float value) : type_(Type::Float) { std::memcpy(&scalar_, &value, sizeof value); }
+  explicit Attribute(std::string value) : type_(Type::String), text_(std::move(value)) {}
+  explicit Attribute(const std::vector<bool>& values);
+  explicit Attribute(const std::vector<int64_t>& values);
+  explicit Attribute(const std::vector<float>& values);
+  explicit Attribute(const std::vector<std::vector<int64_t>>& lists);
+
+  Type GetType() const { return type_; }
+  bool HasValue() const { return hasValue_; }
+  // What GetAttrPointer points at.
+  const void* Data() const;
+
+ private:
+  Type type_;
+  bool hasValue_ = true;
+  int64_t scalar_ = 0;
+  std::string text_;
+  gert::ContinuousVector list_;
+  gert::ContinuousVectorVector lists_;
+};
+
+}  // namespace asctwin
+
+namespace gert {
+
+struct RuntimeAttrs {
+  size_t GetAttrNum() const { return values.size(); }
+  template <class T>
+  const T* GetAttrPointer(size_t index) const {
+    return index < values.size() ? static_cast<const T*>(values[index].Data()) : nullptr;
+  }
+
+  const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
+  const int64_t* GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
+  const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
+  const char* GetStr(size_t index) const { return GetAttrPointer<char>(index); }
+  const TypedContinuousVector<int64_t>* GetListInt(size_t index) const {
+    return GetAttrPointer<TypedContinuousVector<int64_t>>(index);
+  }
+  const TypedContinuousVector<float>* GetListFloat(size_t index) const {
+    return GetAttrPointer<TypedContinuousVector<float>>(index);
+  }
+  const ContinuousVectorVector* GetListListInt(size_t index) const {
+    return GetAttrPointer<ContinuousVectorVector>(index);
+  }
+
+  std::vector<asctwin::Attribute> values;
+};
+
+}  // namespace gert

@@ -1,0 +1,106 @@
+// Element types, formats and status codes as operators' host code names them.
+#pragma once
+
+// Host code written for the vendor's headers counts on getting these with them.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+// clang-format off
+#define ASCTWIN_DATA_TYPES(X) \
+  X(FLOAT, 0) X(FLOAT16, 1) X(INT8, 2) X(INT32, 3) X(UINT8, 4) X(INT16, 6) X(UINT16, 7) X(UINT32, 8) X(INT64, 9) \
+  X(UINT64, 10) X(DOUBLE, 11) X(BOOL, 12) X(STRING, 13) X(DUAL_SUB_INT8, 14) X(DUAL_SUB_UINT8, 15) X(COMPLEX64, 16) \
+  X(COMPLEX128, 17) X(QINT8, 18) X(QINT16, 19) X(QINT32, 20) X(QUINT8, 21) X(QUINT16, 22) X(RESOURCE, 23) \
+  X(STRING_REF, 24) X(DUAL, 25) X(VARIANT, 26) X(BF16, 27) X(UNDEFINED, 28) X(INT4, 29) X(UINT1, 30) X(INT2, 31) \
+  X(UINT2, 32) X(COMPLEX32, 33) X(HIFLOAT8, 34) X(FLOAT8_E5M2, 35) X(FLOAT8_E4M3FN, 36) X(FLOAT8_E8M0, 37) \
+  X(FLOAT6_E3M2, 38) X(FLOAT6_E2M3, 39) X(FLOAT4_E2M1, 40) X(FLOAT4_E1M2, 41) X(HIFLOAT4, 42) X(MAX, 43)
+
+#define ASCTWIN_FORMATS(X) \
+  X(NCHW, 0) X(NHWC, 1) X(ND, 2) X(NC1HWC0, 3) X(FRACTAL_Z, 4) X(NC1HWC0_C04, 12) X(FRACTAL_Z_C04, 13) X(CHWN, 14) \
+  X(HWCN, 16) X(C1HWNCoC0, 25) X(NDHWC, 27) X(FRACTAL_ZZ, 28) X(FRACTAL_NZ, 29) X(NCDHW, 30) X(DHWCN, 31) \
+  X(NDC1HWC0, 32) X(FRACTAL_Z_3D, 33) X(CN, 34) X(NC, 35) X(DHWNC, 36) X(RESERVED, 40) X(ALL, 41) X(NULL, 42) \
+  X(NCL, 47) X(FRACTAL_NZ_C0_16, 50) X(FRACTAL_NZ_C0_32, 51) X(FRACTAL_NZ_C0_2, 52) X(FRACTAL_NZ_C0_4, 53) \
+  X(FRACTAL_NZ_C0_8, 54) X(END, 55) X(MAX, 255)
+// clang-format on
+
+namespace ge {
+
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
+
+using graphStatus = uint32_t;
+constexpr graphStatus GRAPH_SUCCESS = 0;
+constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
+constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+
+constexpr int64_t UNKNOWN_DIM = -1;
+constexpr int64_t UNKNOWN_DIM_NUM = -2;
+
+#define ASCTWIN_DATA_TYPE(name, value) DT_##name = (value),
+#define ASCTWIN_FORMAT(name, value) FORMAT_##name = (value),
+enum DataType : int32_t { ASCTWIN_DATA_TYPES(ASCTWIN_DATA_TYPE) };
+enum Format : int32_t { ASCTWIN_FORMATS(ASCTWIN_FORMAT) };
+#undef ASCTWIN_DATA_TYPE
+#undef ASCTWIN_FORMAT
+
+// Bytes; for a type below a byte, its bits plus this offset; and -1 for a type without a size.
+constexpr int kDataTypeSizeBitOffset = 1000;
+int GetSizeByDataType(DataType type);
+
+constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
+const char* GetFormatName(Format format);
+
+class AscendString {
+ public:
+  AscendString(const char* text = "") : text_(text != nullptr ? text : "") {}
+  const char* GetString() const { return text_.c_str(); }
+  size_t GetLength() const { return text_.size(); }
+  bool operator==(const AscendString& other) const { return text_ == other.text_; }
+  bool operator!=(const AscendString& other) const { return text_ != other.text_; }
+  bool operator<(const AscendString& other) const { return text_ < other.text_; }
+
+ private:
+  std::string text_;
+};
+
+struct TypeUtils {
+  static std::string DataTypeToSerialString(DataType type);
+  static std::string FormatToSerialString(Format format) { return GetFormatName(format); }
+  static AscendString DataTypeToAscendString(DataType type) { return DataTypeToSerialString(type).c_str(); }
+  static AscendString FormatToAscendString(Format format) { return GetFormatName(format); }
+  static bool GetDataTypeLength(DataType type, uint32_t& length) {
+    if (GetSizeByDataType(type) > 0) length = GetSizeByDataType(type);
+    return GetSizeByDataType(type) > 0;
+  }
+};
+
+// The graph API's shape. Tiling and infershape use gert::Shape.
+class Shape {
+ public:
+  Shape() = default;
+  explicit Shape(std::vector<int64_t> dimensions) : dimensions_(std::move(dimensions)) {}
+  size_t GetDimNum() const { return dimensions_.size(); }
+  int64_t GetDim(size_t axis) const { return axis < dimensions_.size() ? dimensions_[axis] : 0; }
+  std::vector<int64_t> GetDims() const { return dimensions_; }
+  int64_t GetShapeSize() const {
+    return dimensions_.empty()
+               ? 0
+               : std::accumulate(dimensions_.begin(), dimensions_.end(), int64_t{1}, std::multiplies<>());
+  }
+
+ private:
+  std::vector<int64_t> dimensions_;
+};
+
+}  // namespace ge

@@ -1,0 +1,97 @@
+// The small functions that tiling and infershape code takes from Ops::Base.
+#pragma once
+
+#include "asctwin/host/contexts.h"
+
+namespace Ops::Base {
+
+// A divisor of 0 leaves the value as it is, and an alignment of 0 gives 0.
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T value, T divisor) {
+  return divisor == 0 ? value : value / divisor;
+}
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T value, T divisor) {
+  if (divisor == 0) return value;
+  return value / divisor + (value % divisor != 0 && (value > 0) == (divisor > 0) ? 1 : 0);
+}
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T alignment) {
+  return FloorDiv(value, alignment) * alignment;
+}
+template <class T>
+constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T alignment) {
+  return CeilDiv(value, alignment) * alignment;
+}
+template <class T>
+bool IsFloatEqual(T a, T b) {
+  return std::abs(a - b) <= std::numeric_limits<T>::epsilon();
+}
+
+template <class Context>
+platform_ascendc::PlatformAscendC PlatformOf(const Context* context) {
+  return platform_ascendc::PlatformAscendC(context->GetPlatformInfo());
+}
+template <class Context>
+uint32_t GetAivCoreNum(const Context* context) {
+  return PlatformOf(context).GetCoreNumAiv();
+}
+template <class Context>
+uint32_t GetAicCoreNum(const Context* context) {
+  return PlatformOf(context).GetCoreNumAic();
+}
+template <class Context>
+uint32_t GetWorkspaceSize(const Context* context) {
+  return PlatformOf(context).GetLibApiWorkSpaceSize();
+}
+template <class Context>
+uint32_t GetVRegSize(const Context* context) {
+  return PlatformOf(context).GetVecRegLen();
+}
+template <class Context>
+uint32_t GetUbBlockSize(const Context*) {
+  return 32;
+}
+template <class Context>
+uint32_t GetCacheLineSize(const Context*) {
+  return 256;
+}
+template <class Context>
+uint32_t GetUbSize(const Context* context) {
+  uint64_t bytes = 0;
+  PlatformOf(context).GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);
+  return static_cast<uint32_t>(bytes);
+}
+
+bool IsUnknownRank(const gert::Shape& shape);
+bool IsUnknownShape(const gert::Shape& shape);
+void SetUnknownRank(gert::Shape& shape);
+void SetUnknownShape(int64_t rank, gert::Shape& shape);
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape);
+
+bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result);
+inline bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result) {
+  return BroadcastShape({a, b}, result);
+}
+// Every output gets the first input's shape.
+ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs);
+inline ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
+  return InferShape4Broadcast(context, 2);
+}
+
+// The values of an integer input, as dimensions.
+bool ValuesAsShape(const gert::Tensor* tensor, gert::Shape& values);
+template <class Context>
+bool GetConstIntToShape(const Context* context, int64_t index, gert::Shape& values) {
+  return ValuesAsShape(context->GetInputTensor(index), values);
+}
+template <class Context, class T>
+bool GetConstInt(const Context* context, int64_t index, T& value) {
+  gert::Shape values;
+  if (!GetConstIntToShape(context, index, values) || values.IsScalar()) return false;
+  value = static_cast<T>(values[0]);
+  return true;
+}
+
+}  // namespace Ops::Base

@@ -1,0 +1,101 @@
+// How host code registers its functions. Each library has a registry of its own, so operators of one name can share a
+// process.
+#pragma once
+
+#include "asctwin/host/contexts.h"
+#include "asctwin/host/securec.h"
+
+namespace ops {
+class OpDef;
+}  // namespace ops
+namespace optiling {
+class TilingDef;
+}  // namespace optiling
+
+namespace asctwin {
+
+struct HostFunctions {
+  ge::graphStatus (*inferShape)(gert::InferShapeContext*) = nullptr;
+  ge::graphStatus (*inferShapeRange)(gert::InferShapeRangeContext*) = nullptr;
+  ge::graphStatus (*inferDataType)(gert::InferDataTypeContext*) = nullptr;
+  ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
+  ge::graphStatus (*tilingParse)(gert::TilingParseContext*) = nullptr;
+  void* (*newCompileInfo)() = nullptr;
+};
+
+struct HostRegistry {
+  std::map<std::string, ops::OpDef* (*)(const char*)> definitions;
+  std::map<std::string, HostFunctions> functions;
+  // By the operator's name, which may have "_<tiling key>" after it.
+  std::map<std::string, optiling::TilingDef* (*)()> tilingStructs;
+};
+
+__attribute__((visibility("hidden"))) inline HostRegistry& ThisLibrarysRegistry() {
+  static HostRegistry& registry = *new HostRegistry;
+  return registry;
+}
+
+}  // namespace asctwin
+
+extern "C" __attribute__((visibility("default"), used)) inline asctwin::HostRegistry* asctwinHostRegistry() {
+  return &asctwin::ThisLibrarysRegistry();
+}
+
+#define ASCTWIN_JOIN_EXPANDED(first, second) first##second
+#define ASCTWIN_JOIN(first, second) ASCTWIN_JOIN_EXPANDED(first, second)
+#define ASCTWIN_AT_LOAD [[maybe_unused]] static const auto ASCTWIN_JOIN(asctwinRegistered, __COUNTER__)
+
+namespace gert {
+
+class OpImplRegisterV2 {
+ public:
+  explicit OpImplRegisterV2(asctwin::HostFunctions& functions) : functions_(&functions) {}
+
+  OpImplRegisterV2& InferShape(ge::graphStatus (*function)(InferShapeContext*)) {
+    return Set(functions_->inferShape, function);
+  }
+  OpImplRegisterV2& InferShapeRange(ge::graphStatus (*function)(InferShapeRangeContext*)) {
+    return Set(functions_->inferShapeRange, function);
+  }
+  OpImplRegisterV2& InferDataType(ge::graphStatus (*function)(InferDataTypeContext*)) {
+    return Set(functions_->inferDataType, function);
+  }
+  OpImplRegisterV2& InferOutDataTypeSameWithFirstInput() {
+    return InferDataType([](InferDataTypeContext* context) {
+      for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i)
+        context->SetOutputDataType(i, context->GetInputDataType(0));
+      return ge::GRAPH_SUCCESS;
+    });
+  }
+  // The tiling buffer is larger than any size that may be asked for here.
+  OpImplRegisterV2& Tiling(ge::graphStatus (*function)(TilingContext*), size_t = 0) {
+    return Set(functions_->tiling, function);
+  }
+  template <class CompileInfo>
+  OpImplRegisterV2& TilingParse(ge::graphStatus (*function)(TilingParseContext*)) {
+    functions_->newCompileInfo = []() -> void* { return new CompileInfo(); };
+    return Set(functions_->tilingParse, function);
+  }
+
+  // Host code can read every input here, so it need not say which it reads.
+  OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
+  // The OpDef says this too, and is what counts.
+  OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
+
+ private:
+  template <class Function>
+  OpImplRegisterV2& Set(Function& slot, Function function) {
+    slot = function;
+    return *this;
+  }
+
+  asctwin::HostFunctions* functions_;
+};
+
+}  // namespace gert
+
+#define IMPL_OP(name) ASCTWIN_AT_LOAD = gert::OpImplRegisterV2(::asctwin::ThisLibrarysRegistry().functions[#name])
+#define IMPL_OP_INFERSHAPE(name) IMPL_OP(name)
+#define IMPL_OP_OPTILING(name) IMPL_OP(name)
+#define VAR_UNUSED __attribute__((unused))

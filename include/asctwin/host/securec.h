@@ -1,0 +1,25 @@
+/* The bounds-checked memory functions that host code uses. */
+#pragma once
+
+#include <errno.h>
+#include <string.h>
+
+typedef int errno_t;
+#define EOK 0
+
+static inline errno_t memset_s(void* dst, size_t room, int value, size_t bytes) {
+  if (dst == NULL) return EINVAL;
+  memset(dst, value, bytes <= room ? bytes : room);
+  return bytes <= room ? EOK : ERANGE;
+}
+
+static inline errno_t memmove_s(void* dst, size_t room, const void* src, size_t bytes) {
+  if (dst == NULL || src == NULL) return EINVAL;
+  if (bytes > room) return ERANGE;
+  memmove(dst, src, bytes);
+  return EOK;
+}
+
+static inline errno_t memcpy_s(void* dst, size_t room, const void* src, size_t bytes) {
+  return memmove_s(dst, room, src, bytes);
+}

@@ -1,0 +1,91 @@
+// Tiling structs that are declared with macros. The kernel gets a plain struct, generated from the fields listed here.
+#pragma once
+
+#include "asctwin/host/registry.h"
+
+namespace optiling {
+
+class TilingDef {
+ public:
+  struct Field {
+    const char* name;
+    const char* type;
+    size_t elementBytes;  // 0 for a nested struct.
+    size_t arrayLength;   // 0 for a single value.
+    ptrdiff_t offset;     // From this object, so that copies of it stay right.
+  };
+
+  // A member of this type lists the member before it.
+  struct Listing {
+    Listing(TilingDef* owner, const char* name, const char* type, const void* member, size_t elementBytes,
+            size_t arrayLength) {
+      owner->fields_.push_back({name, type, elementBytes, arrayLength,
+                                static_cast<const char*>(member) - reinterpret_cast<const char*>(owner)});
+    }
+  };
+
+  explicit TilingDef(const char* name) : name_(name) {}
+
+  // Each field is aligned to its own size, and nested structs and the end to 8 bytes.
+  size_t GetDataSize() const { return Serialize(nullptr); }
+  void SaveToBuffer(void* buffer, size_t capacity) const;
+
+  const char* StructName() const { return name_; }
+  const std::vector<Field>& Fields() const { return fields_; }
+  const TilingDef& Nested(const Field& field) const {
+    return *reinterpret_cast<const TilingDef*>(reinterpret_cast<const char*>(this) + field.offset);
+  }
+
+ private:
+  size_t Serialize(char* buffer) const;
+
+  const char* name_;
+  std::vector<Field> fields_;
+};
+
+}  // namespace optiling
+
+#define BEGIN_TILING_DATA_DEF(Name)           \
+  class Name : public ::optiling::TilingDef { \
+   public:                                    \
+    Name() : TilingDef(#Name) {}
+
+#define TILING_DATA_FIELD_DEF(Type, name)                                                             \
+  Type name##Value_{};                                                                                \
+  Listing name##Listing_{this, #name, ::asctwin::SpellingOf<Type>(), &name##Value_, sizeof(Type), 0}; \
+  void set_##name(Type value) { name##Value_ = value; }                                               \
+  Type get_##name() const { return name##Value_; }
+
+#define TILING_DATA_FIELD_DEF_ARR(Type, length, name)                                              \
+  Type name##Value_[length]{};                                                                     \
+  Listing name##Listing_{this,         #name,        ::asctwin::SpellingOf<Type>(),                \
+                         name##Value_, sizeof(Type), static_cast<size_t>(length)};                 \
+  void set_##name(const Type* values) { std::memmove(name##Value_, values, sizeof name##Value_); } \
+  Type* get_##name() { return name##Value_; }
+
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
+  Type name;                                     \
+  Listing name##Listing_{this, #name, #Type, static_cast<const TilingDef*>(&name), 0, 0};
+
+#define END_TILING_DATA_DEF \
+  }                         \
+  ;
+
+#define REGISTER_TILING_DATA_CLASS(operatorName, Class)                                                               \
+  ASCTWIN_AT_LOAD = ::asctwin::ThisLibrarysRegistry().tilingStructs[#operatorName] = []() -> ::optiling::TilingDef* { \
+    return new Class;                                                                                                 \
+  };
+
+namespace asctwin {
+
+// The kernel does not see the host's aliases, so a field's type is spelled from what it is.
+template <class T>
+constexpr const char* SpellingOf() {
+  if (std::is_same_v<T, bool>) return "bool";
+  if (std::is_floating_point_v<T>) return sizeof(T) == sizeof(float) ? "float" : "double";
+  constexpr const char* kSigned[] = {"int8_t", "int16_t", "int32_t", "int64_t"};
+  constexpr const char* kUnsigned[] = {"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
+  return (std::is_signed_v<T> ? kSigned : kUnsigned)[__builtin_ctz(sizeof(T))];
+}
+
+}  // namespace asctwin

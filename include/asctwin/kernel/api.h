@@ -1,0 +1,12 @@
+// The whole kernel API.
+#pragma once
+
+#include "asctwin/kernel/buffers.h"
+#include "asctwin/kernel/debug.h"
+#include "asctwin/kernel/scalar.h"
+#include "asctwin/kernel/shaped_copy.h"
+#include "asctwin/kernel/tensor_list.h"
+#include "asctwin/kernel/tiling.h"
+#include "asctwin/kernel/vector_move.h"
+#include "asctwin/kernel/vector_operators.h"
+#include "asctwin/kernel/vector_reduce.h"

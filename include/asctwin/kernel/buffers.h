@@ -1,0 +1,204 @@
+// How a kernel gets on-chip memory: from a TPipe through queues and buffers, or from a LocalMemAllocator.
+#pragma once
+
+#include "asctwin/kernel/sync.h"
+
+namespace asctwin {
+
+// The flag that says a buffer has been filled. A queue's positions alone choose it.
+constexpr FlagKind FlagBetween(AscendC::TPosition source, AscendC::TPosition destination) {
+  using AscendC::TPosition;
+  return {source == TPosition::VECOUT && destination == TPosition::GM ? Pipe::V : Pipe::MTE2,
+          source == TPosition::GM && destination == TPosition::VECIN ? Pipe::V : Pipe::MTE3};
+}
+
+// The same for the positions that an EnQue names itself.
+constexpr FlagKind FlagNamedBy(AscendC::TPosition source, AscendC::TPosition destination) {
+  using AscendC::TPosition;
+  return {source == TPosition::GM ? Pipe::MTE2 : Pipe::V, destination == TPosition::GM ? Pipe::MTE3 : Pipe::V};
+}
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+template <TPosition source, TPosition destination, int32_t depth, auto config = 0>
+class TQueBind {
+ public:
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> AllocTensor() {
+    return {asctwin::AllocFromQueue(queue_), kPosition};
+  }
+  template <class T>
+  ASCTWIN_INLINE void AllocTensor(LocalTensor<T>& tensor) {
+    tensor = AllocTensor<T>();
+  }
+
+  template <class T>
+  ASCTWIN_INLINE bool EnQue(const LocalTensor<T>& tensor) {
+    return asctwin::Enqueue(queue_, tensor.Where(), queue_.filled);
+  }
+  template <TPosition from, TPosition to, class T>
+  ASCTWIN_INLINE bool EnQue(const LocalTensor<T>& tensor) {
+    return asctwin::Enqueue(queue_, tensor.Where(), asctwin::FlagNamedBy(from, to));
+  }
+
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> DeQue() {
+    return {asctwin::Dequeue(queue_, nullptr), kPosition};
+  }
+  template <TPosition from, TPosition to, class T>
+  ASCTWIN_INLINE LocalTensor<T> DeQue() {
+    return DeQue<T>();
+  }
+  template <class T>
+  ASCTWIN_INLINE void DeQue(LocalTensor<T>& tensor) {
+    tensor = {asctwin::Dequeue(queue_, depth == 0 ? &tensor.Where() : nullptr), kPosition};
+  }
+
+  template <class T>
+  ASCTWIN_INLINE void FreeTensor(const LocalTensor<T>& tensor) {
+    asctwin::FreeToQueue(queue_, tensor.Where());
+  }
+  ASCTWIN_INLINE void FreeAllEvent() { asctwin::WaitForFreeFlags(queue_); }
+
+  ASCTWIN_INLINE bool HasIdleBuffer() const { return asctwin::HasIdleBuffer(queue_); }
+  ASCTWIN_INLINE bool HasTensorInQue() const { return queue_.waitingCount != 0; }
+  ASCTWIN_INLINE bool VacantInQue() const { return queue_.waitingCount < depth; }
+  ASCTWIN_INLINE int32_t GetTensorCountInQue() const { return queue_.waitingCount; }
+
+ private:
+  friend class TPipe;
+  static constexpr TPosition kPosition = source == TPosition::GM ? destination : source;
+
+  asctwin::Queue queue_{asctwin::FlagBetween(source, destination), depth};
+};
+
+template <TPosition position, int32_t depth, auto config = 0>
+class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
+                             position == TPosition::VECOUT ? TPosition::GM : position, depth, config> {};
+
+template <TPosition position = TPosition::LCM>
+class TBuf {
+ public:
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> Get() const {
+    return {buffer_, position};
+  }
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> Get(uint32_t count) const {
+    return GetWithOffset<T>(count, 0);
+  }
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset) const {
+    LocalTensor<T> tensor = Get<uint8_t>()[byteOffset].template ReinterpretCast<T>();
+    tensor.SetSize(count);
+    return tensor;
+  }
+
+  // A TBuf shares a queue's interface, without its synchronisation.
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
+  template <class T>
+  ASCTWIN_INLINE void EnQue(const LocalTensor<T>&) const {}
+  template <class T>
+  ASCTWIN_INLINE void FreeTensor(const LocalTensor<T>&) const {}
+
+ private:
+  friend class TPipe;
+
+  asctwin::LocalBuffer buffer_;
+};
+
+// Its state is the core's, since a core has one live TPipe.
+class TPipe {
+ public:
+  ASCTWIN_INLINE TPipe() { Init(); }
+  ASCTWIN_INLINE ~TPipe() { Destroy(); }
+
+  ASCTWIN_INLINE void Init() { asctwin::OpenPipe(this); }
+  ASCTWIN_INLINE void Reset() { asctwin::ResetPipe(); }
+  ASCTWIN_INLINE void Destroy() { asctwin::ClosePipe(this, true); }
+  ASCTWIN_INLINE void DestroyWithoutPipeAll() { asctwin::ClosePipe(this, false); }
+
+  template <TPosition source, TPosition destination, int32_t depth, auto config>
+  ASCTWIN_INLINE bool InitBuffer(TQueBind<source, destination, depth, config>& queue, uint8_t count, uint32_t bytes) {
+    asctwin::RequireUb(queue.kPosition);
+    asctwin::ClaimQueueBuffers(queue.queue_, count, bytes);
+    return true;
+  }
+  template <TPosition position>
+  ASCTWIN_INLINE bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
+    asctwin::RequireUb(position);
+    buffer.buffer_ = asctwin::ClaimBuffer(bytes);
+    return true;
+  }
+
+  template <HardEvent event>
+  ASCTWIN_INLINE TEventID AllocEventID() {
+    return static_cast<TEventID>(asctwin::FindFreeFlag(asctwin::KindOf(event), true));
+  }
+  template <HardEvent event>
+  ASCTWIN_INLINE void ReleaseEventID(TEventID id) {
+    asctwin::ReleaseFlag(asctwin::KindOf(event), id);
+  }
+  template <HardEvent event>
+  ASCTWIN_INLINE TEventID FetchEventID() {
+    return FetchEventID(event);
+  }
+  ASCTWIN_INLINE TEventID FetchEventID(HardEvent event) {
+    return static_cast<TEventID>(asctwin::FindFreeFlag(asctwin::KindOf(event), false));
+  }
+};
+
+// The UB that the TPipe has not handed out.
+template <class T, TPosition position>
+ASCTWIN_INLINE bool PopStackBuffer(LocalTensor<T>& tensor) {
+  asctwin::RequireUb(position);
+  tensor = {asctwin::UnclaimedLocalMemory(), position};
+  return true;
+}
+
+template <Hardware hardware = Hardware::UB>
+class LocalMemAllocator {
+  static_assert(hardware == Hardware::UB, "the memories of the cube unit are not supported yet");
+
+ public:
+  ASCTWIN_INLINE uint32_t GetCurAddr() const { return used_; }
+
+  template <TPosition position, class T>
+  ASCTWIN_INLINE LocalTensor<T> Alloc(uint32_t count) {
+    const LocalTensor<T> tensor(position, used_, count);
+    used_ += tensor.Where().bufferBytes;
+    return tensor;
+  }
+  template <TPosition position, class T, uint32_t count>
+  ASCTWIN_INLINE LocalTensor<T> Alloc() {
+    return Alloc<position, T>(count);
+  }
+  template <class T>
+  ASCTWIN_INLINE LocalTensor<T> Alloc(uint32_t count) {
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+  template <class T, uint32_t count>
+  ASCTWIN_INLINE LocalTensor<T> Alloc() {
+    return Alloc<T>(count);
+  }
+
+ private:
+  uint32_t used_ = 0;
+};
+
+}  // namespace AscendC
+
+ASCTWIN_INLINE AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(asctwin::CurrentPipe()); }
+
+namespace AscendC {
+using ::GetTPipePtr;
+}  // namespace AscendC

@@ -1,0 +1,226 @@
+// DataCopy and DataCopyPad in their plain and strided forms, and the modes that colour them.
+#pragma once
+
+#include "asctwin/kernel/tensors.h"
+
+namespace AscendC {
+
+// Here a stride is the gap from the end of one burst to the start of the next.
+struct DataCopyParams {
+  DataCopyParams() = default;
+  DataCopyParams(uint16_t bursts, uint16_t length, uint16_t srcGap, uint16_t dstGap)
+      : blockCount(bursts), blockLen(length), srcStride(srcGap), dstStride(dstGap) {}
+  uint16_t blockCount = 1;
+  uint16_t blockLen = 0;
+  union {
+    uint16_t srcStride = 0;
+    uint16_t srcGap;
+  };
+  union {
+    uint16_t dstStride = 0;
+    uint16_t dstGap;
+  };
+};
+
+struct DataCopyExtParams {
+  using Gap = std::conditional_t<asctwin::kIs950, int64_t, uint32_t>;
+  DataCopyExtParams() = default;
+  DataCopyExtParams(uint16_t bursts, uint32_t bytes, Gap srcGap, Gap dstGap, uint32_t reserved)
+      : blockCount(bursts), blockLen(bytes), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
+  uint16_t blockCount = 1;
+  uint32_t blockLen = 0;
+  Gap srcStride = 0;
+  Gap dstStride = 0;
+  uint32_t rsv = 0;
+};
+
+template <class T>
+struct DataCopyPadExtParams {
+  DataCopyPadExtParams() = default;
+  template <class Value = T>
+  DataCopyPadExtParams(bool pads, uint8_t left, uint8_t right, Value value)
+      : isPad(pads), leftPadding(left), rightPadding(right) {
+    if constexpr (std::is_aggregate_v<T> && std::is_arithmetic_v<Value>)
+      paddingValue.bits = value;
+    else
+      paddingValue = static_cast<T>(value);
+  }
+  bool isPad = false;
+  uint8_t leftPadding = 0;
+  uint8_t rightPadding = 0;
+  T paddingValue = {};
+};
+
+// Its value is the element's bits.
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+  using DataCopyPadExtParams::DataCopyPadExtParams;
+};
+
+enum class PaddingMode : uint8_t { Normal, Compact };
+
+}  // namespace AscendC
+
+namespace asctwin {
+
+constexpr uint64_t RoundUpToBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
+
+template <class T>
+ASCTWIN_INLINE CopyInstruction Bursts(const char* api, const TensorView& dst, const TensorView& src, uint64_t bytes,
+                                      CopyInstruction::Loop loop) {
+  constexpr uint64_t kMostBursts = 4095;
+  CopyInstruction copy{api, ElementTypeOf<T>(), dst.Where(), src.Where(), bytes, 1, {loop}};
+  copy.takesLoopMode = dst.Where().space != src.Where().space;
+  if (loop.count > kMostBursts) {
+    copy.brokenLimit = "blockCount must be at most 4095";
+    copy.valuePastLimit = static_cast<int64_t>(loop.count);
+  }
+  return copy;
+}
+
+template <class T>
+ASCTWIN_INLINE void CopyElements(const TensorView& dst, const TensorView& src, uint32_t count) {
+  const uint64_t bytes = BytesOfElements<T>(count);
+  CopyInstruction copy = Bursts<T>("DataCopy", dst, src, bytes - bytes % kBlockBytes, {});
+  copy.droppedBytes = bytes % kBlockBytes;
+  Issue(copy);
+}
+
+template <class T>
+ASCTWIN_INLINE void CopyBlocks(const TensorView& dst, const TensorView& src, const AscendC::DataCopyParams& params) {
+  const int64_t bytes = int64_t{params.blockLen} * kBlockBytes;
+  Issue(Bursts<T>("DataCopy", dst, src, bytes,
+                  {params.blockCount, bytes + int64_t{params.dstStride} * kBlockBytes,
+                   bytes + int64_t{params.srcStride} * kBlockBytes}));
+}
+
+// On the GM side a gap counts bytes. On the UB side it counts blocks, and starts where a burst's last block ends.
+template <class T, AscendC::PaddingMode mode, class Params>
+ASCTWIN_INLINE CopyInstruction PaddedBursts(const TensorView& dst, const TensorView& src, const Params& params,
+                                            uint32_t padBytes) {
+  static_assert(mode == AscendC::PaddingMode::Normal || kIs950, "only the 950 has PaddingMode::Compact");
+  constexpr int64_t kLongestBurst = 2097151;
+  const int64_t bytes = params.blockLen;
+  const auto step = [&](const TensorView& side, int64_t gap) -> int64_t {
+    if (side.Where().space == Space::Global) return bytes + gap;
+    return mode == AscendC::PaddingMode::Compact
+               ? bytes
+               : static_cast<int64_t>(RoundUpToBlocks(bytes + padBytes)) + gap * kBlockBytes;
+  };
+  CopyInstruction copy = Bursts<T>("DataCopyPad", dst, src, bytes,
+                                   {params.blockCount, step(dst, params.dstStride), step(src, params.srcStride)});
+  if (bytes > kLongestBurst || bytes % sizeof(T) != 0) {
+    copy.brokenLimit = "blockLen counts bytes, and must be a multiple of the element size up to 2097151";
+    copy.valuePastLimit = bytes;
+  }
+  return copy;
+}
+
+template <class T, AscendC::PaddingMode mode, class Params, class Value>
+ASCTWIN_INLINE void CopyInPadded(const TensorView& dst, const TensorView& src, const Params& params,
+                                 const AscendC::DataCopyPadExtParams<Value>& pad) {
+  using Source = CopyInstruction::Padding::Source;
+  constexpr bool kCompact = mode == AscendC::PaddingMode::Compact;
+  const uint32_t left = kCompact ? 0 : BytesOfElements<T>(pad.leftPadding);
+  const uint32_t right = kCompact ? 0 : BytesOfElements<T>(pad.rightPadding);
+  CopyInstruction copy = PaddedBursts<T, mode>(dst, src, params, left + right);
+  const uint64_t data = left + copy.burstBytes * (kCompact ? params.blockCount : 1);
+  const Source source = pad.isPad                                 ? Source::Value
+                        : pad.leftPadding + pad.rightPadding != 0 ? Source::Register
+                                                                  : Source::FirstElement;
+  copy.padding = {left, static_cast<uint32_t>(RoundUpToBlocks(data + right) - data), source, kCompact,
+                  BitsOfValue(pad.paddingValue)};
+  if (left > kBlockBytes || right > kBlockBytes) {
+    copy.brokenLimit = "each padding must be at most 32 bytes";
+    copy.valuePastLimit = left > right ? left : right;
+  }
+  Issue(copy);
+}
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+#define ASCTWIN_DATA_COPY(To, From)                                                                  \
+  template <class T>                                                                                 \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {               \
+    asctwin::CopyElements<T>(dst, src, count);                                                       \
+  }                                                                                                  \
+  template <class T>                                                                                 \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) { \
+    asctwin::CopyBlocks<T>(dst, src, params);                                                        \
+  }
+
+ASCTWIN_DATA_COPY(LocalTensor, GlobalTensor)
+ASCTWIN_DATA_COPY(GlobalTensor, LocalTensor)
+ASCTWIN_DATA_COPY(LocalTensor, LocalTensor)
+#undef ASCTWIN_DATA_COPY
+
+template <class T, PaddingMode mode = PaddingMode::Normal>
+ASCTWIN_INLINE void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                                const DataCopyPadExtParams<T>& pad) {
+  asctwin::CopyInPadded<T, mode>(dst, src, params, pad);
+}
+template <class T, PaddingMode mode = PaddingMode::Normal>
+ASCTWIN_INLINE void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                                const DataCopyPadParams& pad) {
+  asctwin::CopyInPadded<T, mode>(dst, src, params, pad);
+}
+template <class T, PaddingMode mode = PaddingMode::Normal>
+ASCTWIN_INLINE void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                                const DataCopyExtParams& params) {
+  Issue(asctwin::PaddedBursts<T, mode>(dst, src, params, 0));
+}
+template <class T, PaddingMode mode = PaddingMode::Normal>
+ASCTWIN_INLINE void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+  Issue(asctwin::PaddedBursts<T, mode>(dst, src, params, 0));
+}
+
+template <class T, TPosition = TPosition::MAX>
+ASCTWIN_INLINE void SetPadValue(T value) {
+  asctwin::Registers& registers = asctwin::CoreRegisters();
+  registers.padValue = asctwin::BitsOfValue(value);
+  registers.padValueIsSet = true;
+}
+
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+
+struct LoopModeParams {
+  uint32_t loop1Size = 0;
+  uint32_t loop2Size = 0;
+  uint64_t loop1SrcStride = 0;
+  uint64_t loop1DstStride = 0;
+  uint64_t loop2SrcStride = 0;
+  uint64_t loop2DstStride = 0;
+};
+
+#if __NPU_ARCH__ == 3510
+ASCTWIN_INLINE void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
+  asctwin::Registers& registers = asctwin::CoreRegisters();
+  (direction == DataCopyMVType::OUT_TO_UB ? registers.loopIn : registers.loopOut) = {
+      {params.loop1Size, static_cast<int64_t>(params.loop1DstStride), static_cast<int64_t>(params.loop1SrcStride)},
+      {params.loop2Size, static_cast<int64_t>(params.loop2DstStride), static_cast<int64_t>(params.loop2SrcStride)}};
+}
+ASCTWIN_INLINE void ResetLoopModePara(DataCopyMVType direction) { SetLoopModePara({1, 1}, direction); }
+#endif
+
+#define ASCTWIN_ATOMIC_MODE(Name, operation)                                                                 \
+  template <class T>                                                                                         \
+  ASCTWIN_INLINE void Name() {                                                                               \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, kFloats | kBF16 | kI8 | kI16 | kI32, kFloats | kBF16 | kI8 | kI16 | kI32) \
+    asctwin::SetAtomicCopies(asctwin::Op::operation, asctwin::ElementTypeOf<T>());                           \
+  }
+
+ASCTWIN_ATOMIC_MODE(SetAtomicAdd, Add)
+ASCTWIN_ATOMIC_MODE(SetAtomicMax, Max)
+ASCTWIN_ATOMIC_MODE(SetAtomicMin, Min)
+#undef ASCTWIN_ATOMIC_MODE
+
+template <class T>
+ASCTWIN_INLINE void SetAtomicType() {
+  constexpr asctwin::Op kOps[] = {asctwin::Op::Add, asctwin::Op::Max, asctwin::Op::Min, asctwin::Op::Add};
+  asctwin::SetAtomicCopies(kOps[asctwin::CoreRegisters().control >> 9 & 3], asctwin::ElementTypeOf<T>());
+}
+ASCTWIN_INLINE void DisableDmaAtomic() { asctwin::SetAtomicCopies(asctwin::Op::Add, asctwin::ElementType::Undefined); }
+ASCTWIN_INLINE void SetAtomicNone() { DisableDmaAtomic(); }
+
+}  // namespace AscendC

@@ -1,0 +1,57 @@
+// Printing and assertions in kernels.
+#pragma once
+
+#include <cassert>
+#include <cstdio>
+
+#include "asctwin/device/print.h"
+#include "asctwin/kernel/tensors.h"
+
+namespace asctwin {
+
+template <class... Values>
+ASCTWIN_INLINE void Assert(bool holds, const char* condition, const char* format = "", const Values&... values) {
+  if (holds) return;
+  const PrintArgument arguments[] = {Printable(values)..., {}};
+  FailAssertion(condition, {format, arguments, sizeof...(Values)});
+}
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+template <class... Values>
+ASCTWIN_INLINE int printf(const char* format, const Values&... values) {
+  const asctwin::PrintArgument arguments[] = {asctwin::Printable(values)..., {}};
+  return asctwin::Print({format, arguments, sizeof...(Values)});
+}
+template <class... Values>
+ASCTWIN_INLINE void PRINTF(const char* format, const Values&... values) {
+  AscendC::printf(format, values...);
+}
+
+template <template <class> class Tensor, class T>
+ASCTWIN_INLINE void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& info = {}) {
+  asctwin::PrintTensor(tensor.Where(), asctwin::ElementTypeOf<T>(), label, count, info.shape, info.shapeDim);
+}
+template <template <class> class Tensor, class T>
+ASCTWIN_INLINE void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count) {
+  DumpTensor(tensor[offset], label, count);
+}
+
+ASCTWIN_INLINE void Trap() { asctwin::Refuse("the kernel called Trap"); }
+
+}  // namespace AscendC
+
+#define ascendc_assert(condition, ...) ::asctwin::Assert(static_cast<bool>(condition), #condition, ##__VA_ARGS__)
+#ifndef NDEBUG
+// The kernel language's assert also takes a message.
+#undef assert
+#define assert(...) ascendc_assert(__VA_ARGS__)
+#endif
+
+// These only exist in the vendor's CPU mode, and are empty on the chip.
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+#define ASCENDC_DEBUG_ASSERT(...)
+#define KERNEL_LOG(...)

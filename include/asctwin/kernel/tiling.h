@@ -1,0 +1,56 @@
+// How an operator's kernel reads its tiling data and key. For each variant the toolchain defines TILING_KEY_VAR,
+// ASCTWIN_TILING_STRUCT and the DTYPE_ macros, after a first look at the marks that these macros leave.
+#pragma once
+
+#include "asctwin/kernel/builtins.h"
+
+namespace asctwin {
+
+template <class Struct>
+ASCTWIN_INLINE Struct LoadTiling(const void* data) {
+  Struct tiling;
+  __builtin_memcpy(static_cast<void*>(&tiling), data, sizeof tiling);
+  return tiling;
+}
+
+}  // namespace asctwin
+
+#define REGISTER_TILING_DEFAULT(...) ASCTWIN_MARK(default_struct, __VA_ARGS__)
+#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) ASCTWIN_MARK(struct_if, condition, __VA_ARGS__)
+#define REGISTER_NONE_TILING
+
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, data) Struct name = ::asctwin::LoadTiling<Struct>(data);
+#define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(ASCTWIN_TILING_STRUCT, name, data)
+#define GET_TILING_DATA_MEMBER(Struct, member, name, data)      \
+  const auto name##Whole = ::asctwin::LoadTiling<Struct>(data); \
+  auto name = name##Whole.member;
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) auto* name = reinterpret_cast<Struct*>(data);
+#define COPY_TILING_WITH_STRUCT(Struct, source, name)              \
+  const Struct name##Copy = ::asctwin::LoadTiling<Struct>(source); \
+  const Struct* name = &name##Copy;
+#define COPY_TILING_WITH_ARRAY(Element, count, source, name) \
+  Element name##Copy[count];                                 \
+  __builtin_memcpy(name##Copy, source, sizeof name##Copy);   \
+  const Element(*name)[count] = &name##Copy;
+
+#define TILING_KEY_IS(value) (ASCTWIN_MARK(key, value) TILING_KEY_VAR == (value))
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
+
+enum KernelMetaType {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+  KERNEL_TYPE_AICORE,
+  KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE,
+  KERNEL_TYPE_MIX_VECTOR_CORE,
+};
+
+#define ASCTWIN_REQUIRE_VECTOR_KERNEL(applies, type)                                               \
+  static_assert(!(applies) || (type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0, \
+                "cube and mixed kernels are not supported yet")
+#define KERNEL_TASK_TYPE_DEFAULT(type) ASCTWIN_REQUIRE_VECTOR_KERNEL(true, type)
+#define KERNEL_TASK_TYPE(key, type) ASCTWIN_REQUIRE_VECTOR_KERNEL(TILING_KEY_VAR == (key), type)

@@ -1,0 +1,69 @@
+#include "check/context.h"
+
+#include "device/core.h"
+#include "device/global_memory.h"
+
+namespace asctwin {
+namespace {
+
+std::string DescribeWithin(Range range, uint64_t begin, std::string_view name) {
+  return fmt::format("bytes [{}, {}) of {}", static_cast<int64_t>(range.begin - begin),
+                     static_cast<int64_t>(range.end - begin), name);
+}
+
+uint64_t Distance(Range range, uint64_t address) {
+  return address < range.begin ? range.begin - address : address < range.end ? 0 : address - range.end + 1;
+}
+
+}  // namespace
+
+Region Regions::Around(uint64_t address) const {
+  const GlobalMemory& memory = GlobalMemory::Instance();
+  const auto* pointer = reinterpret_cast<const void*>(address);
+  if (!memory.IsReserved(pointer)) return {{0, ~0ULL}};
+  const auto nearest = std::min_element(named_.begin(), named_.end(), [&](const Region& a, const Region& b) {
+    // Of two that hold the address, such as overlapping views, the one that reaches further.
+    return std::pair(Distance(a.range, address), b.range.end) < std::pair(Distance(b.range, address), a.range.end);
+  });
+  if (nearest != named_.end()) return *nearest;
+  const Allocation allocation = memory.Nearest(pointer).value_or(Allocation{memory.Begin(), 0});
+  return {RangeOf(allocation.address, allocation.bytes), Region::Role::Allocation,
+          fmt::format("a {}-byte allocation", allocation.bytes)};
+}
+
+std::string Regions::Describe(Range range) const {
+  const Region region = Around(range.begin);
+  return DescribeWithin(range, region.range.begin, region.name);
+}
+
+CoreContext::CoreContext(const Core& core, const Regions& regions)
+    : index(static_cast<int>(core.index)),
+      chip(*core.chip),
+      localMemory(RangeOf(core.localMemory, core.LocalBytes())),
+      regions_(regions) {}
+
+void CoreContext::Report(Fault fault) {
+  fault.core = index;
+  faults_.Add(std::move(fault));
+}
+
+const Region& CoreContext::RegionOf(const Place& place) {
+  constexpr size_t kMostRemembered = 4096;
+  if (const auto known = regionsByOrigin_.find(place.origin); known != regionsByOrigin_.end()) return known->second;
+  if (regionsByOrigin_.size() == kMostRemembered) regionsByOrigin_.clear();
+  return regionsByOrigin_[place.origin] = regions_.Around(reinterpret_cast<uintptr_t>(place.origin));
+}
+
+Site CoreContext::BufferSite(const Place& place) const {
+  const auto found = bufferSites_.find(place.origin);
+  return found != bufferSites_.end() ? found->second : nullptr;
+}
+
+std::string CoreContext::Describe(const Place& place, Range range) {
+  if (place.space == Space::Global) return DescribeWithin(range, RegionOf(place).range.begin, RegionOf(place).name);
+  const auto origin = reinterpret_cast<uintptr_t>(place.origin);
+  return DescribeWithin(
+      range, origin, fmt::format("the {}-byte UB buffer at offset {}", place.bufferBytes, origin - localMemory.begin));
+}
+
+}  // namespace asctwin

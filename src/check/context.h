@@ -1,0 +1,78 @@
+// What the checks of one launch know about memory, and how they speak of it.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "check/interval_map.h"
+#include "check/reporter.h"
+#include "device/chip.h"
+#include "device/events.h"
+
+namespace asctwin {
+
+// A stretch of GM that a kernel may use: one of its operator's tensors, or else an allocation.
+struct Region {
+  enum class Role { Input, Output, InPlace, Workspace, Allocation };
+  Range range;
+  Role role = Role::Allocation;
+  std::string name;
+};
+
+// One operand's neighbouring bytes, in one instruction.
+struct Access {
+  const Place* place;
+  Range range;
+  bool writes;
+};
+
+// Who makes an access.
+struct Actor {
+  const char* api;
+  Site site;
+  Pipe pipe;
+  bool atomic = false;
+};
+
+// The regions of a launch. An operator names its own; a direct launch may use any allocation.
+class Regions {
+ public:
+  explicit Regions(std::vector<Region> named) : named_(std::move(named)) {}
+  const std::vector<Region>& Named() const { return named_; }
+
+  // The region that holds `address`, or else the closest. Its name is empty if the address is not device memory.
+  Region Around(uint64_t address) const;
+  // Such as "bytes [0, 64) of input x".
+  std::string Describe(Range range) const;
+
+ private:
+  std::vector<Region> named_;
+};
+
+class CoreContext {
+ public:
+  CoreContext(const Core& core, const Regions& regions);
+
+  void Report(Fault fault);
+  const FaultList& Faults() const { return faults_; }
+
+  // The region of the address that the tensor was set up with.
+  const Region& RegionOf(const Place& place);
+  void NoteBuffer(const Place& buffer, Site site) { bufferSites_[buffer.origin] = site; }
+  Site BufferSite(const Place& place) const;
+  // Bytes in the terms of their buffer or region.
+  std::string Describe(const Place& place, Range range);
+
+  const int index;
+  const Chip& chip;
+  const Range localMemory;
+
+ private:
+  const Regions& regions_;
+  std::map<const void*, Region> regionsByOrigin_;
+  std::map<const void*, Site> bufferSites_;
+  FaultList faults_;
+};
+
+}  // namespace asctwin

@@ -1,0 +1,80 @@
+// core-race: accesses of two cores to GM that conflict, and that no barrier or signal orders.
+//
+// Each core logs its accesses, and the logs are compared once the launch has ended. So the findings do not depend on
+// how the cores were scheduled.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "check/context.h"
+
+namespace asctwin {
+
+// What a core knows of the others: for each, how many of its releases come before.
+struct CoreView {
+  std::vector<uint32_t> releases;
+  uint64_t depth = 0;  // Grows along every chain of releases and acquires.
+};
+
+struct LoggedAccess {
+  enum class Kind : uint8_t {
+    Read,
+    Write,
+    Atomic,
+    AtomicRead,
+    WriteBack,  // The rest of a cache line that a scalar store made dirty.
+  };
+  Range range;
+  Kind kind;
+  bool cached;  // It lasts from the filling of a cache line until the line is read or flushed.
+  int core;
+  const CoreView* after;  // It starts after all that this view knows.
+  uint32_t before;        // It ends before this release of its core.
+  Site site;
+  const char* api;
+
+  bool Writes() const { return kind != Kind::Read && kind != Kind::AtomicRead; }
+};
+
+// What has been released to each channel. Shared by the cores of a launch.
+class Channels {
+ public:
+  void Release(uint64_t channel, const CoreView& view);
+  // Whether `view` learned anything.
+  bool Acquire(uint64_t channel, CoreView& view);
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<uint64_t, CoreView> released_;
+};
+
+class CoreLog {
+ public:
+  CoreLog(int core, Channels& channels) : core_(core), channels_(channels), views_(1) {}
+
+  const CoreView* Now() const { return &views_.back(); }
+  // `since` is for an access through the cache.
+  void Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since = nullptr);
+  void Release(uint64_t channel);
+  void Acquire(uint64_t channel);
+
+  std::span<const LoggedAccess> Accesses() const { return accesses_; }
+
+ private:
+  const int core_;
+  Channels& channels_;
+  uint32_t nextRelease_ = 1;
+  std::deque<CoreView> views_;
+  std::vector<LoggedAccess> accesses_;
+  std::map<std::pair<Site, LoggedAccess::Kind>, size_t> latest_;
+};
+
+// `accesses` come core by core.
+void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, FaultList& faults);
+
+}  // namespace asctwin

@@ -1,0 +1,144 @@
+#include "check/definedness.h"
+
+#include <fmt/core.h>
+
+#include "check/bounds.h"
+
+namespace asctwin {
+namespace {
+
+using Cause = Undefined::Cause;
+
+Range BitsOf(const Span& span) { return {span.firstBit, span.EndBit()}; }
+
+bool BitAt(const Span& bits, uint64_t lane) {
+  const uint64_t bit = bits.firstBit + lane;
+  return (*reinterpret_cast<const uint8_t*>(bit / 8) >> bit % 8 & 1) != 0;
+}
+
+}  // namespace
+
+Definedness::Definedness(CoreContext& context) : context_(context) {
+  local_.Assign(asctwin::BitsOf(context.localMemory), {});
+}
+
+void Definedness::OnBufferClaimed(const Place& buffer, Site site) {
+  // Data outlives its buffer on the chip too. What is still unwritten now has a line to be named by.
+  found_.clear();
+  Collect(ByteSpan(buffer, buffer.origin, buffer.bufferBytes), site, found_);
+  for (const UndefinedPiece& piece : found_) {
+    if (piece.why.cause == Cause::UnwrittenLocal) local_.Assign(piece.bits, {Cause::UnwrittenLocal, site});
+  }
+}
+
+void Definedness::Define(const Place& place, Range bytes) {
+  if (place.space == Space::Local)
+    local_.Erase(asctwin::BitsOf(bytes));
+  else
+    UndefinedMemory::Instance().Store(asctwin::BitsOf(bytes), {});
+}
+
+void Definedness::Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces) {
+  if (span.place == nullptr) return;
+  const Range bits = BitsOf(span);
+  if (span.place->space == Space::Local) {
+    return local_.ForEach(bits, [&](Range range, const Undefined& why) { pieces.push_back({range, why}); });
+  }
+  const Region& region = context_.RegionOf(*span.place);
+  if (region.name.empty()) return;
+  const Range own = asctwin::BitsOf(region.range);
+  if (!bits.Within(own).Empty()) UndefinedMemory::Instance().Collect(bits.Within(own), pieces);
+  if (own.Holds(bits)) return;
+  const Cause cause =
+      asctwin::BitsOf(ReadableRange(region, context_.chip)).Holds(bits) ? Cause::AllocationPadding : Cause::OverRead;
+  for (const Range outside : {bits.Within({0, own.begin}), bits.Within({own.end, ~0ULL})}) {
+    if (!outside.Empty()) pieces.push_back({outside, {cause, site}});
+  }
+}
+
+void Definedness::Spread(const Flow& flow, int source, Site site) {
+  const Span& src = flow.src[source];
+  const Span& dst = flow.dst;
+  found_.clear();
+  Collect(src, site, found_);
+  for (const UndefinedPiece& piece : found_) {
+    const auto add = [&](Range lanes) {
+      results_.push_back(
+          {{dst.firstBit + lanes.begin * dst.elementBits, dst.firstBit + lanes.end * dst.elementBits}, piece.why});
+    };
+    Range lanes{(piece.bits.begin - src.firstBit) / src.elementBits,
+                (piece.bits.end - src.firstBit + src.elementBits - 1) / src.elementBits};
+    if (src.count != dst.count) lanes = {0, dst.count};
+    if (flow.kind != Flow::Kind::Select || source == 2) {
+      add(lanes);
+      continue;
+    }
+    // Only the lanes that are chosen from this source.
+    for (uint64_t lane = lanes.begin, first = lane; lane <= lanes.end; ++lane) {
+      if (lane < lanes.end && BitAt(flow.src[2], lane) == (source == 0)) continue;
+      if (first < lane) add({first, lane});
+      first = lane + 1;
+    }
+  }
+}
+
+void Definedness::Store(const Footprint& footprint, const Span& dst, Site site) {
+  if (dst.place == nullptr) return;
+  if (dst.place->space == Space::Local) {
+    local_.Erase(BitsOf(dst));
+    for (const UndefinedPiece& piece : results_) local_.Assign(piece.bits, piece.why);
+    return;
+  }
+  for (UndefinedPiece& piece : results_) piece.why = {piece.why.cause, piece.why.source, site, context_.index};
+  UndefinedMemory& global = UndefinedMemory::Instance();
+  footprint.atomic ? global.Combine(BitsOf(dst), results_, site, context_.index) : global.Store(BitsOf(dst), results_);
+}
+
+void Definedness::OnInstruction(const Footprint& footprint, Site site) {
+  const std::vector<Flow>& flows = footprint.flows;
+  for (auto flow = flows.begin(); flow != flows.end(); ++flow) {
+    const Span& dst = flow->dst;
+    results_.clear();
+    found_.clear();
+    switch (flow->kind) {
+      case Flow::Kind::Lanes:
+      case Flow::Kind::Select:
+        for (int source = 0; source < 3; ++source) Spread(*flow, source, site);
+        break;
+      case Flow::Kind::Garbage: results_.push_back({BitsOf(dst), {Cause::Garbage, site}}); break;
+      case Flow::Kind::Filler: results_.push_back({BitsOf(dst), {Cause::Filler, site}}); break;
+      case Flow::Kind::Address:
+        Collect(flow->src[0], site, found_);
+        if (!found_.empty())
+          context_.Report(UseOfUndefined(found_[0].why, site, fmt::format("{} takes its offsets from", footprint.api)));
+        break;
+      case Flow::Kind::Merge:
+      case Flow::Kind::More:
+        Collect(flow->src[0], site, found_);
+        while (flow + 1 != flows.end() && flow[1].kind == Flow::Kind::More) Collect((++flow)->src[0], site, found_);
+        if (footprint.picksExtreme)
+          std::erase_if(found_, [](const UndefinedPiece& piece) { return piece.why.cause == Cause::Filler; });
+        if (!found_.empty()) results_.push_back({BitsOf(dst), found_[0].why});
+        break;
+    }
+    Store(footprint, dst, site);
+  }
+}
+
+void Definedness::OnScalarRead(const Actor& actor, const Access& access) {
+  // Bounds has already reported a scalar read that is further out.
+  if (access.place->space == Space::Global &&
+      !ReadableRange(context_.RegionOf(*access.place), context_.chip).Holds(access.range))
+    return;
+  found_.clear();
+  Collect({access.place, 8 * access.range.begin, 8, access.range.Size()}, actor.site, found_);
+  uint64_t undefinedBits = 0;
+  for (const UndefinedPiece& piece : found_) undefinedBits += piece.bits.Size();
+  // A word of Compare's bits that is only partly defined is normal; the kernel masks off the rest.
+  if (undefinedBits < 8 * access.range.Size()) return;
+  context_.Report(
+      UseOfUndefined(found_[0].why, actor.site,
+                     fmt::format("a scalar load of {} gets", context_.Describe(*access.place, access.range))));
+}
+
+}  // namespace asctwin

@@ -1,0 +1,31 @@
+// uninitialized: follows undefined bits through a core's instructions. Computing on them is harmless, so they are only
+// reported where they are used: by the scalar unit, as an address, or in an output once the launch has ended.
+#pragma once
+
+#include "check/context.h"
+#include "check/undefined_memory.h"
+
+namespace asctwin {
+
+class Definedness {
+ public:
+  explicit Definedness(CoreContext& context);
+
+  void OnInstruction(const Footprint& footprint, Site site);
+  void OnScalarRead(const Actor& actor, const Access& access);
+  void Define(const Place& place, Range bytes);
+  void OnBufferClaimed(const Place& buffer, Site site);
+
+ private:
+  void Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces);
+  // Adds the lanes of the flow's destination that come from undefined lanes of one source.
+  void Spread(const Flow& flow, int source, Site site);
+  void Store(const Footprint& footprint, const Span& dst, Site site);
+
+  CoreContext& context_;
+  IntervalMap<Undefined> local_;
+  std::vector<UndefinedPiece> found_;
+  std::vector<UndefinedPiece> results_;
+};
+
+}  // namespace asctwin

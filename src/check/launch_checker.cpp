@@ -1,0 +1,121 @@
+#include "check/launch_checker.h"
+
+#include "check/core_checker.h"
+#include "device/core.h"
+
+namespace asctwin {
+namespace {
+
+constexpr Range kEverything{0, ~0ULL};
+
+}  // namespace
+
+void CheckStoredResults(Range bytes, const Regions& regions, FaultList& faults) {
+  std::vector<UndefinedPiece> pieces;
+  UndefinedMemory::Instance().Collect(BitsOf(bytes), pieces);
+  for (const auto& [bits, why] : pieces) {
+    if (why.writer == nullptr || WholeBytesOf(bits).Empty()) continue;
+    Fault fault =
+        UseOfUndefined(why, why.writer, fmt::format("this copy fills {} with", regions.Describe(WholeBytesOf(bits))));
+    fault.core = why.core;
+    faults.Add(std::move(fault));
+    // Said once is enough, wherever the data goes next.
+    UndefinedMemory::Instance().Store(bits, {});
+  }
+}
+
+LaunchChecker::LaunchChecker(std::vector<Region> regions, bool autoSync, Site site)
+    : regions_(std::move(regions)), autoSync_(autoSync), site_(site) {
+  for (const Region& region : regions_.Named()) {
+    if (region.role == Region::Role::Output) before_.try_emplace(region.range.begin, region.range);
+  }
+}
+
+LaunchChecker::~LaunchChecker() = default;
+
+CoreListener& LaunchChecker::OnCoreStart(const Core& core) {
+  auto checker = std::make_unique<CoreChecker>(core, regions_, channels_, autoSync_);
+  const std::lock_guard lock(mutex_);
+  return *(cores_[core.index] = std::move(checker));
+}
+
+FaultList LaunchChecker::Finish(bool completed) {
+  FaultList faults;
+  std::vector<const LoggedAccess*> accesses;
+  for (const auto& [index, core] : cores_) {
+    for (const auto& [fault, count] : core->Faults().Entries()) faults.Add(fault, count);
+    for (const LoggedAccess& access : core->Log().Accesses()) {
+      accesses.push_back(&access);
+      if (access.kind != LoggedAccess::Kind::WriteBack) (access.Writes() ? written_ : read_).Assign(access.range, {});
+    }
+  }
+  if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, faults);
+  if (!completed) return faults;
+  for (const Region& region : regions_.Named()) CheckOutput(region, faults);
+  if (regions_.Named().empty()) CheckWrittenAllocations(faults);
+  return faults;
+}
+
+void LaunchChecker::CheckOutput(const Region& region, FaultList& faults) const {
+  if (region.role != Region::Role::Output && region.role != Region::Role::InPlace) return;
+  CheckStoredResults(region.range, regions_, faults);
+  if (region.role == Region::Role::InPlace) return;
+
+  IntervalMap<Present> unwritten;
+  unwritten.Assign(region.range, {});
+  written_.ForEach(region.range, [&](Range range, Present) { unwritten.Erase(range); });
+  std::optional<Range> first;
+  uint64_t bytes = 0;
+  unwritten.ForEach(region.range, [&](Range range, Present) {
+    if (before_.at(region.range.begin).HasChanged(range)) return;
+    first = first.value_or(range);
+    bytes += range.Size();
+  });
+  if (!first) return;
+
+  // The write that stops just short of the gap is the likeliest culprit.
+  const LoggedAccess* nearest = nullptr;
+  const auto distance = [&](const LoggedAccess& access) {
+    return access.range.end <= first->begin ? first->begin - access.range.end : access.range.begin - first->end + 1;
+  };
+  for (const auto& [index, core] : cores_) {
+    for (const LoggedAccess& access : core->Log().Accesses()) {
+      if (!access.Writes() || access.kind == LoggedAccess::Kind::WriteBack || access.range.Within(region.range).Empty())
+        continue;
+      if (nearest == nullptr || distance(access) < distance(*nearest)) nearest = &access;
+    }
+  }
+  Fault fault{FaultKind::UnwrittenOutput,
+              nearest != nullptr ? nearest->site : site_,
+              fmt::format("nothing wrote {} of the output's {} bytes, starting with {}{}", bytes, region.range.Size(),
+                          regions_.Describe(*first), nearest != nullptr ? "; this is the nearest write" : ""),
+              {},
+              "check how tiling splits the last core's share and the last tile",
+              Severity::Warning};
+  fault.subject = region.name;
+  faults.Add(std::move(fault));
+}
+
+// A direct launch does not say which memory is a result. What it also read back is taken for a workspace, and is only
+// judged if the host ever copies it.
+void LaunchChecker::CheckWrittenAllocations(FaultList& faults) const {
+  std::optional<Range> allocation;
+  bool isRead = false;
+  written_.ForEach(kEverything, [&](Range range, Present) {
+    if (!allocation || range.begin >= allocation->end) {
+      allocation = regions_.Around(range.begin).range;
+      isRead = false;
+      read_.ForEach(*allocation, [&](Range, Present) { isRead = true; });
+    }
+    if (!isRead) CheckStoredResults(range.Within(*allocation), regions_, faults);
+  });
+}
+
+std::vector<TaskAccess> LaunchChecker::Touched() const {
+  std::vector<TaskAccess> touched;
+  read_.ForEach(kEverything, [&](Range range, Present) { touched.push_back({range, false}); });
+  written_.ForEach(kEverything, [&](Range range, Present) { touched.push_back({range, true}); });
+  return touched;
+}
+
+}  // namespace asctwin

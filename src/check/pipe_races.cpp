@@ -1,0 +1,101 @@
+#include "check/pipe_races.h"
+
+#include <fmt/core.h>
+
+#include "device/chip.h"
+
+namespace asctwin {
+namespace {
+
+constexpr int kScalar = IndexOf(Pipe::S);
+constexpr int kVector = IndexOf(Pipe::V);
+
+// The hazards that the vendor's compiler closes under auto-sync.
+bool CompilerOrders(int first, int second) {
+  return first == kScalar || second == kScalar || (first == kVector && second == kVector);
+}
+
+std::string RemedyFor(Pipe first, Pipe second) {
+  if (first == second) return fmt::format("put PipeBarrier<PIPE_{}>() between them", NameOf(first));
+  const std::string event = NameOf(FlagKind{first, second});
+  const bool queueWould = event == "MTE2_V" || event == "V_MTE3";
+  return fmt::format("put SetFlag<HardEvent::{0}> and WaitFlag<HardEvent::{0}> between them{1}", event,
+                     queueWould ? ", or pass the tensor through EnQue and DeQue" : "");
+}
+
+}  // namespace
+
+PipeRaces::PipeRaces(CoreContext& context, bool autoSync) : context_(context), autoSync_(autoSync) { epochs_.fill(1); }
+
+void PipeRaces::Join(Clock& into, const Clock& other) {
+  for (int pipe = 0; pipe < kPipes; ++pipe) into[pipe] = std::max(into[pipe], other[pipe]);
+}
+
+PipeRaces::Clock PipeRaces::Complete(int pipe) {
+  Clock done = known_[pipe];
+  Join(done, known_[kScalar]);
+  done[pipe] = epochs_[pipe]++;
+  return done;
+}
+
+void PipeRaces::OnSetFlag(FlagKind kind, int slot) { flags_[slot] = Complete(IndexOf(kind.from)); }
+
+void PipeRaces::OnWaitFlag(FlagKind kind, int slot) { Join(known_[IndexOf(kind.to)], flags_[slot]); }
+
+void PipeRaces::OnPipeBarrier(Pipe pipe) {
+  if (pipe != Pipe::All) return Join(known_[IndexOf(pipe)], Complete(IndexOf(pipe)));
+  known_.fill(epochs_);
+  for (uint64_t& epoch : epochs_) ++epoch;
+}
+
+void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& other,
+                             bool otherWrites) {
+  const int pipe = IndexOf(actor.pipe);
+  if (other.epoch <= known_[pipe][otherPipe]) return;
+  if (pipe == otherPipe && (pipe == kScalar || (pipe == kVector && context_.chip.architecture->HasVectorRegisters())))
+    return;
+  // The compiler's flag is a real one, and may order other accesses as well.
+  if (autoSync_ && CompilerOrders(otherPipe, pipe) && !actor.atomic) return Join(known_[pipe], Complete(otherPipe));
+
+  const Pipe earlier = kVectorCorePipes[otherPipe];
+  context_.Report(
+      {FaultKind::PipeRace,
+       actor.site,
+       fmt::format("{} on pipe {} {} {} while {} on pipe {} may still be {} them", actor.api, NameOf(actor.pipe),
+                   access.writes ? "writes" : "reads", context_.Describe(*access.place, range), other.api,
+                   NameOf(earlier), otherWrites ? "writing" : "reading"),
+       {{other.site, fmt::format("the earlier {} on pipe {}", otherWrites ? "write" : "read", NameOf(earlier))}},
+       RemedyFor(earlier, actor.pipe)});
+}
+
+void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses) {
+  const int pipe = IndexOf(actor.pipe);
+  // The scalar unit issues everything, so what it has waited for comes before every later instruction.
+  Join(known_[pipe], known_[kScalar]);
+
+  // An instruction does not race with itself, so all of it is checked before any of it is recorded.
+  for (const Access& access : accesses) {
+    history_[static_cast<int>(access.place->space)].ForEach(access.range, [&](Range range, const History& history) {
+      const bool bothAtomic = access.writes && actor.atomic && history.atomic && history.writer == pipe;
+      if (!bothAtomic) RequireOrder(actor, access, range, history.writer, history.write, true);
+      for (int reader = 0; access.writes && reader < kPipes; ++reader)
+        RequireOrder(actor, access, range, reader, history.reads[reader], false);
+    });
+  }
+  const Touch touch{epochs_[pipe], actor.site, actor.api};
+  for (const bool writes : {false, true}) {
+    // A scalar load has its value before the next instruction is issued.
+    if (!writes && pipe == kScalar) continue;
+    for (const Access& access : accesses) {
+      if (access.writes != writes) continue;
+      history_[static_cast<int>(access.place->space)].Update(access.range, [&](History& history) {
+        if (writes)
+          history = {touch, pipe, actor.atomic};
+        else
+          history.reads[pipe] = touch;
+      });
+    }
+  }
+}
+
+}  // namespace asctwin

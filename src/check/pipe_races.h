@@ -1,0 +1,56 @@
+// pipe-race: two accesses of one core that conflict, and that no flag or barrier orders.
+//
+// Each pipe counts epochs, and starts a new one whenever something learns that its work so far is done. For each
+// pipe, a vector clock holds the epochs of all pipes that are complete before its next instruction starts.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "check/context.h"
+#include "device/flags.h"
+
+namespace asctwin {
+
+class PipeRaces {
+ public:
+  PipeRaces(CoreContext& context, bool autoSync);
+
+  void OnAccesses(const Actor& actor, std::span<const Access> accesses);
+  void OnSetFlag(FlagKind kind, int slot);
+  void OnWaitFlag(FlagKind kind, int slot);
+  void OnPipeBarrier(Pipe pipe);
+
+ private:
+  using Clock = std::array<uint64_t, kPipes>;
+
+  struct Touch {
+    uint64_t epoch = 0;  // 0 for none.
+    Site site = nullptr;
+    const char* api = nullptr;
+    bool operator==(const Touch&) const = default;
+  };
+  // The last write, and each pipe's last read since.
+  struct History {
+    Touch write;
+    int writer = 0;
+    bool atomic = false;
+    std::array<Touch, kPipes> reads;
+    bool operator==(const History&) const = default;
+  };
+
+  static void Join(Clock& into, const Clock& other);
+  // Ends the pipe's epoch, and gives all that is complete once its work so far is.
+  Clock Complete(int pipe);
+  void RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& other,
+                    bool otherWrites);
+
+  CoreContext& context_;
+  const bool autoSync_;
+  Clock epochs_;
+  std::array<Clock, kPipes> known_{};
+  std::array<Clock, kFlagSlots> flags_{};
+  IntervalMap<History> history_[2];  // For each Space.
+};
+
+}  // namespace asctwin

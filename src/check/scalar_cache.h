@@ -1,0 +1,41 @@
+// The hazards of the scalar unit's cache, which writes whole lines back late and never hears of other writers.
+//
+// Hazards within the core are reported here. For those between cores, each cached access is logged as lasting for as
+// long as its line is in the cache.
+#pragma once
+
+#include <map>
+
+#include "check/context.h"
+#include "check/core_races.h"
+
+namespace asctwin {
+
+class ScalarCache {
+ public:
+  ScalarCache(CoreContext& context, CoreLog& log) : context_(context), log_(log) {}
+
+  void OnScalarAccess(const Actor& actor, const Access& access);
+  // A copy, or a scalar access that goes around the cache.
+  void OnUncachedAccess(const Actor& actor, const Access& access);
+  void Flush(const void* lineOrNull);
+
+ private:
+  // The masks have a bit for each byte.
+  struct Line {
+    const CoreView* filled;
+    Site filledAt;
+    uint64_t dirty = 0;
+    Site dirtiedAt = nullptr;
+    uint64_t stale = 0;
+    Site staledAt = nullptr;
+  };
+
+  void WriteBack(uint64_t address, const Line& line);
+
+  CoreContext& context_;
+  CoreLog& log_;
+  std::map<uint64_t, Line> lines_;
+};
+
+}  // namespace asctwin

@@ -1,0 +1,104 @@
+#include "check/undefined_memory.h"
+
+#include <fmt/core.h>
+
+#include "device/global_memory.h"
+
+namespace asctwin {
+namespace {
+
+bool IsZero(Range bytes) {
+  const auto* begin = reinterpret_cast<const uint8_t*>(bytes.begin);
+  return bytes.Empty() || std::all_of(begin, begin + bytes.Size(), [](uint8_t byte) { return byte == 0; });
+}
+
+}  // namespace
+
+Fault UseOfUndefined(const Undefined& why, Site site, const std::string& use) {
+  using Cause = Undefined::Cause;
+  if (why.cause == Cause::OverRead) {
+    return {FaultKind::OutOfBounds,
+            why.source,
+            "this copy reads outside its tensor in GM, and the surplus is used",
+            {{site, use + " that data"}},
+            "copy only what the tensor has; DataCopyPad takes any length"};
+  }
+  Fault fault{FaultKind::Uninitialized, site, use + " undefined data"};
+  const auto comesFrom = [&](const char* text, const char* remedy) {
+    fault.related.push_back({why.source, text});
+    fault.remedy = remedy;
+  };
+  const char* excludePadding = "leave the padding out of the computation, or pad with a value by setting isPad";
+  switch (why.cause) {
+    case Cause::UnwrittenLocal:
+      comesFrom("it comes from a part of this UB buffer that nothing has written",
+                "write it first, for example with Duplicate");
+      break;
+    case Cause::UnwrittenGlobal:
+      comesFrom("it comes from GM that nothing has written since it was allocated or handed over here",
+                "write or zero that memory first");
+      break;
+    case Cause::Garbage:
+      comesFrom("it comes from the padding or scratch memory that this call fills with garbage", excludePadding);
+      break;
+    case Cause::Filler:
+      comesFrom("it comes from the padding of this copy, which repeats the first element and is not zero",
+                excludePadding);
+      break;
+    default: comesFrom("it comes from the padding after the tensor's end, which this copy reads", excludePadding);
+  }
+  if (why.source == nullptr) fault.related.clear();
+  return fault;
+}
+
+UndefinedMemory& UndefinedMemory::Instance() {
+  static UndefinedMemory& memory = *new UndefinedMemory;
+  return memory;
+}
+
+void UndefinedMemory::OnAllocated(Range bytes, Site site) {
+  GlobalMemory::Zero(reinterpret_cast<std::byte*>(bytes.begin), bytes.Size());
+  Store(BitsOf(bytes), {{BitsOf(bytes), {Undefined::Cause::UnwrittenGlobal, site}}});
+}
+
+void UndefinedMemory::CollectLocked(Range bits, std::vector<UndefinedPiece>& pieces) {
+  // A raw pointer may have stored zeros too, so its neighbourhood is taken as evidence.
+  constexpr uint64_t kNeighbourhoodBits = uint64_t{8} * 4096;
+  std::vector<Range> writtenUnseen;
+  bits_.ForEach({bits.begin - kNeighbourhoodBits, bits.end + kNeighbourhoodBits},
+                [&](Range around, const Undefined& why) {
+                  if (around.Within(bits).Empty()) return;
+                  const bool untouched = why.cause == Undefined::Cause::UnwrittenGlobal && why.writer == nullptr;
+                  if (!untouched || IsZero(WholeBytesOf(around)))
+                    pieces.push_back({around.Within(bits), why});
+                  else
+                    writtenUnseen.push_back(around);
+                });
+  for (const Range range : writtenUnseen) bits_.Erase(range);
+}
+
+void UndefinedMemory::Collect(Range bits, std::vector<UndefinedPiece>& pieces) {
+  const std::lock_guard lock(mutex_);
+  CollectLocked(bits, pieces);
+}
+
+void UndefinedMemory::Store(Range bits, const std::vector<UndefinedPiece>& pieces) {
+  const std::lock_guard lock(mutex_);
+  bits_.Erase(bits);
+  for (const UndefinedPiece& piece : pieces) bits_.Assign(piece.bits, piece.why);
+}
+
+void UndefinedMemory::Combine(Range bits, const std::vector<UndefinedPiece>& pieces, Site writer, int core) {
+  const std::lock_guard lock(mutex_);
+  std::vector<UndefinedPiece> all;
+  CollectLocked(bits, all);
+  all.insert(all.end(), pieces.begin(), pieces.end());
+  for (UndefinedPiece& piece : all) {
+    // The lowest core is named, whichever came first.
+    if (piece.why.writer == nullptr || core < piece.why.core)
+      piece.why = {piece.why.cause, piece.why.source, writer, core};
+    bits_.Assign(piece.bits, piece.why);
+  }
+}
+
+}  // namespace asctwin

@@ -1,0 +1,230 @@
+#include "device/buffers.h"
+
+#include <algorithm>
+
+#include "device/core.h"
+#include "device/global_memory.h"
+
+namespace asctwin {
+
+void Buffers::Clear() {
+  pipe_ = nullptr;
+  used_ = peak_ = 0;
+  count_ = 0;
+}
+
+void Buffers::Open(void* pipe) {
+  if (pipe_ != nullptr && pipe_ != pipe) {
+    core_.Notice(FaultKind::QueueMisuse,
+                 "a second TPipe starts while the first is live, and hands out the same memory; Destroy the first");
+  }
+  Reset();
+  pipe_ = pipe;
+}
+
+void Buffers::Reset() {
+  CheckSettled();
+  WaitForFreeFlags(0, count_);
+  used_ = 0;
+  count_ = 0;
+}
+
+void Buffers::Close(const void* pipe, bool drain) {
+  if (pipe == pipe_) {
+    Reset();
+    pipe_ = nullptr;
+  }
+  if (drain) core_.Drain(Pipe::All);
+}
+
+LocalBuffer Buffers::At(uint32_t offset, uint64_t bytes) {
+  if (offset + bytes > core_.LocalBytes()) {
+    core_.Fail(FaultKind::LocalMemoryFull, "a buffer of {} bytes at offset {} needs {} bytes of UB, but {} has {}",
+               bytes, offset, offset + bytes, core_.chip->name, core_.LocalBytes());
+  }
+  peak_ = std::max<uint32_t>(peak_, offset + bytes);
+  std::byte* address = core_.localMemory + offset;
+  // Whole blocks are what the chip moves and what every allocator reserves.
+  const Place place{address, address, static_cast<uint32_t>(AlignUp(bytes, kBlockBytes))};
+  if (core_.listener != nullptr) core_.listener->OnBufferClaimed(place);
+  return {place, static_cast<uint32_t>(bytes)};
+}
+
+LocalBuffer Buffers::Claim(uint32_t bytes) {
+  if (count_ == kMaxBuffers)
+    core_.Fail(FaultKind::LocalMemoryFull, "InitBuffer: a TPipe holds at most {} buffers", kMaxBuffers);
+  LocalBuffer buffer = At(used_, AlignUp(bytes, kBlockBytes));
+  buffer.place.buffer = static_cast<int8_t>(count_);
+  entries_[count_++] = {buffer.place, State::Plain, false, {}, 0, 0, core_.site};
+  used_ += buffer.bytes;
+  return buffer;
+}
+
+LocalBuffer Buffers::Unclaimed() {
+  const uint32_t peak = peak_;
+  const LocalBuffer rest = At(used_, core_.LocalBytes() - used_);
+  peak_ = peak;
+  return rest;
+}
+
+void Buffers::ClaimFor(Queue& queue, int count, uint32_t bytes) {
+  queue = {queue.filled, queue.depth, count_, count};
+  for (int i = 0; i < count; ++i) entries_[Claim(bytes).place.buffer].state = State::Free;
+}
+
+void Buffers::Move(Entry& entry, State state) {
+  entry.state = state;
+  entry.lastChange = core_.site;
+}
+
+void Buffers::SetFlag(Entry& entry, FlagKind flag) {
+  WaitForFlag(entry);
+  entry.flag = flag;
+  entry.flagId = core_.flags.FindFree(flag, true);
+  entry.flagPending = true;
+  core_.flags.Set(flag, entry.flagId);
+}
+
+void Buffers::WaitForFlag(Entry& entry) {
+  if (!std::exchange(entry.flagPending, false)) return;
+  core_.flags.Wait(entry.flag, entry.flagId);
+  core_.flags.Release(entry.flag, entry.flagId);
+}
+
+LocalBuffer Buffers::Alloc(Queue& queue) {
+  if (queue.bufferCount == 0 || queue.firstBuffer + queue.bufferCount > count_) {
+    core_.Fail(FaultKind::QueueMisuse,
+               "AllocTensor: the queue has no buffers; call InitBuffer on it first, and again after a Reset");
+  }
+  for (int tried = 0; tried < queue.bufferCount; ++tried) {
+    const int index = queue.firstBuffer + queue.nextToTry;
+    if (++queue.nextToTry == queue.bufferCount) queue.nextToTry = 0;
+    if (Entry& entry = entries_[index]; entry.state == State::Free) {
+      WaitForFlag(entry);
+      Move(entry, State::Held);
+      return ViewOf(index);
+    }
+  }
+  Fault fault{FaultKind::QueueMisuse, core_.site,
+              fmt::format("AllocTensor waits forever: none of the queue's {} buffers is free", queue.bufferCount)};
+  for (const Entry& entry : std::span(&entries_[queue.firstBuffer], queue.bufferCount)) {
+    fault.related.push_back(
+        {entry.lastChange, entry.state == State::Held ? "a buffer was taken here" : "a buffer was queued here"});
+  }
+  fault.remedy = "call FreeTensor on each tensor once it is no longer needed";
+  core_.Fail(std::move(fault));
+}
+
+Buffers::Entry* Buffers::QueueEntry(const Queue& queue, const Place& tensor, const char* api) {
+  if (tensor.buffer < 0 || tensor.buffer >= count_) {
+    core_.Fail(FaultKind::QueueMisuse, "{}: the tensor is not a live buffer of the TPipe", api);
+  }
+  Entry& entry = entries_[tensor.buffer];
+  if (core_.listener == nullptr) return &entry;
+  if (tensor.buffer < queue.firstBuffer || tensor.buffer >= queue.firstBuffer + queue.bufferCount) {
+    core_.Notice({FaultKind::QueueMisuse,
+                  core_.site,
+                  fmt::format("{}: the tensor does not belong to this queue", api),
+                  {{entry.lastChange, "it comes from here"}}});
+  } else if (entry.state != State::Held) {
+    const char* state = entry.state == State::Free ? "freed" : "queued";
+    core_.Notice({FaultKind::QueueMisuse,
+                  core_.site,
+                  fmt::format("{}: the tensor is already {}", api, state),
+                  {{entry.lastChange, fmt::format("it was {} here", state)}}});
+  }
+  return &entry;
+}
+
+bool Buffers::Enqueue(Queue& queue, const Place& tensor, FlagKind flag) {
+  Entry& entry = *QueueEntry(queue, tensor, "EnQue");
+  if (queue.waitingCount == kMaxBuffers)
+    core_.Fail(FaultKind::QueueMisuse, "EnQue: the queue is full; each EnQue needs a DeQue");
+  if (queue.depth != 0 && queue.waitingCount >= queue.depth) {
+    core_.Notice(FaultKind::QueueMisuse, "EnQue: the queue's depth is {}, and it already holds {} tensors", queue.depth,
+                 queue.waitingCount);
+  }
+  queue.waiting[queue.waitingCount++] = tensor.buffer;
+  SetFlag(entry, flag);
+  Move(entry, State::Queued);
+  return true;
+}
+
+LocalBuffer Buffers::Dequeue(Queue& queue, const Place* tensor) {
+  int8_t* const end = queue.waiting + queue.waitingCount;
+  int8_t* const taken = tensor != nullptr ? std::find(queue.waiting, end, tensor->buffer) : queue.waiting;
+  if (taken == end) core_.Fail(FaultKind::QueueMisuse, "DeQue: the queue is empty; each DeQue needs an earlier EnQue");
+  const int index = static_cast<uint8_t>(*taken);
+  std::copy(taken + 1, end, taken);
+  --queue.waitingCount;
+  WaitForFlag(entries_[index]);
+  Move(entries_[index], State::Held);
+  return ViewOf(index);
+}
+
+void Buffers::Free(Queue& queue, const Place& tensor) {
+  Entry& entry = *QueueEntry(queue, tensor, "FreeTensor");
+  SetFlag(entry, {queue.filled.to, queue.filled.from});
+  Move(entry, State::Free);
+}
+
+void Buffers::WaitForFreeFlags(int first, int count) {
+  for (Entry& entry : std::span(entries_).subspan(first, count)) WaitForFlag(entry);
+}
+
+bool Buffers::HasIdle(const Queue& queue) const {
+  const auto entries = std::span(entries_).subspan(queue.firstBuffer, queue.bufferCount);
+  return std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.state == State::Free; });
+}
+
+int32_t& Buffers::UserTag(const Place& tensor) {
+  return tensor.buffer >= 0 ? entries_[tensor.buffer].userTag : looseTag_;
+}
+
+bool Buffers::HoldsFlag(FlagKind kind, int id) const {
+  return std::any_of(entries_.begin(), entries_.begin() + count_, [&](const Entry& entry) {
+    return entry.flagPending && entry.flag.from == kind.from && entry.flag.to == kind.to && entry.flagId == id;
+  });
+}
+
+void Buffers::CheckHeld(const Place& tensor, const char* api) {
+  if (tensor.space != Space::Local || tensor.buffer < 0 || tensor.buffer >= count_) return;
+  const Entry& entry = entries_[tensor.buffer];
+  if (entry.state != State::Free || entry.place.origin != tensor.origin) return;
+  core_.Notice({FaultKind::QueueMisuse,
+                core_.site,
+                fmt::format("{} uses a tensor after FreeTensor has given it back", api),
+                {{entry.lastChange, "it was freed here"}},
+                "move the FreeTensor after the tensor's last use"});
+}
+
+void Buffers::CheckSettled() {
+  if (core_.listener == nullptr) return;
+  for (const Entry& entry : std::span(entries_).first(count_)) {
+    if (entry.state != State::Queued) continue;
+    core_.Notice(
+        {FaultKind::QueueMisuse,
+         entry.lastChange,
+         fmt::format("this tensor is never taken out of its queue, which leaves flag {} set", NameOf(entry.flag)),
+         {},
+         "give each EnQue a DeQue"});
+  }
+}
+
+void OpenPipe(void* pipe) { Enter().buffers.Open(pipe); }
+void ResetPipe() { Enter().buffers.Reset(); }
+void ClosePipe(const void* pipe, bool drain) { Enter().buffers.Close(pipe, drain); }
+void* CurrentPipe() { return Enter().buffers.CurrentPipe(); }
+LocalBuffer ClaimBuffer(uint32_t bytes) { return Enter().buffers.Claim(bytes); }
+LocalBuffer UnclaimedLocalMemory() { return Enter().buffers.Unclaimed(); }
+LocalBuffer LocalMemoryAt(uint32_t offset, uint64_t bytes) { return Enter().buffers.At(offset, bytes); }
+void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes) { Enter().buffers.ClaimFor(queue, count, bytes); }
+LocalBuffer AllocFromQueue(Queue& queue) { return Enter().buffers.Alloc(queue); }
+bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag) { return Enter().buffers.Enqueue(queue, tensor, flag); }
+LocalBuffer Dequeue(Queue& queue, const Place* tensor) { return Enter().buffers.Dequeue(queue, tensor); }
+void FreeToQueue(Queue& queue, const Place& tensor) { Enter().buffers.Free(queue, tensor); }
+void WaitForFreeFlags(Queue& queue) { Enter().buffers.WaitForFreeFlags(queue.firstBuffer, queue.bufferCount); }
+bool HasIdleBuffer(const Queue& queue) { return Enter().buffers.HasIdle(queue); }
+int32_t& UserTagOf(const Place& tensor) { return Enter().buffers.UserTag(tensor); }
+
+}  // namespace asctwin

@@ -1,0 +1,73 @@
+// The buffers that a TPipe hands out, and the queues that pass them from pipe to pipe.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "asctwin/device/calls.h"
+#include "device/source_location.h"
+
+namespace asctwin {
+
+class Core;
+
+class Buffers {
+ public:
+  explicit Buffers(Core& core) : core_(core) {}
+  void Clear();
+
+  void Open(void* pipe);
+  void Reset();
+  void Close(const void* pipe, bool drain);
+  void* CurrentPipe() const { return pipe_; }
+
+  LocalBuffer Claim(uint32_t bytes);
+  LocalBuffer Unclaimed();
+  // A buffer that the kernel places by itself.
+  LocalBuffer At(uint32_t offset, uint64_t bytes);
+  uint32_t PeakBytes() const { return peak_; }
+
+  void ClaimFor(Queue& queue, int count, uint32_t bytes);
+  LocalBuffer Alloc(Queue& queue);
+  bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag);
+  LocalBuffer Dequeue(Queue& queue, const Place* tensor);
+  void Free(Queue& queue, const Place& tensor);
+  void WaitForFreeFlags(int first, int count);
+  bool HasIdle(const Queue& queue) const;
+  int32_t& UserTag(const Place& tensor);
+
+  // Whether a queue set this flag, and will wait for it.
+  bool HoldsFlag(FlagKind kind, int id) const;
+  // Notices an instruction's use of a buffer that its queue has taken back.
+  void CheckHeld(const Place& tensor, const char* api);
+  // At the kernel's end.
+  void CheckSettled();
+
+ private:
+  enum class State : uint8_t { Plain, Free, Held, Queued };
+  struct Entry {
+    Place place;
+    State state;
+    bool flagPending;
+    FlagKind flag;
+    int flagId;
+    int32_t userTag;
+    Site lastChange;
+  };
+
+  LocalBuffer ViewOf(int index) const { return {entries_[index].place, entries_[index].place.bufferBytes}; }
+  Entry* QueueEntry(const Queue& queue, const Place& tensor, const char* api);
+  void Move(Entry& entry, State state);
+  void SetFlag(Entry& entry, FlagKind flag);
+  void WaitForFlag(Entry& entry);
+
+  Core& core_;
+  void* pipe_ = nullptr;
+  uint32_t used_ = 0;
+  uint32_t peak_ = 0;
+  int count_ = 0;
+  int32_t looseTag_ = 0;
+  std::array<Entry, kMaxBuffers> entries_;
+};
+
+}  // namespace asctwin

@@ -1,0 +1,57 @@
+// The chips that can be modelled.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace asctwin {
+
+// What the chips of one architecture share.
+struct Architecture {
+  int number;                  // __NPU_ARCH__
+  int coreVersion;             // __CCE_AICORE__
+  std::string_view alias;      // The other name that --npu-arch takes.
+  std::string_view directory;  // Where projects keep sources for it.
+  uint32_t ubBytes;
+  uint32_t l1Bytes;
+  uint32_t l0abBytes;
+  uint32_t l0cBytes;
+  uint32_t biasTableBytes;
+  uint32_t fixpipeBufferBytes;
+  uint32_t hiddenFromTiling;   // Tiling is told of this much less UB and L1.
+  uint32_t allocationPadding;  // aclrtMalloc adds this after rounding a size up to whole blocks.
+
+  // The 950 runs the memory-based vector API as register code, which shows in many details.
+  bool HasVectorRegisters() const { return number == 3510; }
+};
+
+struct Chip {
+  std::string name;
+  std::string_view family;  // The short name, such as "Ascend910B".
+  const Architecture* architecture;
+  uint32_t cubeCores;
+  uint32_t megahertz;
+  uint32_t l2Mebibytes;
+  uint32_t memoryGibibytes;
+
+  uint32_t VectorCores() const { return 2 * cubeCores; }
+  // As OpDefs and CMake files spell the family.
+  std::string BuildName() const;
+};
+
+constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;
+
+// Takes a full or short name in any letter case, with or without "Ascend". A short name gives the family's largest
+// chip.
+const Chip* LookUpChip(std::string_view name);
+// The same, but an unknown name is an Error that lists the known ones.
+const Chip& FindChip(std::string_view name);
+// The largest chip of an architecture such as "dav-2201".
+const Chip& ChipOfArchitecture(std::string_view name);
+const Chip& DefaultChip();
+
+std::string ToLower(std::string_view text);
+
+}  // namespace asctwin

@@ -1,0 +1,202 @@
+// Runs copies between GM and the UB, and within the UB.
+#include <cstring>
+#include <mutex>
+
+#include "device/arithmetic.h"
+#include "device/atomic_copy.h"
+#include "device/core.h"
+#include "numerics/elements.h"
+
+namespace asctwin {
+namespace {
+
+using Loop = CopyInstruction::Loop;
+using PadSource = CopyInstruction::Padding::Source;
+
+// Every burst of a real copy has a place of its own in the UB, so a copy with more is a runaway.
+constexpr uint64_t kMaxBursts = 1 << 24;
+
+struct Burst {
+  std::byte* dst;  // Where the padding before it starts.
+  const std::byte* src;
+  uint32_t padAfter;
+};
+
+class Copy {
+ public:
+  Copy(Core& core, const CopyInstruction& instruction)
+      : core_(core), in_(instruction), burstBytes_(instruction.burstBytes) {
+    for (const Loop& loop : std::span(in_.loops, in_.loopCount)) AddLoop(loop);
+    if (in_.takesLoopMode) {
+      const LoopMode& mode = in_.dst.space == Space::Local ? core.registers.loopIn : core.registers.loopOut;
+      AddLoop(mode.inner);
+      AddLoop(mode.outer);
+    }
+  }
+
+  void Execute() {
+    if (core_.listener != nullptr) CheckArguments();
+    if (burstBytes_ == 0 || bursts_ == 0) return;
+    if (bursts_ > kMaxBursts)
+      core_.Fail(FaultKind::BadArgument, "{}: a copy has at most {} bursts, but this one has more", in_.api,
+                 kMaxBursts);
+    Require(in_.dst, &Loop::dstStep, true);
+    if (!in_.fills) Require(in_.src, &Loop::srcStep, false);
+    // Reading one place over and over is how a kernel waits for another core's flag.
+    if (in_.src.space == Space::Global && std::exchange(core_.lastCopiedFrom, in_.src.address) == in_.src.address)
+      core_.Poll();
+
+    const auto atomic = in_.dst.space == Space::Global ? AtomicModeOf(core_.registers) : std::nullopt;
+    if (core_.listener != nullptr) Announce(atomic.has_value());
+    if (atomic) return Combine(*atomic);
+    ForEachBurst([&](const Burst& burst) {
+      if (in_.fills) return Pad(burst.dst, burstBytes_, burst);
+      std::memmove(burst.dst + in_.padding.before, burst.src, burstBytes_);
+      Pad(burst.dst, in_.padding.before, burst);
+      Pad(burst.dst + in_.padding.before + burstBytes_, burst.padAfter, burst);
+    });
+  }
+
+ private:
+  bool HasPadding() const { return in_.padding.before != 0 || in_.padding.after != 0; }
+
+  void AddLoop(const Loop& loop) {
+    const auto burst = static_cast<int64_t>(burstBytes_);
+    const bool first = loopCount_ == 0;
+    if (loop.count == 1 && !(first && in_.padding.lastBurstOnly)) return;
+    // Bursts that follow each other on both sides are one.
+    if (first && !HasPadding() && loop.dstStep == burst && loop.srcStep == burst && loop.count <= kMaxBursts) {
+      burstBytes_ *= loop.count;
+      return;
+    }
+    loops_[loopCount_++] = loop;
+    bursts_ = std::min(bursts_ * std::min(loop.count, kMaxBursts + 1), kMaxBursts + 1);
+  }
+
+  void CheckArguments() const {
+    if (in_.droppedBytes != 0) {
+      core_.Notice(
+          {FaultKind::BadArgument,
+           core_.site,
+           fmt::format("{}: the length must be a multiple of 32 bytes, but is {}, so the last {} bytes are not copied",
+                       in_.api, in_.burstBytes + in_.droppedBytes, in_.droppedBytes),
+           {},
+           "use DataCopyPad, which takes any length",
+           Severity::Warning});
+    }
+    if (in_.brokenLimit != nullptr)
+      core_.Notice(FaultKind::BadArgument, "{}: {}, but is {}", in_.api, in_.brokenLimit, in_.valuePastLimit);
+  }
+
+  void Require(const Place& place, int64_t Loop::*step, bool written) const {
+    // Wide enough that no stride can wrap around into valid memory.
+    __int128 begin = 0;
+    __int128 end = burstBytes_ + (written ? in_.padding.before + in_.padding.after : 0);
+    for (const Loop& loop : std::span(loops_, loopCount_))
+      (loop.*step < 0 ? begin : end) += __int128{loop.*step} * (loop.count - 1);
+    constexpr __int128 kFar = __int128{1} << 60;
+    core_.RequireMapped(place, static_cast<int64_t>(std::max(begin, -kFar)), static_cast<int64_t>(std::min(end, kFar)),
+                        in_.api, written);
+    if (place.space == Space::Global) return;
+    if (!in_.anyAlignment)
+      core_.RequireAligned(place, kBlockBytes, in_.api, written ? "the destination" : "the source");
+    if (core_.listener != nullptr) core_.buffers.CheckHeld(place, in_.api);
+  }
+
+  template <class Visit>
+  void ForEachBurst(Visit visit) const {
+    uint64_t turns[std::size(loops_)] = {};
+    Burst burst{in_.dst.address, in_.src.address, 0};
+    for (int level = 0; level < loopCount_ || level == 0;) {
+      burst.padAfter = in_.padding.lastBurstOnly && turns[0] + 1 != loops_[0].count ? 0 : in_.padding.after;
+      visit(burst);
+      if (loopCount_ == 0) return;
+      for (level = 0; level < loopCount_; ++level) {
+        const Loop& loop = loops_[level];
+        const bool wraps = ++turns[level] == loop.count;
+        const int64_t steps = wraps ? 1 - static_cast<int64_t>(std::exchange(turns[level], 0)) : 1;
+        burst.dst += steps * loop.dstStep;
+        burst.src += steps * loop.srcStep;
+        if (!wraps) break;
+      }
+    }
+  }
+
+  void Pad(std::byte* padding, uint32_t bytes, const Burst& burst) const {
+    if (bytes == 0) return;
+    const void* element = &in_.padding.value;
+    if (in_.padding.source == PadSource::FirstElement) element = burst.src;
+    if (in_.padding.source == PadSource::Register) element = &core_.registers.padValue;
+    const uint64_t size = std::clamp<uint64_t>(BytesOf(in_.type), 1, sizeof(uint64_t));
+    for (uint32_t i = 0; i < bytes; ++i) padding[i] = static_cast<const std::byte*>(element)[i & (size - 1)];
+  }
+
+  void Combine(const AtomicMode& mode) const {
+    static std::mutex mutex;
+    const simd::Loop loop = RequireLoop(core_, in_.api, mode.op, mode.type);
+    const std::lock_guard lock(mutex);
+    ForEachBurst(
+        [&](const Burst& burst) { loop(burst.dst, {burst.dst}, {burst.src}, burstBytes_ / BytesOf(mode.type)); });
+  }
+
+  void Announce(bool atomic) const {
+    const Pipe pipe = in_.src.space == Space::Global   ? Pipe::MTE2
+                      : in_.dst.space == Space::Global ? Pipe::MTE3
+                                                       : Pipe::V;
+    Footprint& footprint = core_.BeginFootprint(in_.api, pipe);
+    footprint.atomic = atomic;
+    const PadSource source = in_.padding.source;
+    const bool garbage = source == PadSource::Register && !core_.registers.padValueIsSet;
+    const auto kind = garbage                             ? Flow::Kind::Garbage
+                      : source == PadSource::FirstElement ? Flow::Kind::Filler
+                                                          : Flow::Kind::Lanes;
+    const auto pad = [&](const std::byte* padding, uint32_t bytes) {
+      if (bytes != 0) footprint.flows.push_back({kind, ByteSpan(in_.dst, padding, bytes)});
+    };
+    ForEachBurst([&](const Burst& burst) {
+      if (in_.fills) return pad(burst.dst, burstBytes_);
+      const std::byte* data = burst.dst + in_.padding.before;
+      footprint.flows.push_back(
+          {Flow::Kind::Lanes, ByteSpan(in_.dst, data, burstBytes_), {ByteSpan(in_.src, burst.src, burstBytes_)}});
+      pad(burst.dst, in_.padding.before);
+      pad(data + burstBytes_, burst.padAfter);
+    });
+    core_.Announce();
+  }
+
+  Core& core_;
+  const CopyInstruction& in_;
+  uint64_t burstBytes_;
+  uint64_t bursts_ = 1;
+  int loopCount_ = 0;
+  Loop loops_[CopyInstruction::kMaxLoops + 2];
+};
+
+}  // namespace
+
+void Issue(const CopyInstruction& instruction) { Copy(Enter(), instruction).Execute(); }
+
+// Each axis has three parts: before, within and after. Every combination of parts is a plain copy or a fill.
+void IssueWithPaddedAxes(const CopyInstruction& element, const PaddedAxis* axes, int rank, bool repeatsEdges) {
+  Core& core = Enter();
+  core.RequireAligned(element.dst, kBlockBytes, element.api, "the destination");
+  int combinations = 1;
+  for (int axis = 0; axis < rank; ++axis) combinations *= axes[axis].before + axes[axis].after != 0 ? 3 : 1;
+  for (int combination = 0; combination < combinations; ++combination) {
+    CopyInstruction copy = element;
+    copy.loopCount = rank;
+    copy.anyAlignment = true;
+    for (int axis = 0, digits = combination; axis < rank; ++axis) {
+      const auto& [loop, before, after] = axes[axis];
+      const int part = before + after != 0 ? std::exchange(digits, digits / 3) % 3 : 1;
+      const auto size = static_cast<int64_t>(loop.count);
+      copy.loops[axis] = part == 1 ? loop : Loop{size == 0 ? 0 : part == 0 ? before : after, loop.dstStep, 0};
+      copy.dst.address += (part == 0 ? 0 : part == 1 ? before : before + size) * loop.dstStep;
+      copy.src.address += part == 2 ? (size - 1) * loop.srcStep : 0;
+      copy.fills |= part != 1 && !repeatsEdges;
+    }
+    Copy(core, copy).Execute();
+  }
+}
+
+}  // namespace asctwin

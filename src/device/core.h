@@ -1,0 +1,99 @@
+// One vector core, while it runs one block of a launch.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <string>
+#include <utility>
+
+#include "asctwin/device/calls.h"
+#include "device/buffers.h"
+#include "device/chip.h"
+#include "device/events.h"
+#include "device/flags.h"
+#include "device/launch.h"
+#include "device/trap.h"
+
+namespace asctwin {
+
+class Scheduler;
+
+class Core {
+ public:
+  explicit Core(std::byte* localMemory) : localMemory(localMemory), flags(*this), buffers(*this) {}
+
+  // Runs the kernel as block `block`. What went wrong, if anything, is then in `fault` or `stoppedAt`.
+  void Run(Scheduler& owner, uint32_t block);
+  // Makes this the calling thread's core, at its start and whenever its fiber resumes.
+  void MakeCurrent();
+
+  uint32_t LocalBytes() const { return chip->architecture->ubBytes; }
+  bool HasVectorRegisters() const { return chip->architecture->HasVectorRegisters(); }
+
+  // Ends this core's run, and fails the launch.
+  [[noreturn]] void Fail(Fault&& cause);
+  template <class... Arguments>
+  [[noreturn]] void Fail(FaultKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    Fail({kind, site, fmt::format(format, std::forward<Arguments>(arguments)...)});
+  }
+  // For a broken rule that the chip lets pass in silence, so that only a listener hears of it.
+  void Notice(Fault cause) const;
+  template <class... Arguments>
+  void Notice(FaultKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+    if (listener != nullptr) Notice({kind, site, fmt::format(format, std::forward<Arguments>(arguments)...)});
+  }
+  // Ends this core's run because the launch has been stopped.
+  [[noreturn]] void Stop();
+
+  // Fails unless these bytes, counted from the place's address, are memory that the chip could reach.
+  void RequireMapped(const Place& place, int64_t begin, int64_t end, const char* api, bool written);
+  // The chip faults on a misaligned address. Under a listener the core goes on, to find more.
+  void RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand);
+
+  void Drain(Pipe pipe) const;
+  // Called at each look at memory that another core may be about to change. Lets other cores run now and then.
+  void Poll();
+
+  // Starts a fresh footprint, to be filled in and announced.
+  Footprint& BeginFootprint(const char* api, Pipe pipe);
+  void Announce();
+
+  std::byte* const localMemory;
+  const Chip* chip = nullptr;
+  Scheduler* scheduler = nullptr;
+  const std::atomic<bool>* stopping = nullptr;
+  CoreListener* listener = nullptr;
+  uint32_t index = 0;
+  Site site = nullptr;  // Of the API call in progress, or else of the last one.
+
+  Registers registers;
+  Flags flags;
+  Buffers buffers;
+  const void* lastCopiedFrom = nullptr;
+  std::string printed;
+
+  std::optional<Fault> fault;
+  std::optional<Site> stoppedAt;
+
+ private:
+  Trap trap_;
+  Footprint footprint_;
+  uint32_t polls_ = 0;
+};
+
+extern __thread Core* currentCore;
+
+[[noreturn]] void ExitOutsideKernel(Site site);
+
+// The first step of every function that a kernel calls.
+ASCTWIN_INLINE Core& Enter() {
+  const Site site = __builtin_return_address(0);
+  Core* core = currentCore;
+  if (core == nullptr) ExitOutsideKernel(site);
+  core->site = site;
+  if (core->stopping->load(std::memory_order_relaxed)) core->Stop();
+  return *core;
+}
+
+}  // namespace asctwin

@@ -1,0 +1,223 @@
+#include "device/scheduler.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "device/error.h"
+#include "device/fiber.h"
+#include "device/global_memory.h"
+#include "device/settings.h"
+#include "device/thread_pool.h"
+#include "device/watchdog.h"
+
+namespace asctwin {
+namespace {
+
+// "core 3" or "cores 0-2, 5", from ascending numbers.
+std::string NameCores(const std::vector<uint32_t>& cores) {
+  std::string text = cores.size() == 1 ? "core " : "cores ";
+  for (size_t first = 0, last = 0; first < cores.size(); first = ++last) {
+    while (last + 1 < cores.size() && cores[last + 1] == cores[last] + 1) ++last;
+    text += fmt::format("{}{}", first == 0 ? "" : ", ", cores[first]);
+    if (last != first) text += fmt::format("-{}", cores[last]);
+  }
+  return text;
+}
+
+}  // namespace
+
+LaunchResult RunKernel(const LaunchRequest& request) {
+  if (request.blocks == 0 || request.blocks > kMaxBlocks) {
+    throw Error("a launch takes 1 to {} blocks, but got {}", kMaxBlocks, request.blocks);
+  }
+  if (currentCore != nullptr) throw Error("a kernel cannot launch another kernel");
+  // What can throw is done here, since the pool's threads have nobody to throw to.
+  TimeoutSeconds();
+  GlobalMemory::Instance();
+  CoreFiber::GiveBack(CoreFiber::Take());
+  return Scheduler(request).Run();
+}
+
+LaunchResult Scheduler::Run() {
+  {
+    const Watch watch([this](double seconds) { Tick(seconds); });
+    if (request_.blocks == 1)
+      RunCores();
+    else
+      RunOnPool([this] { RunCores(); });
+  }
+  for (const auto& [core, text] : printed_) std::fwrite(text.data(), 1, text.size(), stdout);
+  if (!printed_.empty()) std::fflush(stdout);
+
+  // Cores that wait for one that has failed are only a consequence.
+  if (!fault_ && stopping_) return {ExplainHang(), true, localBytesUsed_};
+  const bool hung = fault_ && fault_->kind == FaultKind::Deadlock;
+  return {std::move(fault_), hung, localBytesUsed_};
+}
+
+// As on the chip, a block only starts when a core is free for it.
+bool Scheduler::MayStartCore() const {
+  const uint32_t ended = ended_;
+  const uint32_t started = started_;
+  return !stopping_ && started < request_.blocks && started - ended < request_.chip->VectorCores();
+}
+
+void Scheduler::RunCores() {
+  if (!MayStartCore()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    threads_.push_back(pthread_self());
+  }
+  // A started core stays on its thread, since compilers keep the addresses of thread-local variables.
+  Suspended suspended;
+  for (;;) {
+    std::unique_ptr<CoreFiber> fiber;
+    if (MayStartCore()) {
+      const uint32_t block = started_++;
+      if (block >= request_.blocks) continue;
+      fiber = CoreFiber::Take();
+      fiber->Start(*this, block);
+    } else if (suspended.empty()) {
+      break;
+    } else if (fiber = NextToResume(suspended); fiber) {
+      fiber->Resume();
+    } else {
+      continue;
+    }
+    if (fiber->Ended()) {
+      Collect(fiber->TheCore());
+      CoreFiber::GiveBack(std::move(fiber));
+    } else {
+      suspended.push_back(std::move(fiber));
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  std::erase(threads_, pthread_self());
+  WakeThreads();
+}
+
+// Null after waiting for something to change.
+std::unique_ptr<CoreFiber> Scheduler::NextToResume(Suspended& suspended) {
+  std::unique_lock lock(mutex_);
+  const auto ready = std::find_if(suspended.begin(), suspended.end(), [this](const auto& fiber) {
+    return stopping_ || !waiters_.contains(fiber->TheCore().index);
+  });
+  if (ready != suspended.end()) {
+    auto fiber = std::move(*ready);
+    suspended.erase(ready);
+    return fiber;
+  }
+  if (MayStartCore()) return nullptr;
+  // Whoever changes anything resets the count, so it only reaches every thread when no core can go on.
+  if (++idleThreads_ == threads_.size()) {
+    stopping_ = true;
+    WakeThreads();
+  } else {
+    const uint64_t seen = changes_;
+    changed_.wait(lock, [&] { return changes_ != seen; });
+  }
+  return nullptr;
+}
+
+void Scheduler::Collect(Core& core) {
+  const uint32_t used = core.buffers.PeakBytes();
+  for (uint32_t most = localBytesUsed_; used > most && !localBytesUsed_.compare_exchange_weak(most, used);) {
+  }
+  ++ended_;
+  if (!core.fault && !core.stoppedAt && core.printed.empty()) return;
+
+  const std::lock_guard lock(mutex_);
+  if (core.fault && (!fault_ || core.fault->core < fault_->core)) fault_ = std::move(core.fault);
+  if (core.stoppedAt) stoppedCores_[core.index] = *core.stoppedAt;
+  if (!core.printed.empty()) printed_[core.index] = std::exchange(core.printed, {});
+}
+
+void Scheduler::Yield(Core& core) {
+  CoreFiber::Suspend();
+  if (stopping_) core.Stop();
+}
+
+void Scheduler::WakeWaiters() {
+  // One core's passing can let another pass.
+  while (std::erase_if(waiters_, [this](const auto& waiter) { return (*waiter.second.tryToPass)(meetings_); }) != 0)
+    WakeThreads();
+}
+
+void Scheduler::WakeThreads() {
+  idleThreads_ = 0;
+  ++changes_;
+  changed_.notify_all();
+}
+
+void Scheduler::Update(const std::function<void(Meetings&)>& change) {
+  const std::lock_guard lock(mutex_);
+  change(meetings_);
+  if (!stopping_) WakeWaiters();
+}
+
+void Scheduler::Wait(Core& core, const char* api, const std::function<bool(Meetings&)>& tryToPass) {
+  bool waits = true;
+  Update([&](Meetings& meetings) {
+    waits = !tryToPass(meetings);
+    if (waits) waiters_[core.index] = {api, &tryToPass};
+  });
+  if (waits) Yield(core);
+}
+
+void Scheduler::Tick(double seconds) {
+  // After a fault, the other cores get a moment to end by themselves; some may be polling for the failed one.
+  constexpr double kGraceSeconds = 2;
+  const std::lock_guard lock(mutex_);
+  if (fault_ && !faultSeenAt_) faultSeenAt_ = seconds;
+  const bool late = TimeoutSeconds() != 0 && seconds >= TimeoutSeconds();
+  if (!late && !stopping_ && !(faultSeenAt_ && seconds - *faultSeenAt_ >= kGraceSeconds)) return;
+  if (!stopping_.exchange(true)) timedOut_ = true;
+  WakeThreads();
+  for (const pthread_t thread : threads_) Trap::Interrupt(thread, reinterpret_cast<const void*>(request_.kernel));
+}
+
+Fault Scheduler::ExplainHang() const {
+  // Cores that are at one line make one remark.
+  std::map<std::string, std::vector<uint32_t>> coresByLine;
+  for (const auto& [core, site] : stoppedCores_) coresByLine[Describe(site)].push_back(core);
+
+  Fault fault{FaultKind::Deadlock, nullptr, ""};
+  std::string summary;
+  for (const auto& [core, site] : stoppedCores_) {
+    const std::vector<uint32_t>& group = coresByLine[Describe(site)];
+    if (group.front() != core) continue;
+    const auto waiter = waiters_.find(core);
+    const std::string state =
+        NameCores(group) +
+        (waiter != waiters_.end() ? fmt::format(" waiting in {}", waiter->second.api) : " still running");
+    summary += (summary.empty() ? "" : "; ") + state;
+    if (fault.core == Fault::kHost) {
+      fault.core = static_cast<int>(core);
+      fault.site = site;
+    } else {
+      fault.related.push_back({site, state});
+    }
+  }
+
+  const uint32_t started = std::min<uint32_t>(started_, request_.blocks);
+  std::vector<uint32_t> returned;
+  for (uint32_t core = 0; core < started; ++core) {
+    if (!stoppedCores_.contains(core)) returned.push_back(core);
+  }
+  if (!returned.empty()) summary += fmt::format("; {} already returned", NameCores(returned));
+  if (started < request_.blocks) summary += fmt::format("; {} blocks not started", request_.blocks - started);
+
+  if (timedOut_) {
+    fault.message = fmt::format("the launch did not end within {} s: {}", TimeoutSeconds(), summary);
+    fault.remedy = "if the kernel is only slow, raise ASCTWIN_TIMEOUT";
+  } else {
+    fault.message = "no core can go on: " + summary;
+    fault.remedy = started < request_.blocks
+                       ? fmt::format("cores can only meet if all run at once; launch at most {} blocks",
+                                     request_.chip->VectorCores())
+                       : "every core must reach each barrier, and each wait needs its signal";
+  }
+  return fault;
+}
+
+}  // namespace asctwin

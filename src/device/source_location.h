@@ -1,0 +1,30 @@
+// From code addresses to the user's source lines.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace asctwin {
+
+// A return address: the byte before it belongs to the instruction that is meant.
+using Site = const void*;
+
+struct SourceLocation {
+  std::string file;
+  int line = 0;
+  int column = 0;
+  std::string function;
+};
+
+// The chain of inlined calls at `site`, innermost first, without asctwin's and the system's headers.
+// Empty where the code has no line tables.
+std::vector<SourceLocation> Locate(Site site);
+
+// The first site of a call stack that has a location, or null.
+Site FirstUserSite(std::span<const Site> stack);
+
+// "file:line", or the module and offset where there are no line tables.
+std::string Describe(Site site);
+
+}  // namespace asctwin

@@ -1,0 +1,43 @@
+// Runs users' code so that a crash in it does not end the process.
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <csetjmp>
+#include <string>
+
+#include "device/fault.h"
+
+namespace asctwin {
+
+class Trap {
+ public:
+  enum class Outcome { Returned, Left, Crashed, Interrupted };
+
+  // Unless it returns, the code's frames are dropped without running their destructors.
+  Outcome Run(void (*code)(void*), void* context);
+  [[noreturn]] void Leave() { std::longjmp(exit_, static_cast<int>(Outcome::Left)); }
+
+  // After Crashed or Interrupted.
+  Fault Explain() const;
+
+  // A fiber that is suspended inside Run takes its trap away, and puts it back when it goes on.
+  static Trap* Exchange(Trap* trap);
+
+  // Stops the code that `thread` runs under a trap, but only if it is within the module that holds `code`, since
+  // elsewhere it may hold a lock. So this takes repeating.
+  static void Interrupt(pthread_t thread, const void* code);
+
+ private:
+  friend struct SignalHandler;
+
+  std::jmp_buf exit_;
+  int signal_ = 0;
+  const void* address_ = nullptr;
+  std::string exception_;
+  std::array<Site, 32> stack_;
+  int depth_ = 0;
+};
+
+}  // namespace asctwin

@@ -1,0 +1,272 @@
+// Runs instructions that work lane by lane.
+#include <cstring>
+
+#include "device/arithmetic.h"
+#include "device/walker.h"
+#include "numerics/elements.h"
+
+namespace asctwin {
+namespace {
+
+// Steps that go through scratch memory take this many lanes at a time.
+constexpr uint64_t kScratchLanes = 128;
+struct Scratch {
+  alignas(64) std::byte bytes[kScratchLanes * sizeof(uint64_t)];
+};
+
+uint32_t WidestBits(const VectorInstruction& instruction) {
+  return std::max({BitsOf(instruction.dst.type), BitsOf(instruction.src[0].type), BitsOf(instruction.src[1].type)});
+}
+
+ActiveLanes LanesOf(Core& core, const VectorInstruction& instruction) {
+  const ActiveLanes lanes(core, instruction.lanes, WidestBits(instruction), instruction.api);
+  const bool toRegister = instruction.dst.kind == Operand::Kind::CompareRegister;
+  if (instruction.op != Op::Compare || (core.HasVectorRegisters() && !toRegister)) return lanes;
+
+  // This Compare knows only whole repeats.
+  uint64_t repeats = toRegister ? 1 : instruction.lanes.repeats;
+  if (instruction.lanes.form == Lanes::Form::Count) {
+    repeats = lanes.Limit() / lanes.PerRepeat();
+    if (lanes.Limit() % lanes.PerRepeat() != 0 && core.listener != nullptr) {
+      core.Notice({FaultKind::BadArgument,
+                   core.site,
+                   fmt::format("{}: the count must be a multiple of {} (256 bytes), but is {}, so the last {} elements "
+                               "are not compared",
+                               instruction.api, lanes.PerRepeat(), lanes.Limit(), lanes.Limit() % lanes.PerRepeat()),
+                   {},
+                   "round the count up, and the buffers with it"});
+    }
+  } else if (core.registers.maskIsCount && !toRegister) {
+    repeats = lanes.Repeats();
+  }
+  return ActiveLanes::FirstOf(repeats * lanes.PerRepeat(), lanes.PerRepeat());
+}
+
+class VectorStep {
+ public:
+  VectorStep(Core& core, const VectorInstruction& instruction)
+      : core_(core),
+        in_(instruction),
+        lanes_(LanesOf(core, instruction)),
+        dst_(core, instruction.dst, lanes_),
+        src_{{core, instruction.src[0], lanes_, &instruction.scalar},
+             {core, instruction.src[1], lanes_, &instruction.scalar},
+             {core, instruction.src[2], lanes_}},
+        granule_(Layout::GranuleOf({&dst_, &src_[0], &src_[1], &src_[2]}, lanes_)) {}
+
+  void Execute() {
+    if (lanes_.Empty()) return;
+    dst_.Require(core_, lanes_, in_.api, "the destination", true);
+    for (const Layout& source : src_) source.Require(core_, lanes_, in_.api, "a source", false);
+    if (core_.listener != nullptr) Announce();
+    switch (in_.op) {
+      case Op::Cast: return Cast();
+      case Op::Compare: return Compare();
+      case Op::Select: return Select();
+      case Op::Iota: return Iota();
+      default: return in_.dst.type == in_.src[0].type ? Elementwise() : ElementwiseAcrossTypes();
+    }
+  }
+
+ private:
+  void Announce() const {
+    CheckOverlap();
+    Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
+    const auto kind = in_.op == Op::Select ? Flow::Kind::Select : Flow::Kind::Lanes;
+    const Layout& third = ReadsDestination(in_.op) ? dst_ : src_[2];
+    lanes_.ForEachRun(granule_, [&](const Run& run) {
+      footprint.flows.push_back(
+          {kind, dst_.SpanOf(run), {src_[0].SpanOf(run), src_[1].SpanOf(run), third.SpanOf(run)}});
+    });
+    core_.Announce();
+  }
+
+  // Whether a source starts below the destination and reaches into it, so that early results land on lanes yet unread.
+  bool Overtakes(const Layout& source) const {
+    if (!source.IsTensor() || source.Base() > dst_.Base() || source.HasSameLanesAs(dst_)) return false;
+    return dst_.Base() < source.Base() + source.Extent(lanes_);
+  }
+
+  // The chip starts a repeat before earlier ones have ended, so no repeat may read what an earlier one wrote.
+  void CheckOverlap() const {
+    if (!dst_.IsTensor() || granule_ != 0 || !lanes_.HasNoHoles()) return;
+    for (int i = 0; i < 2; ++i) {
+      const Layout& source = src_[i];
+      if (!Overtakes(source)) continue;
+      const bool sameStart = source.Base() == dst_.Base();
+      if (sameStart && (lanes_.Repeats() == 1 || BitsOf(in_.dst.type) <= BitsOf(in_.src[i].type))) continue;
+      core_.Notice(FaultKind::BadArgument,
+                   "{}: the destination at UB offset {} partly overlaps the source at offset {}, and overwrites "
+                   "elements that are "
+                   "still to be read; operands must be the same or apart",
+                   in_.api, dst_.Base() - core_.localMemory, source.Base() - core_.localMemory);
+    }
+  }
+
+  // Calls `compute(results, run)` for each run.
+  template <class Compute>
+  void Walk(Compute compute) const {
+    if (!Overtakes(src_[0]) && !Overtakes(src_[1])) {
+      return lanes_.ForEachRun(granule_, [&](const Run& run) { compute(dst_.At(run), run); });
+    }
+    // The chip reads all of a repeat before it writes any of it.
+    const uint32_t bits = BitsOf(in_.dst.type);
+    for (uint64_t repeat = 0; repeat < lanes_.Repeats(); ++repeat) {
+      Scratch results;
+      lanes_.ForEachRunOf(repeat, granule_, [&](const Run& run) {
+        std::memcpy(results.bytes + run.lane * bits / 8, dst_.At(run), BytesOf(in_.dst.type, run.count));
+        compute(results.bytes + run.lane * bits / 8, run);
+      });
+      lanes_.ForEachRunOf(repeat, granule_, [&](const Run& run) {
+        std::memcpy(dst_.At(run), results.bytes + run.lane * bits / 8, BytesOf(in_.dst.type, run.count));
+      });
+    }
+  }
+
+  // The same, in runs that fit a Scratch.
+  template <class Compute>
+  void WalkInPieces(Compute compute) const {
+    Walk([&](std::byte* results, const Run& run) {
+      for (uint64_t done = 0; done < run.count; done += kScratchLanes) {
+        const uint64_t lane = run.lane + done;
+        const Run piece{run.repeat + lane / lanes_.PerRepeat(), static_cast<uint32_t>(lane % lanes_.PerRepeat()),
+                        std::min(kScratchLanes, run.count - done)};
+        compute(results + BytesOf(in_.dst.type, done), piece);
+      }
+    });
+  }
+
+  void Elementwise() const {
+    const bool flush = core_.HasVectorRegisters() && in_.mode != kKeepSubnormals;
+    const simd::Loop loop = RequireLoop(core_, in_.api, in_.op, in_.dst.type, flush);
+    const bool movesBits = in_.op == Op::Copy || in_.op == Op::Not;
+    const Saturation saturation(core_, movesBits ? ElementType::Undefined : in_.dst.type);
+    Walk([&](std::byte* results, const Run& run) {
+      loop(results, src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
+      saturation.Apply(results, run.count);
+    });
+  }
+
+  // The work is done in the wider type: the sources are converted before it, or the result after it.
+  void ElementwiseAcrossTypes() const {
+    const ElementType from = in_.src[0].type;
+    const bool widens = BitsOf(in_.dst.type) > BitsOf(from);
+    const simd::Loop loop = RequireLoop(core_, in_.api, in_.op, widens ? in_.dst.type : from);
+    const simd::ConvertLoop convert = RequireConvert(in_.dst.type, from, Rounding::NearestEven);
+    const Saturation saturation(core_, in_.dst.type);
+    WalkInPieces([&](std::byte* results, const Run& run) {
+      Scratch scratch[2];
+      simd::Source sources[] = {src_[0].SourceAt(run), src_[1].SourceAt(run)};
+      for (int i = 0; widens && i < 2; ++i) {
+        convert(scratch[i].bytes, sources[i].data, sources[i].repeated ? 1 : run.count);
+        sources[i].data = scratch[i].bytes;
+      }
+      loop(widens ? results : scratch[0].bytes, sources[0], sources[1], run.count);
+      if (!widens) convert(results, scratch[0].bytes, run.count);
+      saturation.Apply(results, run.count);
+    });
+  }
+
+  simd::ConvertLoop RequireConvert(ElementType to, ElementType from, Rounding rounding) const {
+    const simd::ConvertLoop convert = simd::FindConvert(to, from, rounding);
+    if (convert == nullptr)
+      core_.Fail(FaultKind::BadArgument, "{} from {} to {} is not supported yet", in_.api, NameOf(from), NameOf(to));
+    return convert;
+  }
+
+  void Cast() const {
+    const ElementType to = in_.dst.type;
+    const ElementType from = in_.src[0].type;
+    RequireCast(core_, in_.api, to, from, static_cast<Rounding>(in_.mode));
+    if (from == ElementType::Int32 && to == ElementType::Float16) return Dequantize();
+    const simd::ConvertLoop convert = RequireConvert(to, from, static_cast<Rounding>(in_.mode));
+    const Saturation saturation(core_, to);
+    const bool packed = to == ElementType::Int4 || from == ElementType::Int4;
+    Walk([&](std::byte* results, const Run& run) {
+      if (packed && (run.lane % 2 != 0 || run.count % 2 != 0)) {
+        core_.Fail(FaultKind::BadArgument, "{}: int4 elements come in pairs, but got {} from lane {}", in_.api,
+                   run.count, run.lane);
+      }
+      convert(results, src_[0].At(run), run.count);
+      saturation.Apply(results, run.count);
+    });
+  }
+
+  void Dequantize() const {
+    const auto widen = simd::FindConvert(ElementType::Float32, ElementType::Int32, Rounding::NearestEven);
+    const auto multiply = simd::FindElementwise(Op::Mul, ElementType::Float32);
+    const auto narrow = simd::FindConvert(ElementType::Float16, ElementType::Float32, Rounding::NearestEven);
+    const Saturation saturation(core_, ElementType::Float16);
+    WalkInPieces([&](std::byte* results, const Run& run) {
+      Scratch floats;
+      widen(floats.bytes, src_[0].At(run), run.count);
+      multiply(floats.bytes, {floats.bytes}, {&core_.registers.dequantScale, true}, run.count);
+      narrow(results, floats.bytes, run.count);
+      saturation.Apply(results, run.count);
+    });
+  }
+
+  void Compare() const {
+    const auto comparison = static_cast<Comparison>(in_.mode);
+    const ElementType type = in_.src[0].type;
+    if (!core_.HasVectorRegisters() && type == ElementType::Int32 && comparison != Comparison::Equal) {
+      core_.Fail(FaultKind::BadArgument, "{} of int32 only has CMPMODE::EQ on {}", in_.api, core_.chip->name);
+    }
+    const simd::Loop loop = simd::FindCompare(comparison, type);
+    if (loop == nullptr) core_.Fail(FaultKind::BadArgument, "{}: {} is not a CMPMODE", in_.api, in_.mode);
+    if (granule_ == 0 && lanes_.HasNoHoles())
+      return loop(dst_.Base(), src_[0].SourceAt({}), src_[1].SourceAt({}), lanes_.Limit());
+
+    // Runs may start within a byte, and lanes that are masked off give 0.
+    for (uint64_t repeat = 0; repeat < lanes_.Repeats(); ++repeat) {
+      unsigned __int128 all = 0;
+      lanes_.ForEachRunOf(repeat, granule_, [&](const Run& run) {
+        unsigned __int128 bits = 0;
+        loop(&bits, src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
+        all |= bits << run.lane;
+      });
+      std::memcpy(dst_.At({repeat, 0, 0}), &all, (lanes_.EndOf(repeat) + 7) / 8);
+    }
+  }
+
+  void Select() const {
+    const simd::SelectLoop loop = simd::FindSelect(BitsOf(in_.dst.type));
+    Walk([&](std::byte* results, const Run& run) {
+      loop(results, src_[2].Base(), src_[2].BitOffset(run), src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
+    });
+  }
+
+  // Each piece is 0, 1, 2, ... plus the value of its first lane.
+  void Iota() const {
+    const ElementType type = in_.dst.type;
+    static const auto& ramps = *[] {
+      auto* all = new std::array<Scratch, kElementTypeLimit>;
+      for (int each = 0; each < kElementTypeLimit; ++each) {
+        const auto rampType = static_cast<ElementType>(each);
+        for (uint64_t i = 0; i < kScratchLanes && IsReal(rampType); ++i)
+          StoreNumber((*all)[each].bytes + BytesOf(rampType, i), rampType, i);
+      }
+      return all;
+    }();
+    const simd::Loop add = RequireLoop(core_, in_.api, Op::Add, type);
+    WalkInPieces([&](std::byte* results, const Run& run) {
+      const uint64_t index = run.repeat * lanes_.PerRepeat() + run.lane;
+      uint64_t first = in_.scalar + index;
+      if ((SetOf(type) & types::kInts) == 0) StoreNumber(&first, type, LoadNumber(&in_.scalar, type) + index);
+      add(results, {ramps[static_cast<int>(type)].bytes}, {&first, true}, run.count);
+    });
+  }
+
+  Core& core_;
+  const VectorInstruction& in_;
+  const ActiveLanes lanes_;
+  const Layout dst_;
+  const Layout src_[3];
+  const uint32_t granule_;
+};
+
+}  // namespace
+
+void Issue(const VectorInstruction& instruction) { VectorStep(Enter(), instruction).Execute(); }
+
+}  // namespace asctwin

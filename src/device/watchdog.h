@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+namespace asctwin {
+
+bool IsBeingDebugged();
+
+// While a Watch lives, another thread calls `tick` every so often with the seconds that have passed.
+// Time stands still while a debugger is attached.
+class Watch {
+ public:
+  explicit Watch(std::function<void(double)> tick);
+  ~Watch();
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+
+ private:
+  friend class Watchdog;
+
+  std::function<void(double)> tick_;
+  double seconds_ = 0;
+};
+
+}  // namespace asctwin

@@ -1,0 +1,32 @@
+// The arguments of one call of an operator, and what its prototype makes of them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "framework/operator.h"
+#include "framework/tensor.h"
+
+namespace asctwin {
+
+struct Call {
+  explicit Call(const Operator& op) : tensors(op.Parameters().size()), attributes(op.definition.attributes.size()) {}
+
+  // For each parameter, its tensors: none if it is absent, and any number if it is dynamic.
+  std::vector<std::vector<TensorArgument>> tensors;
+  // Those without a value take their defaults.
+  std::vector<Attribute> attributes;
+};
+
+// The combinations that fit the call, best first. A tensor whose type is Undefined fits any. None is an Error.
+std::vector<const Combination*> MatchCombinations(const Operator& op, const Call& call);
+
+// Gives each tensor the combination's type and format.
+void Apply(const Combination& combination, Call& call);
+
+gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call);
+
+// Fills in the type of each output whose type is Undefined, and the shape of each that `hasShape` does not mark.
+void InferOutputs(const Operator& op, Call& call, const std::vector<bool>& hasShape);
+
+}  // namespace asctwin

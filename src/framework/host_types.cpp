@@ -1,0 +1,162 @@
+// The parts of the host API's types that need not be inline.
+#include <fmt/format.h>
+
+#include "asctwin/host/helpers.h"
+#include "asctwin/host/log.h"
+#include "asctwin/host/tiling_data.h"
+#include "device/error.h"
+#include "device/global_memory.h"
+#include "numerics/elements.h"
+
+namespace asctwin {
+
+Attribute::Attribute(const std::vector<bool>& values)
+    : type_(Type::ListBool),
+      list_(std::vector<uint8_t>(values.begin(), values.end()).data(), values.size(), sizeof(bool)) {}
+
+Attribute::Attribute(const std::vector<int64_t>& values)
+    : type_(Type::ListInt), list_(values.data(), values.size(), sizeof(int64_t)) {}
+
+Attribute::Attribute(const std::vector<float>& values)
+    : type_(Type::ListFloat), list_(values.data(), values.size(), sizeof(float)) {}
+
+Attribute::Attribute(const std::vector<std::vector<int64_t>>& lists) : type_(Type::ListListInt) {
+  for (const auto& values : lists) lists_.lists.emplace_back(values.data(), values.size(), sizeof(int64_t));
+}
+
+const void* Attribute::Data() const {
+  if (type_ == Type::String) return text_.c_str();
+  if (type_ == Type::ListListInt) return &lists_;
+  return type_ > Type::String ? static_cast<const void*>(&list_) : &scalar_;
+}
+
+}  // namespace asctwin
+
+namespace ge {
+
+int GetSizeByDataType(DataType type) {
+  const auto bits = static_cast<int>(asctwin::BitsOf(static_cast<asctwin::ElementType>(type)));
+  return bits == 0 ? -1 : bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
+}
+
+const char* GetFormatName(Format format) {
+#define ASCTWIN_CASE(name, value) \
+  case value: return #name;
+  switch (format) { ASCTWIN_FORMATS(ASCTWIN_CASE) }
+  return "UNKNOWN";
+}
+
+std::string TypeUtils::DataTypeToSerialString(DataType type) {
+  const auto name = [type] {
+    switch (type) { ASCTWIN_DATA_TYPES(ASCTWIN_CASE) }
+    return "UNDEFINED";
+  };
+  return std::string("DT_") + name();
+}
+
+}  // namespace ge
+
+namespace optiling {
+
+size_t TilingDef::Serialize(char* buffer) const {
+  constexpr size_t kStructAlignment = 8;
+  size_t size = 0;
+  for (const Field& field : fields_) {
+    size = asctwin::AlignUp(size, field.elementBytes != 0 ? field.elementBytes : kStructAlignment);
+    const size_t bytes = field.elementBytes * std::max<size_t>(field.arrayLength, 1);
+    if (buffer != nullptr) std::memcpy(buffer + size, reinterpret_cast<const char*>(this) + field.offset, bytes);
+    size += field.elementBytes != 0 ? bytes : Nested(field).Serialize(buffer != nullptr ? buffer + size : nullptr);
+  }
+  return asctwin::AlignUp(size, kStructAlignment);
+}
+
+void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const {
+  const size_t size = GetDataSize();
+  if (buffer == nullptr || size > capacity)
+    throw asctwin::Error("SaveToBuffer: {} takes {} bytes, but the buffer has {}", name_, size,
+                         buffer != nullptr ? capacity : 0);
+  std::memset(buffer, 0, size);
+  Serialize(static_cast<char*>(buffer));
+}
+
+}  // namespace optiling
+
+namespace Ops::Base {
+
+std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
+
+std::string ToString(ge::Format format) { return ge::GetFormatName(format); }
+
+std::string ToString(const gert::Shape& shape) {
+  return fmt::format("[{}]", fmt::join(&shape[0], &shape[0] + shape.GetDimNum(), ", "));
+}
+
+std::string ToString(const std::vector<const gert::Shape*>& shapes) {
+  std::string text;
+  for (const gert::Shape* shape : shapes)
+    text += (text.empty() ? "" : ", ") + (shape != nullptr ? ToString(*shape) : "nil");
+  return "[" + text + "]";
+}
+
+bool IsUnknownRank(const gert::Shape& shape) { return shape.GetDimNum() == 1 && shape[0] == ge::UNKNOWN_DIM_NUM; }
+
+bool IsUnknownShape(const gert::Shape& shape) {
+  return std::count(&shape[0], &shape[0] + shape.GetDimNum(), ge::UNKNOWN_DIM) != 0;
+}
+
+void SetUnknownRank(gert::Shape& shape) { shape = {ge::UNKNOWN_DIM_NUM}; }
+
+void SetUnknownShape(int64_t rank, gert::Shape& shape) {
+  shape.SetDimNum(rank);
+  std::fill_n(&shape[0], shape.GetDimNum(), ge::UNKNOWN_DIM);
+}
+
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+  static const gert::Shape one = {1};
+  return shape.IsScalar() ? one : shape;
+}
+
+bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result) {
+  if (result == nullptr || std::count(shapes.begin(), shapes.end(), nullptr) != 0) return false;
+  gert::Shape common;
+  for (const gert::Shape* shape : shapes) {
+    while (common.GetDimNum() < shape->GetDimNum()) common.AppendDim(1);
+  }
+  for (const gert::Shape* shape : shapes) {
+    for (size_t axis = 0; axis < shape->GetDimNum(); ++axis) {
+      int64_t& wanted = common[common.GetDimNum() - shape->GetDimNum() + axis];
+      const int64_t given = (*shape)[axis];
+      OP_CHECK_IF(given != wanted && given != 1 && wanted != 1,
+                  OP_LOGE(, "the shapes %s do not broadcast", ToString(shapes)), return false);
+      if (given != 1) wanted = given;
+    }
+  }
+  *result = common;
+  return true;
+}
+
+ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
+  OP_CHECK_NULL_WITH_CONTEXT(context, context->GetInputShape(0));
+  for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i)
+    *context->GetOutputShape(i) = *context->GetInputShape(0);
+  return ge::GRAPH_SUCCESS;
+}
+
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs) {
+  std::vector<const gert::Shape*> shapes(inputs);
+  for (size_t i = 0; i < inputs; ++i) shapes[i] = context->GetInputShape(i);
+  return BroadcastShape(shapes, context->GetOutputShape(0)) ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+}
+
+bool ValuesAsShape(const gert::Tensor* tensor, gert::Shape& values) {
+  using namespace asctwin;
+  if (tensor == nullptr || tensor->GetShapeSize() > static_cast<int64_t>(gert::Shape::kMaxDimNum)) return false;
+  const auto type = static_cast<ElementType>(tensor->GetDataType());
+  if ((SetOf(type) & types::kInts) == 0) return false;
+  values.SetScalar();
+  for (int64_t i = 0; i < tensor->GetShapeSize(); ++i)
+    values.AppendDim(static_cast<int64_t>(LoadNumber(tensor->GetData<char>() + BytesOf(type, i), type)));
+  return true;
+}
+
+}  // namespace Ops::Base

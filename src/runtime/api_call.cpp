@@ -1,0 +1,63 @@
+#include "runtime/api_call.h"
+
+#include "asctwin/acl/runtime.h"
+#include "check/reporter.h"
+
+namespace asctwin {
+namespace {
+
+struct LastFailure {
+  int code = ACL_SUCCESS;
+  std::string message;
+  bool unread = false;
+};
+thread_local LastFailure lastFailure;
+
+}  // namespace
+
+ApiCall& CurrentCall() {
+  static thread_local ApiCall call;
+  return call;
+}
+
+int TranslateException(int usualCode) noexcept {
+  const auto fail = [](int code, const char* reason) {
+    lastFailure = {code, fmt::format("{}: {}", CurrentCall().name, reason), true};
+    return code;
+  };
+  try {
+    throw;
+  } catch (const Error& error) {
+    return fail(error.CodeOr(usualCode), error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ACL_ERROR_BAD_ALLOC, "the host is out of memory");
+  } catch (const std::exception& exception) {
+    return fail(ACL_ERROR_INTERNAL_ERROR, exception.what());
+  } catch (...) {
+    return fail(ACL_ERROR_INTERNAL_ERROR, "an unknown exception");
+  }
+}
+
+bool IsChecking() { return Reporter::Instance().Mode() != CheckMode::Off; }
+
+void RefuseHandle(const void* handle, std::string_view what, Site destroyedAt, int code) {
+  const std::string reason = destroyedAt != nullptr ? fmt::format("this {} has already been destroyed", what)
+                                                    : fmt::format("{} is not a live {}", handle, what);
+  if (IsChecking()) {
+    Fault fault{FaultKind::BadHandle, CurrentCall().site, fmt::format("{}: {}", CurrentCall().name, reason)};
+    fault.severity = Severity::Warning;
+    if (destroyedAt != nullptr) fault.related.push_back({destroyedAt, "it was destroyed here"});
+    Reporter::Instance().Submit(std::move(fault));
+  }
+  throw Error("{}", reason).WithCode(code);
+}
+
+}  // namespace asctwin
+
+const char* aclGetRecentErrMsg() {
+  return std::exchange(asctwin::lastFailure.unread, false) ? asctwin::lastFailure.message.c_str() : nullptr;
+}
+
+aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return asctwin::lastFailure.code; }
+
+aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(asctwin::lastFailure.code, ACL_SUCCESS); }

@@ -1,0 +1,209 @@
+// Starting and ending, the one device, and contexts.
+#include <cstdio>
+
+#include "check/reporter.h"
+#include "device/files.h"
+#include "device/settings.h"
+#include "numerics/elements.h"
+#include "runtime/handles.h"
+#include "runtime/stream.h"
+
+namespace asctwin {
+namespace {
+
+std::atomic<bool> initialized;
+
+// aclrtSetDevice makes this context, and counts its users.
+std::mutex primaryMutex;
+Context* primaryContext;
+int primaryUsers;
+
+thread_local const void* threadContext;
+
+void RequireDevice(int64_t device) {
+  if (device != 0)
+    throw Error("there is one device, number 0, but got {}", device).WithCode(ACL_ERROR_RT_INVALID_DEVICEID);
+}
+
+// Programs seldom look at what their first call returns, so a bad setting is also printed.
+void ReadSettings() {
+  try {
+    CurrentChip();
+    ThreadCount();
+    TimeoutSeconds();
+    Reporter::Instance();
+  } catch (const Error& error) {
+    static std::once_flag printed;
+    std::call_once(printed, [&] { fmt::print(stderr, "asctwin: error: {}\n", error.what()); });
+    throw;
+  }
+}
+
+std::vector<std::shared_ptr<Stream>> StreamsOf(const Context& context) {
+  auto streams = Handles<Stream>::Instance().All();
+  std::erase_if(streams, [&](const auto& stream) { return stream->context != &context; });
+  streams.push_back(context.defaultStream);
+  std::sort(streams.begin(), streams.end(), [](const auto& a, const auto& b) { return a->number < b->number; });
+  return streams;
+}
+
+void DestroyContext(const void* handle) {
+  for (const auto& stream : StreamsOf(*Handles<Context>::Instance().Get(handle))) {
+    stream->JoinHost();
+    Handles<Stream>::Instance().TryDestroy(stream.get());
+  }
+  Handles<Context>::Instance().Destroy(handle);
+}
+
+void SynchronizeDevice() {
+  const auto streams = StreamsOf(*Context::Current());
+  for (const auto& stream : streams) stream->JoinHost();
+  for (const auto& stream : streams) stream->ThrowFailure();
+}
+
+int64_t AttributeOf(const Chip& chip, aclrtDevAttr attribute) {
+  switch (attribute) {
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM: return chip.cubeCores;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM: return chip.VectorCores();
+    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: return chip.architecture->ubBytes;
+    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return int64_t{chip.memoryGibibytes} << 30;
+    case ACL_DEV_ATTR_L2_CACHE_SIZE: return int64_t{chip.l2Mebibytes} << 20;
+    case ACL_DEV_ATTR_NPU_ARCH: return chip.architecture->number;
+  }
+  throw Error("attribute {} is not supported", static_cast<int>(attribute)).WithCode(ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+}
+
+std::atomic<int64_t>& OptionOf(Context& context, aclSysParamOpt option) {
+  if (option != ACL_OPT_DETERMINISTIC)
+    throw Error("option {} is not supported", static_cast<int>(option)).WithCode(ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+  return context.deterministic;
+}
+
+}  // namespace
+
+std::shared_ptr<Context> Context::Current() {
+  if (auto context = Handles<Context>::Instance().Find(threadContext)) return context;
+  throw Error("this thread has no context; call aclrtSetDevice first").WithCode(ACL_ERROR_RT_CONTEXT_NULL);
+}
+
+int32_t Context::CurrentDeterminism() {
+  const auto context = Handles<Context>::Instance().Find(threadContext);
+  return context ? static_cast<int32_t>(context->deterministic) : 0;
+}
+
+}  // namespace asctwin
+
+using namespace asctwin;
+
+aclError aclInit(const char* configPath) {
+  return Guard(__func__, [&] {
+    ReadSettings();
+    // The file configures the vendor's dumps and profiler, which do not change results.
+    if (configPath != nullptr && *configPath != '\0' && !fs::exists(configPath)) {
+      throw Error("the configuration file {} does not exist", configPath).WithCode(ACL_ERROR_INVALID_FILE);
+    }
+    if (initialized.exchange(true)) throw Error("it has already been called").WithCode(ACL_ERROR_REPEAT_INITIALIZE);
+  });
+}
+
+aclError aclFinalize() {
+  return Guard(__func__, [] {
+    // A program that never called aclInit may still call this, once.
+    static std::atomic<bool> calledBefore;
+    const bool isRepeat = calledBefore.exchange(true);
+    if (!initialized.exchange(false) && isRepeat)
+      throw Error("it has already been called").WithCode(ACL_ERROR_REPEAT_FINALIZE);
+  });
+}
+
+const char* aclrtGetSocName() {
+  const char* name = nullptr;
+  Guard(__func__, [&] { name = CurrentChip().name.c_str(); });
+  return name;
+}
+
+size_t aclDataTypeSize(aclDataType type) { return BytesOf(static_cast<ElementType>(type)); }
+
+float aclFloat16ToFloat(aclFloat16 value) { return Half::FromBits(value); }
+
+aclFloat16 aclFloatToFloat16(float value) { return Half(value).Bits(); }
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+  return Guard(__func__, [&] { NotNull(count, "the result") = 1; });
+}
+
+aclError aclrtSetDevice(int32_t device) {
+  return Guard(__func__, [&] {
+    ReadSettings();
+    RequireDevice(device);
+    const std::lock_guard lock(primaryMutex);
+    if (primaryUsers++ == 0) primaryContext = Handles<Context>::Instance().Create();
+    threadContext = primaryContext;
+  });
+}
+
+aclError aclrtGetDevice(int32_t* device) {
+  return Guard(__func__, [&] {
+    Context::Current();
+    NotNull(device, "the result") = 0;
+  });
+}
+
+aclError aclrtResetDevice(int32_t device) {
+  return Guard(__func__, [&] {
+    RequireDevice(device);
+    const std::lock_guard lock(primaryMutex);
+    if (primaryUsers > 0 && --primaryUsers == 0) DestroyContext(std::exchange(primaryContext, nullptr));
+  });
+}
+
+aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
+  return Guard(__func__, [&] {
+    RequireDevice(device);
+    NotNull(value, "the result") = AttributeOf(CurrentChip(), attribute);
+  });
+}
+
+aclError aclrtGetRunMode(aclrtRunMode* mode) {
+  return Guard(__func__, [&] { NotNull(mode, "the result") = ACL_HOST; });
+}
+
+aclError aclrtSynchronizeDevice() { return Guard(__func__, SynchronizeDevice); }
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return Guard(__func__, SynchronizeDevice); }
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
+  return Guard(__func__, [&] {
+    ReadSettings();
+    RequireDevice(device);
+    aclrtContext& result = NotNull(context, "the result");
+    threadContext = result = Handles<Context>::Instance().Create();
+  });
+}
+
+aclError aclrtDestroyContext(aclrtContext context) {
+  return Guard(__func__, [&] {
+    const std::lock_guard lock(primaryMutex);
+    if (context == nullptr || context == primaryContext)
+      throw Error("the context must be one that aclrtCreateContext made");
+    DestroyContext(context);
+    if (threadContext == context) threadContext = primaryContext;
+  });
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+  return Guard(__func__, [&] { threadContext = Handles<Context>::Instance().Get(context).get(); });
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  return Guard(__func__, [&] { NotNull(context, "the result") = Context::Current().get(); });
+}
+
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value) {
+  return Guard(__func__, [&] { OptionOf(*Context::Current(), option) = value; });
+}
+
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
+  return Guard(__func__, [&] { NotNull(value, "the result") = OptionOf(*Context::Current(), option); });
+}

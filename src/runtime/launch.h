@@ -1,0 +1,26 @@
+// Runs a kernel as a stream's task, under the checker if that is on.
+#pragma once
+
+#include <vector>
+
+#include "check/context.h"
+#include "device/launch.h"
+#include "runtime/stream.h"
+
+namespace asctwin {
+
+struct KernelTask {
+  LaunchRequest request;
+  bool autoSync = true;
+  std::vector<Region> regions = {};  // Only needed while checking.
+};
+
+struct TaskOutcome {
+  bool completed = false;  // Every core ran to its end.
+  uint32_t localBytesUsed = 0;
+};
+
+// Faults are reported at once, and fail the stream's next synchronise.
+TaskOutcome Submit(Stream& stream, KernelTask task);
+
+}  // namespace asctwin

@@ -1,0 +1,256 @@
+#include "runtime/memory.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <map>
+
+#include "check/bounds.h"
+#include "check/launch_checker.h"
+#include "check/undefined_memory.h"
+#include "device/global_memory.h"
+#include "device/settings.h"
+#include "runtime/api_call.h"
+#include "runtime/stream.h"
+
+namespace asctwin {
+namespace {
+
+// Wider than most overruns, so that the checker can tell whose they are.
+constexpr uint64_t kGapWhileChecking = 256 << 10;
+
+uint64_t Capacity() { return uint64_t{CurrentChip().memoryGibibytes} << 30; }
+
+class PinnedMemory {
+ public:
+  static PinnedMemory& Instance() {
+    static PinnedMemory& memory = *new PinnedMemory;
+    return memory;
+  }
+
+  void* Allocate(size_t bytes) {
+    void* address = nullptr;
+    if (posix_memalign(&address, 64, bytes) != 0)
+      throw Error("cannot allocate {} bytes", bytes).WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
+    const std::lock_guard lock(mutex_);
+    blocks_[reinterpret_cast<uintptr_t>(address)] = bytes;
+    return address;
+  }
+
+  // Takes it off the books, and gives its extent.
+  std::optional<Range> Release(const void* address) {
+    const std::lock_guard lock(mutex_);
+    const auto block = blocks_.extract(reinterpret_cast<uintptr_t>(address));
+    return block ? std::optional(RangeOf(address, block.mapped())) : std::nullopt;
+  }
+
+  bool Holds(const void* address) const {
+    const std::lock_guard lock(mutex_);
+    auto block = blocks_.upper_bound(reinterpret_cast<uintptr_t>(address));
+    return block != blocks_.begin() && (--block, reinterpret_cast<uintptr_t>(address) - block->first < block->second);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<uintptr_t, size_t> blocks_;
+};
+
+bool IsOnDevice(const void* address) { return GlobalMemory::Instance().IsReserved(address); }
+
+void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
+  if (auto race = StreamRaces::Instance().OnTask(stream, CurrentCall().name, CurrentCall().site, accesses))
+    Reporter::Instance().Submit(std::move(*race));
+}
+
+void NoteFreed(Range range) {
+  if (!IsChecking()) return;
+  NoteTask(StreamRaces::kHost, {{{range, true}}});
+  StreamRaces::Instance().Forget(range);
+}
+
+// As for a kernel, a stray within mapped memory goes through, and only the checker minds.
+void RequireReachable(const void* address, uint64_t bytes, const char* side) {
+  if (address == nullptr) throw Error("the {} must not be null", side);
+  if (!IsOnDevice(address)) return;
+  const Range range = RangeOf(address, bytes);
+  const bool mapped = GlobalMemory::Instance().IsMapped(address, bytes);
+  if (mapped && !IsChecking()) return;
+  const Regions regions({});
+  if (mapped && ReadableRange(regions.Around(range.begin), CurrentChip()).Holds(range)) return;
+  const std::string reason =
+      fmt::format("the {} must lie within live device memory, but is {}", side, regions.Describe(range));
+  if (IsChecking())
+    Reporter::Instance().Submit(
+        {FaultKind::OutOfBounds, CurrentCall().site, fmt::format("{}: {}", CurrentCall().name, reason)});
+  if (!mapped) throw Error("{}", reason).WithCode(ACL_ERROR_RT_PARAM_INVALID);
+}
+
+void RequireRoom(size_t bytes, size_t room) {
+  if (bytes > room)
+    throw Error("the destination has {} bytes, but {} are to be written", room, bytes)
+        .WithCode(ACL_ERROR_RT_PARAM_INVALID);
+}
+
+void CopyDefinedness(Range dst, Range src) {
+  std::vector<UndefinedPiece> pieces;
+  if (IsOnDevice(reinterpret_cast<const void*>(dst.begin))) {
+    UndefinedMemory::Instance().Collect(BitsOf(src), pieces);
+    for (UndefinedPiece& piece : pieces)
+      piece.bits = {piece.bits.begin + 8 * (dst.begin - src.begin), piece.bits.end + 8 * (dst.begin - src.begin)};
+    UndefinedMemory::Instance().Store(BitsOf(dst), pieces);
+  } else {
+    FaultList faults;
+    CheckStoredResults(src, Regions({}), faults);
+    Reporter::Instance().Submit(faults);
+  }
+}
+
+// `stream` is null for a call that returns when the work is done. `src` is null for a fill.
+void Transfer(const Stream* stream, void* dst, const void* src, int value, size_t bytes) {
+  if (stream != nullptr && !stream->RunsTasks()) return;
+  if (IsChecking()) {
+    const TaskAccess accesses[] = {{RangeOf(dst, bytes), true}, {RangeOf(src, src != nullptr ? bytes : 0), false}};
+    NoteTask(stream != nullptr ? stream->number : StreamRaces::kHost, accesses);
+    src != nullptr ? CopyDefinedness(accesses[0].range, accesses[1].range) : NoteWritten(dst, bytes);
+    // Only pinned memory can be copied in the background.
+    const auto isPageable = [](const void* side) {
+      return side != nullptr && !IsOnDevice(side) && !PinnedMemory::Instance().Holds(side);
+    };
+    if (stream != nullptr && (isPageable(dst) || isPageable(src))) stream->JoinHost();
+  }
+  src != nullptr ? std::memmove(dst, src, bytes) : std::memset(dst, value, bytes);
+}
+
+// The addresses say which way a copy goes, so its kind is not needed.
+void Copy(const Stream* stream, void* dst, size_t dstPitch, const void* src, size_t srcPitch, size_t width,
+          size_t rows) {
+  if (width == 0 || rows == 0) return;
+  RequireRoom(width, dstPitch);
+  if (width > srcPitch) throw Error("the source's pitch must be at least the width, {}, but is {}", width, srcPitch);
+  if (rows - 1 > (SIZE_MAX / 16) / std::max(dstPitch, srcPitch)) throw Error("{} rows do not fit in memory", rows);
+  RequireReachable(dst, (rows - 1) * dstPitch + width, "destination");
+  RequireReachable(src, (rows - 1) * srcPitch + width, "source");
+  for (size_t row = 0; row < rows; ++row) {
+    Transfer(stream, static_cast<std::byte*>(dst) + row * dstPitch, static_cast<const std::byte*>(src) + row * srcPitch,
+             0, width);
+  }
+}
+
+void Fill(const Stream* stream, void* dst, size_t room, int value, size_t bytes) {
+  if (bytes == 0) return;
+  RequireRoom(bytes, room);
+  RequireReachable(dst, bytes, "destination");
+  Transfer(stream, dst, nullptr, value, bytes);
+}
+
+void Malloc(void** address, size_t bytes) {
+  void*& result = NotNull(address, "the result");
+  if (bytes == 0) throw Error("the size must be above 0");
+  Context::Current();
+  result = AllocateOnDevice(bytes).release();
+}
+
+}  // namespace
+
+DeviceBuffer AllocateOnDevice(uint64_t bytes) {
+  GlobalMemory& memory = GlobalMemory::Instance();
+  if (IsChecking()) memory.SetGap(kGapWhileChecking);
+  DeviceBuffer buffer(memory.Allocate(bytes, Capacity()));
+  if (!buffer) {
+    throw Error("cannot allocate {} bytes: {} has {}, of which {} are in use", bytes, CurrentChip().name, Capacity(),
+                memory.BytesInUse())
+        .WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
+  }
+  if (IsChecking()) UndefinedMemory::Instance().OnAllocated(RangeOf(buffer.get(), bytes), CurrentCall().site);
+  return buffer;
+}
+
+DeviceBuffer CopyToDevice(const void* data, uint64_t bytes) {
+  DeviceBuffer buffer = AllocateOnDevice(bytes);
+  if (bytes != 0) std::memcpy(buffer.get(), data, bytes);
+  NoteWritten(buffer.get(), bytes);
+  return buffer;
+}
+
+void NoteWritten(const void* address, uint64_t bytes) {
+  if (IsChecking()) UndefinedMemory::Instance().Store(BitsOf(RangeOf(address, bytes)), {});
+}
+
+void FreeDeviceMemory::operator()(std::byte* address) const {
+  const auto freed = GlobalMemory::Instance().Free(address);
+  if (freed && IsChecking()) StreamRaces::Instance().Forget(RangeOf(address, freed->bytes));
+}
+
+}  // namespace asctwin
+
+using namespace asctwin;
+
+aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy) {
+  return Guard(__func__, [&] { Malloc(address, bytes); });
+}
+
+aclError aclrtMallocAlign32(void** address, size_t bytes, aclrtMemMallocPolicy) {
+  return Guard(__func__, [&] { Malloc(address, bytes); });
+}
+
+aclError aclrtFree(void* address) {
+  return Guard(__func__, [&] {
+    if (address == nullptr) throw Error("the address must not be null");
+    const auto allocation = GlobalMemory::Instance().Nearest(address);
+    if (!allocation || allocation->address != address)
+      RefuseHandle(address, "device allocation", nullptr, ACL_ERROR_RT_PARAM_INVALID);
+    NoteFreed(RangeOf(address, allocation->bytes));
+    GlobalMemory::Instance().Free(address);
+  });
+}
+
+aclError aclrtMallocHost(void** address, size_t bytes) {
+  return Guard(__func__, [&] {
+    void*& result = NotNull(address, "the result");
+    if (bytes == 0) throw Error("the size must be above 0");
+    result = PinnedMemory::Instance().Allocate(bytes);
+  });
+}
+
+aclError aclrtFreeHost(void* address) {
+  return Guard(__func__, [&] {
+    if (address == nullptr) throw Error("the address must not be null");
+    const auto range = PinnedMemory::Instance().Release(address);
+    if (!range) RefuseHandle(address, "host allocation", nullptr, ACL_ERROR_RT_PARAM_INVALID);
+    NoteFreed(*range);
+    std::free(address);
+  });
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr, size_t* freeBytes, size_t* totalBytes) {
+  return Guard(__func__, [&] {
+    NotNull(totalBytes, "the total") = Capacity();
+    NotNull(freeBytes, "the free size") = Capacity() - GlobalMemory::Instance().BytesInUse();
+  });
+}
+
+aclError aclrtMemcpy(void* dst, size_t dstBytes, const void* src, size_t bytes, aclrtMemcpyKind) {
+  return Guard(__func__, [&] { Copy(nullptr, dst, dstBytes, src, bytes, bytes, 1); });
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t dstBytes, const void* src, size_t bytes, aclrtMemcpyKind,
+                          aclrtStream stream) {
+  return Guard(__func__, [&] { Copy(Stream::From(stream).get(), dst, dstBytes, src, bytes, bytes, 1); });
+}
+
+aclError aclrtMemcpy2d(void* dst, size_t dstPitch, const void* src, size_t srcPitch, size_t width, size_t rows,
+                       aclrtMemcpyKind) {
+  return Guard(__func__, [&] { Copy(nullptr, dst, dstPitch, src, srcPitch, width, rows); });
+}
+
+aclError aclrtMemcpy2dAsync(void* dst, size_t dstPitch, const void* src, size_t srcPitch, size_t width, size_t rows,
+                            aclrtMemcpyKind, aclrtStream stream) {
+  return Guard(__func__, [&] { Copy(Stream::From(stream).get(), dst, dstPitch, src, srcPitch, width, rows); });
+}
+
+aclError aclrtMemset(void* dst, size_t dstBytes, int32_t value, size_t bytes) {
+  return Guard(__func__, [&] { Fill(nullptr, dst, dstBytes, value, bytes); });
+}
+
+aclError aclrtMemsetAsync(void* dst, size_t dstBytes, int32_t value, size_t bytes, aclrtStream stream) {
+  return Guard(__func__, [&] { Fill(Stream::From(stream).get(), dst, dstBytes, value, bytes); });
+}

@@ -1,0 +1,22 @@
+// Device memory for asctwin's own use, with the checker kept informed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace asctwin {
+
+struct FreeDeviceMemory {
+  void operator()(std::byte* address) const;
+};
+using DeviceBuffer = std::unique_ptr<std::byte[], FreeDeviceMemory>;
+
+// Its contents count as undefined. An empty buffer still has an address.
+DeviceBuffer AllocateOnDevice(uint64_t bytes);
+DeviceBuffer CopyToDevice(const void* data, uint64_t bytes);
+
+// For device memory that asctwin has written directly.
+void NoteWritten(const void* address, uint64_t bytes);
+
+}  // namespace asctwin

@@ -1,0 +1,59 @@
+// Array loops, compiled for each instruction set and chosen at run time.
+//
+// Each Find function returns null for a combination that has no loop. Arrays need no alignment, and no loop touches an
+// element past its count. A destination may be one of its sources. Integers wrap, and the 16-bit floats are computed
+// in float and rounded once, to nearest even.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "asctwin/numerics/element_type.h"
+#include "asctwin/numerics/operations.h"
+
+namespace asctwin::simd {
+
+struct Source {
+  const void* data = nullptr;
+  bool repeated = false;  // One element stands for all.
+};
+
+// dst[i] = op(a[i], b[i]). Exp and Ln are within 1 ulp, and Rsqrt is 1 / Sqrt; the rest round correctly.
+// With `flush`, Exp, Ln, Sqrt, Rsqrt, Reciprocal and Div take subnormal operands and results as zero.
+using Loop = void (*)(void* dst, Source a, Source b, size_t count);
+Loop FindElementwise(Op op, ElementType type, bool flush = false);
+
+// dst[i] = op(src[2i], src[2i + 1]) for Add, Max or Min: one level of a reduction tree.
+using PairLoop = void (*)(void* dst, const void* src, size_t pairs);
+PairLoop FindPairwise(Op op, ElementType type);
+
+// Bit i of dst = a[i] compared with b[i]. The last byte is filled up with zeros.
+Loop FindCompare(Comparison comparison, ElementType type);
+
+// dst[i] = bit (firstBit + i) of `bits` ? a[i] : b[i].
+using SelectLoop = void (*)(void* dst, const void* bits, size_t firstBit, Source a, Source b, size_t count);
+SelectLoop FindSelect(uint32_t elementBits);
+
+// dst[i] = src[i] as another type. Integer results saturate and NaN becomes 0. Between two floats of one type, it
+// rounds to a whole number. An odd count of 4-bit results leaves the last half byte alone.
+using ConvertLoop = void (*)(void* dst, const void* src, size_t count);
+ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding);
+
+// dst[i] = the element offsets[i] bytes past `base`; offsets are below 2^31. May read 3 bytes past a narrow element.
+using GatherLoop = void (*)(void* dst, const void* base, const uint32_t* offsets, size_t count);
+GatherLoop FindGather(uint32_t elementBits);
+
+// Fills the 32 bytes at dst + i * step with src[i].
+using SpreadLoop = void (*)(void* dst, size_t step, const void* src, size_t count);
+SpreadLoop FindSpread(uint32_t elementBits);
+
+uint32_t Largest(const uint32_t* values, size_t count);
+
+// The instruction sets that both this build and this machine have, best first.
+std::vector<std::string> Targets();
+// For tests: makes later Find calls choose from this set, or from the best again if `name` is empty.
+void UseTarget(const std::string& name);
+
+}  // namespace asctwin::simd

@@ -1,0 +1,23 @@
+#include <hwy/highway.h>
+
+#include "simd/simd.h"
+
+namespace asctwin::simd {
+
+std::vector<std::string> Targets() {
+  static const std::vector<int64_t> available = hwy::SupportedAndGeneratedTargets();
+  std::vector<std::string> names;
+  names.reserve(available.size());
+  for (const int64_t target : available) names.emplace_back(hwy::TargetName(target));
+  return names;
+}
+
+void UseTarget(const std::string& name) {
+  hwy::SetSupportedTargetsForTest(0);
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (name == hwy::TargetName(target)) hwy::SetSupportedTargetsForTest(target);
+  }
+  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+
+}  // namespace asctwin::simd
