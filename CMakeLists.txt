@@ -41,6 +41,15 @@ asctwin_layer(device SHARED USES asctwin_numerics asctwin_simd PkgConfig::hwy Pk
 asctwin_layer(check SHARED ON asctwin_device USES nlohmann_json::nlohmann_json)
 asctwin_layer(runtime SHARED ON asctwin_check FILE_NAME ascendcl)
 asctwin_layer(framework SHARED ON asctwin_runtime FILE_NAME nnopbase)
+asctwin_layer(toolchain SHARED ON asctwin_framework USES nlohmann_json::nlohmann_json PkgConfig::dw PkgConfig::xxhash)
+
+add_executable(asctwin_cli src/cli/commands.cpp src/cli/main.cpp)
+set_target_properties(asctwin_cli PROPERTIES OUTPUT_NAME asctwin)
+target_compile_definitions(asctwin_cli PRIVATE ASCTWIN_VERSION="${PROJECT_VERSION}")
+# Parsing arguments takes no time, but optimising the parser does.
+target_compile_options(asctwin_cli PRIVATE -O0)
+target_link_libraries(asctwin_cli PRIVATE asctwin_toolchain CLI11::CLI11)
+install(TARGETS asctwin_cli DESTINATION ${ASCTWIN_HOME}/bin)
 
 # Fusing a * b + c behind our back would change results between instruction sets.
 target_compile_options(asctwin_simd PRIVATE -ffp-contract=off -fwrapv)

@@ -33,7 +33,7 @@ void Append(std::vector<ops::OpParamDef>& parameters, std::deque<ops::OpParamDef
 
 }  // namespace
 
-HostLibrary::HostLibrary(const std::filesystem::path& path) {
+HostLibrary::HostLibrary(const std::filesystem::path& path) : path_(path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw Error("cannot load the operator's host code: {}", dlerror());
   const auto getRegistry = reinterpret_cast<HostRegistry* (*)()>(dlsym(library, "asctwinHostRegistry"));
@@ -60,7 +60,7 @@ Operator::Operator(const HostLibrary& library, const std::string& name, const Ch
     : name(name),
       chip(chip),
       definition(*library.Definitions().at(name)),
-      registry(library.Registry()),
+      hostLibraryPath(library.Path()), registry(library.Registry()),
       functions(FunctionsOf(registry, name, definition)),
       config_(ConfigFor(definition, chip)),
       findKernel_(std::move(findKernel)) {

@@ -39,11 +39,13 @@ class HostLibrary {
  public:
   explicit HostLibrary(const std::filesystem::path& path);
 
+  const std::filesystem::path& Path() const { return path_; }
   const HostRegistry& Registry() const { return *registry_; }
   // By the operators' names.
   const std::map<std::string, const ops::OpDef*>& Definitions() const { return definitions_; }
 
  private:
+  std::filesystem::path path_;
   const HostRegistry* registry_;
   std::map<std::string, const ops::OpDef*> definitions_;
 };
@@ -83,6 +85,7 @@ class Operator {
   const std::string name;
   const Chip& chip;
   const ops::OpDef& definition;
+  const std::filesystem::path hostLibraryPath;
   const HostRegistry& registry;
   const HostFunctions functions;
 

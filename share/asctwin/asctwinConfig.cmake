@@ -1,0 +1,13 @@
+# find_package(asctwin) gives asctwin::acl, the headers and libraries for host code, and asctwin::asctwin, the command.
+get_filename_component(asctwin_HOME "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+
+if(NOT TARGET asctwin::acl)
+  add_library(asctwin::acl INTERFACE IMPORTED)
+  target_include_directories(asctwin::acl INTERFACE "${asctwin_HOME}/include")
+  foreach(library nnopbase ascendcl asctwin_device)
+    target_link_libraries(asctwin::acl INTERFACE "${asctwin_HOME}/lib64/lib${library}.so")
+  endforeach()
+
+  add_executable(asctwin::asctwin IMPORTED)
+  set_target_properties(asctwin::asctwin PROPERTIES IMPORTED_LOCATION "${asctwin_HOME}/bin/asctwin")
+endif()

@@ -1,0 +1,138 @@
+#include "cli/commands.h"
+
+#include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "check/reporter.h"
+#include "device/error.h"
+#include "device/settings.h"
+#include "device/watchdog.h"
+#include "toolchain/new_project.h"
+#include "toolchain/package.h"
+#include "toolchain/program.h"
+
+namespace asctwin {
+namespace {
+
+void Export(const char* name, const std::string& value) {
+  if (!value.empty()) setenv(name, value.c_str(), 1);
+}
+
+// Through the environment, which both this process and a program that it starts read. Bad settings are refused now.
+void ApplyChecking(const Options& options) {
+  ParseCheckMode(options.check, "--check");
+  Export("ASCTWIN_CHECK", options.check);
+  Export("ASCTWIN_REPORT", options.report.empty() ? "" : fs::absolute(options.report));
+  Export("ASCTWIN_SUPPRESS", fmt::format("{}", fmt::join(options.suppressions, ",")));
+  ThreadCount();
+  TimeoutSeconds();
+  Reporter::Instance();
+}
+
+void ApplyChip(const Options& options) {
+  if (!options.chip.empty()) ChooseChip(FindChip(options.chip));
+}
+
+std::vector<fs::path> Paths(const Arguments& names) { return {names.begin(), names.end()}; }
+
+[[noreturn]] void Become(const fs::path& program, const Arguments& arguments) {
+  std::vector<char*> argv = {const_cast<char*>(program.c_str())};
+  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+  argv.push_back(nullptr);
+  execv(argv[0], argv.data());
+  fmt::print(stderr, "asctwin: error: cannot start {}: {}\n", program.string(), std::strerror(errno));
+  _exit(kExitBadInput);
+}
+
+int RunToEnd(const fs::path& program, const Arguments& arguments) {
+  // A debugger follows an exec, but not a child.
+  const pid_t child = IsBeingDebugged() ? 0 : fork();
+  if (child < 0) throw Error("cannot start {}: {}", program.string(), std::strerror(errno));
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    Become(program, arguments);
+  }
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
+  fmt::print(stderr, "asctwin: the program was ended by a signal: {}\n", strsignal(WTERMSIG(status)));
+  return 128 + WTERMSIG(status);
+}
+
+}  // namespace
+
+int RunCommand(const Options& options) {
+  ApplyChip(options);
+  if (!options.architecture.empty()) {
+    const Chip& largest = ChipOfArchitecture(options.architecture);
+    if (!options.chip.empty() && CurrentChip().architecture != largest.architecture) throw Error("--soc {} is not a chip of --npu-arch={}", options.chip, options.architecture);
+    ChooseChip(ChipForArchitecture(largest.architecture->number));
+  }
+  if (const Chip* chip = ChosenChip()) Export("ASCTWIN_SOC", chip->name);
+  ApplyChecking(options);
+
+  Arguments flags;
+  for (const std::string& folder : options.includes) flags += {"-I", fs::absolute(folder)};
+  for (const std::string& define : options.defines) flags += {"-D", define};
+  const LaunchOptions launches{CurrentChip().architecture, *AutoSyncOf("--cce-auto-sync=" + options.autoSync)};
+  const fs::path program = BuildProgram(Paths(options.sources), flags, launches, options.debug);
+
+  // The findings come back through a file, so that they count even if the program then crashes.
+  const auto wanted = Environment("ASCTWIN_REPORT");
+  const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
+  const fs::path report = wanted && fs::is_regular_file(fs::symlink_status(*wanted)) ? fs::path(*wanted) : scratch.Path() / "report.json";
+  WriteFile(report, ToJson({}));
+  Export("ASCTWIN_REPORT", report);
+  const int status = RunToEnd(program, options.programArguments);
+  const std::string findings = ReadFile(report);
+  if (wanted && report != *wanted) WriteFile(*wanted, findings);
+  return options.check == "error" && CountErrors(findings) != 0 ? kExitFinding : status;
+}
+
+int BuildCommand(const Options& options) {
+  ApplyChip(options);
+  ShowProgress();
+  const Project project = Project::Discover(options.folder, Paths(options.includes));
+  const Arguments names = BuildPackage(project, options.package, {options.debug, options.allVariants});
+  for (const char* layer : {"op_api", "op_host/op_api"}) {
+    if (fs::is_directory(project.folder / layer)) fmt::print("note: {}/ was left unbuilt, since hand-written aclnn layers are not supported yet\n", layer);
+  }
+  fmt::print("built aclnn{} in {}\n", fmt::join(names, ", aclnn"), options.package);
+  return 0;
+}
+
+int CallCommand(const Options& options) {
+  ApplyChip(options);
+  ApplyChecking(options);
+  FileCall call = options.call;
+  fs::path folder = options.folder;
+  if (const fs::path package = fs::exists(folder) ? fs::path() : FindPackageWith(options.folder); !package.empty()) {
+    call.operatorName = options.folder;
+    folder = package;
+  }
+  const auto source = IsPackage(folder) ? OpenPackage(folder, options.debug) : std::make_unique<OperatorSource>(Project::Discover(folder, Paths(options.includes)), options.debug);
+  const bool completed = CallOnFiles(*source, call);
+  return !completed || (options.check == "error" && Reporter::Instance().ErrorCount() != 0) ? kExitFinding : 0;
+}
+
+int NewCommand(const Options& options) {
+  const std::string name = WriteNewProject(options.folder);
+  fmt::print("wrote the operator {}; try it with\n  asctwin call {} -i x=x.npy -a alpha=2 -o y=y.npy\n", name, QuoteForShell(options.folder));
+  return 0;
+}
+
+int EnvCommand() {
+  const fs::path& home = ToolkitHome();
+  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"}) fmt::print("export {}={}\n", name, QuoteForShell(home));
+  for (const auto& [name, folder] : {std::pair("LD_LIBRARY_PATH", home / "lib64"), {"LIBRARY_PATH", home / "lib64"}, {"CMAKE_PREFIX_PATH", home}}) {
+    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, QuoteForShell(folder));
+  }
+  return 0;
+}
+
+}  // namespace asctwin

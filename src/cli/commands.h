@@ -1,0 +1,40 @@
+// What each subcommand does once its arguments are parsed. Each returns the exit status.
+#pragma once
+
+#include <string>
+
+#include "toolchain/file_call.h"
+
+namespace asctwin {
+
+constexpr int kExitBadInput = 2;
+constexpr int kExitFinding = 3;
+
+struct Options {
+  std::string chip;
+  bool debug = false;
+  Arguments includes;
+
+  std::string check = "error";
+  std::string report;
+  Arguments suppressions;
+
+  Arguments sources;
+  Arguments defines;
+  std::string architecture;
+  std::string autoSync = "on";
+  Arguments programArguments;
+
+  std::string folder;
+  std::string package;
+  bool allVariants = false;
+  FileCall call;
+};
+
+int RunCommand(const Options& options);
+int BuildCommand(const Options& options);
+int CallCommand(const Options& options);
+int NewCommand(const Options& options);
+int EnvCommand();
+
+}  // namespace asctwin

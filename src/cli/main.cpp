@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "toolchain/program.h"
+
+namespace asctwin {
+namespace {
+
+// One value each time that it is given, so that it never swallows a file name.
+void AddRepeated(CLI::App* command, const std::string& name, Arguments& values, const std::string& valueName, const std::string& help) {
+  command->add_option(name, values, help)->allow_extra_args(false)->type_name(valueName);
+}
+
+void AddCompiling(CLI::App* command, Options& options) {
+  command->add_option("--soc", options.chip, "The chip, by its full or short name (default: Ascend910B1, or the operator's first)")->type_name("NAME");
+  command->add_flag("--debug", options.debug, "Compile with -O0 -g");
+  AddRepeated(command, "-I", options.includes, "DIR", "Also look for headers here");
+}
+
+void AddChecking(CLI::App* command, Options& options) {
+  command->add_option("--check", options.check, "What a finding does (default: error)")->type_name("off|warn|error");
+  command->add_option("--report", options.report, "Write the findings as JSON")->type_name("FILE");
+  AddRepeated(command, "--suppress", options.suppressions, "KIND[:FILE]", "Leave out findings of this kind, in files that match");
+}
+
+int Main(Arguments arguments) {
+  if (!arguments.empty() && arguments[0] == "cc" && arguments.size() > 1 && arguments[1] != "--help" && arguments[1] != "-h") {
+    return DriveCompiler({arguments.begin() + 1, arguments.end()}) == 0 ? 0 : kExitBadInput;
+  }
+  Options options;
+  if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--"); dashes != arguments.end() && arguments[0] == "run") {
+    options.programArguments.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+
+  CLI::App app("Builds, runs and checks Ascend C operators on the CPU.", "asctwin");
+  app.set_version_flag("--version", "asctwin " ASCTWIN_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Exit status: 0 success; 2 bad usage, bad input or a compile error; 3 a finding of severity error.");
+
+  CLI::App* run = app.add_subcommand("run", "Compile and run a program; its own arguments go after --");
+  run->add_option("FILE", options.sources, "Its .asc and .cpp files")->required();
+  AddCompiling(run, options);
+  AddRepeated(run, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
+  run->add_option("--npu-arch", options.architecture, "The architecture, in place of a chip")->type_name("dav-2201|dav-3510");
+  run->add_option("--cce-auto-sync", options.autoSync, "Whether the compiler is taken to add flags (default: on)")->type_name("on|off");
+  AddChecking(run, options);
+
+  CLI::App* cc = app.add_subcommand("cc", "Compile as g++ does, with asctwin's headers and libraries");
+  cc->footer("Takes g++'s flags, .asc files, <<<>>>, --npu-arch=dav-2201|dav-3510 and --cce-auto-sync=on|off.");
+
+  CLI::App* build = app.add_subcommand("build", "Build an operator project into a package with aclnn functions");
+  build->add_option("OP_DIR", options.folder, "The folder with op_host and op_kernel")->required();
+  build->add_option("-o,--output", options.package, "The package's folder")->required()->type_name("PKG");
+  build->add_flag("--all-variants", options.allVariants, "Compile every type and tiling key now, and not on first use");
+  AddCompiling(build, options);
+
+  CLI::App* call = app.add_subcommand("call", "Run one operator on NumPy files");
+  call->add_option("OP_DIR", options.folder, "A project, a package, or an operator's name in ASCEND_CUSTOM_OPP_PATH")->required();
+  AddRepeated(call, "-i,--input", options.call.inputs, "NAME=FILE", "An input; repeat the name for a list");
+  AddRepeated(call, "-a,--attr", options.call.attributes, "NAME=VALUE", "An attribute, such as alpha=2 or axes=0,1");
+  AddRepeated(call, "-o,--output", options.call.outputs, "NAME=FILE", "Where an output goes; repeat the name for a list");
+  AddRepeated(call, "--shape", options.call.shapes, "NAME=2,3", "An output's shape, in place of the inferred one");
+  AddRepeated(call, "--dtype", options.call.types, "NAME=TYPE", "An output's type, or the type to take an input's bits as");
+  call->add_option("--op", options.call.operatorName, "Which operator, if the project has several")->type_name("NAME");
+  call->add_flag("-v,--verbose", options.call.verbose, "Print what tiling decided, and the UB used");
+  AddCompiling(call, options);
+  AddChecking(call, options);
+
+  CLI::App* create = app.add_subcommand("new", "Write a small working operator project, with its reference");
+  create->add_option("NAME", options.folder, "Its folder, which also names the operator")->required();
+  const CLI::App* env = app.add_subcommand("env", "Print the exports that make builds find asctwin as their toolkit");
+
+  try {
+    std::reverse(arguments.begin(), arguments.end());
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kExitBadInput;
+  }
+  if (*run) return RunCommand(options);
+  if (*build) return BuildCommand(options);
+  if (*call) return CallCommand(options);
+  if (*create) return NewCommand(options);
+  if (*env) return EnvCommand();
+  fmt::print(stderr, "{}", app.help());
+  return kExitBadInput;
+}
+
+}  // namespace
+}  // namespace asctwin
+
+int main(int argc, char** argv) {
+  try {
+    return asctwin::Main({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fflush(stdout);
+    std::fprintf(stderr, "asctwin: error: %s\n", error.what());
+    return asctwin::kExitBadInput;
+  }
+}

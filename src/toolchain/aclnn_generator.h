@@ -1,0 +1,17 @@
+// The aclnn pair of an operator, as source text.
+#pragma once
+
+#include <string>
+
+#include "framework/operator.h"
+
+namespace asctwin {
+
+struct AclnnSource {
+  std::string header;
+  std::string definitions;
+};
+
+AclnnSource GenerateAclnn(const Operator& op);
+
+}  // namespace asctwin

@@ -1,0 +1,95 @@
+#include "toolchain/npy.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "device/error.h"
+#include "numerics/elements.h"
+
+namespace asctwin {
+namespace {
+
+using E = ElementType;
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+constexpr std::pair<std::string_view, ElementType> kCodes[] = {
+    {"f2", E::Float16}, {"f4", E::Float32}, {"f8", E::Float64}, {"i1", E::Int8}, {"i2", E::Int16}, {"i4", E::Int32}, {"i8", E::Int64},
+    {"u1", E::UInt8}, {"u2", E::UInt16}, {"u4", E::UInt32}, {"u8", E::UInt64}, {"b1", E::Bool}, {"c8", E::Complex64},
+    {"c16", E::Complex128}, {"V2", E::BFloat16}, {"V1", E::Float8E4M3}, {"f1", E::Float8E5M2}};
+
+// The header is a Python dictionary. This gives the text from the value of `key` on.
+std::string_view ValueOf(std::string_view header, std::string_view key) {
+  const size_t start = header.find_first_not_of(": ", header.find(':', header.find(key)));
+  if (start == std::string_view::npos) throw Error("its header has no {}", key);
+  return header.substr(start);
+}
+
+Dimensions ShapeOf(std::string_view text) {
+  if (!text.starts_with('(') || text.find(')') == std::string_view::npos) throw Error("its shape is not a tuple");
+  Dimensions shape;
+  for (size_t at = 1; at = text.find_first_not_of(" ,L", at), text[at] != ')';) {
+    const auto [end, error] = std::from_chars(&text[at], text.end(), shape.emplace_back());
+    if (error != std::errc()) throw Error("its shape {} is not a tuple of whole numbers", text.substr(0, text.find(')') + 1));
+    at = end - text.begin();
+  }
+  return shape;
+}
+
+TensorArgument Parse(std::string& file, std::optional<ElementType> as) {
+  if (!file.starts_with(kMagic) || file.size() < kMagic.size() + 6) throw Error("it does not start as a .npy file does");
+  const size_t lengthBytes = file[kMagic.size()] == 1 ? 2 : 4;
+  const size_t headerStart = kMagic.size() + 2 + lengthBytes;
+  size_t headerBytes = 0;
+  std::memcpy(&headerBytes, &file[headerStart - lengthBytes], lengthBytes);
+  if (headerBytes > file.size() - headerStart) throw Error("it ends within its header");
+  const std::string_view header = std::string_view(file).substr(headerStart, headerBytes);
+
+  std::string_view description = ValueOf(header, "descr");
+  description = description.substr(1, description.find(description[0], 1) - 1);
+  const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) { return description.size() > 1 && entry.first == description.substr(1); });
+  if (code == std::end(kCodes)) throw Error("its elements must be numbers, but their type is '{}'", description.substr(0, 40));
+  if (as && BitsOf(*as) != BitsOf(code->second)) throw Error("its elements are {}, which cannot be taken as {}", NameOf(code->second), NameOf(*as));
+
+  TensorArgument view = TensorArgument::Dense(as.value_or(code->second), ShapeOf(ValueOf(header, "shape")));
+  const std::span data = std::span(file).subspan(headerStart + headerBytes);
+  if (data.size() != view.Bytes()) throw Error("{} takes {} bytes, but it has {}", Describe(view), view.Bytes(), data.size());
+  const size_t unit = BytesOf(view.type) / (description[1] == 'c' ? 2 : 1);
+  for (size_t at = 0; description[0] == '>' && at < data.size(); at += unit) std::reverse(&data[at], &data[at] + unit);
+
+  TensorArgument tensor = TensorArgument::OnHost(view.type, view.shape, data.data());
+  if (ValueOf(header, "fortran_order").starts_with("True")) {
+    view.strides = TensorArgument::Dense(view.type, {view.shape.rbegin(), view.shape.rend()}).strides;
+    std::reverse(view.strides.begin(), view.strides.end());
+    view.storage = data.data();
+    view.CopyTo(tensor.Data());
+  }
+  return tensor;
+}
+
+}  // namespace
+
+TensorArgument ReadNpy(const fs::path& path, std::optional<ElementType> as) {
+  std::string file = ReadFile(path);
+  try {
+    return Parse(file, as);
+  } catch (const Error& error) {
+    throw Error("cannot read {}: {}", path.string(), error.what());
+  }
+}
+
+void WriteNpy(const fs::path& path, const TensorArgument& tensor) {
+  if (BitsOf(tensor.type) < 8) throw Error("cannot write {}: a .npy file cannot hold {}", path.string(), NameOf(tensor.type));
+  // NumPy itself cannot load the code that ml_dtypes gives e5m2.
+  const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) { return entry.second == tensor.type && entry.first != "f1"; });
+  std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   code != std::end(kCodes) ? std::string(code->first) : fmt::format("V{}", BytesOf(tensor.type)),
+                                   fmt::join(tensor.shape, ", "), tensor.shape.size() == 1 ? "," : "");
+  constexpr size_t kAlignment = 64;
+  header.append(kAlignment - 1 - (kMagic.size() + 4 + header.size()) % kAlignment, ' ') += '\n';
+  const char versionAndLength[] = {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
+  const std::string_view parts[] = {kMagic, {versionAndLength, sizeof versionAndLength}, header, {reinterpret_cast<const char*>(tensor.Data()), tensor.Bytes()}};
+  WriteFile(path, parts);
+}
+
+}  // namespace asctwin

@@ -1,0 +1,47 @@
+// Operators from a project or a package, compiled as they are needed.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "framework/operator.h"
+#include "toolchain/project.h"
+
+namespace asctwin {
+
+// The operators that it gives refer to it, so it must outlive them.
+class OperatorSource {
+ public:
+  // `prebuilt` is a folder of compiled files to look in before compiling, and `builtFor` the chip to prefer.
+  OperatorSource(Project project, bool debug, fs::path prebuilt = {}, const Chip* builtFor = nullptr);
+
+  const Project& TheProject() const { return project_; }
+  // The chip that the process has chosen. If none, the default, or the operator's first where it lacks that.
+  const Chip& ChipToUse() const;
+
+  Arguments OperatorNames(const Chip& chip);
+  // An empty name is for a project with one operator.
+  std::shared_ptr<const Operator> Find(const std::string& name, const Chip& chip);
+
+  // A compiled file, and the name that it has among the prebuilt ones.
+  struct Binary {
+    fs::path path;
+    std::string name;
+  };
+  Binary HostBinary(const Chip& chip) const;
+  Binary KernelBinary(const Operator& op, const Variant& variant) const;
+
+ private:
+  const HostLibrary& Host(const Chip& chip);
+  Binary PrebuiltOr(const Arguments& identity, const std::function<fs::path()>& build) const;
+
+  const Project project_;
+  const bool debug_;
+  const fs::path prebuilt_;
+  const Chip* const builtFor_;
+  std::recursive_mutex mutex_;
+  std::map<std::string_view, HostLibrary> hosts_;
+  std::map<std::pair<std::string, const Chip*>, std::shared_ptr<const Operator>> operators_;
+};
+
+}  // namespace asctwin

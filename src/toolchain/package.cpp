@@ -1,0 +1,153 @@
+#include "toolchain/package.h"
+
+#include <nlohmann/json.hpp>
+
+#include "device/error.h"
+#include "toolchain/aclnn_generator.h"
+#include "toolchain/compiler.h"
+#include "toolchain/kernel_builder.h"
+#include "toolchain/program.h"
+
+namespace asctwin {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kPackageFormat = 1;
+constexpr size_t kMostVariants = 4096;
+constexpr const char* kManifest = "op_impl/asctwin/package.json";
+constexpr const char* kSources = "op_impl/asctwin/src";
+constexpr const char* kPrebuilt = "op_impl/asctwin/prebuilt";
+
+constexpr const char* kSetEnv = R"(# Source this to make the package's operators visible.
+package=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export ASCEND_CUSTOM_OPP_PATH="$package${ASCEND_CUSTOM_OPP_PATH:+:$ASCEND_CUSTOM_OPP_PATH}"
+export LD_LIBRARY_PATH="$package/op_api/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+unset package
+)";
+
+// Copies the sources, keeping their places relative to each other, and describes the project in terms of the copy.
+Json Stage(const Project& project, const fs::path& sources) {
+  const std::set<fs::path> files = project.ReachableFiles();
+  // The copy keeps the project folder's name, which may be that of its kernel.
+  fs::path root = project.folder.parent_path();
+  const auto isBelowRoot = [&](const fs::path& path) { return *path.lexically_relative(root).begin() != ".."; };
+  const auto widen = [&](const fs::path& path) {
+    while (!isBelowRoot(path)) root = root.parent_path();
+  };
+  for (const auto& paths : {std::vector(files.begin(), files.end()), project.hostIncludes, project.kernelIncludes}) std::for_each(paths.begin(), paths.end(), widen);
+  for (const auto& [name, folder] : project.neighbours) widen(folder);
+
+  for (const fs::path& file : files) {
+    fs::create_directories((sources / file.lexically_relative(root)).parent_path());
+    WriteFile(sources / file.lexically_relative(root), ReadFile(file));
+  }
+  const auto staged = [&](const fs::path& folder) {
+    fs::create_directories(sources / folder.lexically_relative(root));
+    return folder.lexically_relative(root).string();
+  };
+  Json json = {{"folder", staged(project.folder)}, {"tiling_folders", project.tilingFolders}, {"chips", project.chips},
+               {"neighbours", Json::object()}, {"settings", Json::array()}};
+  for (const fs::path& folder : project.hostIncludes) json["host_includes"].push_back(staged(folder));
+  for (const fs::path& folder : project.kernelIncludes) json["kernel_includes"].push_back(staged(folder));
+  for (const auto& [name, folder] : project.neighbours) json["neighbours"][name] = staged(folder);
+  for (const KernelSettings& one : project.settings) {
+    json["settings"].push_back({{"operator", one.operatorName}, {"chips", one.chips}, {"source", one.source}, {"defines", one.defines},
+                                {"auto_sync", one.autoSync ? Json(*one.autoSync) : Json()}});
+  }
+  return json;
+}
+
+Project ReadProject(const Json& json, const fs::path& sources) {
+  const auto staged = [&](const Json& path) { return (sources / path.get<std::string>()).lexically_normal(); };
+  Project project{staged(json.at("folder"))};
+  for (const Json& folder : json.at("host_includes")) project.hostIncludes.push_back(staged(folder));
+  for (const Json& folder : json.at("kernel_includes")) project.kernelIncludes.push_back(staged(folder));
+  for (const auto& neighbour : json.at("neighbours").items()) project.neighbours[neighbour.key()] = staged(neighbour.value());
+  json.at("tiling_folders").get_to(project.tilingFolders);
+  json.at("chips").get_to(project.chips);
+  for (const Json& one : json.at("settings")) {
+    project.settings.push_back({one.at("operator"), one.at("chips"), one.at("source"),
+                                one.at("auto_sync").is_null() ? std::nullopt : std::optional(one.at("auto_sync").get<bool>()), one.at("defines")});
+  }
+  return project;
+}
+
+std::vector<Variant> VariantsToBuild(const Project& project, const Operator& op, const PackageOptions& options) {
+  const KernelBuilder builder(project, op, options.debug);
+  std::set<Variant> variants;
+  for (const Combination& combination : op.Combinations()) {
+    for (const Variant& variant : builder.VariantsOf(combination, options.allVariants ? kMostVariants + 1 : 1)) variants.insert(variant);
+    if (variants.size() > kMostVariants) throw Error("--all-variants builds at most {} variants, but {} has more", kMostVariants, op.name);
+    if (!options.allVariants && !variants.empty()) break;
+  }
+  return {variants.begin(), variants.end()};
+}
+
+}  // namespace
+
+bool IsPackage(const fs::path& folder) { return fs::exists(folder / kManifest); }
+
+std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug) try {
+  const Json manifest = Json::parse(ReadFile(folder / kManifest));
+  if (manifest.at("format") != kPackageFormat) {
+    throw Error("the package {} has format {}, but this asctwin reads format {}; upgrade asctwin", folder.string(), manifest.at("format").dump(), kPackageFormat);
+  }
+  const fs::path root = fs::canonical(folder);
+  return std::make_unique<OperatorSource>(ReadProject(manifest.at("project"), root / kSources), debug || manifest.at("debug").get<bool>(),
+                                          root / kPrebuilt, &FindChip(manifest.at("chip").get<std::string>()));
+} catch (const Json::exception& error) {
+  throw Error("{} is damaged: {}", (folder / kManifest).string(), error.what());
+}
+
+fs::path FindPackageWith(const std::string& operatorName) {
+  for (const fs::path& package : CustomPackages()) {
+    const Json manifest = Json::parse(IsPackage(package) ? ReadFile(package / kManifest) : "", nullptr, false);
+    for (const Json& name : manifest.is_object() ? manifest.value("operators", Json()) : Json()) {
+      if (name == operatorName) return package;
+    }
+  }
+  return {};
+}
+
+Arguments BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options) {
+  fs::path target = fs::weakly_canonical(fs::absolute(folder));
+  if (!target.has_filename()) target = target.parent_path();
+  if (fs::exists(target) && !IsPackage(target) && !(fs::is_directory(target) && fs::is_empty(target))) {
+    throw Error("{} is not a package, so it is not replaced; choose a new or empty folder", folder.string());
+  }
+  OperatorSource source(project, options.debug);
+  const Chip& chip = source.ChipToUse();
+  Arguments names = source.OperatorNames(chip);
+  if (names.empty()) throw Error("no operator of {} runs on {}", project.folder.string(), chip.name);
+
+  const ScratchFolder scratch(target);
+  const fs::path package = scratch.Path() / "new";
+  for (const char* part : {"op_api/include", "op_api/lib", "bin", kPrebuilt}) fs::create_directories(package / part);
+  const auto keep = [&](const OperatorSource::Binary& binary) { fs::copy_file(binary.path, package / kPrebuilt / binary.name); };
+  keep(source.HostBinary(chip));
+  std::string definitions = "#include \"asctwin/acl/package_entry.h\"\n";
+  for (const std::string& name : names) {
+    const auto op = source.Find(name, chip);
+    const std::vector<Variant> variants = VariantsToBuild(project, *op, options);
+    ForEachInParallel(variants.size(), [&](size_t i) { keep(source.KernelBinary(*op, variants[i])); });
+    const AclnnSource aclnn = GenerateAclnn(*op);
+    // The folder's spelling settles where the underscores go.
+    const std::string folderName = project.folder.filename();
+    const bool isNamedAlike = ToLower(ToCamelCase(folderName, true)) == ToLower(name) && folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    for (const std::string& stem : {ToSnakeCase(name), isNamedAlike ? folderName : ToSnakeCase(name)}) WriteFile(package / "op_api/include" / ("aclnn_" + stem + ".h"), aclnn.header);
+    definitions += aclnn.definitions;
+  }
+  WriteFile(scratch.Path() / "aclnn.cpp", definitions);
+  const Compiler& compiler = Compiler::Instance();
+  compiler.Run(compiler.HostFlags() + Arguments{"-O1", "-shared", scratch.Path() / "aclnn.cpp", "-o", package / "op_api/lib/libcust_opapi.so"} + LinkFlags());
+  WriteFile(package / "bin/set_env.bash", kSetEnv);
+  const Json manifest = {{"format", kPackageFormat}, {"operators", names}, {"chip", chip.name}, {"debug", options.debug}, {"project", Stage(project, package / kSources)}};
+  WriteFile(package / kManifest, manifest.dump(2) + "\n");
+
+  if (fs::exists(target)) fs::rename(target, scratch.Path() / "old");
+  fs::rename(package, target);
+  return names;
+}
+
+}  // namespace asctwin

@@ -1,0 +1,22 @@
+// Packages: an operator project with all the sources that it needs, behind the vendor's aclnn layout.
+#pragma once
+
+#include <memory>
+
+#include "toolchain/operator_source.h"
+
+namespace asctwin {
+
+bool IsPackage(const fs::path& folder);
+std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug = false);
+// The first package of ASCEND_CUSTOM_OPP_PATH that has this operator, or an empty path.
+fs::path FindPackageWith(const std::string& operatorName);
+
+struct PackageOptions {
+  bool debug = false;
+  bool allVariants = false;
+};
+// Replaces an earlier package at `folder` only once the new one is whole. Returns the operators' names.
+Arguments BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options);
+
+}  // namespace asctwin

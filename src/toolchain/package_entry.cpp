@@ -1,0 +1,52 @@
+// The first phase of a package's aclnn functions, which is where the package gets loaded.
+#include <dlfcn.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "framework/aclnn.h"
+#include "runtime/api_call.h"
+#include "toolchain/package.h"
+
+namespace asctwin {
+namespace {
+
+// Unlike the loader's name for it, this is absolute, and follows a package that is moved while it is loaded.
+fs::path FileMappedAt(const void* address) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    uintptr_t begin = 0;
+    uintptr_t end = 0;
+    char dash = 0;
+    std::istringstream(line) >> std::hex >> begin >> dash >> end;
+    if (reinterpret_cast<uintptr_t>(address) - begin < end - begin) return line.substr(std::min(line.find('/'), line.size()));
+  }
+  return {};
+}
+
+OperatorSource& PackageAround(const void* anchor) {
+  static std::mutex mutex;
+  static auto& packages = *new std::map<const void*, std::unique_ptr<OperatorSource>>;
+  const std::lock_guard lock(mutex);
+  auto& package = packages[anchor];
+  if (package) return *package;
+  const fs::path library = FileMappedAt(anchor);
+  const fs::path folder = library.parent_path().parent_path().parent_path();
+  if (!IsPackage(folder)) throw Error("{} has been taken out of its package, which it needs", library.string()).WithCode(ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND);
+  // Packages are told apart by address, so this one's must never be given to another.
+  dlopen(library.c_str(), RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+  return *(package = OpenPackage(folder));
+}
+
+}  // namespace
+}  // namespace asctwin
+
+aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* caller, const char* operatorName, uint32_t version,
+                             const AscTwinArgument* arguments, size_t count, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  using namespace asctwin;
+  return Guard({api, caller}, ACLNN_ERR_PARAM_INVALID, [&] {
+    if (executor != nullptr) *executor = nullptr;
+    OperatorSource& package = PackageAround(anchor);
+    PrepareAclnn(package.Find(operatorName, package.ChipToUse()), version, {arguments, count}, workspaceSize, executor);
+  });
+}

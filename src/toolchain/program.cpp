@@ -1,0 +1,163 @@
+#include "toolchain/program.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <sstream>
+
+#include "device/error.h"
+#include "device/settings.h"
+
+namespace asctwin {
+namespace {
+
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) { return std::find(words.begin(), words.end(), word) != words.end(); }
+
+bool IsSource(const fs::path& path) { return IsAmong(path.extension().native(), {".asc", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"}); }
+
+// The vendor's compiler has these types built in for its own language.
+Arguments BuiltinsFor(bool isAsc) { return isAsc ? Arguments{"-include", "asctwin/kernel/builtins.h"} : Arguments{}; }
+
+Arguments PackageIncludes() {
+  Arguments flags;
+  for (const fs::path& package : CustomPackages()) flags += {"-I", package / "op_api/include"};
+  return flags;
+}
+
+// g++'s command line, sorted by what each step needs.
+struct CommandLine {
+  explicit CommandLine(const Arguments& arguments) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const std::string& flag = arguments[i];
+      Arguments words = {flag};
+      if (IsAmong(flag, {"-o", "-x", "-I", "-D", "-U", "-L", "-l", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-MF", "-MT", "-MQ",
+                         "-Xlinker", "-Xclang", "-mllvm", "-z", "-u", "-T", "--param", "--npu-arch", "--npu-soc"})) {
+        if (++i == arguments.size()) throw Error("{} needs a value", flag);
+        words.push_back(arguments[i]);
+      }
+      Take(words);
+    }
+  }
+
+  void Take(const Arguments& words) {
+    const std::string& flag = words[0];
+    const auto value = [&](size_t prefix) { return words.size() > 1 ? words[1] : flag.substr(prefix); };
+    if (flag.starts_with("--npu-arch")) {
+      options.architecture = ChipOfArchitecture(value(flag.find('=') + 1)).architecture;
+    } else if (flag.starts_with("--npu-soc")) {
+      options.architecture = FindChip(value(flag.find('=') + 1)).architecture;
+    } else if (const auto autoSync = AutoSyncOf(flag)) {
+      options.autoSync = *autoSync;
+    } else if (flag.starts_with("--cce-") || (flag == "-mllvm" && words[1].starts_with("-cce-"))) {
+      // These tune the vendor's code generator.
+    } else if (flag.starts_with("-x")) {
+      language = value(2);
+    } else if (flag.starts_with("-o")) {
+      output = value(2);
+    } else if (flag.starts_with("-l")) {
+      // What the vendor keeps in these is in the libraries that every program gets.
+      if (!IsAmong(value(2), {"tiling_api", "register", "platform", "runtime", "graph_base", "c_sec", "unified_dlog", "opapi"})) inputs.push_back({words, false});
+    } else if (!flag.starts_with('-')) {
+      const bool isSource = language == "none" ? IsSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
+      hasAsc |= isSource && (language == "asc" || flag.ends_with(".asc"));
+      inputs.push_back({words, isSource});
+    } else if (flag.starts_with("-Wl,") || flag == "-Xlinker") {
+      inputs.push_back({words, false});
+    } else if (IsAmong(flag, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})) {
+      stopAfter.push_back(flag);
+    } else {
+      (flag.starts_with("-M") ? dependencyFlags : flags) += words;
+    }
+  }
+
+  // A rewritten source is already preprocessed, so its list of dependencies comes from the earlier step.
+  Arguments DependencyFlagsFor(const fs::path& source) const {
+    const auto has = [&](std::string_view prefix) { return std::any_of(dependencyFlags.begin(), dependencyFlags.end(), [&](const std::string& flag) { return flag.starts_with(prefix); }); };
+    if (!has("-MD") && !has("-MMD")) return {};
+    const fs::path target = output.empty() ? source.filename().replace_extension(".o") : fs::path(output);
+    Arguments all = dependencyFlags;
+    if (!has("-MF")) all += {"-MF", fs::path(target).replace_extension(".d")};
+    if (!has("-MT") && !has("-MQ")) all += {"-MQ", target};
+    return all;
+  }
+
+  struct Input {
+    Arguments words;
+    bool isSource;
+  };
+  LaunchOptions options{CurrentChip().architecture};
+  std::string language = "none";
+  std::string output;
+  bool hasAsc = false;
+  Arguments flags;
+  Arguments dependencyFlags;
+  Arguments stopAfter;
+  std::vector<Input> inputs;  // With the linker's flags, whose order among them matters.
+};
+
+}  // namespace
+
+std::vector<fs::path> CustomPackages() {
+  std::vector<fs::path> packages;
+  std::istringstream list(Environment("ASCEND_CUSTOM_OPP_PATH").value_or(""));
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (fs::exists(fs::path(folder) / "op_api/lib/libcust_opapi.so")) packages.push_back(fs::canonical(folder));
+  }
+  return packages;
+}
+
+fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options, bool debug) {
+  const Compiler& compiler = Compiler::Instance();
+  for (const fs::path& source : sources) {
+    if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
+    if (!IsSource(source)) throw Error("a source must end in .asc or .cpp, but got {}", source.string());
+  }
+  const Arguments common = Arguments{"-std=c++17"} + OptimizationFlags(debug) + flags + PackageIncludes();
+  Arguments objects(sources.size());
+  ForEachInParallel(sources.size(), [&](size_t i) {
+    const fs::path source = fs::absolute(sources[i]);
+    const Arguments recipe = {"object", compiler.Identity(), source, fmt::format("{} {}", options.architecture->number, options.autoSync)};
+    objects[i] = Cached(recipe + common, "program.o", [&](const fs::path& output) {
+      Progress("compiling " + sources[i].string());
+      const Arguments all = compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
+      const PreparedSource prepared = PrepareSource(source, all, options, output.parent_path());
+      fmt::print(stderr, "{}", compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output}));
+      return prepared.inputs;
+    });
+  });
+
+  Arguments libraries = LinkFlags();
+  std::set<fs::path> packageFiles;
+  for (const fs::path& package : CustomPackages()) packageFiles.insert(*libraries.insert(libraries.begin() + static_cast<ptrdiff_t>(packageFiles.size()), package / "op_api/lib/libcust_opapi.so"));
+  return Cached(Arguments{"program", compiler.Identity()} + objects + libraries, sources[0].stem(), [&](const fs::path& output) {
+    compiler.Run(objects + libraries + Arguments{"-o", output});
+    return packageFiles;
+  });
+}
+
+int DriveCompiler(const Arguments& arguments) {
+  const Compiler& compiler = Compiler::Instance();
+  const CommandLine line(arguments);
+  if (line.inputs.empty()) return RunProcess(compiler.Command() + line.flags + line.stopAfter);
+
+  const bool hasFlag = std::any_of(line.flags.begin(), line.flags.end(), [](const std::string& flag) { return flag.starts_with("-g"); });
+  const Arguments flags = Arguments{"-std=c++17"} + (hasFlag ? Arguments{} : Arguments{"-g1"}) + compiler.KernelFlags(*line.options.architecture) +
+                          BuiltinsFor(line.hasAsc) + line.flags + PackageIncludes();
+  const bool onlyPreprocesses = std::any_of(line.stopAfter.begin(), line.stopAfter.end(), [](const std::string& flag) { return IsAmong(flag, {"-E", "-M", "-MM"}); });
+  const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
+  Arguments command = compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
+  for (const auto& [words, isSource] : line.inputs) {
+    if (!isSource) command += words;
+    else if (onlyPreprocesses) command += {"-x", "c++", words[0]};
+    else command += PrepareSource(words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path()).arguments;
+  }
+  // g++ warns of a language that no file follows.
+  if (command.back() == "none") command.resize(command.size() - 2);
+  if (!line.output.empty()) command += {"-o", line.output};
+  if (line.stopAfter.empty()) {
+    for (const fs::path& package : CustomPackages()) command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
+    command += LinkFlags();
+  }
+  return RunProcess(command);
+}
+
+}  // namespace asctwin

@@ -1,0 +1,50 @@
+// An operator project: where its sources are, and how they are compiled.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "device/chip.h"
+#include "device/files.h"
+#include "toolchain/process.h"
+
+namespace asctwin {
+
+struct KernelSettings {
+  // Empty for every operator, or every chip.
+  std::string operatorName;
+  Arguments chips;
+
+  std::string source;  // Within op_kernel.
+  std::optional<bool> autoSync;
+  Arguments defines;
+};
+
+struct Project {
+  // Understands the layout of ops-nn and the stand-alone one.
+  static Project Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes);
+
+  // All the settings that apply, later ones over earlier.
+  KernelSettings SettingsFor(const std::string& operatorName, const Chip& chip) const;
+  std::vector<fs::path> HostSources(const Chip& chip) const;
+  // Every file that some variant may include, going by the text of the #include lines.
+  std::set<fs::path> ReachableFiles() const;
+
+  fs::path folder;
+  std::vector<fs::path> hostIncludes;
+  std::vector<fs::path> kernelIncludes;
+  // The vendor's build puts all kernels side by side, so `../name/x.h` means a file in one of these folders.
+  std::map<std::string, fs::path> neighbours;
+  // By chip, the subfolder of op_host with its tiling, where the project says so.
+  std::map<std::string, std::string> tilingFolders;
+  std::vector<KernelSettings> settings;
+  // As the definitions name them, in order.
+  Arguments chips;
+};
+
+// "FastGeluV2" and "fast_gelu_v2".
+std::string ToSnakeCase(std::string_view name);
+std::string ToCamelCase(std::string_view name, bool capitalFirst);
+
+}  // namespace asctwin
