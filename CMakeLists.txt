@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(asctwin VERSION 0.1.0 LANGUAGES C CXX)
 
-option(ASCTWIN_TESTS "Build the tests and benchmarks" OFF)
+option(ASCTWIN_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -60,5 +60,4 @@ target_link_libraries(asctwin_simd PRIVATE PkgConfig::hwy)
 if(ASCTWIN_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(benchmarks)
 endif()

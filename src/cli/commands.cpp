@@ -70,7 +70,8 @@ int RunCommand(const Options& options) {
   ApplyChip(options);
   if (!options.architecture.empty()) {
     const Chip& largest = ChipOfArchitecture(options.architecture);
-    if (!options.chip.empty() && CurrentChip().architecture != largest.architecture) throw Error("--soc {} is not a chip of --npu-arch={}", options.chip, options.architecture);
+    if (!options.chip.empty() && CurrentChip().architecture != largest.architecture)
+      throw Error("--soc {} is not a chip of --npu-arch={}", options.chip, options.architecture);
     ChooseChip(ChipForArchitecture(largest.architecture->number));
   }
   if (const Chip* chip = ChosenChip()) Export("ASCTWIN_SOC", chip->name);
@@ -85,7 +86,8 @@ int RunCommand(const Options& options) {
   // The findings come back through a file, so that they count even if the program then crashes.
   const auto wanted = Environment("ASCTWIN_REPORT");
   const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
-  const fs::path report = wanted && fs::is_regular_file(fs::symlink_status(*wanted)) ? fs::path(*wanted) : scratch.Path() / "report.json";
+  const fs::path report =
+      wanted && fs::is_regular_file(fs::symlink_status(*wanted)) ? fs::path(*wanted) : scratch.Path() / "report.json";
   WriteFile(report, ToJson({}));
   Export("ASCTWIN_REPORT", report);
   const int status = RunToEnd(program, options.programArguments);
@@ -100,7 +102,8 @@ int BuildCommand(const Options& options) {
   const Project project = Project::Discover(options.folder, Paths(options.includes));
   const Arguments names = BuildPackage(project, options.package, {options.debug, options.allVariants});
   for (const char* layer : {"op_api", "op_host/op_api"}) {
-    if (fs::is_directory(project.folder / layer)) fmt::print("note: {}/ was left unbuilt, since hand-written aclnn layers are not supported yet\n", layer);
+    if (fs::is_directory(project.folder / layer))
+      fmt::print("note: {}/ was left unbuilt, since hand-written aclnn layers are not supported yet\n", layer);
   }
   fmt::print("built aclnn{} in {}\n", fmt::join(names, ", aclnn"), options.package);
   return 0;
@@ -115,21 +118,26 @@ int CallCommand(const Options& options) {
     call.operatorName = options.folder;
     folder = package;
   }
-  const auto source = IsPackage(folder) ? OpenPackage(folder, options.debug) : std::make_unique<OperatorSource>(Project::Discover(folder, Paths(options.includes)), options.debug);
+  const auto source = IsPackage(folder) ? OpenPackage(folder, options.debug)
+                                        : std::make_unique<OperatorSource>(
+                                              Project::Discover(folder, Paths(options.includes)), options.debug);
   const bool completed = CallOnFiles(*source, call);
   return !completed || (options.check == "error" && Reporter::Instance().ErrorCount() != 0) ? kExitFinding : 0;
 }
 
 int NewCommand(const Options& options) {
   const std::string name = WriteNewProject(options.folder);
-  fmt::print("wrote the operator {}; try it with\n  asctwin call {} -i x=x.npy -a alpha=2 -o y=y.npy\n", name, QuoteForShell(options.folder));
+  fmt::print("wrote the operator {}; try it with\n  asctwin call {} -i x=x.npy -a alpha=2 -o y=y.npy\n", name,
+             QuoteForShell(options.folder));
   return 0;
 }
 
 int EnvCommand() {
   const fs::path& home = ToolkitHome();
-  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"}) fmt::print("export {}={}\n", name, QuoteForShell(home));
-  for (const auto& [name, folder] : {std::pair("LD_LIBRARY_PATH", home / "lib64"), {"LIBRARY_PATH", home / "lib64"}, {"CMAKE_PREFIX_PATH", home}}) {
+  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"})
+    fmt::print("export {}={}\n", name, QuoteForShell(home));
+  for (const auto& [name, folder] :
+       {std::pair("LD_LIBRARY_PATH", home / "lib64"), {"LIBRARY_PATH", home / "lib64"}, {"CMAKE_PREFIX_PATH", home}}) {
     fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, QuoteForShell(folder));
   }
   return 0;

@@ -9,12 +9,16 @@ namespace asctwin {
 namespace {
 
 // One value each time that it is given, so that it never swallows a file name.
-void AddRepeated(CLI::App* command, const std::string& name, Arguments& values, const std::string& valueName, const std::string& help) {
+void AddRepeated(CLI::App* command, const std::string& name, Arguments& values, const std::string& valueName,
+                 const std::string& help) {
   command->add_option(name, values, help)->allow_extra_args(false)->type_name(valueName);
 }
 
 void AddCompiling(CLI::App* command, Options& options) {
-  command->add_option("--soc", options.chip, "The chip, by its full or short name (default: Ascend910B1, or the operator's first)")->type_name("NAME");
+  command
+      ->add_option("--soc", options.chip,
+                   "The chip, by its full or short name (default: Ascend910B1, or the operator's first)")
+      ->type_name("NAME");
   command->add_flag("--debug", options.debug, "Compile with -O0 -g");
   AddRepeated(command, "-I", options.includes, "DIR", "Also look for headers here");
 }
@@ -22,15 +26,18 @@ void AddCompiling(CLI::App* command, Options& options) {
 void AddChecking(CLI::App* command, Options& options) {
   command->add_option("--check", options.check, "What a finding does (default: error)")->type_name("off|warn|error");
   command->add_option("--report", options.report, "Write the findings as JSON")->type_name("FILE");
-  AddRepeated(command, "--suppress", options.suppressions, "KIND[:FILE]", "Leave out findings of this kind, in files that match");
+  AddRepeated(command, "--suppress", options.suppressions, "KIND[:FILE]",
+              "Leave out findings of this kind, in files that match");
 }
 
 int Main(Arguments arguments) {
-  if (!arguments.empty() && arguments[0] == "cc" && arguments.size() > 1 && arguments[1] != "--help" && arguments[1] != "-h") {
+  if (!arguments.empty() && arguments[0] == "cc" && arguments.size() > 1 && arguments[1] != "--help" &&
+      arguments[1] != "-h") {
     return DriveCompiler({arguments.begin() + 1, arguments.end()}) == 0 ? 0 : kExitBadInput;
   }
   Options options;
-  if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--"); dashes != arguments.end() && arguments[0] == "run") {
+  if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+      dashes != arguments.end() && arguments[0] == "run") {
     options.programArguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }
@@ -44,8 +51,10 @@ int Main(Arguments arguments) {
   run->add_option("FILE", options.sources, "Its .asc and .cpp files")->required();
   AddCompiling(run, options);
   AddRepeated(run, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
-  run->add_option("--npu-arch", options.architecture, "The architecture, in place of a chip")->type_name("dav-2201|dav-3510");
-  run->add_option("--cce-auto-sync", options.autoSync, "Whether the compiler is taken to add flags (default: on)")->type_name("on|off");
+  run->add_option("--npu-arch", options.architecture, "The architecture, in place of a chip")
+      ->type_name("dav-2201|dav-3510");
+  run->add_option("--cce-auto-sync", options.autoSync, "Whether the compiler is taken to add flags (default: on)")
+      ->type_name("on|off");
   AddChecking(run, options);
 
   CLI::App* cc = app.add_subcommand("cc", "Compile as g++ does, with asctwin's headers and libraries");
@@ -58,12 +67,15 @@ int Main(Arguments arguments) {
   AddCompiling(build, options);
 
   CLI::App* call = app.add_subcommand("call", "Run one operator on NumPy files");
-  call->add_option("OP_DIR", options.folder, "A project, a package, or an operator's name in ASCEND_CUSTOM_OPP_PATH")->required();
+  call->add_option("OP_DIR", options.folder, "A project, a package, or an operator's name in ASCEND_CUSTOM_OPP_PATH")
+      ->required();
   AddRepeated(call, "-i,--input", options.call.inputs, "NAME=FILE", "An input; repeat the name for a list");
   AddRepeated(call, "-a,--attr", options.call.attributes, "NAME=VALUE", "An attribute, such as alpha=2 or axes=0,1");
-  AddRepeated(call, "-o,--output", options.call.outputs, "NAME=FILE", "Where an output goes; repeat the name for a list");
+  AddRepeated(call, "-o,--output", options.call.outputs, "NAME=FILE",
+              "Where an output goes; repeat the name for a list");
   AddRepeated(call, "--shape", options.call.shapes, "NAME=2,3", "An output's shape, in place of the inferred one");
-  AddRepeated(call, "--dtype", options.call.types, "NAME=TYPE", "An output's type, or the type to take an input's bits as");
+  AddRepeated(call, "--dtype", options.call.types, "NAME=TYPE",
+              "An output's type, or the type to take an input's bits as");
   call->add_option("--op", options.call.operatorName, "Which operator, if the project has several")->type_name("NAME");
   call->add_flag("-v,--verbose", options.call.verbose, "Print what tiling decided, and the UB used");
   AddCompiling(call, options);

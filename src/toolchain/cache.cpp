@@ -50,7 +50,9 @@ const std::string& BuildIdentity() {
 class Lock {
  public:
   explicit Lock(const fs::path& path) : file_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
-    if (file_ < 0) throw Error("cannot use the cache at {}: {}; set ASCTWIN_CACHE to another folder", CacheFolder().string(), std::strerror(errno));
+    if (file_ < 0)
+      throw Error("cannot use the cache at {}: {}; set ASCTWIN_CACHE to another folder", CacheFolder().string(),
+                  std::strerror(errno));
     TEMP_FAILURE_RETRY(flock(file_, LOCK_EX));
   }
   ~Lock() { close(file_); }
@@ -108,7 +110,8 @@ fs::path Cached(const Arguments& recipe, const std::string& fileName, const Prod
     list += file.string() + '\0';
     // A file that was saved during the compile may not be what was compiled, so the result must never be found again.
     const auto saved = fs::last_write_time(file, ignored);
-    if (saved > started && saved <= fs::file_time_type::clock::now()) contents = Hash(contents + scratch.Path().string());
+    if (saved > started && saved <= fs::file_time_type::clock::now())
+      contents = Hash(contents + scratch.Path().string());
   }
   fs::create_directories(entry / contents);
   fs::rename(scratch.Path() / fileName, entry / contents / fileName);

@@ -9,7 +9,10 @@
 namespace asctwin {
 namespace {
 
-bool IsKeyword(const std::string& word) { return word.size() > 2 && word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string::npos && word != "OFF" && word != "FALSE" && word != "TRUE"; }
+bool IsKeyword(const std::string& word) {
+  return word.size() > 2 && word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string::npos &&
+         word != "OFF" && word != "FALSE" && word != "TRUE";
+}
 
 // Words and brackets, without comments and quotes.
 Arguments Split(std::string_view text) {
@@ -50,7 +53,8 @@ std::vector<CMakeCall> ReadCMakeCalls(std::string_view text) {
       if (depth++ == 0) calls.push_back({ToLower(previous), {}});
     } else if (word == ")" && depth > 0) {
       const CMakeCall& call = calls.back();
-      if (--depth == 0 && call.name == "set" && !call.words.empty()) variables["${" + call.words[0] + "}"] = {call.words.begin() + 1, call.words.end()};
+      if (--depth == 0 && call.name == "set" && !call.words.empty())
+        variables["${" + call.words[0] + "}"] = {call.words.begin() + 1, call.words.end()};
     } else if (depth > 0 && calls.back().words.size() < kMostWords) {
       calls.back().words += variables.contains(word) ? variables[word] : Arguments{word};
     }

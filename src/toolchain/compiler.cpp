@@ -44,10 +44,13 @@ const Compiler& Compiler::Instance() {
 }
 
 Compiler::Compiler() : command_(ChosenCommand()) {
-  if (!FindProgram(command_[0])) throw Error("the C++ compiler '{}' was not found; install clang++ or g++, or set CXX", command_[0]);
+  if (!FindProgram(command_[0]))
+    throw Error("the C++ compiler '{}' was not found; install clang++ or g++, or set CXX", command_[0]);
   for (const std::string& word : command_) {
     const auto program = FindProgram(word);
-    identity_ += program ? fmt::format("{} {};", fs::canonical(*program).string(), fs::last_write_time(*program).time_since_epoch().count()) : word;
+    identity_ += program ? fmt::format("{} {};", fs::canonical(*program).string(),
+                                       fs::last_write_time(*program).time_since_epoch().count())
+                         : word;
   }
 }
 
@@ -57,17 +60,34 @@ bool Compiler::IsClang() const {
 }
 
 Arguments Compiler::HostFlags() const {
-  const Arguments flags = {"-isystem", fs::canonical(ToolkitHome() / "include"), "-fPIC", "-fno-strict-aliasing", "-fno-optimize-sibling-calls"};
+  const Arguments flags = {"-isystem", fs::canonical(ToolkitHome() / "include"), "-fPIC", "-fno-strict-aliasing",
+                           "-fno-optimize-sibling-calls"};
   // Code that is merged from two places has the line of neither.
-  if (!IsClang()) return flags + Arguments{"-Wno-narrowing", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf", "-fno-gnu-unique"};
-  return flags + Arguments{"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-missing-template-arg-list-after-template-kw",
-                           "-Wno-parentheses-equality", "-mllvm", "-enable-tail-merge=0", "-mllvm", "-simplifycfg-sink-common=false",
-                           "-mllvm", "-simplifycfg-hoist-common=false"};
+  if (!IsClang())
+    return flags +
+           Arguments{"-Wno-narrowing", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf", "-fno-gnu-unique"};
+  return flags + Arguments{"-Qunused-arguments",
+                           "-Wno-unknown-warning-option",
+                           "-Wno-c++11-narrowing",
+                           "-Wno-missing-template-arg-list-after-template-kw",
+                           "-Wno-parentheses-equality",
+                           "-mllvm",
+                           "-enable-tail-merge=0",
+                           "-mllvm",
+                           "-simplifycfg-sink-common=false",
+                           "-mllvm",
+                           "-simplifycfg-hoist-common=false"};
 }
 
 Arguments Compiler::KernelFlags(const Architecture& architecture) const {
-  return HostFlags() + Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number), fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
-                                 "-include", "asctwin/kernel/language.h", "-ffp-contract=off", "-fwrapv", "-fno-finite-loops", "-fstack-clash-protection"};
+  return HostFlags() + Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number),
+                                 fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
+                                 "-include",
+                                 "asctwin/kernel/language.h",
+                                 "-ffp-contract=off",
+                                 "-fwrapv",
+                                 "-fno-finite-loops",
+                                 "-fstack-clash-protection"};
 }
 
 std::string Compiler::Run(const Arguments& arguments) const {
@@ -83,7 +103,8 @@ std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags,
   return ReadFile(output);
 }
 
-PreparedSource PrepareSource(const fs::path& source, const Arguments& flags, const LaunchOptions& options, const fs::path& scratch) {
+PreparedSource PrepareSource(const fs::path& source, const Arguments& flags, const LaunchOptions& options,
+                             const fs::path& scratch) {
   const std::string text = Compiler::Instance().Preprocess(source, flags, scratch);
   const auto rewritten = RewriteLaunches(text, fmt::format("{}, {}", options.architecture->number, options.autoSync));
   // The original gives better diagnostics, with its macros still in place.
@@ -107,8 +128,19 @@ Arguments OptimizationFlags(bool debug) { return debug ? Arguments{"-O0", "-g"} 
 Arguments LinkFlags() {
   const fs::path libraries = ToolkitHome() / "lib64";
   // The toolchain is linked even where it is not used, so that a package takes this one and not that of its builder.
-  return {"-L", libraries, "-Xlinker", "-rpath", "-Xlinker", libraries, "-Wl,--push-state,--no-as-needed", "-lasctwin_toolchain",
-          "-Wl,--pop-state", "-lnnopbase", "-lascendcl", "-lasctwin_device", "-pthread"};
+  return {"-L",
+          libraries,
+          "-Xlinker",
+          "-rpath",
+          "-Xlinker",
+          libraries,
+          "-Wl,--push-state,--no-as-needed",
+          "-lasctwin_toolchain",
+          "-Wl,--pop-state",
+          "-lnnopbase",
+          "-lascendcl",
+          "-lasctwin_device",
+          "-pthread"};
 }
 
 void Progress(std::string_view text) {

@@ -24,7 +24,8 @@ Named ByName(const Arguments& entries, std::string_view option, const Arguments&
     const size_t equals = entry.find('=');
     if (equals == std::string::npos) throw Error("{} takes NAME=VALUE, but got '{}'", option, entry);
     const std::string name = entry.substr(0, equals);
-    if (std::count(known.begin(), known.end(), name) == 0) throw Error("{} of {} takes the names [{}], but got '{}'", option, op.name, fmt::join(known, ", "), name);
+    if (std::count(known.begin(), known.end(), name) == 0)
+      throw Error("{} of {} takes the names [{}], but got '{}'", option, op.name, fmt::join(known, ", "), name);
     named[name].push_back(entry.substr(equals + 1));
   }
   return named;
@@ -40,10 +41,14 @@ std::optional<T> ParseValue(std::string text) {
     return !text.empty() && *end == '\0' ? std::optional(value) : std::nullopt;
   } else if constexpr (std::is_same_v<T, bool>) {
     text = ToLower(text);
-    return text == "true" || text == "1" ? std::optional(true) : text == "false" || text == "0" ? std::optional(false) : std::nullopt;
+    return text == "true" || text == "1"    ? std::optional(true)
+           : text == "false" || text == "0" ? std::optional(false)
+                                            : std::nullopt;
   } else if constexpr (std::is_same_v<T, int64_t>) {
     const Json value = Json::parse(text, nullptr, false);
-    return value.is_number_integer() && (!value.is_number_unsigned() || value.get<uint64_t>() <= INT64_MAX) ? std::optional(value.get<T>()) : std::nullopt;
+    return value.is_number_integer() && (!value.is_number_unsigned() || value.get<uint64_t>() <= INT64_MAX)
+               ? std::optional(value.get<T>())
+               : std::nullopt;
   } else {
     // A list may have brackets or not.
     std::erase(text, ' ');
@@ -78,7 +83,8 @@ Attribute ParseAttribute(const ops::OpAttrDef& declared, const std::string& text
     case Type::ListBool: return Attribute(Require<std::vector<bool>>(name, text, "a list such as true,false"));
     case Type::ListInt: return Attribute(Require<Dimensions>(name, text, "a list of integers such as 1,2"));
     case Type::ListFloat: return Attribute(Require<std::vector<float>>(name, text, "a list of numbers such as 0.5,2"));
-    case Type::ListListInt: return Attribute(Require<std::vector<Dimensions>>(name, text, "a list of lists such as [[1,2],[3]]"));
+    case Type::ListListInt:
+      return Attribute(Require<std::vector<Dimensions>>(name, text, "a list of lists such as [[1,2],[3]]"));
     default: return Attribute(text);
   }
 }
@@ -87,7 +93,8 @@ class Caller {
  public:
   Caller(const Operator& op, const FileCall& request) : op_(op), call_(op), hasShape_(op.Parameters().size()) {
     Arguments names[2];
-    for (size_t i = 0; i < op.Parameters().size(); ++i) names[op.IsOutput(i) ? 1 : 0].push_back(op.Parameters()[i].name);
+    for (size_t i = 0; i < op.Parameters().size(); ++i)
+      names[op.IsOutput(i) ? 1 : 0].push_back(op.Parameters()[i].name);
     Arguments attributeNames;
     for (const ops::OpAttrDef& attribute : op.definition.attributes) attributeNames.push_back(attribute.name);
     inputs_ = ByName(request.inputs, "-i", names[0], op);
@@ -96,7 +103,8 @@ class Caller {
     types_ = ByName(request.types, "--dtype", names[0] + names[1], op);
     Named attributes = ByName(request.attributes, "-a", attributeNames, op);
     for (size_t i = 0; i < attributeNames.size(); ++i) {
-      if (attributes.contains(attributeNames[i])) call_.attributes[i] = ParseAttribute(op.definition.attributes[i], attributes[attributeNames[i]].back());
+      if (attributes.contains(attributeNames[i]))
+        call_.attributes[i] = ParseAttribute(op.definition.attributes[i], attributes[attributeNames[i]].back());
     }
     for (size_t i = 0; i < op.Parameters().size(); ++i) op.IsOutput(i) ? DeclareOutput(i) : LoadInput(i);
     InferOutputs(op, call_, hasShape_);
@@ -112,7 +120,8 @@ class Caller {
   void WriteOutputs(const Call& finished) {
     for (size_t i = op_.InputCount(); i < finished.tensors.size(); ++i) {
       const Arguments& files = outputs_[op_.Parameters()[i].name];
-      for (size_t member = 0; member < std::min(files.size(), finished.tensors[i].size()); ++member) WriteNpy(files[member], finished.tensors[i][member]);
+      for (size_t member = 0; member < std::min(files.size(), finished.tensors[i].size()); ++member)
+        WriteNpy(files[member], finished.tensors[i][member]);
     }
   }
 
@@ -138,7 +147,8 @@ class Caller {
     const ops::OpParamDef& parameter = op_.Parameters()[i];
     const Arguments& files = outputs_[parameter.name];
     for (const fs::path file : files) {
-      if (!fs::is_directory(fs::absolute(file).parent_path()) || fs::is_directory(file)) throw Error("cannot write {}: it must be a file in a folder that exists", file.string());
+      if (!fs::is_directory(fs::absolute(file).parent_path()) || fs::is_directory(file))
+        throw Error("cannot write {}: it must be a file in a folder that exists", file.string());
     }
     if (const auto input = op_.InPlaceInput(i)) {
       call_.tensors[i] = call_.tensors[*input];
@@ -149,8 +159,11 @@ class Caller {
     hasShape_[i] = !shapes.empty();
     const size_t count = !files.empty() ? files.size() : parameter.presence == ops::DYNAMIC ? listLength_ : 1;
     for (size_t member = 0; member < count; ++member) {
-      const Dimensions shape = shapes.empty() ? Dimensions() : Require<Dimensions>("--shape", shapes[member % shapes.size()], "a list of integers such as 2,3");
-      call_.tensors[i].emplace_back(TensorArgument::Dense(ElementType::UInt8, shape)).type = TypeFor(parameter.name).value_or(ElementType::Undefined);
+      const Dimensions shape = shapes.empty() ? Dimensions()
+                                              : Require<Dimensions>("--shape", shapes[member % shapes.size()],
+                                                                    "a list of integers such as 2,3");
+      call_.tensors[i].emplace_back(TensorArgument::Dense(ElementType::UInt8, shape)).type =
+          TypeFor(parameter.name).value_or(ElementType::Undefined);
     }
   }
 
@@ -169,12 +182,16 @@ void PrintTiling(const Project& project, Executor& executor) {
   const Operator& op = executor.Op();
   fmt::print("{} on {}\n", op.name, op.chip.name);
   for (size_t i = 0; i < op.Parameters().size(); ++i) {
-    for (const TensorArgument& tensor : executor.Arguments().tensors[i]) fmt::print("  {}: {}\n", op.Label(i), Describe(tensor));
+    for (const TensorArgument& tensor : executor.Arguments().tensors[i])
+      fmt::print("  {}: {}\n", op.Label(i), Describe(tensor));
   }
   if (!executor.Launches()) return fmt::print("  every output is empty, so nothing is launched\n");
   const Tiling& tiling = executor.TilingResult();
-  fmt::print("  tiling key: {}\n  cores: {} of {}\n  workspace: {} bytes\n  tiling data: {} bytes\n", tiling.key, tiling.blocks, op.chip.VectorCores(), tiling.workspaceBytes, tiling.data.size());
-  for (const std::string& field : DescribeTilingData(KernelBuilder(project, op, true).Build(executor.ChosenVariant()), tiling.data)) fmt::print("    {}\n", field);
+  fmt::print("  tiling key: {}\n  cores: {} of {}\n  workspace: {} bytes\n  tiling data: {} bytes\n", tiling.key,
+             tiling.blocks, op.chip.VectorCores(), tiling.workspaceBytes, tiling.data.size());
+  for (const std::string& field :
+       DescribeTilingData(KernelBuilder(project, op, true).Build(executor.ChosenVariant()), tiling.data))
+    fmt::print("    {}\n", field);
 }
 
 }  // namespace
@@ -189,7 +206,8 @@ bool CallOnFiles(OperatorSource& source, const FileCall& request) {
   const uint64_t workspaceBytes = executor.TilingResult().workspaceBytes;
   Stream stream(nullptr);
   const TaskOutcome outcome = executor.Run(AllocateOnDevice(workspaceBytes).get(), workspaceBytes, stream);
-  if (request.verbose && executor.Launches()) fmt::print("  UB used: {} of {} bytes\n", outcome.localBytesUsed, op->chip.architecture->ubBytes);
+  if (request.verbose && executor.Launches())
+    fmt::print("  UB used: {} of {} bytes\n", outcome.localBytesUsed, op->chip.architecture->ubBytes);
   if (outcome.completed) caller.WriteOutputs(executor.Arguments());
   return outcome.completed;
 }

@@ -19,10 +19,19 @@ using Kind = TemplateArgument::Kind;
 std::string KernelTypeOf(ElementType type) {
   using E = ElementType;
   if (type == E::Int4) return "int4b_t";
-  if (static_cast<int>(type) < kElementTypeLimit && (SetOf(type) & (types::kInts | types::kBF16)) != 0) return fmt::format("{}_t", NameOf(type));
-  static const std::map<E, std::string> names = {{E::Float32, "float"}, {E::Float16, "half"}, {E::Float64, "double"}, {E::Bool, "bool"},
-      {E::Bit, "uint8_t"}, {E::HiFloat8, "hifloat8_t"}, {E::Float8E5M2, "fp8_e5m2_t"}, {E::Float8E4M3, "fp8_e4m3fn_t"},
-      {E::Float8E8M0, "fp8_e8m0_t"}, {E::Float4E2M1, "fp4x2_e2m1_t"}, {E::Float4E1M2, "fp4x2_e1m2_t"}};
+  if (static_cast<int>(type) < kElementTypeLimit && (SetOf(type) & (types::kInts | types::kBF16)) != 0)
+    return fmt::format("{}_t", NameOf(type));
+  static const std::map<E, std::string> names = {{E::Float32, "float"},
+                                                 {E::Float16, "half"},
+                                                 {E::Float64, "double"},
+                                                 {E::Bool, "bool"},
+                                                 {E::Bit, "uint8_t"},
+                                                 {E::HiFloat8, "hifloat8_t"},
+                                                 {E::Float8E5M2, "fp8_e5m2_t"},
+                                                 {E::Float8E4M3, "fp8_e4m3fn_t"},
+                                                 {E::Float8E8M0, "fp8_e8m0_t"},
+                                                 {E::Float4E2M1, "fp4x2_e2m1_t"},
+                                                 {E::Float4E1M2, "fp4x2_e1m2_t"}};
   if (!names.contains(type)) throw Error("kernels on {} are not supported yet", NameOf(type));
   return names.at(type);
 }
@@ -30,10 +39,12 @@ std::string KernelTypeOf(ElementType type) {
 // The three macros that describe one parameter, by name.
 std::map<std::string, std::string> MacrosOf(const Operator& op, const Variant& variant, size_t parameter) {
   std::string name = op.Parameters()[parameter].name + (op.InPlaceInput(parameter) ? "_REF" : "");
-  for (char& letter : name) letter = std::isalnum(static_cast<unsigned char>(letter)) != 0 ? static_cast<char>(std::toupper(letter)) : '_';
+  for (char& letter : name)
+    letter = std::isalnum(static_cast<unsigned char>(letter)) != 0 ? static_cast<char>(std::toupper(letter)) : '_';
   const ElementType type = variant.combination.types[parameter];
   if (type == ElementType::Undefined) return {};
-  return {{"DTYPE_" + name, KernelTypeOf(type)}, {"ORIG_DTYPE_" + name, std::to_string(static_cast<int>(type))},
+  return {{"DTYPE_" + name, KernelTypeOf(type)},
+          {"ORIG_DTYPE_" + name, std::to_string(static_cast<int>(type))},
           {"FORMAT_" + name, std::to_string(variant.combination.formats[parameter])}};
 }
 
@@ -42,8 +53,9 @@ void DeclareStruct(const optiling::TilingDef& tiling, std::set<std::string>& dec
   std::string fields;
   for (const auto& field : tiling.Fields()) {
     if (field.elementBytes == 0) DeclareStruct(tiling.Nested(field), declared, code);
-    fields += fmt::format("  {} {}{} = {{}};\n", field.elementBytes == 0 ? tiling.Nested(field).StructName() : field.type, field.name,
-                          field.arrayLength != 0 ? fmt::format("[{}]", field.arrayLength) : "");
+    fields +=
+        fmt::format("  {} {}{} = {{}};\n", field.elementBytes == 0 ? tiling.Nested(field).StructName() : field.type,
+                    field.name, field.arrayLength != 0 ? fmt::format("[{}]", field.arrayLength) : "");
   }
   code += fmt::format("struct alignas(8) {} {{\n{}}};\n", tiling.StructName(), fields);
 }
@@ -64,13 +76,16 @@ Arguments NeighbourIncludes(const Project& project) {
 
 std::string Describe(const Variant& variant) {
   std::string text;
-  for (size_t i = 0; i < variant.present.size(); ++i) text += fmt::format("{}, ", variant.present[i] ? NameOf(variant.combination.types[i]) : "-");
+  for (size_t i = 0; i < variant.present.size(); ++i)
+    text += fmt::format("{}, ", variant.present[i] ? NameOf(variant.combination.types[i]) : "-");
   return fmt::format("{}key {}", text, variant.key);
 }
 
 Arguments IdentityOf(const Operator& op, const Variant& variant) {
   Arguments identity = {op.name, op.chip.BuildName(), Describe(variant)};
-  for (size_t i = 0; i < variant.present.size(); ++i) identity.push_back(fmt::format("{} {}", NameOf(variant.combination.types[i]), static_cast<int>(variant.combination.formats[i])));
+  for (size_t i = 0; i < variant.present.size(); ++i)
+    identity.push_back(
+        fmt::format("{} {}", NameOf(variant.combination.types[i]), static_cast<int>(variant.combination.formats[i])));
   return identity;
 }
 
@@ -78,19 +93,24 @@ KernelBuilder::KernelBuilder(const Project& project, const Operator& op, bool de
     : project_(project), op_(op), debug_(debug), settings_(project.SettingsFor(op.name, op.chip)) {
   Arguments names;
   if (!settings_.source.empty()) names.push_back(settings_.source);
-  for (const std::string& stem : {op.Setting("opFile.value"), ToSnakeCase(op.name), project.folder.filename().string()}) {
+  for (const std::string& stem :
+       {op.Setting("opFile.value"), ToSnakeCase(op.name), project.folder.filename().string()}) {
     if (!stem.empty() && settings_.source.empty()) names += {stem + ".cpp", stem + ".asc"};
   }
   for (const std::string& name : names) {
-    for (const fs::path& folder : {project.folder / "op_kernel", project.folder / "op_kernel" / op.chip.architecture->directory}) {
+    for (const fs::path& folder :
+         {project.folder / "op_kernel", project.folder / "op_kernel" / op.chip.architecture->directory}) {
       if (source_.empty() && fs::is_regular_file(folder / name)) source_ = folder / name;
     }
   }
-  if (source_.empty()) throw Error("{} has no kernel: there is no {}", op.name, (project.folder / "op_kernel" / names[0]).string());
+  if (source_.empty())
+    throw Error("{} has no kernel: there is no {}", op.name, (project.folder / "op_kernel" / names[0]).string());
 }
 
 Arguments KernelBuilder::Flags(const Variant& variant) const {
-  Arguments flags = Arguments{"-std=c++17", "-w", "-fvisibility=hidden", "-DASCTWIN_OPERATOR", fmt::format("-DTILING_KEY_VAR={}UL", variant.key)} + settings_.defines;
+  Arguments flags = Arguments{"-std=c++17", "-w", "-fvisibility=hidden", "-DASCTWIN_OPERATOR",
+                              fmt::format("-DTILING_KEY_VAR={}UL", variant.key)} +
+                    settings_.defines;
   for (const fs::path& folder : project_.kernelIncludes) flags += {"-I", folder};
   for (size_t i = 0; i < variant.present.size(); ++i) {
     if (!variant.present[i]) continue;
@@ -101,7 +121,8 @@ Arguments KernelBuilder::Flags(const Variant& variant) const {
 
 KernelMarks KernelBuilder::Probe(const Variant& variant, const fs::path& scratch) const {
   const Compiler& compiler = Compiler::Instance();
-  const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) + Arguments{"-DASCTWIN_PROBE", "-include", "asctwin/kernel/operator_entry.h"};
+  const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) +
+                          Arguments{"-DASCTWIN_PROBE", "-include", "asctwin/kernel/operator_entry.h"};
   return KernelMarks(compiler.Preprocess(source_, flags, scratch));
 }
 
@@ -110,7 +131,8 @@ const KernelMarks::Entry& KernelBuilder::EntryIn(const KernelMarks& marks) const
   for (const KernelMarks::Entry& entry : marks.entries) {
     if (ToLower(ToCamelCase(entry.name, true)) == ToLower(ToCamelCase(wanted, true))) return entry;
   }
-  if (marks.entries.size() != 1) throw Error("{} has no __global__ function named {}", source_.string(), ToSnakeCase(wanted));
+  if (marks.entries.size() != 1)
+    throw Error("{} has no __global__ function named {}", source_.string(), ToSnakeCase(wanted));
   return marks.entries[0];
 }
 
@@ -131,45 +153,61 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
     DeclareStruct(*tiling, declared, prelude);
   }
   const std::string forKey = fmt::format("{}_{}", op_.name, variant.key);
-  std::string chosen = !marks.defaultStruct.empty() ? marks.defaultStruct : registered[registered.contains(forKey) ? forKey : op_.name];
-  for (const auto& [condition, name] : marks.conditionalStructs) chosen = fmt::format("std::conditional_t<({}), {}, {}>", condition, name, chosen);
+  std::string chosen =
+      !marks.defaultStruct.empty() ? marks.defaultStruct : registered[registered.contains(forKey) ? forKey : op_.name];
+  for (const auto& [condition, name] : marks.conditionalStructs)
+    chosen = fmt::format("std::conditional_t<({}), {}, {}>", condition, name, chosen);
 
   const KernelMarks::Entry& entry = EntryIn(marks);
   std::vector<std::string> templateArguments;
   if (entry.isTemplate && !marks.declared.empty()) {
     const std::vector<uint64_t> values = DecodeKey(marks.declared, variant.key);
     for (size_t i = 0; i < values.size(); ++i) {
-      templateArguments.push_back(marks.declared[i].kind == Kind::Type ? KernelTypeOf(static_cast<ElementType>(values[i])) : std::to_string(values[i]));
+      templateArguments.push_back(marks.declared[i].kind == Kind::Type
+                                      ? KernelTypeOf(static_cast<ElementType>(values[i]))
+                                      : std::to_string(values[i]));
     }
     if (const TemplateArguments* selection = RequireSelection(marks.declared, marks.selections, values)) {
       if (const TemplateArgument* note = FindNote(*selection, Kind::Struct)) chosen = note->name;
-      if (const TemplateArgument* note = FindNote(*selection, Kind::Deterministic); note != nullptr && note->values == std::vector<uint64_t>{1}) prelude += "#define DETERMINISTIC_MODE 1\n";
-      if (const TemplateArgument* note = FindNote(*selection, Kind::KernelType); note != nullptr && !note->values.empty()) {
-        prelude += fmt::format("ASCTWIN_REQUIRE_VECTOR_KERNEL({0} != {1}, {0} == {2} ? KERNEL_TYPE_MIX_AIV_1_0 : KERNEL_TYPE_AIC_ONLY);\n", note->values[0], ASCENDC_TPL_AIV_ONLY, ASCENDC_TPL_MIX_AIV_1_0);
+      if (const TemplateArgument* note = FindNote(*selection, Kind::Deterministic);
+          note != nullptr && note->values == std::vector<uint64_t>{1})
+        prelude += "#define DETERMINISTIC_MODE 1\n";
+      if (const TemplateArgument* note = FindNote(*selection, Kind::KernelType);
+          note != nullptr && !note->values.empty()) {
+        prelude += fmt::format(
+            "ASCTWIN_REQUIRE_VECTOR_KERNEL({0} != {1}, {0} == {2} ? KERNEL_TYPE_MIX_AIV_1_0 : KERNEL_TYPE_AIC_ONLY);\n",
+            note->values[0], ASCENDC_TPL_AIV_ONLY, ASCENDC_TPL_MIX_AIV_1_0);
       }
     }
-  } else if (marks.keysAreComplete && !marks.keys.empty() && std::count(marks.keys.begin(), marks.keys.end(), variant.key) == 0) {
-    throw Error("tiling chose key {}, but the kernel of {} only has the keys {}", variant.key, op_.name, fmt::join(marks.keys, ", "));
+  } else if (marks.keysAreComplete && !marks.keys.empty() &&
+             std::count(marks.keys.begin(), marks.keys.end(), variant.key) == 0) {
+    throw Error("tiling chose key {}, but the kernel of {} only has the keys {}", variant.key, op_.name,
+                fmt::join(marks.keys, ", "));
   }
   prelude += fmt::format("#define ASCTWIN_TILING_STRUCT {}\n", chosen.empty() ? "NoTilingStructIsRegistered" : chosen);
 
   const size_t addresses = op_.Parameters().size() + (op_.ReportsShapes() ? 3 : 2);
-  return {prelude, fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
-                               kKernelSymbol, addresses, entry.name, entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
+  return {prelude, fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  "
+                               "asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
+                               kKernelSymbol, addresses, entry.name,
+                               entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
 }
 
 fs::path KernelBuilder::Build(const Variant& variant) const {
   const Compiler& compiler = Compiler::Instance();
   // The host code has a say in the generated code, through its parameters and tiling structs.
-  const Arguments recipe = Arguments{"kernel", compiler.Identity(), source_, op_.hostLibraryPath} + IdentityOf(op_, variant) + Flags(variant);
+  const Arguments recipe = Arguments{"kernel", compiler.Identity(), source_, op_.hostLibraryPath} +
+                           IdentityOf(op_, variant) + Flags(variant);
   return Cached(recipe, "kernel.so", [&](const fs::path& output) {
     Progress(fmt::format("compiling {} for {}", source_.filename().string(), Describe(variant)));
     const fs::path scratch = output.parent_path();
     const auto [prelude, launcher] = Generate(variant, Probe(variant, scratch));
     WriteFile(scratch / "prelude.h", prelude);
     WriteFile(scratch / "entry.asctwin.cpp", launcher);
-    const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) + Arguments{"-include", scratch / "prelude.h", "-include", source_};
-    const PreparedSource prepared = PrepareSource(scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture}, scratch);
+    const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) +
+                            Arguments{"-include", scratch / "prelude.h", "-include", source_};
+    const PreparedSource prepared =
+        PrepareSource(scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture}, scratch);
     compiler.Run(flags + prepared.arguments + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
     return prepared.inputs;
   });
@@ -189,13 +227,17 @@ std::vector<Variant> KernelBuilder::VariantsOf(const Combination& combination, s
       const TemplateArgument* selected = FindNamed(selection, argument.name);
       const auto followed = argument.kind == Kind::Type ? ParameterOf(argument) : std::nullopt;
       for (const uint64_t value : (selected != nullptr ? *selected : argument).values) {
-        if (followed && static_cast<uint64_t>(combination.types.at(followed->index + (followed->isOutput ? op_.InputCount() : 0))) != value) continue;
+        if (followed && static_cast<uint64_t>(combination.types.at(
+                            followed->index + (followed->isOutput ? op_.InputCount() : 0))) != value)
+          continue;
         values.push_back(value);
         if (keys.size() < limit) extend(selection);
         values.pop_back();
       }
     };
-    for (const TemplateArguments& selection : marks.selections.empty() ? std::vector<TemplateArguments>(1) : marks.selections) extend(selection);
+    for (const TemplateArguments& selection :
+         marks.selections.empty() ? std::vector<TemplateArguments>(1) : marks.selections)
+      extend(selection);
   }
   std::vector<Variant> variants;
   for (size_t i = 0; i < std::min(keys.size(), limit); ++i) variants.push_back({combination, base.present, keys[i]});

@@ -37,7 +37,8 @@ std::string TextOf(std::span<const TokenSpan> items) {
 
 std::string Unquoted(TokenSpan literals) {
   std::string text;
-  for (const std::string_view literal : literals) text += literal.size() >= 2 ? literal.substr(1, literal.size() - 2) : literal;
+  for (const std::string_view literal : literals)
+    text += literal.size() >= 2 ? literal.substr(1, literal.size() - 2) : literal;
   return text;
 }
 
@@ -45,24 +46,33 @@ std::string Unquoted(TokenSpan literals) {
 std::optional<uint64_t> Evaluate(TokenSpan tokens) {
   uint64_t sum = 0;
   for (const std::string_view token : tokens) {
-    if (token[0] >= '0' && token[0] <= '9') sum += std::strtoull(std::string(token).c_str(), nullptr, 0);
-    else if (token == "true") ++sum;
-    else if (token != "false" && token != "(" && token != ")" && token != "+") return std::nullopt;
+    if (token[0] >= '0' && token[0] <= '9')
+      sum += std::strtoull(std::string(token).c_str(), nullptr, 0);
+    else if (token == "true")
+      ++sum;
+    else if (token != "false" && token != "(" && token != ")" && token != "+")
+      return std::nullopt;
   }
   return sum;
 }
 
 TemplateArguments ReadArguments(std::span<const TokenSpan> list) {
-  static const std::map<std::string_view, Kind> kinds = {{"Type", Kind::Type}, {"Value", Kind::Value}, {"Position", Kind::Position},
-      {"KernelType", Kind::KernelType}, {"Deterministic", Kind::Deterministic}, {"Struct", Kind::Struct}};
+  static const std::map<std::string_view, Kind> kinds = {{"Type", Kind::Type},
+                                                         {"Value", Kind::Value},
+                                                         {"Position", Kind::Position},
+                                                         {"KernelType", Kind::KernelType},
+                                                         {"Deterministic", Kind::Deterministic},
+                                                         {"Struct", Kind::Struct}};
   TemplateArguments arguments;
   for (const TokenSpan argument : list) {
     const std::vector<TokenSpan> items = ItemsOf(argument);
-    if (items.size() < 3 || !kinds.contains(items[0][0])) throw Error("'{}' is not one of the ASCENDC_TPL macros that declare or select", TextOf({&argument, 1}));
+    if (items.size() < 3 || !kinds.contains(items[0][0]))
+      throw Error("'{}' is not one of the ASCENDC_TPL macros that declare or select", TextOf({&argument, 1}));
     const Kind kind = kinds.at(items[0][0]);
     const auto number = [&](TokenSpan item) {
       if (const auto value = Evaluate(item)) return *value;
-      throw Error("the values of template argument {} must be numbers or macros for numbers, but one is '{}'", Unquoted(items[1]), TextOf({&item, 1}));
+      throw Error("the values of template argument {} must be numbers or macros for numbers, but one is '{}'",
+                  Unquoted(items[1]), TextOf({&item, 1}));
     };
     const auto rest = std::span(items).subspan(3);
     std::vector<KeyValue> values;
@@ -74,10 +84,12 @@ TemplateArguments ReadArguments(std::span<const TokenSpan> list) {
 
 KernelMarks::Entry ReadEntry(const Tokens& tokens, size_t mark) {
   KernelMarks::Entry entry{"", false};
-  for (size_t at = mark; at > 0 && tokens[at] != ";" && tokens[at] != "}" && tokens[at] != "{"; --at) entry.isTemplate |= tokens[at] == "template";
+  for (size_t at = mark; at > 0 && tokens[at] != ";" && tokens[at] != "}" && tokens[at] != "{"; --at)
+    entry.isTemplate |= tokens[at] == "template";
   // A kernel returns void, so its name is the word after that which a bracket follows.
   for (size_t at = mark + 2; at + 1 < tokens.size() && entry.name.empty(); ++at) {
-    if (IsWord(tokens[at]) && tokens[at + 1] == "(" && !tokens[at].starts_with("__") && tokens[at] != "unavailable") entry.name = tokens[at];
+    if (IsWord(tokens[at]) && tokens[at + 1] == "(" && !tokens[at].starts_with("__") && tokens[at] != "unavailable")
+      entry.name = tokens[at];
   }
   return entry;
 }
@@ -89,8 +101,10 @@ KernelMarks::KernelMarks(std::string_view preprocessed) {
   int depth = 0;
   for (size_t at = 0; at < tokens.size(); ++at) {
     depth += tokens[at] == "{" ? 1 : tokens[at] == "}" ? -1 : 0;
-    if (depth == 1 && at > 1 && tokens[at] == "{" && (tokens[at - 2] == "struct" || tokens[at - 2] == "class")) globalStructs.emplace(tokens[at - 1]);
-    if (tokens[at].starts_with("DTYPE_") || tokens[at].starts_with("ORIG_DTYPE_") || tokens[at].starts_with("FORMAT_")) missingMacros.emplace(tokens[at]);
+    if (depth == 1 && at > 1 && tokens[at] == "{" && (tokens[at - 2] == "struct" || tokens[at - 2] == "class"))
+      globalStructs.emplace(tokens[at - 1]);
+    if (tokens[at].starts_with("DTYPE_") || tokens[at].starts_with("ORIG_DTYPE_") || tokens[at].starts_with("FORMAT_"))
+      missingMacros.emplace(tokens[at]);
     if (tokens[at] != "__asctwin_mark") continue;
     const std::vector<TokenSpan> items = ItemsOf(TokenSpan(tokens).subspan(at + 1));
     const std::string_view what = items.at(0)[0];

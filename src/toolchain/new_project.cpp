@@ -10,7 +10,8 @@ namespace asctwin {
 namespace {
 
 std::string Replaced(std::string text, const std::string& from, const std::string& to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) text.replace(at, from.size(), to);
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
   return text;
 }
 
@@ -21,13 +22,17 @@ std::string WriteNewProject(const fs::path& folder) {
   const fs::path target = folder.has_filename() ? folder : folder.parent_path();
   const std::string given = target.filename();
   const auto belongs = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
-  if (given.empty() || given.size() > kLongestName || std::isalpha(static_cast<unsigned char>(given[0])) == 0 || !std::all_of(given.begin(), given.end(), belongs)) {
-    throw Error("an operator's name is a letter and then up to {} letters, digits and underscores, but got '{}'", kLongestName - 1, given);
+  if (given.empty() || given.size() > kLongestName || std::isalpha(static_cast<unsigned char>(given[0])) == 0 ||
+      !std::all_of(given.begin(), given.end(), belongs)) {
+    throw Error("an operator's name is a letter and then up to {} letters, digits and underscores, but got '{}'",
+                kLongestName - 1, given);
   }
   if (fs::exists(target)) throw Error("{} already exists", target.string());
 
   std::string name = ToCamelCase(given, true);
-  const auto renamed = [&](const std::string& text) { return Replaced(Replaced(text, "my_operator", ToSnakeCase(name)), "MyOperator", name); };
+  const auto renamed = [&](const std::string& text) {
+    return Replaced(Replaced(text, "my_operator", ToSnakeCase(name)), "MyOperator", name);
+  };
   const fs::path model = ToolkitHome() / "share/asctwin/my_operator";
   const ScratchFolder scratch(target);
   for (const auto& entry : fs::recursive_directory_iterator(model)) {

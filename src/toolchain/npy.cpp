@@ -14,9 +14,10 @@ using E = ElementType;
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::pair<std::string_view, ElementType> kCodes[] = {
-    {"f2", E::Float16}, {"f4", E::Float32}, {"f8", E::Float64}, {"i1", E::Int8}, {"i2", E::Int16}, {"i4", E::Int32}, {"i8", E::Int64},
-    {"u1", E::UInt8}, {"u2", E::UInt16}, {"u4", E::UInt32}, {"u8", E::UInt64}, {"b1", E::Bool}, {"c8", E::Complex64},
-    {"c16", E::Complex128}, {"V2", E::BFloat16}, {"V1", E::Float8E4M3}, {"f1", E::Float8E5M2}};
+    {"f2", E::Float16},    {"f4", E::Float32},   {"f8", E::Float64},   {"i1", E::Int8},        {"i2", E::Int16},
+    {"i4", E::Int32},      {"i8", E::Int64},     {"u1", E::UInt8},     {"u2", E::UInt16},      {"u4", E::UInt32},
+    {"u8", E::UInt64},     {"b1", E::Bool},      {"c8", E::Complex64}, {"c16", E::Complex128}, {"V2", E::BFloat16},
+    {"V1", E::Float8E4M3}, {"f1", E::Float8E5M2}};
 
 // The header is a Python dictionary. This gives the text from the value of `key` on.
 std::string_view ValueOf(std::string_view header, std::string_view key) {
@@ -30,14 +31,16 @@ Dimensions ShapeOf(std::string_view text) {
   Dimensions shape;
   for (size_t at = 1; at = text.find_first_not_of(" ,L", at), text[at] != ')';) {
     const auto [end, error] = std::from_chars(&text[at], text.end(), shape.emplace_back());
-    if (error != std::errc()) throw Error("its shape {} is not a tuple of whole numbers", text.substr(0, text.find(')') + 1));
+    if (error != std::errc())
+      throw Error("its shape {} is not a tuple of whole numbers", text.substr(0, text.find(')') + 1));
     at = end - text.begin();
   }
   return shape;
 }
 
 TensorArgument Parse(std::string& file, std::optional<ElementType> as) {
-  if (!file.starts_with(kMagic) || file.size() < kMagic.size() + 6) throw Error("it does not start as a .npy file does");
+  if (!file.starts_with(kMagic) || file.size() < kMagic.size() + 6)
+    throw Error("it does not start as a .npy file does");
   const size_t lengthBytes = file[kMagic.size()] == 1 ? 2 : 4;
   const size_t headerStart = kMagic.size() + 2 + lengthBytes;
   size_t headerBytes = 0;
@@ -47,13 +50,18 @@ TensorArgument Parse(std::string& file, std::optional<ElementType> as) {
 
   std::string_view description = ValueOf(header, "descr");
   description = description.substr(1, description.find(description[0], 1) - 1);
-  const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) { return description.size() > 1 && entry.first == description.substr(1); });
-  if (code == std::end(kCodes)) throw Error("its elements must be numbers, but their type is '{}'", description.substr(0, 40));
-  if (as && BitsOf(*as) != BitsOf(code->second)) throw Error("its elements are {}, which cannot be taken as {}", NameOf(code->second), NameOf(*as));
+  const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) {
+    return description.size() > 1 && entry.first == description.substr(1);
+  });
+  if (code == std::end(kCodes))
+    throw Error("its elements must be numbers, but their type is '{}'", description.substr(0, 40));
+  if (as && BitsOf(*as) != BitsOf(code->second))
+    throw Error("its elements are {}, which cannot be taken as {}", NameOf(code->second), NameOf(*as));
 
   TensorArgument view = TensorArgument::Dense(as.value_or(code->second), ShapeOf(ValueOf(header, "shape")));
   const std::span data = std::span(file).subspan(headerStart + headerBytes);
-  if (data.size() != view.Bytes()) throw Error("{} takes {} bytes, but it has {}", Describe(view), view.Bytes(), data.size());
+  if (data.size() != view.Bytes())
+    throw Error("{} takes {} bytes, but it has {}", Describe(view), view.Bytes(), data.size());
   const size_t unit = BytesOf(view.type) / (description[1] == 'c' ? 2 : 1);
   for (size_t at = 0; description[0] == '>' && at < data.size(); at += unit) std::reverse(&data[at], &data[at] + unit);
 
@@ -79,16 +87,23 @@ TensorArgument ReadNpy(const fs::path& path, std::optional<ElementType> as) {
 }
 
 void WriteNpy(const fs::path& path, const TensorArgument& tensor) {
-  if (BitsOf(tensor.type) < 8) throw Error("cannot write {}: a .npy file cannot hold {}", path.string(), NameOf(tensor.type));
+  if (BitsOf(tensor.type) < 8)
+    throw Error("cannot write {}: a .npy file cannot hold {}", path.string(), NameOf(tensor.type));
   // NumPy itself cannot load the code that ml_dtypes gives e5m2.
-  const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) { return entry.second == tensor.type && entry.first != "f1"; });
-  std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                   code != std::end(kCodes) ? std::string(code->first) : fmt::format("V{}", BytesOf(tensor.type)),
-                                   fmt::join(tensor.shape, ", "), tensor.shape.size() == 1 ? "," : "");
+  const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) {
+    return entry.second == tensor.type && entry.first != "f1";
+  });
+  std::string header =
+      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                  code != std::end(kCodes) ? std::string(code->first) : fmt::format("V{}", BytesOf(tensor.type)),
+                  fmt::join(tensor.shape, ", "), tensor.shape.size() == 1 ? "," : "");
   constexpr size_t kAlignment = 64;
   header.append(kAlignment - 1 - (kMagic.size() + 4 + header.size()) % kAlignment, ' ') += '\n';
   const char versionAndLength[] = {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-  const std::string_view parts[] = {kMagic, {versionAndLength, sizeof versionAndLength}, header, {reinterpret_cast<const char*>(tensor.Data()), tensor.Bytes()}};
+  const std::string_view parts[] = {kMagic,
+                                    {versionAndLength, sizeof versionAndLength},
+                                    header,
+                                    {reinterpret_cast<const char*>(tensor.Data()), tensor.Bytes()}};
   WriteFile(path, parts);
 }
 

@@ -19,13 +19,15 @@ fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
   const std::vector<fs::path> sources = project.HostSources(chip);
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {
-    objects[i] = Cached(Arguments{"host object", compiler.Identity(), sources[i]} + flags, "host.o", [&](const fs::path& output) {
-      Progress(fmt::format("compiling {} ({} of {})", sources[i].lexically_relative(project.folder).string(), i + 1, sources.size()));
-      const Arguments all = compiler.HostFlags() + flags;
-      const PreparedSource prepared = PrepareSource(sources[i], all, {chip.architecture}, output.parent_path());
-      compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
-      return prepared.inputs;
-    });
+    objects[i] = Cached(
+        Arguments{"host object", compiler.Identity(), sources[i]} + flags, "host.o", [&](const fs::path& output) {
+          Progress(fmt::format("compiling {} ({} of {})", sources[i].lexically_relative(project.folder).string(), i + 1,
+                               sources.size()));
+          const Arguments all = compiler.HostFlags() + flags;
+          const PreparedSource prepared = PrepareSource(sources[i], all, {chip.architecture}, output.parent_path());
+          compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
+          return prepared.inputs;
+        });
   });
   return Cached(Arguments{"host library", compiler.Identity()} + objects, "host.so", [&](const fs::path& output) {
     compiler.Run(objects + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
@@ -34,7 +36,9 @@ fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
 }
 
 bool Lists(const Project& project, const Chip& chip) {
-  return project.chips.empty() || std::any_of(project.chips.begin(), project.chips.end(), [&](const std::string& name) { return FindChip(name).family == chip.family; });
+  return project.chips.empty() || std::any_of(project.chips.begin(), project.chips.end(), [&](const std::string& name) {
+           return FindChip(name).family == chip.family;
+         });
 }
 
 }  // namespace
@@ -48,14 +52,17 @@ const Chip& OperatorSource::ChipToUse() const {
   return Lists(project_, DefaultChip()) ? DefaultChip() : FindChip(project_.chips[0]);
 }
 
-OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity, const std::function<fs::path()>& build) const {
+OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
+                                                  const std::function<fs::path()>& build) const {
   const std::string name = Digest(identity + Arguments{debug_ ? "debug" : ""}) + ".so";
   return {!prebuilt_.empty() && fs::exists(prebuilt_ / name) ? prebuilt_ / name : build(), name};
 }
 
 OperatorSource::Binary OperatorSource::HostBinary(const Chip& chip) const {
   if (!Lists(project_, chip)) {
-    throw Error("{} does not run on {}; its OpDef lists {}", project_.folder.filename().string(), chip.name, fmt::join(project_.chips, ", ")).WithCode(ACLNN_ERR_RUNTIME_ERROR);
+    throw Error("{} does not run on {}; its OpDef lists {}", project_.folder.filename().string(), chip.name,
+                fmt::join(project_.chips, ", "))
+        .WithCode(ACLNN_ERR_RUNTIME_ERROR);
   }
   return PrebuiltOr({chip.BuildName()}, [&] { return BuildHost(project_, chip, debug_); });
 }
@@ -67,7 +74,8 @@ OperatorSource::Binary OperatorSource::KernelBinary(const Operator& op, const Va
 const HostLibrary& OperatorSource::Host(const Chip& chip) {
   const std::lock_guard lock(mutex_);
   const auto known = hosts_.find(chip.family);
-  return known != hosts_.end() ? known->second : hosts_.emplace(chip.family, HostLibrary(HostBinary(chip).path)).first->second;
+  return known != hosts_.end() ? known->second
+                               : hosts_.emplace(chip.family, HostLibrary(HostBinary(chip).path)).first->second;
 }
 
 Arguments OperatorSource::OperatorNames(const Chip& chip) {
@@ -85,14 +93,17 @@ std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, co
   if (op) return op;
   const Arguments names = OperatorNames(chip);
   if (name.empty() ? names.size() != 1 : !Host(chip).Definitions().contains(name)) {
-    throw Error("{} has the operators [{}] for {}; {}", project_.folder.string(), fmt::join(names, ", "), chip.family, name.empty() ? "choose one with --op" : "none is " + name);
+    throw Error("{} has the operators [{}] for {}; {}", project_.folder.string(), fmt::join(names, ", "), chip.family,
+                name.empty() ? "choose one with --op" : "none is " + name);
   }
-  return op = std::make_shared<Operator>(Host(chip), name.empty() ? names[0] : name, chip, [this](const Operator& self, const Variant& variant) {
-    void* library = dlopen(KernelBinary(self, variant).path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* entry = library != nullptr ? dlsym(library, kKernelSymbol) : nullptr;
-    if (entry == nullptr) throw Error("cannot load the kernel of {}: {}", self.name, dlerror());
-    return Kernel{reinterpret_cast<void (*)(void*)>(entry), project_.SettingsFor(self.name, self.chip).autoSync.value_or(true)};
-  });
+  return op = std::make_shared<Operator>(
+             Host(chip), name.empty() ? names[0] : name, chip, [this](const Operator& self, const Variant& variant) {
+               void* library = dlopen(KernelBinary(self, variant).path.c_str(), RTLD_NOW | RTLD_LOCAL);
+               void* entry = library != nullptr ? dlsym(library, kKernelSymbol) : nullptr;
+               if (entry == nullptr) throw Error("cannot load the kernel of {}: {}", self.name, dlerror());
+               return Kernel{reinterpret_cast<void (*)(void*)>(entry),
+                             project_.SettingsFor(self.name, self.chip).autoSync.value_or(true)};
+             });
 }
 
 }  // namespace asctwin

@@ -35,7 +35,8 @@ Json Stage(const Project& project, const fs::path& sources) {
   const auto widen = [&](const fs::path& path) {
     while (!isBelowRoot(path)) root = root.parent_path();
   };
-  for (const auto& paths : {std::vector(files.begin(), files.end()), project.hostIncludes, project.kernelIncludes}) std::for_each(paths.begin(), paths.end(), widen);
+  for (const auto& paths : {std::vector(files.begin(), files.end()), project.hostIncludes, project.kernelIncludes})
+    std::for_each(paths.begin(), paths.end(), widen);
   for (const auto& [name, folder] : project.neighbours) widen(folder);
 
   for (const fs::path& file : files) {
@@ -46,13 +47,19 @@ Json Stage(const Project& project, const fs::path& sources) {
     fs::create_directories(sources / folder.lexically_relative(root));
     return folder.lexically_relative(root).string();
   };
-  Json json = {{"folder", staged(project.folder)}, {"tiling_folders", project.tilingFolders}, {"chips", project.chips},
-               {"neighbours", Json::object()}, {"settings", Json::array()}};
+  Json json = {{"folder", staged(project.folder)},
+               {"tiling_folders", project.tilingFolders},
+               {"chips", project.chips},
+               {"neighbours", Json::object()},
+               {"settings", Json::array()}};
   for (const fs::path& folder : project.hostIncludes) json["host_includes"].push_back(staged(folder));
   for (const fs::path& folder : project.kernelIncludes) json["kernel_includes"].push_back(staged(folder));
   for (const auto& [name, folder] : project.neighbours) json["neighbours"][name] = staged(folder);
   for (const KernelSettings& one : project.settings) {
-    json["settings"].push_back({{"operator", one.operatorName}, {"chips", one.chips}, {"source", one.source}, {"defines", one.defines},
+    json["settings"].push_back({{"operator", one.operatorName},
+                                {"chips", one.chips},
+                                {"source", one.source},
+                                {"defines", one.defines},
                                 {"auto_sync", one.autoSync ? Json(*one.autoSync) : Json()}});
   }
   return json;
@@ -63,12 +70,15 @@ Project ReadProject(const Json& json, const fs::path& sources) {
   Project project{staged(json.at("folder"))};
   for (const Json& folder : json.at("host_includes")) project.hostIncludes.push_back(staged(folder));
   for (const Json& folder : json.at("kernel_includes")) project.kernelIncludes.push_back(staged(folder));
-  for (const auto& neighbour : json.at("neighbours").items()) project.neighbours[neighbour.key()] = staged(neighbour.value());
+  for (const auto& neighbour : json.at("neighbours").items())
+    project.neighbours[neighbour.key()] = staged(neighbour.value());
   json.at("tiling_folders").get_to(project.tilingFolders);
   json.at("chips").get_to(project.chips);
   for (const Json& one : json.at("settings")) {
-    project.settings.push_back({one.at("operator"), one.at("chips"), one.at("source"),
-                                one.at("auto_sync").is_null() ? std::nullopt : std::optional(one.at("auto_sync").get<bool>()), one.at("defines")});
+    project.settings.push_back(
+        {one.at("operator"), one.at("chips"), one.at("source"),
+         one.at("auto_sync").is_null() ? std::nullopt : std::optional(one.at("auto_sync").get<bool>()),
+         one.at("defines")});
   }
   return project;
 }
@@ -77,8 +87,10 @@ std::vector<Variant> VariantsToBuild(const Project& project, const Operator& op,
   const KernelBuilder builder(project, op, options.debug);
   std::set<Variant> variants;
   for (const Combination& combination : op.Combinations()) {
-    for (const Variant& variant : builder.VariantsOf(combination, options.allVariants ? kMostVariants + 1 : 1)) variants.insert(variant);
-    if (variants.size() > kMostVariants) throw Error("--all-variants builds at most {} variants, but {} has more", kMostVariants, op.name);
+    for (const Variant& variant : builder.VariantsOf(combination, options.allVariants ? kMostVariants + 1 : 1))
+      variants.insert(variant);
+    if (variants.size() > kMostVariants)
+      throw Error("--all-variants builds at most {} variants, but {} has more", kMostVariants, op.name);
     if (!options.allVariants && !variants.empty()) break;
   }
   return {variants.begin(), variants.end()};
@@ -91,11 +103,13 @@ bool IsPackage(const fs::path& folder) { return fs::exists(folder / kManifest); 
 std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug) try {
   const Json manifest = Json::parse(ReadFile(folder / kManifest));
   if (manifest.at("format") != kPackageFormat) {
-    throw Error("the package {} has format {}, but this asctwin reads format {}; upgrade asctwin", folder.string(), manifest.at("format").dump(), kPackageFormat);
+    throw Error("the package {} has format {}, but this asctwin reads format {}; upgrade asctwin", folder.string(),
+                manifest.at("format").dump(), kPackageFormat);
   }
   const fs::path root = fs::canonical(folder);
-  return std::make_unique<OperatorSource>(ReadProject(manifest.at("project"), root / kSources), debug || manifest.at("debug").get<bool>(),
-                                          root / kPrebuilt, &FindChip(manifest.at("chip").get<std::string>()));
+  return std::make_unique<OperatorSource>(ReadProject(manifest.at("project"), root / kSources),
+                                          debug || manifest.at("debug").get<bool>(), root / kPrebuilt,
+                                          &FindChip(manifest.at("chip").get<std::string>()));
 } catch (const Json::exception& error) {
   throw Error("{} is damaged: {}", (folder / kManifest).string(), error.what());
 }
@@ -124,7 +138,9 @@ Arguments BuildPackage(const Project& project, const fs::path& folder, const Pac
   const ScratchFolder scratch(target);
   const fs::path package = scratch.Path() / "new";
   for (const char* part : {"op_api/include", "op_api/lib", "bin", kPrebuilt}) fs::create_directories(package / part);
-  const auto keep = [&](const OperatorSource::Binary& binary) { fs::copy_file(binary.path, package / kPrebuilt / binary.name); };
+  const auto keep = [&](const OperatorSource::Binary& binary) {
+    fs::copy_file(binary.path, package / kPrebuilt / binary.name);
+  };
   keep(source.HostBinary(chip));
   std::string definitions = "#include \"asctwin/acl/package_entry.h\"\n";
   for (const std::string& name : names) {
@@ -134,15 +150,25 @@ Arguments BuildPackage(const Project& project, const fs::path& folder, const Pac
     const AclnnSource aclnn = GenerateAclnn(*op);
     // The folder's spelling settles where the underscores go.
     const std::string folderName = project.folder.filename();
-    const bool isNamedAlike = ToLower(ToCamelCase(folderName, true)) == ToLower(name) && folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    for (const std::string& stem : {ToSnakeCase(name), isNamedAlike ? folderName : ToSnakeCase(name)}) WriteFile(package / "op_api/include" / ("aclnn_" + stem + ".h"), aclnn.header);
+    const bool isNamedAlike =
+        ToLower(ToCamelCase(folderName, true)) == ToLower(name) &&
+        folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    for (const std::string& stem : {ToSnakeCase(name), isNamedAlike ? folderName : ToSnakeCase(name)})
+      WriteFile(package / "op_api/include" / ("aclnn_" + stem + ".h"), aclnn.header);
     definitions += aclnn.definitions;
   }
   WriteFile(scratch.Path() / "aclnn.cpp", definitions);
   const Compiler& compiler = Compiler::Instance();
-  compiler.Run(compiler.HostFlags() + Arguments{"-O1", "-shared", scratch.Path() / "aclnn.cpp", "-o", package / "op_api/lib/libcust_opapi.so"} + LinkFlags());
+  compiler.Run(
+      compiler.HostFlags() +
+      Arguments{"-O1", "-shared", scratch.Path() / "aclnn.cpp", "-o", package / "op_api/lib/libcust_opapi.so"} +
+      LinkFlags());
   WriteFile(package / "bin/set_env.bash", kSetEnv);
-  const Json manifest = {{"format", kPackageFormat}, {"operators", names}, {"chip", chip.name}, {"debug", options.debug}, {"project", Stage(project, package / kSources)}};
+  const Json manifest = {{"format", kPackageFormat},
+                         {"operators", names},
+                         {"chip", chip.name},
+                         {"debug", options.debug},
+                         {"project", Stage(project, package / kSources)}};
   WriteFile(package / kManifest, manifest.dump(2) + "\n");
 
   if (fs::exists(target)) fs::rename(target, scratch.Path() / "old");

@@ -19,7 +19,8 @@ fs::path FileMappedAt(const void* address) {
     uintptr_t end = 0;
     char dash = 0;
     std::istringstream(line) >> std::hex >> begin >> dash >> end;
-    if (reinterpret_cast<uintptr_t>(address) - begin < end - begin) return line.substr(std::min(line.find('/'), line.size()));
+    if (reinterpret_cast<uintptr_t>(address) - begin < end - begin)
+      return line.substr(std::min(line.find('/'), line.size()));
   }
   return {};
 }
@@ -32,7 +33,9 @@ OperatorSource& PackageAround(const void* anchor) {
   if (package) return *package;
   const fs::path library = FileMappedAt(anchor);
   const fs::path folder = library.parent_path().parent_path().parent_path();
-  if (!IsPackage(folder)) throw Error("{} has been taken out of its package, which it needs", library.string()).WithCode(ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND);
+  if (!IsPackage(folder))
+    throw Error("{} has been taken out of its package, which it needs", library.string())
+        .WithCode(ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND);
   // Packages are told apart by address, so this one's must never be given to another.
   dlopen(library.c_str(), RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
   return *(package = OpenPackage(folder));
@@ -41,8 +44,9 @@ OperatorSource& PackageAround(const void* anchor) {
 }  // namespace
 }  // namespace asctwin
 
-aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* caller, const char* operatorName, uint32_t version,
-                             const AscTwinArgument* arguments, size_t count, uint64_t* workspaceSize, aclOpExecutor** executor) {
+aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* caller, const char* operatorName,
+                             uint32_t version, const AscTwinArgument* arguments, size_t count, uint64_t* workspaceSize,
+                             aclOpExecutor** executor) {
   using namespace asctwin;
   return Guard({api, caller}, ACLNN_ERR_PARAM_INVALID, [&] {
     if (executor != nullptr) *executor = nullptr;

@@ -20,7 +20,8 @@ int RunProcess(const Arguments& command, std::string* output) {
   argv.push_back(nullptr);
 
   int ends[2] = {-1, -1};
-  if (output != nullptr && pipe2(ends, O_CLOEXEC) != 0) throw Error("cannot start {}: {}", command[0], std::strerror(errno));
+  if (output != nullptr && pipe2(ends, O_CLOEXEC) != 0)
+    throw Error("cannot start {}: {}", command[0], std::strerror(errno));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
@@ -33,7 +34,8 @@ int RunProcess(const Arguments& command, std::string* output) {
   if (output != nullptr) {
     close(ends[1]);
     char chunk[4096];
-    for (ssize_t got = 0; (got = TEMP_FAILURE_RETRY(read(ends[0], chunk, sizeof chunk))) > 0;) output->append(chunk, got);
+    for (ssize_t got = 0; (got = TEMP_FAILURE_RETRY(read(ends[0], chunk, sizeof chunk))) > 0;)
+      output->append(chunk, got);
     close(ends[0]);
   }
   if (error != 0) throw Error("cannot start {}: {}", command[0], std::strerror(error));
@@ -57,7 +59,8 @@ void ForEachInParallel(size_t count, const std::function<void(size_t)>& job) {
   };
   {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<size_t>(count, std::thread::hardware_concurrency())) helpers.emplace_back(work);
+    while (helpers.size() + 1 < std::min<size_t>(count, std::thread::hardware_concurrency()))
+      helpers.emplace_back(work);
     work();
   }
   for (const std::exception_ptr& failure : failures) {

@@ -10,9 +10,13 @@
 namespace asctwin {
 namespace {
 
-bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) { return std::find(words.begin(), words.end(), word) != words.end(); }
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
 
-bool IsSource(const fs::path& path) { return IsAmong(path.extension().native(), {".asc", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"}); }
+bool IsSource(const fs::path& path) {
+  return IsAmong(path.extension().native(), {".asc", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"});
+}
 
 // The vendor's compiler has these types built in for its own language.
 Arguments BuiltinsFor(bool isAsc) { return isAsc ? Arguments{"-include", "asctwin/kernel/builtins.h"} : Arguments{}; }
@@ -29,8 +33,10 @@ struct CommandLine {
     for (size_t i = 0; i < arguments.size(); ++i) {
       const std::string& flag = arguments[i];
       Arguments words = {flag};
-      if (IsAmong(flag, {"-o", "-x", "-I", "-D", "-U", "-L", "-l", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-MF", "-MT", "-MQ",
-                         "-Xlinker", "-Xclang", "-mllvm", "-z", "-u", "-T", "--param", "--npu-arch", "--npu-soc"})) {
+      if (IsAmong(flag,
+                  {"-o",       "-x",       "-I",      "-D",         "-U",  "-L",      "-l",         "-include",
+                   "-imacros", "-isystem", "-iquote", "-idirafter", "-MF", "-MT",     "-MQ",        "-Xlinker",
+                   "-Xclang",  "-mllvm",   "-z",      "-u",         "-T",  "--param", "--npu-arch", "--npu-soc"})) {
         if (++i == arguments.size()) throw Error("{} needs a value", flag);
         words.push_back(arguments[i]);
       }
@@ -55,7 +61,9 @@ struct CommandLine {
       output = value(2);
     } else if (flag.starts_with("-l")) {
       // What the vendor keeps in these is in the libraries that every program gets.
-      if (!IsAmong(value(2), {"tiling_api", "register", "platform", "runtime", "graph_base", "c_sec", "unified_dlog", "opapi"})) inputs.push_back({words, false});
+      if (!IsAmong(value(2),
+                   {"tiling_api", "register", "platform", "runtime", "graph_base", "c_sec", "unified_dlog", "opapi"}))
+        inputs.push_back({words, false});
     } else if (!flag.starts_with('-')) {
       const bool isSource = language == "none" ? IsSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
       hasAsc |= isSource && (language == "asc" || flag.ends_with(".asc"));
@@ -71,7 +79,10 @@ struct CommandLine {
 
   // A rewritten source is already preprocessed, so its list of dependencies comes from the earlier step.
   Arguments DependencyFlagsFor(const fs::path& source) const {
-    const auto has = [&](std::string_view prefix) { return std::any_of(dependencyFlags.begin(), dependencyFlags.end(), [&](const std::string& flag) { return flag.starts_with(prefix); }); };
+    const auto has = [&](std::string_view prefix) {
+      return std::any_of(dependencyFlags.begin(), dependencyFlags.end(),
+                         [&](const std::string& flag) { return flag.starts_with(prefix); });
+    };
     if (!has("-MD") && !has("-MMD")) return {};
     const fs::path target = output.empty() ? source.filename().replace_extension(".o") : fs::path(output);
     Arguments all = dependencyFlags;
@@ -105,7 +116,8 @@ std::vector<fs::path> CustomPackages() {
   return packages;
 }
 
-fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options, bool debug) {
+fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options,
+                      bool debug) {
   const Compiler& compiler = Compiler::Instance();
   for (const fs::path& source : sources) {
     if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
@@ -115,10 +127,12 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {
     const fs::path source = fs::absolute(sources[i]);
-    const Arguments recipe = {"object", compiler.Identity(), source, fmt::format("{} {}", options.architecture->number, options.autoSync)};
+    const Arguments recipe = {"object", compiler.Identity(), source,
+                              fmt::format("{} {}", options.architecture->number, options.autoSync)};
     objects[i] = Cached(recipe + common, "program.o", [&](const fs::path& output) {
       Progress("compiling " + sources[i].string());
-      const Arguments all = compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
+      const Arguments all =
+          compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
       const PreparedSource prepared = PrepareSource(source, all, options, output.parent_path());
       fmt::print(stderr, "{}", compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output}));
       return prepared.inputs;
@@ -127,11 +141,14 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
 
   Arguments libraries = LinkFlags();
   std::set<fs::path> packageFiles;
-  for (const fs::path& package : CustomPackages()) packageFiles.insert(*libraries.insert(libraries.begin() + static_cast<ptrdiff_t>(packageFiles.size()), package / "op_api/lib/libcust_opapi.so"));
-  return Cached(Arguments{"program", compiler.Identity()} + objects + libraries, sources[0].stem(), [&](const fs::path& output) {
-    compiler.Run(objects + libraries + Arguments{"-o", output});
-    return packageFiles;
-  });
+  for (const fs::path& package : CustomPackages())
+    packageFiles.insert(*libraries.insert(libraries.begin() + static_cast<ptrdiff_t>(packageFiles.size()),
+                                          package / "op_api/lib/libcust_opapi.so"));
+  return Cached(Arguments{"program", compiler.Identity()} + objects + libraries, sources[0].stem(),
+                [&](const fs::path& output) {
+                  compiler.Run(objects + libraries + Arguments{"-o", output});
+                  return packageFiles;
+                });
 }
 
 int DriveCompiler(const Arguments& arguments) {
@@ -139,22 +156,32 @@ int DriveCompiler(const Arguments& arguments) {
   const CommandLine line(arguments);
   if (line.inputs.empty()) return RunProcess(compiler.Command() + line.flags + line.stopAfter);
 
-  const bool hasFlag = std::any_of(line.flags.begin(), line.flags.end(), [](const std::string& flag) { return flag.starts_with("-g"); });
-  const Arguments flags = Arguments{"-std=c++17"} + (hasFlag ? Arguments{} : Arguments{"-g1"}) + compiler.KernelFlags(*line.options.architecture) +
-                          BuiltinsFor(line.hasAsc) + line.flags + PackageIncludes();
-  const bool onlyPreprocesses = std::any_of(line.stopAfter.begin(), line.stopAfter.end(), [](const std::string& flag) { return IsAmong(flag, {"-E", "-M", "-MM"}); });
+  const bool hasFlag =
+      std::any_of(line.flags.begin(), line.flags.end(), [](const std::string& flag) { return flag.starts_with("-g"); });
+  const Arguments flags = Arguments{"-std=c++17"} + (hasFlag ? Arguments{} : Arguments{"-g1"}) +
+                          compiler.KernelFlags(*line.options.architecture) + BuiltinsFor(line.hasAsc) + line.flags +
+                          PackageIncludes();
+  const bool onlyPreprocesses = std::any_of(line.stopAfter.begin(), line.stopAfter.end(), [](const std::string& flag) {
+    return IsAmong(flag, {"-E", "-M", "-MM"});
+  });
   const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
-  Arguments command = compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
+  Arguments command =
+      compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
   for (const auto& [words, isSource] : line.inputs) {
-    if (!isSource) command += words;
-    else if (onlyPreprocesses) command += {"-x", "c++", words[0]};
-    else command += PrepareSource(words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path()).arguments;
+    if (!isSource)
+      command += words;
+    else if (onlyPreprocesses)
+      command += {"-x", "c++", words[0]};
+    else
+      command +=
+          PrepareSource(words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path()).arguments;
   }
   // g++ warns of a language that no file follows.
   if (command.back() == "none") command.resize(command.size() - 2);
   if (!line.output.empty()) command += {"-o", line.output};
   if (line.stopAfter.empty()) {
-    for (const fs::path& package : CustomPackages()) command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
+    for (const fs::path& package : CustomPackages())
+      command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
     command += LinkFlags();
   }
   return RunProcess(command);

@@ -9,7 +9,8 @@ namespace asctwin {
 std::vector<fs::path> CustomPackages();
 
 // Compiles and links, or finds in the cache. Warnings go to stderr.
-fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options, bool debug);
+fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options,
+                      bool debug);
 
 // Does what g++ would with these arguments, and returns the compiler's exit status.
 int DriveCompiler(const Arguments& arguments);

@@ -22,8 +22,10 @@ std::set<fs::path> CodeUnder(const fs::path& folder) {
   std::set<fs::path> files;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
     const std::string name = entry->path().filename();
-    if (name == "op_api" || name == "tests" || name == "build" || name.starts_with('.')) entry.disable_recursion_pending();
-    else if (entry->is_regular_file() && IsCode(entry->path())) files.insert(entry->path());
+    if (name == "op_api" || name == "tests" || name == "build" || name.starts_with('.'))
+      entry.disable_recursion_pending();
+    else if (entry->is_regular_file() && IsCode(entry->path()))
+      files.insert(entry->path());
   }
   return files;
 }
@@ -33,9 +35,12 @@ Arguments IncludesOf(const fs::path& file) {
   std::istringstream text(ReadFile(file));
   for (std::string line; std::getline(text, line);) {
     const size_t hash = line.find_first_not_of(" \t\xEF\xBB\xBF");
-    if (hash == std::string::npos || line[hash] != '#' || line.find("include", hash) != line.find_first_not_of(" \t", hash + 1)) continue;
+    if (hash == std::string::npos || line[hash] != '#' ||
+        line.find("include", hash) != line.find_first_not_of(" \t", hash + 1))
+      continue;
     const size_t open = line.find_first_of("\"<", hash);
-    if (open != std::string::npos) names.push_back(line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1));
+    if (open != std::string::npos)
+      names.push_back(line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1));
   }
   return names;
 }
@@ -43,7 +48,8 @@ Arguments IncludesOf(const fs::path& file) {
 using NeighbourFinder = std::function<fs::path(const std::string& name)>;
 
 // Adds all that `files` include. `neighbourOf` gives the folder that `../name` stands for, or an empty path.
-void FollowIncludes(std::set<fs::path>& files, const std::vector<fs::path>& folders, const NeighbourFinder& neighbourOf) {
+void FollowIncludes(std::set<fs::path>& files, const std::vector<fs::path>& folders,
+                    const NeighbourFinder& neighbourOf) {
   for (std::vector<fs::path> unread(files.begin(), files.end()); !unread.empty();) {
     const fs::path file = std::move(unread.back());
     unread.pop_back();
@@ -54,11 +60,14 @@ void FollowIncludes(std::set<fs::path>& files, const std::vector<fs::path>& fold
       return true;
     };
     for (std::string name : IncludesOf(file)) {
-      if (take(file.parent_path() / name) || std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) { return take(folder / name); })) continue;
+      if (take(file.parent_path() / name) ||
+          std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) { return take(folder / name); }))
+        continue;
       if (!neighbourOf || !name.starts_with("../")) continue;
       while (name.starts_with("../")) name.erase(0, 3);
       const size_t slash = name.find('/');
-      if (const fs::path folder = neighbourOf(name.substr(0, slash)); !folder.empty()) take(folder / name.substr(slash + 1));
+      if (const fs::path folder = neighbourOf(name.substr(0, slash)); !folder.empty())
+        take(folder / name.substr(slash + 1));
     }
   }
 }
@@ -75,7 +84,8 @@ fs::path FindNeighbour(const fs::path& project, const fs::path& repository, cons
   std::set<fs::path> families;
   for (const fs::path& top : {repository, project.parent_path().parent_path()}) {
     std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(repository.empty() ? repository : top, ignored)) families.insert(entry.path());
+    for (const auto& entry : fs::directory_iterator(repository.empty() ? repository : top, ignored))
+      families.insert(entry.path());
   }
   std::vector<fs::path> candidates = {project.parent_path()};
   candidates.insert(candidates.end(), families.begin(), families.end());
@@ -99,15 +109,26 @@ void ReadCMakeFile(Project& project, const fs::path& path) {
   for (const CMakeCall& call : ReadCMakeCalls(fs::exists(path) ? ReadFile(path) : "")) {
     const Arguments chips = call.After("COMPUTE_UNIT") + call.After("COMPUTE_UNITS");
     const Arguments folders = call.After("TILING_DIR");
-    for (size_t i = 0; i < std::min(chips.size(), folders.size()); ++i) project.tilingFolders[ToLower(chips[i])] = folders[i];
+    for (size_t i = 0; i < std::min(chips.size(), folders.size()); ++i)
+      project.tilingFolders[ToLower(chips[i])] = folders[i];
 
-    const auto first = [&](std::string_view keyword) { return call.After(keyword).empty() ? std::string() : call.After(keyword)[0]; };
-    KernelSettings settings{first("OP_TYPE"), chips, first("KERNEL_FILE").empty() ? first("KERNEL_SRC") : (fs::path(first("KERNEL_DIR")) / first("KERNEL_FILE")).string()};
-    const size_t namePosition = call.name == "add_ops_compile_options" ? 0 : call.name == "npu_op_kernel_options" ? 1 : call.words.size();
-    if (namePosition < call.words.size() && call.words[namePosition] != "ALL") settings.operatorName = call.words[namePosition];
-    if (const std::string autoSync = ToLower(first("AUTO_SYNC")); !autoSync.empty()) settings.autoSync = autoSync != "false" && autoSync != "off" && autoSync != "0";
+    const auto first = [&](std::string_view keyword) {
+      return call.After(keyword).empty() ? std::string() : call.After(keyword)[0];
+    };
+    KernelSettings settings{first("OP_TYPE"), chips,
+                            first("KERNEL_FILE").empty()
+                                ? first("KERNEL_SRC")
+                                : (fs::path(first("KERNEL_DIR")) / first("KERNEL_FILE")).string()};
+    const size_t namePosition = call.name == "add_ops_compile_options" ? 0
+                                : call.name == "npu_op_kernel_options" ? 1
+                                                                       : call.words.size();
+    if (namePosition < call.words.size() && call.words[namePosition] != "ALL")
+      settings.operatorName = call.words[namePosition];
+    if (const std::string autoSync = ToLower(first("AUTO_SYNC")); !autoSync.empty())
+      settings.autoSync = autoSync != "false" && autoSync != "off" && autoSync != "0";
     TakeOptions(settings, call.After("OPTIONS"));
-    if (!settings.source.empty() || settings.autoSync || !settings.defines.empty()) project.settings.push_back(settings);
+    if (!settings.source.empty() || settings.autoSync || !settings.defines.empty())
+      project.settings.push_back(settings);
   }
 }
 
@@ -130,14 +151,17 @@ void ReadRepositorySettings(Project& project, const fs::path& path, std::string_
   throw Error("{} is not valid: {}", path.string(), error.what());
 }
 
-bool IsSameFamily(const std::string& name, const Chip& chip) { return LookUpChip(name) != nullptr && LookUpChip(name)->family == chip.family; }
+bool IsSameFamily(const std::string& name, const Chip& chip) {
+  return LookUpChip(name) != nullptr && LookUpChip(name)->family == chip.family;
+}
 
 }  // namespace
 
 Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes) {
   if (!fs::is_directory(folder)) throw Error("there is no folder {}", folder.string());
   for (const char* part : {"op_host", "op_kernel"}) {
-    if (!fs::is_directory(folder / part)) throw Error("{} holds no operator: it has no {} folder", folder.string(), part);
+    if (!fs::is_directory(folder / part))
+      throw Error("{} holds no operator: it has no {} folder", folder.string(), part);
   }
   Project project{fs::canonical(folder)};
   const fs::path host = project.folder / "op_host";
@@ -150,21 +174,25 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
     project.hostIncludes.push_back(fs::canonical(extra));
     project.kernelIncludes.push_back(fs::canonical(extra));
   }
-  if (!repository.empty()) project.hostIncludes.insert(project.hostIncludes.end(), {repository / "common/inc", repository});
+  if (!repository.empty())
+    project.hostIncludes.insert(project.hostIncludes.end(), {repository / "common/inc", repository});
 
   // Which host code to compile depends on the chip, so the chips must be known before any of it has run.
   std::string definitions;
   for (const fs::path& file : CodeUnder(host)) {
-    if (const std::string text = ReadFile(file); text.find("OP_ADD") != std::string::npos) definitions += ToLower(text) + text;
+    if (const std::string text = ReadFile(file); text.find("OP_ADD") != std::string::npos)
+      definitions += ToLower(text) + text;
   }
   if (definitions.empty()) throw Error("{} holds no operator: no source in op_host has an OP_ADD", folder.string());
   for (size_t at = 0; (at = definitions.find("\"ascend", at)) != std::string::npos;) {
     ++at;
     const std::string name = definitions.substr(at, definitions.find('"', at) - at);
-    if (LookUpChip(name) != nullptr && std::count(project.chips.begin(), project.chips.end(), name) == 0) project.chips.push_back(name);
+    if (LookUpChip(name) != nullptr && std::count(project.chips.begin(), project.chips.end(), name) == 0)
+      project.chips.push_back(name);
   }
 
-  if (!repository.empty()) ReadRepositorySettings(project, repository / "scripts/kernel/binary_config/ascendc_config.json", definitions);
+  if (!repository.empty())
+    ReadRepositorySettings(project, repository / "scripts/kernel/binary_config/ascendc_config.json", definitions);
   for (const fs::path& part : {project.folder, host, kernel}) ReadCMakeFile(project, part / "CMakeLists.txt");
   std::set<fs::path> kernelFiles = CodeUnder(kernel);
   FollowIncludes(kernelFiles, project.kernelIncludes, [&](const std::string& name) {
@@ -179,7 +207,9 @@ KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip&
   KernelSettings merged;
   for (const KernelSettings& one : settings) {
     if (!one.operatorName.empty() && one.operatorName != operatorName) continue;
-    if (!one.chips.empty() && std::none_of(one.chips.begin(), one.chips.end(), [&](const std::string& name) { return IsSameFamily(name, chip); })) continue;
+    if (!one.chips.empty() && std::none_of(one.chips.begin(), one.chips.end(),
+                                           [&](const std::string& name) { return IsSameFamily(name, chip); }))
+      continue;
     if (!one.source.empty()) merged.source = one.source;
     if (one.autoSync) merged.autoSync = one.autoSync;
     merged.defines += one.defines;
@@ -189,7 +219,8 @@ KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip&
 
 std::vector<fs::path> Project::HostSources(const Chip& chip) const {
   const auto declared = tilingFolders.find(chip.BuildName());
-  const std::string own = declared != tilingFolders.end() ? declared->second : std::string(chip.architecture->directory);
+  const std::string own =
+      declared != tilingFolders.end() ? declared->second : std::string(chip.architecture->directory);
   std::vector<fs::path> sources;
   for (const fs::path& file : CodeUnder(folder / "op_host")) {
     const std::string top = *file.lexically_relative(folder / "op_host").begin();
@@ -201,7 +232,8 @@ std::vector<fs::path> Project::HostSources(const Chip& chip) const {
 
 std::set<fs::path> Project::ReachableFiles() const {
   std::set<fs::path> files = CodeUnder(folder / "op_kernel");
-  FollowIncludes(files, kernelIncludes, [&](const std::string& name) { return neighbours.contains(name) ? neighbours.at(name) : fs::path(); });
+  FollowIncludes(files, kernelIncludes,
+                 [&](const std::string& name) { return neighbours.contains(name) ? neighbours.at(name) : fs::path(); });
   std::set<fs::path> hostFiles = CodeUnder(folder / "op_host");
   FollowIncludes(hostFiles, hostIncludes, nullptr);
   files.merge(hostFiles);

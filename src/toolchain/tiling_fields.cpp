@@ -18,14 +18,17 @@ using Bytes = std::span<const std::byte>;
 std::vector<Dwarf_Die> ChildrenOf(Dwarf_Die parent) {
   std::vector<Dwarf_Die> children;
   Dwarf_Die child;
-  for (int status = dwarf_child(&parent, &child); status == 0; status = dwarf_siblingof(&child, &child)) children.push_back(child);
+  for (int status = dwarf_child(&parent, &child); status == 0; status = dwarf_siblingof(&child, &child))
+    children.push_back(child);
   return children;
 }
 
 std::optional<Dwarf_Die> TypeOf(Dwarf_Die entry) {
   Dwarf_Attribute attribute;
   Dwarf_Die type;
-  if (dwarf_formref_die(dwarf_attr_integrate(&entry, DW_AT_type, &attribute), &type) == nullptr || dwarf_peel_type(&type, &type) != 0) return std::nullopt;
+  if (dwarf_formref_die(dwarf_attr_integrate(&entry, DW_AT_type, &attribute), &type) == nullptr ||
+      dwarf_peel_type(&type, &type) != 0)
+    return std::nullopt;
   return type;
 }
 
@@ -45,13 +48,18 @@ std::string NameOfEntry(Dwarf_Die entry) { return dwarf_diename(&entry) != nullp
 
 std::string FormatNumber(Dwarf_Die type, Bytes bytes) {
   const Dwarf_Word encoding = NumberOf(type, DW_AT_encoding).value_or(DW_ATE_signed);
-  const char* family = encoding == DW_ATE_float ? "float" : encoding == DW_ATE_signed || encoding == DW_ATE_signed_char ? "int" : "uint";
+  const char* family = encoding == DW_ATE_float                                      ? "float"
+                       : encoding == DW_ATE_signed || encoding == DW_ATE_signed_char ? "int"
+                                                                                     : "uint";
   const auto element = ElementTypeNamed(fmt::format("{}{}", family, 8 * SizeOf(type)));
   if (!element || SizeOf(type) > bytes.size()) return "?";
-  return encoding == DW_ATE_float ? fmt::format("{:g}", LoadNumber(bytes.data(), *element)) : FormatElement(bytes.data(), *element, 0);
+  return encoding == DW_ATE_float ? fmt::format("{:g}", LoadNumber(bytes.data(), *element))
+                                  : FormatElement(bytes.data(), *element, 0);
 }
 
-bool IsStruct(Dwarf_Die type) { return dwarf_tag(&type) == DW_TAG_structure_type || dwarf_tag(&type) == DW_TAG_class_type; }
+bool IsStruct(Dwarf_Die type) {
+  return dwarf_tag(&type) == DW_TAG_structure_type || dwarf_tag(&type) == DW_TAG_class_type;
+}
 
 void AddFields(Dwarf_Die type, const std::string& name, Bytes bytes, Arguments& lines) {
   constexpr size_t kMostElements = 64;
@@ -60,7 +68,8 @@ void AddFields(Dwarf_Die type, const std::string& name, Bytes bytes, Arguments& 
       const auto offset = NumberOf(member, DW_AT_data_member_location);
       const auto memberType = TypeOf(member);
       const std::string dot = name.empty() || NameOfEntry(member).empty() ? "" : ".";
-      if (offset && memberType && *offset < bytes.size()) AddFields(*memberType, name + dot + NameOfEntry(member), bytes.subspan(*offset), lines);
+      if (offset && memberType && *offset < bytes.size())
+        AddFields(*memberType, name + dot + NameOfEntry(member), bytes.subspan(*offset), lines);
     }
     return;
   }
@@ -70,16 +79,21 @@ void AddFields(Dwarf_Die type, const std::string& name, Bytes bytes, Arguments& 
   const size_t count = std::min(SizeOf(type), bytes.size()) / step;
   Arguments values;
   for (size_t i = 0; i < std::min(count, kMostElements); ++i) {
-    if (IsStruct(*element)) AddFields(*element, fmt::format("{}[{}]", name, i), bytes.subspan(i * step), lines);
-    else values.push_back(FormatNumber(*element, bytes.subspan(i * step)));
+    if (IsStruct(*element))
+      AddFields(*element, fmt::format("{}[{}]", name, i), bytes.subspan(i * step), lines);
+    else
+      values.push_back(FormatNumber(*element, bytes.subspan(i * step)));
   }
-  if (!values.empty()) lines.push_back(fmt::format("{} = [{}{}]", name, fmt::join(values, ", "), count > kMostElements ? ", ..." : ""));
+  if (!values.empty())
+    lines.push_back(fmt::format("{} = [{}{}]", name, fmt::join(values, ", "), count > kMostElements ? ", ..." : ""));
 }
 
 // The kernel reads its tiling through asctwin::LoadTiling, whose result is the struct.
 std::optional<Dwarf_Die> FindLoadedStruct(Dwarf_Die scope, size_t bytes) {
   for (Dwarf_Die& child : ChildrenOf(scope)) {
-    const auto found = dwarf_tag(&child) == DW_TAG_namespace ? FindLoadedStruct(child, bytes) : NameOfEntry(child).starts_with("LoadTiling") ? TypeOf(child) : std::nullopt;
+    const auto found = dwarf_tag(&child) == DW_TAG_namespace          ? FindLoadedStruct(child, bytes)
+                       : NameOfEntry(child).starts_with("LoadTiling") ? TypeOf(child)
+                                                                      : std::nullopt;
     if (found && SizeOf(*found) == bytes) return found;
   }
   return std::nullopt;
@@ -92,13 +106,15 @@ Arguments DescribeTilingData(const fs::path& kernel, Bytes data) {
   const int file = open(kernel.c_str(), O_RDONLY | O_CLOEXEC);
   Dwarf* debug = dwarf_begin(file, DWARF_C_READ);
   Dwarf_Die unit;
-  for (Dwarf_CU* at = nullptr; debug != nullptr && lines.empty() && dwarf_get_units(debug, at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
+  for (Dwarf_CU* at = nullptr;
+       debug != nullptr && lines.empty() && dwarf_get_units(debug, at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
     if (const auto type = FindLoadedStruct(unit, data.size())) AddFields(*type, "", data, lines);
   }
   dwarf_end(debug);
   close(file);
   if (!lines.empty()) return lines;
-  for (size_t word = 0; word < data.size() / sizeof(int32_t); ++word) lines.push_back(fmt::format("word {} = {}", word, FormatElement(data.data(), ElementType::Int32, word)));
+  for (size_t word = 0; word < data.size() / sizeof(int32_t); ++word)
+    lines.push_back(fmt::format("word {} = {}", word, FormatElement(data.data(), ElementType::Int32, word)));
   return lines;
 }
 

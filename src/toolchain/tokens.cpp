@@ -12,7 +12,10 @@ constexpr size_t kNone = std::string_view::npos;
 
 bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
-bool IsInWord(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '$' || (letter & 0x80) != 0; }
+bool IsInWord(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '$' ||
+         (letter & 0x80) != 0;
+}
 
 size_t EndOfLine(std::string_view text, size_t at) { return std::min(text.find('\n', at), text.size()); }
 
@@ -23,7 +26,8 @@ size_t EndOfToken(std::string_view text, size_t start) {
     return std::min(at + 1, text.size());
   }
   if (!IsInWord(text[start])) return text.substr(start, 2) == "::" || text.substr(start, 2) == "->" ? at + 1 : at;
-  while (at < text.size() && (IsInWord(text[at]) || (IsDigit(text[start]) && (text[at] == '\'' || text[at] == '.')))) ++at;
+  while (at < text.size() && (IsInWord(text[at]) || (IsDigit(text[start]) && (text[at] == '\'' || text[at] == '.'))))
+    ++at;
 
   const std::string_view word = text.substr(start, at - start);
   const bool isRawPrefix = word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R";
@@ -38,7 +42,9 @@ bool IsTriple(const Tokens& tokens, size_t at, std::string_view bracket) {
          tokens[at + 2].data() == tokens[at].data() + 2;
 }
 
-int Nesting(std::string_view token) { return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0; }
+int Nesting(std::string_view token) {
+  return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
+}
 
 // The bracket that the one at `close` closes. Angle brackets only count outside the other kinds.
 size_t Opening(const Tokens& tokens, size_t close) {
@@ -55,7 +61,9 @@ size_t Opening(const Tokens& tokens, size_t close) {
 
 // The first token of the expression that ends just before `end`, such as `ns::kernel<T, 2>` or `table[i]`.
 size_t StartOfCallee(const Tokens& tokens, size_t end) {
-  const auto isName = [&](size_t at) { return IsWord(tokens[at]) && tokens[at] != "return" && tokens[at] != "else" && tokens[at] != "do"; };
+  const auto isName = [&](size_t at) {
+    return IsWord(tokens[at]) && tokens[at] != "return" && tokens[at] != "else" && tokens[at] != "do";
+  };
   for (size_t start = end; start > 0 && start != kNone;) {
     const std::string_view last = tokens[start - 1];
     if (last == ")") return Opening(tokens, start - 1);
@@ -65,7 +73,8 @@ size_t StartOfCallee(const Tokens& tokens, size_t end) {
     }
     if (!isName(--start)) return kNone;
     if (start > 0 && tokens[start - 1] == "template") --start;
-    if (start == 0 || (tokens[start - 1] != "::" && tokens[start - 1] != "." && tokens[start - 1] != "->")) return start;
+    if (start == 0 || (tokens[start - 1] != "::" && tokens[start - 1] != "." && tokens[start - 1] != "->"))
+      return start;
     if (--start == 0 || !(isName(start - 1) || tokens[start - 1] == ">" || tokens[start - 1] == "]")) return start;
   }
   return kNone;
@@ -140,10 +149,11 @@ std::optional<std::string> RewriteLaunches(std::string_view preprocessed, std::s
       onOneLine += tokens[i];
     }
     result.append(copied, tokens[start].data());
-    result += fmt::format("::asctwin::MakeLauncher<{}>([&](auto asctwinTake) -> decltype(asctwinTake({})) {{ return {{}}; }}, "
-                          "[&](auto&... asctwinArguments) {{ {}(asctwinArguments...); }}, {})",
-                          options, onOneLine, std::string_view(tokens[start].data(), tokens[at].data()),
-                          std::string_view(tokens[at + 2].end(), tokens[end].data()));
+    result += fmt::format(
+        "::asctwin::MakeLauncher<{}>([&](auto asctwinTake) -> decltype(asctwinTake({})) {{ return {{}}; }}, "
+        "[&](auto&... asctwinArguments) {{ {}(asctwinArguments...); }}, {})",
+        options, onOneLine, std::string_view(tokens[start].data(), tokens[at].data()),
+        std::string_view(tokens[at + 2].end(), tokens[end].data()));
     copied = tokens[end + 2].end();
     at = end + 2;
   }

@@ -21,7 +21,10 @@ ge::graphStatus Tile(gert::TilingContext* context) {
 
   const gert::Shape& x = context->GetInputShape(0)->GetStorageShape();
   const gert::Shape& y = context->GetOutputShape(0)->GetStorageShape();
-  OP_CHECK_IF(x != y, OP_LOGE(context, "y must have the shape of x, %s, but has %s", Ops::Base::ToString(x).c_str(), Ops::Base::ToString(y).c_str()), return ge::GRAPH_FAILED);
+  OP_CHECK_IF(x != y,
+              OP_LOGE(context, "y must have the shape of x, %s, but has %s", Ops::Base::ToString(x).c_str(),
+                      Ops::Base::ToString(y).c_str()),
+              return ge::GRAPH_FAILED);
 
   const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
   uint64_t ubBytes = 0;

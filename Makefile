@@ -1,0 +1,33 @@
+JOBS ?= $(shell nproc)
+PYTHON := .venv/bin/python
+
+.PHONY: demo setup test bench lint format build clean
+
+demo: build
+	scripts/demo.sh
+
+setup: build
+	scripts/install-python.sh
+
+test: setup
+	cmake --build build -j $(JOBS)
+	scripts/lint.sh
+	ctest --test-dir build -j $(JOBS) --output-on-failure
+	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile
+
+bench: setup
+	$(PYTHON) benchmarks/compare.py
+
+lint: setup
+	scripts/lint.sh
+
+format: setup
+	scripts/lint.sh --fix
+
+build:
+	scripts/install-packages.sh
+	cmake -S . -B build -G Ninja -DASCTWIN_TESTS=ON
+	cmake --build build -j $(JOBS) --target asctwin_cli
+
+clean:
+	rm -rf build

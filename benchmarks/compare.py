@@ -1,0 +1,118 @@
+"""Times asctwin beside its peers. The sides take turns, so that a change in the machine's load falls on all alike."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+
+ROOT = Path(__file__).resolve().parents[1]
+ASCTWIN = ROOT / "build/bin/asctwin"
+THREADS = 2
+ELEMENTS = 1 << 24
+
+Timer = Callable[[], float]
+
+
+class Kernels:
+    """A running copy of kernels.asc."""
+
+    def __init__(self, program: Path, elements: int, check: str) -> None:
+        self.elements = elements
+        environment = os.environ | {"ASCTWIN_THREADS": str(THREADS), "ASCTWIN_CHECK": check}
+        self.process = subprocess.Popen(
+            [program, str(elements)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+        )
+
+    def timer(self, kernel: str, elements: int = 0, launches: int = 3) -> Timer:
+        def seconds() -> float:
+            assert self.process.stdin is not None and self.process.stdout is not None
+            print(kernel, elements or self.elements, launches, file=self.process.stdin, flush=True)
+            return float(self.process.stdout.readline())
+
+        return seconds
+
+    def finish(self) -> int:
+        """Ends it, and returns its peak memory in MiB."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        self.process.communicate()
+        return int(status.split("VmHWM:")[1].split()[0]) // 1024
+
+
+def timed(work: Callable[[], object], repeats: int = 3) -> Timer:
+    def seconds() -> float:
+        start = time.perf_counter()
+        for _ in range(repeats):
+            work()
+        return (time.perf_counter() - start) / repeats
+
+    return seconds
+
+
+def medians(*timers: Timer, rounds: int = 15) -> list[float]:
+    samples: list[list[float]] = [[] for _ in timers]
+    for _ in range(rounds + 1):
+        for side, timer in zip(samples, timers):
+            # Each side's threads spin for a while after its work, and would slow the next.
+            time.sleep(0.03)
+            side.append(timer())
+    return [statistics.median(side[1:]) for side in samples]
+
+
+def row(name: str, ours: float, peer_name: str, peer: float) -> None:
+    print(f"{name:<30}{ours * 1e3:>10.3f} ms   {peer_name:<22}{peer * 1e3:>10.3f} ms   {ours / peer:.2f}x", flush=True)
+
+
+def compare_kernels(program: Path) -> None:
+    a, b, out = (torch.empty(ELEMENTS).uniform_(-4, 4) for _ in range(3))
+    peers = {
+        "add": timed(lambda: torch.add(a, b, out=out)),
+        "selu": timed(lambda: torch.ops.aten.elu.out(a, 1.6732632, 1.050701, 1, out=out)),
+    }
+    plain, checked = Kernels(program, ELEMENTS, "off"), Kernels(program, ELEMENTS, "error")
+    for kernel, peer in peers.items():
+        ours, with_checker, pytorch = medians(plain.timer(kernel), checked.timer(kernel), peer)
+        row(f"{kernel}, 16M", ours, "PyTorch", pytorch)
+        row(f"{kernel}, 16M, checked", with_checker, "unchecked", ours)
+
+    small = [tensor[:8192] for tensor in (a, b, out)]
+    ours, pytorch = medians(
+        plain.timer("add", 8192, 2000), timed(lambda: torch.add(small[0], small[1], out=small[2]), 2000)
+    )
+    row("add, 8K on 8 cores", ours, "PyTorch", pytorch)
+
+    large = Kernels(program, 10 * ELEMENTS, "error")
+    for kernel in peers:
+        tenfold, base = medians(large.timer(kernel, launches=1), checked.timer(kernel), rounds=5)
+        row(f"{kernel}, 160M, checked", tenfold, "16M, checked", base)
+    print(f"peak MiB: {plain.finish()} at 16M unchecked, {checked.finish()} checked, {large.finish()} at 160M checked")
+
+
+def compare_compiling(scratch: Path) -> None:
+    def run(cache: str) -> None:
+        environment = os.environ | {"ASCTWIN_CACHE": cache}
+        subprocess.run([ASCTWIN, "run", ROOT / "examples/missing_flag.asc", "-DFIXED"], env=environment, check=True)
+
+    cold, cached = medians(
+        timed(lambda: run(tempfile.mkdtemp(dir=scratch)), 1), timed(lambda: run(str(scratch / "cache")), 1), rounds=3
+    )
+    row("asctwin run, cached", cached, "cold", cold)
+
+
+def main() -> None:
+    torch.set_num_threads(THREADS)
+    processor = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip("\t :")
+    print(f"{processor}; {THREADS} threads; float32; PyTorch {torch.__version__}; medians")
+    with tempfile.TemporaryDirectory() as name:
+        program = Path(name) / "kernels"
+        subprocess.run([ASCTWIN, "cc", "-O2", ROOT / "benchmarks/kernels.asc", "-o", program], check=True)
+        compare_kernels(program)
+        compare_compiling(Path(name))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+"""The asctwin command, which is a native program within the package."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from asctwin import toolkit_home
+
+
+def main() -> NoReturn:
+    # Python ignores this signal, and an ignored signal stays so across exec.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    program = toolkit_home() / "bin" / "asctwin"
+    os.execv(program, [program, *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

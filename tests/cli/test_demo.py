@@ -1,0 +1,13 @@
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def test_the_demo_matches_its_reference_and_catches_the_race(asctwin):
+    result = asctwin.program(ROOT / "scripts/demo.sh")
+    assert "1000003 of 1000003 elements match" in result.stdout
+    assert "[pipe-race]" in result.stderr
+
+
+def test_the_fixed_example_is_silent(asctwin):
+    assert asctwin("run", ROOT / "examples/missing_flag.asc", "-DFIXED").stderr == ""

@@ -1,0 +1,52 @@
+"""Each way of installing gives a command that works away from the checkout."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def assert_runs_an_operator(asctwin, command, folder):
+    x = np.arange(100, dtype=np.float32)
+    np.save(folder / "x.npy", x)
+    asctwin.program(command, "new", "scale", cwd=folder)
+    asctwin.program(command, "call", "scale", "-i", "x=x.npy", "-a", "alpha=2", "-o", "y=y.npy", cwd=folder)
+    np.testing.assert_array_equal(np.load(folder / "y.npy"), 2 * x)
+    assert str(ROOT) not in asctwin.program(command, "env").stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(asctwin, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    asctwin.program("cmake", "--install", ROOT / "build", "--prefix", folder / "first")
+    return shutil.move(folder / "first", folder / "moved prefix")
+
+
+def test_cmake_install_runs_an_operator(asctwin, prefix, tmp_path):
+    assert_runs_an_operator(asctwin, prefix / "bin/asctwin", tmp_path)
+
+
+def test_cmake_finds_the_installed_package(asctwin, prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.16)\nproject(user C)\nfind_package(asctwin REQUIRED)\n"
+        "add_executable(user user.c)\ntarget_link_libraries(user asctwin::acl)\n"
+    )
+    (tmp_path / "user.c").write_text(
+        '#include <stdio.h>\n#include "acl/acl.h"\nint main(void) { puts(aclrtGetSocName()); }\n'
+    )
+    asctwin.program("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    asctwin.program("cmake", "--build", tmp_path / "build")
+    assert asctwin.program(tmp_path / "build/user").stdout == "Ascend910B1\n"
+
+
+def test_a_wheel_built_from_a_git_url_runs_an_operator(asctwin, tmp_path):
+    # pip installs a URL by building this same wheel, so one build covers both ways.
+    pip = [sys.executable, "-m", "pip"]
+    asctwin.program(*pip, "wheel", "--no-deps", "--no-cache-dir", "-w", tmp_path, f"git+{ROOT.as_uri()}")
+    asctwin.program(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    asctwin.program(*pip, "--python", tmp_path / "venv/bin/python", "install", *tmp_path.glob("asctwin-*.whl"))
+    assert_runs_an_operator(asctwin, tmp_path / "venv/bin/asctwin", tmp_path)
