@@ -236,9 +236,10 @@ class VectorStep {
     });
   }
 
-  // Each piece is 0, 1, 2, ... plus the value of its first lane.
+  // The first value is added to exact indices, so that a result does not depend on where its run starts.
   void Iota() const {
-    const ElementType type = in_.dst.type;
+    const bool narrows = in_.dst.type == ElementType::Float16;
+    const ElementType type = narrows ? ElementType::Float32 : in_.dst.type;
     static const auto& ramps = *[] {
       auto* all = new std::array<Scratch, kElementTypeLimit>;
       for (int each = 0; each < kElementTypeLimit; ++each) {
@@ -249,11 +250,15 @@ class VectorStep {
       return all;
     }();
     const simd::Loop add = RequireLoop(core_, in_.api, Op::Add, type);
+    uint64_t first = in_.scalar;
+    if (narrows) StoreNumber(&first, type, LoadNumber(&in_.scalar, in_.dst.type));
     WalkInPieces([&](std::byte* results, const Run& run) {
-      const uint64_t index = run.repeat * lanes_.PerRepeat() + run.lane;
-      uint64_t first = in_.scalar + index;
-      if ((SetOf(type) & types::kInts) == 0) StoreNumber(&first, type, LoadNumber(&in_.scalar, type) + index);
-      add(results, {ramps[static_cast<int>(type)].bytes}, {&first, true}, run.count);
+      uint64_t index = run.repeat * lanes_.PerRepeat() + run.lane;
+      if (type == ElementType::Float32) StoreNumber(&index, type, index);
+      Scratch values;
+      add(values.bytes, {ramps[static_cast<int>(type)].bytes}, {&index, true}, run.count);
+      add(narrows ? values.bytes : results, {values.bytes}, {&first, true}, run.count);
+      if (narrows) RequireConvert(in_.dst.type, type, Rounding::NearestEven)(results, values.bytes, run.count);
     });
   }
 

@@ -74,10 +74,10 @@ template <Rounding kMode, class V, class To>
 HWY_INLINE void StoreNarrowed(V value, To* to) {
   using Ints = decltype(AsInts(value));
   if constexpr (kMode == NearestEven) {
-    Store(value, to);
+    StoreLanes(value, to);
   } else if constexpr (kMode == NearestAway) {
     // The lowest bit lifts a tie just past halfway, and carries no other value across it.
-    Store(hn::BitCast(hn::DFromV<V>(), AsInts(value) | Ones<Ints>(hn::Abs(value) < Splat<V>(INFINITY))), to);
+    StoreLanes(hn::BitCast(hn::DFromV<V>(), AsInts(value) | Ones<Ints>(hn::Abs(value) < Splat<V>(INFINITY))), to);
   } else {
     const Ints nearest = Narrow<To>(value);
     const V exact = hn::Abs(value);
@@ -103,12 +103,14 @@ HWY_INLINE auto LoadInts(Tag tag, const From* from) {
 template <class Ints, class To>
 HWY_INLINE void StoreInts(Ints value, To* to) {
   const hn::Rebind<To, hn::DFromV<Ints>> tag;
+  // Highway 1.0 loses bit 15 on the way to uint8.
+  if constexpr (std::is_same_v<To, uint8_t>) value = hn::Min(value, Splat<Ints>(UINT8_MAX));
   if constexpr (sizeof(To) < 4)
-    Store(hn::DemoteTo(tag, value), to);
+    StoreLanes(hn::DemoteTo(tag, value), to);
   else if constexpr (sizeof(To) == 8)
-    Store(hn::PromoteTo(tag, value), to);
+    StoreLanes(hn::PromoteTo(tag, value), to);
   else
-    Store(hn::BitCast(tag, std::is_signed_v<To> ? value : hn::Max(value, Splat<Ints>(0))), to);
+    StoreLanes(hn::BitCast(tag, std::is_signed_v<To> ? value : hn::Max(value, Splat<Ints>(0))), to);
 }
 
 // An int64 is cut down to 48 bits, and then into two parts that floats hold exactly.
@@ -143,7 +145,7 @@ HWY_INLINE void ConvertVector(To* to, const From* from) {
   const ConvertTag<To, From> floats;
   const hn::RebindToSigned<decltype(floats)> ints;
   if constexpr (std::is_same_v<From, int64_t> && kIsFloat<To>) {
-    Store(LongsAsFloats<kMode>(floats, from), to);
+    StoreLanes(LongsAsFloats<kMode>(floats, from), to);
   } else if constexpr (std::is_same_v<From, int64_t>) {
     const hn::Rebind<int64_t, decltype(floats)> longs;
     const auto clamped = hn::Clamp(hn::LoadU(longs, from), hn::Set(longs, INT32_MIN), hn::Set(longs, INT32_MAX));
@@ -159,10 +161,10 @@ HWY_INLINE void ConvertVector(To* to, const From* from) {
       static_assert(sizeof(From) < 4, "the step through float must be exact");
       StoreNarrowed<kMode>(hn::ConvertTo(floats, value), to);
     } else {
-      Store(RoundedSum<kMode>(hn::ConvertTo(floats, value - low), hn::ConvertTo(floats, low)), to);
+      StoreLanes(RoundedSum<kMode>(hn::ConvertTo(floats, value - low), hn::ConvertTo(floats, low)), to);
     }
   } else if constexpr (!kIsFloat<To>) {
-    const auto value = Load(floats, from);
+    const auto value = LoadLanes(floats, from);
     const auto whole = hn::IfThenElseZero(value == value, RoundedToWhole<kMode>(value));
     if constexpr (sizeof(To) == 8) {
       const hn::Rebind<int64_t, decltype(floats)> longs;
@@ -170,8 +172,9 @@ HWY_INLINE void ConvertVector(To* to, const From* from) {
       const auto limit = hn::Set(hn::RebindToFloat<decltype(longs)>(), 0x1p63);
       const auto inRange = hn::RebindMask(longs, hn::Abs(wide) < limit);
       const auto saturated = hn::Set(longs, INT64_MAX) ^ hn::BroadcastSignBit(AsInts(wide));
-      Store(hn::IfThenElse(inRange, hn::ConvertTo(longs, hn::IfThenElseZero(hn::Abs(wide) < limit, wide)), saturated),
-            to);
+      StoreLanes(
+          hn::IfThenElse(inRange, hn::ConvertTo(longs, hn::IfThenElseZero(hn::Abs(wide) < limit, wide)), saturated),
+          to);
     } else {
       const auto inRange = hn::Abs(whole) < hn::Set(floats, 0x1p31F);
       const auto saturated = hn::Set(ints, INT32_MAX) ^ hn::BroadcastSignBit(AsInts(whole));
@@ -180,11 +183,11 @@ HWY_INLINE void ConvertVector(To* to, const From* from) {
                 to);
     }
   } else if constexpr (std::is_same_v<To, From>) {
-    Store(RoundedToWhole<kMode>(Load(floats, from)), to);
+    StoreLanes(RoundedToWhole<kMode>(LoadLanes(floats, from)), to);
   } else if constexpr (kIsFloat16<To>) {
-    StoreNarrowed<kMode>(Load(floats, from), to);
+    StoreNarrowed<kMode>(LoadLanes(floats, from), to);
   } else {
-    Store(Load(floats, from), to);
+    StoreLanes(LoadLanes(floats, from), to);
   }
 }
 
@@ -219,7 +222,7 @@ void ConvertToNibbles(void* destination, const void* source, size_t count) {
       hn::Vec<decltype(tag)> high;
       hn::LoadInterleaved2(tag, bytes + 2 * i, low, high);
       low = hn::Clamp(low, hn::Set(tag, -8), hn::Set(tag, 7)) & hn::Set(tag, 0xF);
-      Store(low | hn::ShiftLeft<4>(hn::Clamp(high, hn::Set(tag, -8), hn::Set(tag, 7))), packed + i);
+      StoreLanes(low | hn::ShiftLeft<4>(hn::Clamp(high, hn::Set(tag, -8), hn::Set(tag, 7))), packed + i);
     }
     if (now % 2 != 0) packed[now / 2] = static_cast<int8_t>(packed[now / 2] | (dst[now / 2] & 0xF0));
     std::memcpy(dst, packed, (now + 1) / 2);
@@ -235,7 +238,7 @@ void ConvertFromNibbles(void* destination, const void* source, size_t count) {
     int8_t bytes[kNibbleChunk];
     std::memcpy(packed, static_cast<const int8_t*>(source) + done / 2, (now + 1) / 2);
     for (size_t i = 0; i < kNibbleChunk / 2; i += hn::Lanes(tag)) {
-      const auto pairs = Load(tag, packed + i);
+      const auto pairs = LoadLanes(tag, packed + i);
       hn::StoreInterleaved2(hn::ShiftRight<4>(hn::ShiftLeft<4>(pairs)), hn::ShiftRight<4>(pairs), tag, bytes + 2 * i);
     }
     Convert<To, int8_t, NearestEven>(static_cast<To*>(destination) + done, bytes, now);

@@ -87,13 +87,14 @@ HWY_INLINE V WithoutSubnormals(V value) {
 template <Op kOp, class T, bool kFlush>
 HWY_INLINE void ApplyToVector(T* dst, const T* a, const T* b) {
   const TagOf<T> tag;
-  const auto first = Load(tag, a);
-  const auto second = kOp < Op::Add ? first : Load(tag, b);
-  const auto old = ReadsDestination(kOp) ? Load(tag, dst) : first;
+  const auto first = LoadLanes(tag, a);
+  const auto second = kOp < Op::Add ? first : LoadLanes(tag, b);
+  const auto old = ReadsDestination(kOp) ? LoadLanes(tag, dst) : first;
   if constexpr (kFlush) {
-    Store(WithoutSubnormals<T>(Meaning<kOp, T>(WithoutSubnormals<T>(first), WithoutSubnormals<T>(second), old)), dst);
+    StoreLanes(WithoutSubnormals<T>(Meaning<kOp, T>(WithoutSubnormals<T>(first), WithoutSubnormals<T>(second), old)),
+               dst);
   } else {
-    Store(Meaning<kOp, T>(first, second, old), dst);
+    StoreLanes(Meaning<kOp, T>(first, second, old), dst);
   }
 }
 

@@ -84,8 +84,9 @@ HWY_INLINE auto Narrow(Floats value) {
   return narrow | (hn::ShiftRight<16>(AsInts(value)) & Splat<Ints>(T::kSignBit));
 }
 
+// Not called Load and Store, since argument-dependent lookup would prefer Highway's, which need alignment.
 template <class T, class Tag>
-HWY_INLINE auto Load(Tag tag, const T* from) {
+HWY_INLINE auto LoadLanes(Tag tag, const T* from) {
   if constexpr (!kIsFloat16<T>) {
     return hn::LoadU(tag, from);
   } else {
@@ -105,7 +106,7 @@ HWY_INLINE void StorePatterns(Ints bits, T* to) {
 }
 
 template <class V, class T>
-HWY_INLINE void Store(V value, T* to) {
+HWY_INLINE void StoreLanes(V value, T* to) {
   using Tag = hn::DFromV<V>;
   if constexpr (!kIsFloat16<T>) {
     hn::StoreU(value, Tag(), to);

@@ -94,8 +94,11 @@ template <class T, class V>
 HWY_INLINE V Fused(V a, V b, V c) {
   if constexpr (!kHoldsFloats<V>)
     return Product(a, b) + c;
-  else if constexpr (kIsFloat16<T>)
-    return AddToOdd(a * b, c);  // The product is exact in float.
+  else if constexpr (std::is_same_v<T, Half>)
+    return AddToOdd(a * b, c);                     // The product is exact in float.
+  else if constexpr (std::is_same_v<T, BFloat16>)  // So is this one, unless it overflows or vanishes.
+    return hn::IfThenElse(hn::Or(hn::Abs(a * b) == Splat<V>(INFINITY), a * b == Splat<V>(0)), Fused<float>(a, b, c),
+                          AddToOdd(a * b, c));
   else if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
     return hn::MulAdd(a, b, c);
   else

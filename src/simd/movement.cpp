@@ -23,11 +23,12 @@ void Gather(void* destination, const void* base, const uint32_t* offsets, size_t
     const auto narrow = AsInts(hn::LoadU(hn::Rebind<uint32_t, decltype(words)>(), offsets + done));
     const auto* from = static_cast<const Word*>(base);
     if constexpr (sizeof(T) == 8) {
-      Store(hn::GatherOffset(words, from, hn::PromoteTo(hn::RebindToSigned<decltype(words)>(), narrow)), dst + done);
+      StoreLanes(hn::GatherOffset(words, from, hn::PromoteTo(hn::RebindToSigned<decltype(words)>(), narrow)),
+                 dst + done);
     } else if constexpr (sizeof(T) == 4) {
-      Store(hn::GatherOffset(words, from, narrow), dst + done);
+      StoreLanes(hn::GatherOffset(words, from, narrow), dst + done);
     } else {
-      Store(hn::TruncateTo(elements, hn::GatherOffset(words, from, narrow)), dst + done);
+      StoreLanes(hn::TruncateTo(elements, hn::GatherOffset(words, from, narrow)), dst + done);
     }
   }
   for (; done < count; ++done) std::memmove(dst + done, static_cast<const std::byte*>(base) + offsets[done], sizeof(T));
@@ -56,7 +57,8 @@ uint32_t LargestOf(const uint32_t* values, size_t count) {
   const TagOf<uint32_t> tag;
   auto lanes = hn::Zero(tag);
   size_t done = 0;
-  for (; done + kLanes<uint32_t> <= count; done += kLanes<uint32_t>) lanes = hn::Max(lanes, Load(tag, values + done));
+  for (; done + kLanes<uint32_t> <= count; done += kLanes<uint32_t>)
+    lanes = hn::Max(lanes, LoadLanes(tag, values + done));
   uint32_t largest = hn::GetLane(hn::MaxOfLanes(tag, lanes));
   for (; done < count; ++done) largest = std::max(largest, values[done]);
   return largest;

@@ -30,7 +30,8 @@ HWY_INLINE uint64_t CompareWord(const T* a, const T* b) {
   uint64_t word = 0;
   for (size_t i = 0; i < kWordBits; i += kLanes<T>) {
     uint64_t bits = 0;
-    hn::StoreMaskBits(tag, Holds<kComparison>(Load(tag, a + i), Load(tag, b + i)), reinterpret_cast<uint8_t*>(&bits));
+    hn::StoreMaskBits(tag, Holds<kComparison>(LoadLanes(tag, a + i), LoadLanes(tag, b + i)),
+                      reinterpret_cast<uint8_t*>(&bits));
     word |= bits << i;
   }
   return word;
@@ -66,7 +67,7 @@ HWY_INLINE void SelectWord(T* dst, uint64_t word, const T* a, const T* b) {
   for (size_t i = 0; i < kWordBits; i += kLanes<T>) {
     const uint64_t bits = word >> i;
     const auto mask = hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&bits));
-    Store(hn::IfThenElse(mask, Load(tag, a + i), Load(tag, b + i)), dst + i);
+    StoreLanes(hn::IfThenElse(mask, LoadLanes(tag, a + i), LoadLanes(tag, b + i)), dst + i);
   }
 }
 
