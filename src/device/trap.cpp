@@ -56,6 +56,15 @@ uintptr_t ProgramCounter(const void* context) {
 #endif
 }
 
+uintptr_t StackPointer(const void* context) {
+  const mcontext_t& machine = static_cast<const ucontext_t*>(context)->uc_mcontext;
+#if defined(__x86_64__)
+  return machine.gregs[REG_RSP];
+#else
+  return machine.sp;
+#endif
+}
+
 void PassOn(int signal, siginfo_t* info, void* context) {
   const struct sigaction& previous = previousActions[signal];
   if ((previous.sa_flags & SA_SIGINFO) != 0) {
@@ -116,6 +125,10 @@ struct SignalHandler {
     if (trap->signal_ == 0) {
       trap->signal_ = signal;
       trap->address_ = info->si_addr;
+      // Code also writes a little below its stack pointer.
+      constexpr uintptr_t kSlack = 1024;
+      const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
+      trap->inStack_ = address + kSlack >= StackPointer(context) && address < trap->stackStart_;
       trap->stack_[0] = reinterpret_cast<Site>(counter + 1);
       trap->depth_ = 1;
       trap->depth_ += backtrace(const_cast<void**>(trap->stack_.data() + 1), trap->stack_.size() - 1);
@@ -131,6 +144,7 @@ Trap::Outcome Trap::Run(void (*code)(void*), void* context) {
   Trap* const outer = Exchange(this);
   signal_ = 0;
   depth_ = 0;
+  stackStart_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   auto outcome = static_cast<Outcome>(setjmp(exit_));
   if (outcome == Outcome::Returned) {
     try {
@@ -157,7 +171,8 @@ Fault Trap::Explain() const {
     case SIGSEGV:
     case SIGBUS:
       fault.kind = FaultKind::OutOfBounds;
-      fault.message = fmt::format("access to address {}, which is not mapped", address_);
+      fault.message = inStack_ ? "the stack overflowed; recursion is too deep, or local variables are too large"
+                               : fmt::format("access to address {}, which is not mapped", address_);
       break;
     default:
       fault.message = "reached a trap, which compilers also put where behaviour is undefined, as in a division by zero";

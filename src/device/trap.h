@@ -5,6 +5,7 @@
 
 #include <array>
 #include <csetjmp>
+#include <cstdint>
 #include <string>
 
 #include "device/fault.h"
@@ -35,6 +36,8 @@ class Trap {
   std::jmp_buf exit_;
   int signal_ = 0;
   const void* address_ = nullptr;
+  uintptr_t stackStart_ = 0;
+  bool inStack_ = false;  // Whether address_ is in the frames of the code.
   std::string exception_;
   std::array<Site, 32> stack_;
   int depth_ = 0;
