@@ -1,0 +1,206 @@
+// Queues, buffers, tensors and what prints them.
+#include "support.h"
+
+namespace kernel_test {
+namespace {
+
+TEST(Queues, CarryTilesThroughEveryCore) {
+  constexpr int kCores = 60;
+  constexpr int kTiles = 5;
+  constexpr int kTile = 64;
+  const Gm x(kCores * kTiles * kTile * 4);
+  const Gm y(kCores * kTiles * kTile * 4);
+  for (int i = 0; i < kCores * kTiles * kTile; ++i) x.As<int32_t>()[i] = i;
+  const auto kernel = [&] {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 2> in;
+    TQue<TPosition::VECOUT, 2> out;
+    pipe.InitBuffer(in, 2, kTile * 4);
+    pipe.InitBuffer(out, 2, kTile * 4);
+    for (int tile = 0; tile < kTiles; ++tile) {
+      const int64_t start = (GetBlockIdx() * kTiles + tile) * kTile;
+      auto source = in.AllocTensor<int32_t>();
+      DataCopy(source, x.Tensor<int32_t>()[start], kTile);
+      in.EnQue(source);
+      source = in.DeQue<int32_t>();
+      auto result = out.AllocTensor<int32_t>();
+      Adds(result, source, static_cast<int32_t>(GetBlockNum()), kTile);
+      out.EnQue(result);
+      in.FreeTensor(source);
+      result = out.DeQue<int32_t>();
+      DataCopy(y.Tensor<int32_t>()[start], result, kTile);
+      out.FreeTensor(result);
+    }
+  };
+  const LaunchResult result = Launch(kernel, kCores);
+  ASSERT_FALSE(result.fault) << result.fault->message;
+  EXPECT_EQ(result.localBytesUsed, 4U * kTile * 4);
+  for (int i = 0; i < kCores * kTiles * kTile; ++i) ASSERT_EQ(y.As<int32_t>()[i], i + kCores);
+}
+
+TEST(Queues, AreFirstInFirstOut) {
+  ExpectRuns([] {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 2> queue;
+    pipe.InitBuffer(queue, 2, 40);
+    auto first = queue.AllocTensor<float>();
+    auto second = queue.AllocTensor<float>();
+    EXPECT_EQ(second.GetPhyAddr() - first.GetPhyAddr(), 64U);
+    EXPECT_FALSE(queue.HasIdleBuffer() || queue.HasTensorInQue());
+    second.SetUserTag(9);
+    queue.EnQue(second);
+    EXPECT_TRUE(queue.VacantInQue());
+    queue.EnQue(first);
+    EXPECT_FALSE(queue.VacantInQue());
+    EXPECT_EQ(queue.GetTensorCountInQue(), 2);
+    EXPECT_EQ(queue.DeQue<half>().GetUserTag(), 9);
+    EXPECT_EQ(queue.DeQue<float>().GetPhyAddr(), first.GetPhyAddr());
+    queue.FreeTensor(second);
+    EXPECT_TRUE(queue.HasIdleBuffer());
+    EXPECT_EQ(queue.AllocTensor<float>().GetPhyAddr(), second.GetPhyAddr());
+  });
+}
+
+TEST(Queues, FailWhereTheChipWouldHang) {
+  const auto withQueue = [](const char* words, auto use) {
+    ExpectFault(FaultKind::QueueMisuse, words, [=] {
+      TPipe pipe;
+      TQue<TPosition::VECIN, 1> queue;
+      pipe.InitBuffer(queue, 1, 32);
+      use(queue);
+    });
+  };
+  withQueue("the queue is empty", [](TQue<TPosition::VECIN, 1>& queue) { queue.DeQue<float>(); });
+  withQueue("waits forever", [](TQue<TPosition::VECIN, 1>& queue) {
+    queue.AllocTensor<float>();
+    queue.AllocTensor<float>();
+  });
+}
+
+TEST(Buffers, LieSideBySideUntilThePipeIsReset) {
+  ExpectRuns([] {
+    const uint64_t start = In<uint8_t>(kDst).GetPhyAddr();
+    TPipe pipe;
+    EXPECT_EQ(GetTPipePtr(), &pipe);
+    TBuf<> first;
+    TBuf<> second;
+    pipe.InitBuffer(first, 100);
+    pipe.InitBuffer(second, 256);
+    EXPECT_EQ(first.Get<float>().GetSize(), 32U);
+    EXPECT_EQ(second.Get<half>(10).GetSize(), 10U);
+    EXPECT_EQ(second.GetWithOffset<float>(8, 64).GetPhyAddr(), start + 128 + 64);
+    LocalTensor<uint8_t> rest;
+    PopStackBuffer<uint8_t, TPosition::VECCALC>(rest);
+    EXPECT_EQ(rest.GetPhyAddr(), start + 384);
+    EXPECT_EQ(rest.GetSize(), TOTAL_UB_SIZE - 384);
+    pipe.Reset();
+    pipe.InitBuffer(second, 32);
+    EXPECT_EQ(second.Get<float>().GetPhyAddr(), start);
+  });
+}
+
+TEST(Buffers, EventIdsAreTakenAndGivenBack) {
+  ExpectRuns([] {
+    TPipe pipe;
+    const TEventID first = pipe.AllocEventID<HardEvent::V_S>();
+    EXPECT_NE(pipe.FetchEventID(HardEvent::V_S), first);
+    pipe.ReleaseEventID<HardEvent::V_S>(first);
+    EXPECT_EQ(pipe.FetchEventID(HardEvent::V_S), first);
+  });
+}
+
+TEST(Buffers, AllocatorHandsOutWholeBlocks) {
+  ExpectRuns([] {
+    LocalMemAllocator<> allocator;
+    const auto first = allocator.Alloc<half>(17);
+    const auto second = allocator.Alloc<TPosition::VECIN, float, 8>();
+    EXPECT_EQ(first.GetSize(), 17U);
+    EXPECT_EQ(second.GetPhyAddr() - first.GetPhyAddr(), 64U);
+    EXPECT_EQ(second.GetPosition(), static_cast<int32_t>(TPosition::VECIN));
+    EXPECT_EQ(allocator.GetCurAddr(), 96U);
+  });
+}
+
+TEST(Tensors, LocalViewsShareTheirMemory) {
+  ExpectRuns([] {
+    const LocalTensor<int32_t> words(TPosition::VECCALC, 64, 32);
+    words.SetValue(9, 0x12345678);
+    words(10) = 5;
+    words(10) += 1;
+    EXPECT_EQ(words[8].GetValue(2), 6);
+    EXPECT_EQ(words[8].GetSize(), 24U);
+    EXPECT_EQ(words[16][-8].GetValue(1), 0x12345678);
+    EXPECT_EQ(words.ReinterpretCast<int16_t>().GetValue(19), 0x1234);
+    EXPECT_EQ(words.ReinterpretCast<int4b_t>().GetSize(), 256U);
+    EXPECT_EQ(words.ReinterpretCast<int4b_t>().GetValue(73).bits, 7);
+    EXPECT_EQ(*reinterpret_cast<int32_t*>(words.GetPhyAddr(10)), 6);
+    LocalTensor<uint8_t> bytes;
+    bytes.SetAddrWithOffset(words, 9);
+    EXPECT_EQ(bytes.GetValue(0), 0x78);
+    const uint32_t shape[] = {4, 23};
+    bytes.SetShapeInfo(ShapeInfo(2, shape));
+    EXPECT_EQ(GetShapeSize(bytes.GetShapeInfo()), 92);
+  });
+}
+
+TEST(Tensors, GlobalViewsShareTheirMemory) {
+  const Gm gm(64);
+  ExpectRuns([&] {
+    const auto words = gm.Tensor<int32_t>();
+    words[2].SetValue(1, 0x10002);
+    words(4) = words.ReinterpretCast<int16_t>().GetValue(7);
+    EXPECT_EQ(words[3].GetSize(), 13U);
+    EXPECT_EQ(words[3].GetPhyAddr(1), gm.As<int32_t>() + 4);
+  });
+  EXPECT_EQ(gm.As<int32_t>()[3], 0x10002);
+  EXPECT_EQ(gm.As<int32_t>()[4], 1);
+}
+
+std::string Printed(const Kernel& kernel, uint32_t blocks = 1) {
+  testing::internal::CaptureStdout();
+  const LaunchResult result = Launch(kernel, blocks);
+  const std::string text = testing::internal::GetCapturedStdout();
+  return result.fault ? text + "fault: " + result.fault->message : text;
+}
+
+TEST(Printing, FormatsByTheTypeOfEachArgument) {
+  const auto kernel = [] {
+    AscendC::printf("%d %u %x %ld|%5.2f|%f|%s|%c|%*d|%%|%d\n", -1, 4000000000U, -1, -(int64_t{1} << 40), 1.5F,
+                    half(0.25), "text", 'c', 3, 7);
+  };
+  EXPECT_EQ(Printed(kernel), "-1 4000000000 ffffffff -1099511627776| 1.50|0.250000|text|c|  7|%|%d\n");
+}
+
+TEST(Printing, KeepsTheCoresInOrder) {
+  const auto kernel = [] {
+    PRINTF("%da ", GetBlockIdx());
+    SyncAll();
+    PRINTF("%db ", GetBlockIdx());
+  };
+  EXPECT_EQ(Printed(kernel, 3), "0a 0b 1a 1b 2a 2b ");
+}
+
+TEST(Printing, DumpTensorFollowsTheShape) {
+  const auto kernel = [] {
+    CreateVecIndex(In<int16_t>(kSrc0), -1, 16);
+    Duplicate(In<half>(kDst), 0.5, 16);
+    const uint32_t shape[] = {2, 3};
+    DumpTensor(In<int16_t>(kSrc0), 7, 5, ShapeInfo(2, shape));
+    DumpTensor(In<half>(kDst)[2], 8, 2);
+  };
+  EXPECT_EQ(Printed(kernel),
+            "DumpTensor: desc=7, addr=0x1000, data_type=int16, position=UB, dump_size=5\n[[-1,0,1],\n[2,3,-]]\n"
+            "DumpTensor: desc=8, addr=0x4, data_type=float16, position=UB, dump_size=2\n[0.500000,0.500000]\n");
+}
+
+TEST(Printing, SurvivesAFailedAssertion) {
+  const auto kernel = [] {
+    PRINTF("before\n");
+    ascendc_assert(GetBlockNum() == 2, "got %d\n", GetBlockNum());
+    PRINTF("after\n");
+  };
+  EXPECT_EQ(Printed(kernel), "before\nfault: assertion `GetBlockNum() == 2` failed: got 1");
+}
+
+}  // namespace
+}  // namespace kernel_test

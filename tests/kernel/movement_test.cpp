@@ -1,0 +1,291 @@
+// Instructions that compare, select, fill and rearrange.
+#include "support.h"
+
+namespace kernel_test {
+namespace {
+
+constexpr TypeSet kWords = kNumbers & ~kInts8 & ~kInts64;
+
+// Each active lane of the destination must get the bits that `result` returns.
+void CheckLanes(Type type, const std::function<uint64_t(const Ub&, const Call&, const Lane&)>& result,
+                const Issuer& issue) {
+  const Ub before;
+  ForEachCall(type, type, [&](Call& call) {
+    Ub expected = before;
+    for (const Lane& lane : call.Active())
+      expected.Set(kDst, type, call.Index(kDst, type, lane), result(before, call, lane));
+    ExpectUb(before, expected, call.Running(issue));
+  });
+}
+
+uint64_t SourceOf(const Ub& ub, Region region, Type type, const Call& call, const Lane& lane) {
+  return ub.Get(region, type, call.Index(region, type, lane));
+}
+
+bool Holds(CMPMODE mode, Number a, Number b) {
+  const bool answers[] = {(a < b), (a > b), a == b, a <= b, a >= b, a != b};
+  return answers[static_cast<int>(mode)];
+}
+
+void CheckCompare(Type type, bool withScalar, void (*issue)(const Call&, CMPMODE)) {
+  Ub before;
+  before.Fill(kSrc0, type);
+  before.Fill(kSrc1, type);
+  for (const CMPMODE mode : {CMPMODE::LT, CMPMODE::GT, CMPMODE::EQ, CMPMODE::LE, CMPMODE::GE, CMPMODE::NE}) {
+    ForEachCall(
+        type, type,
+        [&](Call& call) {
+          // The 910B ignores the mask, and drops what a count has beyond whole repeats.
+          Call effective = call;
+          if (!kIs950 && call.Counted()) {
+            effective.count -= call.count % call.perRepeat;
+          } else if (!kIs950) {
+            if (call.form == Form::Counter) effective.repeats = (call.count + call.perRepeat - 1) / call.perRepeat;
+            effective.form = Form::Leading;
+            effective.count = call.perRepeat;
+          }
+          const std::vector<Lane> lanes = effective.Active();
+          const Kernel kernel = call.Running([&](const Call& c) { issue(c, mode); });
+          if (!kIs950 && type == Type::Int32 && mode != CMPMODE::EQ && !lanes.empty())
+            return (void)ExpectFault(FaultKind::BadArgument, "only has CMPMODE::EQ", kernel);
+
+          // Lanes that are masked off give 0, up to the last byte that a repeat uses.
+          Ub expected = before;
+          for (const Lane& lane : lanes)
+            std::memset(&expected.bytes[(lane.serial - lane.lane) / 8], 0, lane.lane / 8 + 1);
+          for (const Lane& lane : lanes) {
+            const Number a = Decode(type, SourceOf(before, kSrc0, type, call, lane));
+            const Number b = Decode(type, withScalar ? call.scalar : SourceOf(before, kSrc1, type, call, lane));
+            expected.Set(kDst, Type::Bit, lane.serial, Holds(mode, a, b));
+          }
+          ExpectUb(before, expected, kernel);
+        },
+        3);
+  }
+}
+
+#define DST In<T>(kDst)
+#define SRC0 In<T>(kSrc0)
+#define SRC1 In<T>(kSrc1)
+
+constexpr TypeSet kComparable = kNumbers | asctwin::SetOf(Type::Float64);
+
+TEST(Compare, Tensors) {
+  ForTypes<kFloats | kI32, kComparable>([]<class T>(T) {
+    CheckCompare(kTypeOf<T>, false, [](const Call& c, CMPMODE mode) {
+      if (c.Counted()) return Compare(In<uint8_t>(kDst), SRC0, SRC1, mode, c.count);
+      Compare(In<uint8_t>(kDst), SRC0, SRC1, mode, c.Mask(), c.repeats, c.Binary());
+    });
+  });
+}
+
+TEST(Compare, WithScalar) {
+  ForTypes<kFloats | kI32, kComparable>([]<class T>(T) {
+    CheckCompare(kTypeOf<T>, true, [](const Call& c, CMPMODE mode) {
+      if (c.Counted()) return Compares(In<uint8_t>(kDst), SRC0, c.Scalar<T>(), mode, c.count);
+      CompareScalar(In<uint8_t>(kDst), SRC0, c.Scalar<T>(), mode, c.Mask(), c.repeats, c.Unary());
+    });
+  });
+}
+
+TEST(Compare, RegisterFeedsSelect) {
+  constexpr Type kType = Type::Float16;
+  Ub before;
+  before.Fill(kSrc0, kType);
+  before.Fill(kSrc1, kType);
+  Ub expected = before;
+  for (int i = 0; i < 128; ++i) {
+    const bool less = before.Value(kSrc0, kType, i) < before.Value(kSrc1, kType, i);
+    expected.Set(kExtra, Type::Bit, i, less);
+    expected.Set(kDst, kType, i, before.Get(less ? kSrc0 : kSrc1, kType, i));
+  }
+  ExpectUb(before, expected, [] {
+    using T = half;
+    Compare(SRC0, SRC1, CMPMODE::LT, 128, {});
+    GetCmpMask(In<uint8_t>(kExtra));
+    SetCmpMask(SRC0);
+    SetCmpMask(In<uint8_t>(kExtra));
+    Select<T, SELMODE::VSEL_CMPMASK_SPR>(DST, SRC0, SRC1, 1, {});
+  });
+}
+
+void CheckSelect(Type type, SELMODE mode, const Issuer& issue) {
+  const auto result = [=](const Ub& ub, const Call& call, const Lane& lane) {
+    if (ub.Get(kExtra, Type::Bit, mode == SELMODE::VSEL_CMPMASK_SPR ? lane.lane : lane.serial) != 0)
+      return SourceOf(ub, kSrc0, type, call, lane);
+    return mode == SELMODE::VSEL_TENSOR_SCALAR_MODE ? call.scalar : SourceOf(ub, kSrc1, type, call, lane);
+  };
+  CheckLanes(type, result, issue);
+}
+
+TEST(Select, BetweenTensors) {
+  ForTypes<kFloats, kNumbers>([]<class T>(T) {
+    for (const SELMODE mode : {SELMODE::VSEL_CMPMASK_SPR, SELMODE::VSEL_TENSOR_TENSOR_MODE}) {
+      CheckSelect(kTypeOf<T>, mode, [mode](const Call& c) {
+        if (c.Counted()) return Select(DST, In<uint8_t>(kExtra), SRC0, SRC1, mode, c.count);
+        Select(DST, In<uint8_t>(kExtra), SRC0, SRC1, mode, c.Mask(), c.repeats, c.Binary());
+      });
+    }
+  });
+}
+
+TEST(Select, BetweenTensorAndScalar) {
+  ForTypes<kFloats, kNumbers>([]<class T>(T) {
+    static constexpr SELMODE kMode = SELMODE::VSEL_TENSOR_SCALAR_MODE;
+    CheckSelect(kTypeOf<T>, kMode, [](const Call& c) {
+      if (c.Counted()) return Select(DST, In<uint8_t>(kExtra), SRC0, c.Scalar<T>(), kMode, c.count);
+      Select(DST, In<uint8_t>(kExtra), SRC0, c.Scalar<T>(), kMode, c.Mask(), c.repeats, c.Binary());
+    });
+  });
+}
+
+TEST(Move, Duplicate) {
+  ForTypes<kWords, kNumbers>([]<class T>(T) {
+    const auto result = [](const Ub&, const Call& call, const Lane&) { return call.scalar; };
+    CheckLanes(kTypeOf<T>, result, [](const Call& c) {
+      if (c.Counted()) return Duplicate(DST, c.Scalar<T>(), c.count);
+      Duplicate(DST, c.Scalar<T>(), c.Mask(), c.repeats, c.blockStride[0], c.repeatStride[0]);
+    });
+  });
+}
+
+TEST(Move, Copy) {
+  ForTypes<kWords, kNumbers>([]<class T>(T) {
+    const auto result = [](const Ub& ub, const Call& c, const Lane& at) {
+      return SourceOf(ub, kSrc0, kTypeOf<T>, c, at);
+    };
+    CheckLanes(kTypeOf<T>, result, [](const Call& c) {
+      if (!c.Counted())
+        return Copy(DST, SRC0, c.Mask(), c.repeats,
+                    {c.blockStride[0], c.blockStride[1], c.repeatStride[0], c.repeatStride[1]});
+      if constexpr (kIs950) return Copy(DST, SRC0, c.count);
+      SetMaskCount();
+      Copy(DST, SRC0, c.count, 1, {});
+    });
+  });
+}
+
+void CheckIndices(Type type, bool onlyCounted, const Issuer& issue) {
+  const Ub before;
+  ForEachCall(
+      type, type,
+      [&](Call& call) {
+        if (onlyCounted) call.form = Form::Count;
+        Ub expected = before;
+        for (const Lane& lane : call.Active()) {
+          const float sum = static_cast<float>(Decode(type, call.scalar)) + static_cast<float>(lane.serial);
+          expected.Set(kDst, type, call.Index(kDst, type, lane),
+                       IsFloat(type) ? Encode(type, RoundTo(type, sum)) : call.scalar + lane.serial);
+        }
+        ExpectUb(before, expected, call.Running(issue), type);
+      },
+      16);
+}
+
+TEST(Move, CreateVecIndex) {
+  ForTypes<kFloats | kI16 | kI32, kFloats | kI8 | kI16 | kI32 | kI64>([]<class T>(T) {
+    static constexpr bool kOnlyCounted = sizeof(T) == 1 || sizeof(T) == 8;
+    CheckIndices(kTypeOf<T>, kOnlyCounted, [](const Call& c) {
+      if (c.Counted()) return CreateVecIndex(DST, c.Scalar<T>(), c.count);
+      if constexpr (!kOnlyCounted)
+        CreateVecIndex(DST, c.Scalar<T>(), c.Mask(), c.repeats, c.blockStride[0], c.repeatStride[0]);
+    });
+  });
+}
+
+// Brcb and Gatherb fill whole repeats, whatever the mask.
+void CheckBlocks(Type type, const Ub& before, const std::function<size_t(const Lane&)>& source, const Issuer& issue) {
+  ForEachCall(type, type, [&](Call& call) {
+    call.form = Form::Leading;
+    call.count = call.perRepeat;
+    Ub expected = before;
+    for (const Lane& lane : call.Active())
+      expected.Set(kDst, type, call.Index(kDst, type, lane), before.Get(kSrc0, type, source(lane)));
+    ExpectUb(before, expected, call.Running(issue));
+  });
+}
+
+TEST(Move, Brcb) {
+  ForTypes<kWords, kNumbers>([]<class T>(T) {
+    const auto source = [](const Lane& lane) { return lane.serial / (32 / sizeof(T)); };
+    CheckBlocks(kTypeOf<T>, {}, source, [](const Call& c) {
+      Brcb(DST, SRC0, c.repeats, {c.blockStride[0], c.repeatStride[0]});
+    });
+  });
+}
+
+constexpr uint32_t kBase = 64;
+
+// Byte offsets in kExtra, which are multiples of `unit` and stay in a region when added to kBase.
+Ub WithOffsets(uint32_t unit) {
+  Ub ub;
+  for (uint32_t i = 0; i < kRegionBytes / 4; ++i)
+    ub.Set(kExtra, Type::UInt32, i, RandomIn(0, (kRegionBytes - kBase) / unit - 1) * unit);
+  return ub;
+}
+
+TEST(Move, Gatherb) {
+  ForTypes<kWords, kNumbers>([]<class T>(T) {
+    const Ub before = WithOffsets(32);
+    const auto source = [&](const Lane& lane) {
+      constexpr size_t kPerBlock = 32 / sizeof(T);
+      return before.Get(kExtra, Type::UInt32, lane.serial / kPerBlock) / sizeof(T) + lane.serial % kPerBlock;
+    };
+    CheckBlocks(kTypeOf<T>, before, source, [](const Call& c) {
+      Gatherb(DST, SRC0, In<uint32_t>(kExtra), c.repeats, {c.blockStride[0], c.repeatStride[0]});
+    });
+  });
+}
+
+void CheckIndexed(Type type, bool scatters, const Issuer& issue) {
+  const uint32_t size = BitsOf(type) / 8;
+  const Ub before = WithOffsets(size);
+  ForEachCall(type, type, [&](Call& call) {
+    call.blockStride[kDst] = call.blockStride[kSrc0] = 1;
+    call.count = std::min(call.count, kRegionBytes / 4);
+    Ub expected = before;
+    for (const Lane& lane : call.Active()) {
+      const size_t chosen = (kBase + before.Get(kExtra, Type::UInt32, lane.serial)) / size;
+      const size_t walked = call.Index(scatters ? kSrc0 : kDst, type, lane);
+      expected.Set(kDst, type, scatters ? chosen : walked, before.Get(kSrc0, type, scatters ? walked : chosen));
+    }
+    ExpectUb(before, expected, call.Running(issue));
+  });
+}
+
+TEST(Move, Gather) {
+  ForTypes<kWords, kNumbers>([]<class T>(T) {
+    CheckIndexed(kTypeOf<T>, false, [](const Call& c) {
+      if (c.Counted()) return Gather(DST, SRC0, In<uint32_t>(kExtra), kBase, c.count);
+      Gather(DST, SRC0, In<uint32_t>(kExtra), kBase, c.Mask(), c.repeats, c.repeatStride[kDst]);
+    });
+  });
+}
+
+#if __NPU_ARCH__ == 3510
+TEST(Move, Scatter) {
+  ForTypes<kNone, kNumbers>([]<class T>(T) {
+    CheckIndexed(kTypeOf<T>, true, [](const Call& c) {
+      if (c.Counted()) return Scatter(DST, SRC0, In<uint32_t>(kExtra), kBase, c.count);
+      Scatter(DST, SRC0, In<uint32_t>(kExtra), kBase, c.Mask(), c.repeats, c.repeatStride[kSrc0]);
+    });
+  });
+}
+
+TEST(Move, ScalarFromATensorOrFirst) {
+  using T = int16_t;
+  const Ub before;
+  Ub expected = before;
+  for (int i = 0; i < 300; ++i) {
+    expected.Set(kSrc1, Type::Int16, i, before.Get(kSrc0, Type::Int16, 3));
+    expected.Set(kDst, Type::Int16, i, before.Get(kExtra, Type::Bit, i) != 0 ? 7 : before.Get(kSrc0, Type::Int16, i));
+  }
+  ExpectUb(before, expected, [] {
+    Duplicate(SRC1, SRC0[3], 300);
+    Select(DST, In<uint8_t>(kExtra), 7, SRC0, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300);
+  });
+}
+#endif
+
+}  // namespace
+}  // namespace kernel_test
