@@ -39,11 +39,17 @@ Arguments ChosenCommand() {
 }  // namespace
 
 const Compiler& Compiler::Instance() {
-  static const Compiler compiler;
+  static const Compiler compiler(ChosenCommand());
   return compiler;
 }
 
-Compiler::Compiler() : command_(ChosenCommand()) {
+const Compiler* Compiler::HostFallback() const {
+  if (!IsClang() || !FindProgram("g++")) return nullptr;
+  static const Compiler fallback({"g++"});
+  return &fallback;
+}
+
+Compiler::Compiler(Arguments command) : command_(std::move(command)) {
   if (!FindProgram(command_[0]))
     throw Error("the C++ compiler '{}' was not found; install clang++ or g++, or set CXX", command_[0]);
   for (const std::string& word : command_) {
@@ -55,8 +61,8 @@ Compiler::Compiler() : command_(ChosenCommand()) {
 }
 
 bool Compiler::IsClang() const {
-  static const bool isClang = Run({"--version"}).find("clang") != std::string::npos;
-  return isClang;
+  std::call_once(asked_, [this] { isClang_ = Run({"--version"}).find("clang") != std::string::npos; });
+  return isClang_;
 }
 
 Arguments Compiler::HostFlags() const {
@@ -103,9 +109,9 @@ std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags,
   return ReadFile(output);
 }
 
-PreparedSource PrepareSource(const fs::path& source, const Arguments& flags, const LaunchOptions& options,
+PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags, const LaunchOptions& options,
                              const fs::path& scratch) {
-  const std::string text = Compiler::Instance().Preprocess(source, flags, scratch);
+  const std::string text = compiler.Preprocess(source, flags, scratch);
   const auto rewritten = RewriteLaunches(text, fmt::format("{}, {}", options.architecture->number, options.autoSync));
   // The original gives better diagnostics, with its macros still in place.
   if (!rewritten) return {{"-x", "c++", source, "-x", "none"}, FilesOf(text)};

@@ -1,6 +1,7 @@
 // The host's C++ compiler, set up for Ascend C.
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include "device/chip.h"
@@ -12,6 +13,9 @@ class Compiler {
  public:
   // CXX, or else clang++, or else g++.
   static const Compiler& Instance();
+
+  // g++, if this is clang and g++ is installed. Operators' host code is written for it, and some is only valid there.
+  const Compiler* HostFallback() const;
 
   const Arguments& Command() const { return command_; }
   // For cache recipes: changes when the compiler does.
@@ -26,11 +30,13 @@ class Compiler {
   std::string Preprocess(const fs::path& source, const Arguments& flags, const fs::path& scratch) const;
 
  private:
-  Compiler();
+  explicit Compiler(Arguments command);
   bool IsClang() const;
 
   Arguments command_;
   std::string identity_;
+  mutable std::once_flag asked_;
+  mutable bool isClang_ = false;
 };
 
 struct LaunchOptions {
@@ -44,7 +50,7 @@ struct PreparedSource {
   std::set<fs::path> inputs;
 };
 // A source with `<<<>>>` becomes a file of the same stem in `scratch`.
-PreparedSource PrepareSource(const fs::path& source, const Arguments& flags, const LaunchOptions& options,
+PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags, const LaunchOptions& options,
                              const fs::path& scratch);
 
 // Of a kernel flag that turns auto-sync on or off: which.

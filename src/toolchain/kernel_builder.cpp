@@ -207,7 +207,7 @@ fs::path KernelBuilder::Build(const Variant& variant) const {
     const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) +
                             Arguments{"-include", scratch / "prelude.h", "-include", source_};
     const PreparedSource prepared =
-        PrepareSource(scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture}, scratch);
+        PrepareSource(compiler, scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture}, scratch);
     compiler.Run(flags + prepared.arguments + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
     return prepared.inputs;
   });

@@ -23,10 +23,18 @@ fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
         Arguments{"host object", compiler.Identity(), sources[i]} + flags, "host.o", [&](const fs::path& output) {
           Progress(fmt::format("compiling {} ({} of {})", sources[i].lexically_relative(project.folder).string(), i + 1,
                                sources.size()));
-          const Arguments all = compiler.HostFlags() + flags;
-          const PreparedSource prepared = PrepareSource(sources[i], all, {chip.architecture}, output.parent_path());
-          compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
-          return prepared.inputs;
+          const auto compileWith = [&](const Compiler& chosen) {
+        const Arguments all = chosen.HostFlags() + flags;
+        const PreparedSource prepared = PrepareSource(chosen, sources[i], all, {chip.architecture}, output.parent_path());
+        chosen.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
+        return prepared.inputs;
+      };
+      try {
+        return compileWith(compiler);
+      } catch (const Error&) {
+        if (compiler.HostFallback() == nullptr) throw;
+        return compileWith(*compiler.HostFallback());
+      }
         });
   });
   return Cached(Arguments{"host library", compiler.Identity()} + objects, "host.so", [&](const fs::path& output) {

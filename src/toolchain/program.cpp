@@ -133,7 +133,7 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
       Progress("compiling " + sources[i].string());
       const Arguments all =
           compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
-      const PreparedSource prepared = PrepareSource(source, all, options, output.parent_path());
+      const PreparedSource prepared = PrepareSource(compiler, source, all, options, output.parent_path());
       fmt::print(stderr, "{}", compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output}));
       return prepared.inputs;
     });
@@ -174,7 +174,7 @@ int DriveCompiler(const Arguments& arguments) {
       command += {"-x", "c++", words[0]};
     else
       command +=
-          PrepareSource(words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path()).arguments;
+          PrepareSource(compiler, words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path()).arguments;
   }
   // g++ warns of a language that no file follows.
   if (command.back() == "none") command.resize(command.size() - 2);
