@@ -7,6 +7,7 @@ namespace asctwin {
 namespace {
 
 std::string DescribeWithin(Range range, uint64_t begin, std::string_view name) {
+  if (name.empty()) return fmt::format("{} bytes of host memory", range.Size());
   return fmt::format("bytes [{}, {}) of {}", static_cast<int64_t>(range.begin - begin),
                      static_cast<int64_t>(range.end - begin), name);
 }

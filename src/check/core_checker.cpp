@@ -30,10 +30,11 @@ CoreChecker::Running& CoreChecker::Settled() {
   if (access.use == ScalarUse::UncachedRead) {
     log_.Acquire(access.range.begin);
   } else {
-    // It may have been written with the value that it had, so it counts as defined either way.
-    running_->definedness.Define(access.place, access.range);
-    CheckScalarAccess(access.place, access.range,
-                      BitsAt(access.range) != access.oldBits ? ScalarUse::Write : ScalarUse::Read, access.site);
+    // Undefined memory may have held the stored value by chance, so a reference to it is taken for a store.
+    const bool inside = access.place.space == Space::Local || context_.RegionOf(access.place).range.Holds(access.range);
+    const bool stored = BitsAt(access.range) != access.oldBits ||
+                        (inside && running_->definedness.IsUndefined(access.place, access.range));
+    CheckScalarAccess(access.place, access.range, stored ? ScalarUse::Write : ScalarUse::Read, access.site);
   }
   return *running_;
 }

@@ -125,17 +125,21 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
   }
 }
 
+// A word of Compare's bits that is only partly defined is normal; the kernel masks off the rest.
+bool Definedness::IsUndefined(const Place& place, Range bytes) {
+  found_.clear();
+  Collect({&place, 8 * bytes.begin, 8, bytes.Size()}, nullptr, found_);
+  uint64_t undefinedBits = 0;
+  for (const UndefinedPiece& piece : found_) undefinedBits += piece.bits.Size();
+  return undefinedBits == 8 * bytes.Size();
+}
+
 void Definedness::OnScalarRead(const Actor& actor, const Access& access) {
   // Bounds has already reported a scalar read that is further out.
   if (access.place->space == Space::Global &&
       !ReadableRange(context_.RegionOf(*access.place), context_.chip).Holds(access.range))
     return;
-  found_.clear();
-  Collect({access.place, 8 * access.range.begin, 8, access.range.Size()}, actor.site, found_);
-  uint64_t undefinedBits = 0;
-  for (const UndefinedPiece& piece : found_) undefinedBits += piece.bits.Size();
-  // A word of Compare's bits that is only partly defined is normal; the kernel masks off the rest.
-  if (undefinedBits < 8 * access.range.Size()) return;
+  if (!IsUndefined(*access.place, access.range)) return;
   context_.Report(
       UseOfUndefined(found_[0].why, actor.site,
                      fmt::format("a scalar load of {} gets", context_.Describe(*access.place, access.range))));

@@ -13,6 +13,7 @@ class Definedness {
 
   void OnInstruction(const Footprint& footprint, Site site);
   void OnScalarRead(const Actor& actor, const Access& access);
+  bool IsUndefined(const Place& place, Range bytes);
   void Define(const Place& place, Range bytes);
   void OnBufferClaimed(const Place& buffer, Site site);
 

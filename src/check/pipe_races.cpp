@@ -55,7 +55,8 @@ void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range ran
   if (pipe == otherPipe && (pipe == kScalar || (pipe == kVector && context_.chip.architecture->HasVectorRegisters())))
     return;
   // The compiler's flag is a real one, and may order other accesses as well.
-  if (autoSync_ && CompilerOrders(otherPipe, pipe) && !actor.atomic) return Join(known_[pipe], Complete(otherPipe));
+  const bool scalarAtomic = (pipe == kScalar && actor.atomic) || (otherPipe == kScalar && other.atomic);
+  if (autoSync_ && CompilerOrders(otherPipe, pipe) && !scalarAtomic) return Join(known_[pipe], Complete(otherPipe));
 
   const Pipe earlier = kVectorCorePipes[otherPipe];
   context_.Report(
@@ -76,13 +77,13 @@ void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses)
   // An instruction does not race with itself, so all of it is checked before any of it is recorded.
   for (const Access& access : accesses) {
     history_[static_cast<int>(access.place->space)].ForEach(access.range, [&](Range range, const History& history) {
-      const bool bothAtomic = access.writes && actor.atomic && history.atomic && history.writer == pipe;
+      const bool bothAtomic = access.writes && actor.atomic && history.write.atomic && history.writer == pipe;
       if (!bothAtomic) RequireOrder(actor, access, range, history.writer, history.write, true);
       for (int reader = 0; access.writes && reader < kPipes; ++reader)
         RequireOrder(actor, access, range, reader, history.reads[reader], false);
     });
   }
-  const Touch touch{epochs_[pipe], actor.site, actor.api};
+  const Touch touch{epochs_[pipe], actor.site, actor.api, actor.atomic};
   for (const bool writes : {false, true}) {
     // A scalar load has its value before the next instruction is issued.
     if (!writes && pipe == kScalar) continue;
@@ -90,7 +91,7 @@ void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses)
       if (access.writes != writes) continue;
       history_[static_cast<int>(access.place->space)].Update(access.range, [&](History& history) {
         if (writes)
-          history = {touch, pipe, actor.atomic};
+          history = {touch, pipe};
         else
           history.reads[pipe] = touch;
       });

@@ -28,13 +28,13 @@ class PipeRaces {
     uint64_t epoch = 0;  // 0 for none.
     Site site = nullptr;
     const char* api = nullptr;
+    bool atomic = false;
     bool operator==(const Touch&) const = default;
   };
   // The last write, and each pipe's last read since.
   struct History {
     Touch write;
     int writer = 0;
-    bool atomic = false;
     std::array<Touch, kPipes> reads;
     bool operator==(const History&) const = default;
   };

@@ -34,6 +34,7 @@ void ScalarCache::OnScalarAccess(const Actor& actor, const Access& access) {
            "call DataCacheCleanAndInvalid after the copy has finished"});
     }
     if (access.writes) {
+      if (line.dirty == 0) line.firstDirtied = log_.Now();
       line.dirty |= bytes;
       line.stale &= ~bytes;
       line.dirtiedAt = actor.site;
@@ -74,7 +75,7 @@ void ScalarCache::WriteBack(uint64_t address, const Line& line) {
     const uint64_t end =
         std::min<uint64_t>(kLineBytes, byte + (dirty ? std::countr_one(rest) : std::countr_zero(rest)));
     log_.Add({address + byte, address + end}, dirty ? LoggedAccess::Kind::Write : LoggedAccess::Kind::WriteBack, store,
-             line.filled);
+             dirty ? line.firstDirtied : line.filled);
     byte = end;
   }
 }

@@ -26,6 +26,7 @@ class ScalarCache {
     const CoreView* filled;
     Site filledAt;
     uint64_t dirty = 0;
+    const CoreView* firstDirtied = nullptr;
     Site dirtiedAt = nullptr;
     uint64_t stale = 0;
     Site staledAt = nullptr;

@@ -96,12 +96,6 @@ class Reduction {
       return ByteSpan(in_.dst.place, ResultAt(repeat, first), uint64_t{end - first} * ResultBytes());
     };
     const bool whole = in_.scope == Scope::All;
-    if (whole && in_.scratch.kind == Operand::Kind::Tensor && !core_.HasVectorRegisters() && !SumsOnScalarUnit() &&
-        lanes_.Repeats() > 1) {
-      const Place& scratch = in_.scratch.place;
-      flows.push_back({Flow::Kind::Garbage,
-                       ByteSpan(scratch, scratch.address, lanes_.Repeats() * size_ * (in_.op == Op::Add ? 1 : 2))});
-    }
     for (uint64_t repeat = 0; !whole && core_.HasVectorRegisters() && !lanes_.HasNoHoles() && repeat < lanes_.Repeats();
          ++repeat) {
       ForEachWrittenRange(repeat, [&](uint32_t first, uint32_t end) {
@@ -118,6 +112,16 @@ class Reduction {
                        isNew ? results(repeat, group, group + 1) : Span{},
                        {src_.SpanOf(run)}});
     });
+    if (whole && in_.scratch.kind == Operand::Kind::Tensor && !core_.HasVectorRegisters() && !SumsOnScalarUnit() &&
+        lanes_.Repeats() > 1) {
+      // The scratch may be the source or the destination, so it is spoilt after the one and around the other.
+      const Place& scratch = in_.scratch.place;
+      std::byte* const end = scratch.address + lanes_.Repeats() * size_ * (in_.op == Op::Add ? 1 : 2);
+      for (const auto& [first, last] : {std::pair(scratch.address, std::min(end, ResultAt(0, 0))),
+                                        std::pair(std::max(scratch.address, ResultAt(0, 1)), end)}) {
+        if (first < last) flows.push_back({Flow::Kind::Garbage, ByteSpan(scratch, first, last - first)});
+      }
+    }
     core_.Announce();
 
     // The API fetches the result through the scalar unit, and synchronises around that.

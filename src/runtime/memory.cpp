@@ -56,13 +56,46 @@ class PinnedMemory {
 
 bool IsOnDevice(const void* address) { return GlobalMemory::Instance().IsReserved(address); }
 
+void ReportFromHost(const FaultList& faults) {
+  Reporter& reporter = Reporter::Instance();
+  if (const auto error = reporter.Submit(faults); error && reporter.Mode() == CheckMode::Error)
+    Stream::FailNextSynchronize(Error("{}", *error).WithCode(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
+}
+
 void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
   if (auto race = StreamRaces::Instance().OnTask(stream, CurrentCall().name, CurrentCall().site, accesses))
     Reporter::Instance().Submit(std::move(*race));
 }
 
+// Where each address was last freed, to explain a second free.
+class FreeSites {
+ public:
+  static FreeSites& Instance() {
+    static FreeSites& sites = *new FreeSites;
+    return sites;
+  }
+
+  void Note(uint64_t address, Site site) {
+    constexpr size_t kMostRemembered = 4096;
+    const std::lock_guard lock(mutex_);
+    if (sites_.size() == kMostRemembered) sites_.clear();
+    sites_[address] = site;
+  }
+
+  Site Of(const void* address) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = sites_.find(reinterpret_cast<uintptr_t>(address));
+    return found != sites_.end() ? found->second : nullptr;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<uint64_t, Site> sites_;
+};
+
 void NoteFreed(Range range) {
   if (!IsChecking()) return;
+  FreeSites::Instance().Note(range.begin, CurrentCall().site);
   NoteTask(StreamRaces::kHost, {{{range, true}}});
   StreamRaces::Instance().Forget(range);
 }
@@ -78,9 +111,11 @@ void RequireReachable(const void* address, uint64_t bytes, const char* side) {
   if (mapped && ReadableRange(regions.Around(range.begin), CurrentChip()).Holds(range)) return;
   const std::string reason =
       fmt::format("the {} must lie within live device memory, but is {}", side, regions.Describe(range));
-  if (IsChecking())
-    Reporter::Instance().Submit(
-        {FaultKind::OutOfBounds, CurrentCall().site, fmt::format("{}: {}", CurrentCall().name, reason)});
+  if (IsChecking()) {
+    FaultList faults;
+    faults.Add({FaultKind::OutOfBounds, CurrentCall().site, fmt::format("{}: {}", CurrentCall().name, reason)});
+    ReportFromHost(faults);
+  }
   if (!mapped) throw Error("{}", reason).WithCode(ACL_ERROR_RT_PARAM_INVALID);
 }
 
@@ -100,7 +135,7 @@ void CopyDefinedness(Range dst, Range src) {
   } else {
     FaultList faults;
     CheckStoredResults(src, Regions({}), faults);
-    Reporter::Instance().Submit(faults);
+    ReportFromHost(faults);
   }
 }
 
@@ -197,7 +232,7 @@ aclError aclrtFree(void* address) {
     if (address == nullptr) throw Error("the address must not be null");
     const auto allocation = GlobalMemory::Instance().Nearest(address);
     if (!allocation || allocation->address != address)
-      RefuseHandle(address, "device allocation", nullptr, ACL_ERROR_RT_PARAM_INVALID);
+      RefuseHandle(address, "device allocation", FreeSites::Instance().Of(address), ACL_ERROR_RT_PARAM_INVALID);
     NoteFreed(RangeOf(address, allocation->bytes));
     GlobalMemory::Instance().Free(address);
   });
@@ -215,7 +250,7 @@ aclError aclrtFreeHost(void* address) {
   return Guard(__func__, [&] {
     if (address == nullptr) throw Error("the address must not be null");
     const auto range = PinnedMemory::Instance().Release(address);
-    if (!range) RefuseHandle(address, "host allocation", nullptr, ACL_ERROR_RT_PARAM_INVALID);
+    if (!range) RefuseHandle(address, "host allocation", FreeSites::Instance().Of(address), ACL_ERROR_RT_PARAM_INVALID);
     NoteFreed(*range);
     std::free(address);
   });

@@ -48,6 +48,12 @@ uint64_t NextStreamNumber() {
   return ++last;
 }
 
+// Runs no tasks, and only holds a failure that belongs to no stream.
+Stream& HostFailures() {
+  static Stream& stream = *new Stream(nullptr);
+  return stream;
+}
+
 void CreateStream(aclrtStream* stream) {
   NotNull(stream, "the result") = Handles<Stream>::Instance().Create(Context::Current().get());
 }
@@ -82,9 +88,13 @@ void Stream::Fail(Error error) {
   if (!failure_) failure_ = std::move(error);
 }
 
+void Stream::FailNextSynchronize(Error error) { HostFailures().Fail(std::move(error)); }
+
 void Stream::ThrowFailure() {
-  const std::lock_guard lock(mutex_);
-  if (failure_) throw Error(*std::exchange(failure_, std::nullopt));
+  for (Stream* stream : {this, &HostFailures()}) {
+    const std::lock_guard lock(stream->mutex_);
+    if (stream->failure_) throw Error(*std::exchange(stream->failure_, std::nullopt));
+  }
 }
 
 bool Stream::RunsTasks() const {

@@ -24,6 +24,8 @@ class Stream {
   // The first failure stands until it is thrown.
   void Fail(Error error);
   void ThrowFailure();
+  // For a failure of the host's own, which any stream passes on.
+  static void FailNextSynchronize(Error error);
   // False after a failure, if the stream has been told to stop at one.
   bool RunsTasks() const;
   void StopOnFailure(bool stops) { stopsOnFailure_ = stops; }
