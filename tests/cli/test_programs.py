@@ -1,0 +1,53 @@
+"""Programs with `<<<>>>`, through `asctwin run` and `asctwin cc`."""
+
+import pytest
+from support import COMPILERS, PROGRAMS, cases_of, place_of
+
+
+@pytest.mark.parametrize("case", cases_of("launches.asc"))
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_launch(asctwin, compiler, case):
+    # The kernels store through raw pointers from several cores, which is not what is tested here.
+    result = asctwin("run", PROGRAMS / "launches.asc", "--check", "off", "--", case, env={"CXX": compiler})
+    assert (result.stdout, result.stderr) == (f"{case} passed\n", "")
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_gdb_stops_on_a_line_of_a_kernel(asctwin, tmp_path, compiler):
+    asctwin("cc", "-g", "-O0", "-c", PROGRAMS / "launches.asc", env={"CXX": compiler}, cwd=tmp_path)
+    asctwin("cc", "launches.o", "-o", "program", env={"CXX": compiler}, cwd=tmp_path)
+    place = place_of(PROGRAMS / "launches.h", "stops here")
+    commands = [f"break {place}", "run", "print value", "delete", "continue"]
+    options = [f"--eval-command={command}" for command in commands]
+    output = asctwin.program("gdb", "-nx", "-batch", *options, "--args", tmp_path / "program", "plain").stdout
+    assert "Breakpoint 1, store (" in output
+    assert place in output
+    assert "$1 = 10" in output
+    assert "plain passed" in output
+
+
+def test_run_passes_on_arguments_and_status(asctwin, tmp_path):
+    (tmp_path / "main.cpp").write_text("int Status(char**);\nint main(int, char** argv) { return Status(argv); }\n")
+    (tmp_path / "status.cpp").write_text("#include <stdio.h>\nint Status(char** argv) { puts(argv[1]); return CODE; }")
+    result = asctwin("run", "main.cpp", "status.cpp", "-DCODE=42", "--", "--soc x", status=42, cwd=tmp_path)
+    assert result.stdout == "--soc x\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        ("copies_far_away", 507035),
+        ("follows_a_wild_pointer", 507035),
+        ("leaves_the_ub", 507035),
+        ("divides_by_zero", 507035),
+        ("asks_for_too_much", 507035),
+        ("never_ends", 507034),
+    ],
+)
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_a_fault_fails_its_launch_and_the_process_lives(asctwin, compiler, fault, status):
+    env = {"CXX": compiler} | ({"ASCTWIN_TIMEOUT": 0.5} if fault == "never_ends" else {})
+    result = asctwin("run", PROGRAMS / "faults.asc", "--check", "off", "--", fault, env=env)
+    _, first, second = result.stdout.split(f"status {status}: ")
+    assert place_of(PROGRAMS / "faults.asc", fault) in first
+    assert place_of(PROGRAMS / "faults.asc", fault) in second

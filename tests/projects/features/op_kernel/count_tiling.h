@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+struct CountTiling {
+  uint32_t count;
+};
