@@ -101,6 +101,9 @@ std::vector<SourceLocation> Locate(Site site) {
   const link_map* module = ModuleOf(site);
   if (module == nullptr || module == ModuleOf(&mutex)) return {};
   const std::lock_guard lock(mutex);
+  // A fault repeats on every core and in every launch, and the search is slow.
+  static auto& located = *new std::map<Site, std::vector<SourceLocation>>;
+  if (const auto known = located.find(site); known != located.end()) return known->second;
   Dwarf* debug = DebugInformation(*module);
   const Dwarf_Addr address = reinterpret_cast<uintptr_t>(site) - 1 - module->l_addr;
 
@@ -111,7 +114,7 @@ std::vector<SourceLocation> Locate(Site site) {
     if (dwarf_haspc(&unit, address) != 1) continue;
     std::vector<SourceLocation> chain = InlinedChain(unit, address);
     std::erase_if(chain, IsNotTheUsers);
-    return chain;
+    return located[site] = chain;
   }
   return {};
 }
