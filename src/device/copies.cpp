@@ -15,6 +15,8 @@ using PadSource = CopyInstruction::Padding::Source;
 
 // Every burst of a real copy has a place of its own in the UB, so a copy with more is a runaway.
 constexpr uint64_t kMaxBursts = 1 << 24;
+// Loop mode adds two.
+constexpr int kMaxLoops = CopyInstruction::kMaxLoops + 2;
 
 struct Burst {
   std::byte* dst;  // Where the padding before it starts.
@@ -105,7 +107,7 @@ class Copy {
 
   template <class Visit>
   void ForEachBurst(Visit visit) const {
-    uint64_t turns[std::size(loops_)] = {};
+    uint64_t turns[kMaxLoops] = {};
     Burst burst{in_.dst.address, in_.src.address, 0};
     for (int level = 0; level < loopCount_ || level == 0;) {
       burst.padAfter = in_.padding.lastBurstOnly && turns[0] + 1 != loops_[0].count ? 0 : in_.padding.after;
@@ -169,7 +171,7 @@ class Copy {
   uint64_t burstBytes_;
   uint64_t bursts_ = 1;
   int loopCount_ = 0;
-  Loop loops_[CopyInstruction::kMaxLoops + 2];
+  Loop loops_[kMaxLoops];
 };
 
 }  // namespace
