@@ -164,6 +164,17 @@ TEST(Cast, SaturationModeKeepsHalfFiniteButNotFloat) {
   ExpectRuns([] { EXPECT_FALSE(GetSaturationFlag<SaturationMode::FLOAT>()) << "the mode outlived its launch"; });
 }
 
+#if __NPU_ARCH__ == 3510
+TEST(Cast, TruncateRoundsWithinAType) {
+  Ub before;
+  before.Fill(kSrc0, Type::Float16);
+  const auto issue = [](RoundMode, const Call& c) {
+    Truncate<half, RoundMode::CAST_FLOOR>(In<half>(kDst), In<half>(kSrc0), c.count);
+  };
+  Check({Type::Float16, Type::Float16, RoundMode::CAST_FLOOR, issue}, before, Counting(999));
+}
+#endif
+
 TEST(Cast, OfOneScalar) {
   ExpectRuns([] {
     EXPECT_EQ((Cast<float, int32_t, RoundMode::CAST_ROUND>(-2.5F)), -3);

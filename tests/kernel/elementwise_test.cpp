@@ -76,7 +76,7 @@ Number Evaluate(const Meaning& meaning, Type type, Number a, Number b, Number ol
   return meaning.rectifies ? Larger(result, 0) : result;
 }
 
-enum class Operands { Tensors, ScalarSecond, ScalarFirst, Distance, FirstOfSrc1, InPlace };
+enum class Operands { Tensors, ScalarSecond, ScalarCounted, ScalarFirst, Distance, FirstOfSrc1, InPlace };
 
 void Check(const Meaning& meaning, Operands operands, Type dst, Type src, const Issuer& issue) {
   // Bitwise operations see floats as their bits.
@@ -88,7 +88,7 @@ void Check(const Meaning& meaning, Operands operands, Type dst, Type src, const 
   before.Fill(kSrc1, src);
   ForEachCall(dst, src, [&](Call& call) {
     if (operands == Operands::Distance) call.scalar = RandomIn(0, BitsOf(src) + 1);
-    if (operands == Operands::FirstOfSrc1) call.form = Form::Count;
+    if (operands == Operands::FirstOfSrc1 || operands == Operands::ScalarCounted) call.form = Form::Count;
     Ub expected = before;
     for (const Lane& lane : call.Active()) {
       const size_t at = call.Index(kDst, dst, lane);
@@ -214,6 +214,8 @@ ACROSS(SubReluCast, Rectified(kSub), float, int64_t)
 ACROSS(MulCast, kMul, int32_t, int64_t)
 ROW(SubsWithScalarFirst, kSub, ScalarFirst, kNone, kBasic, BOTH_FORMS(Subs, Unary, DST, c.Scalar<T>(), SRC0))
 ROW(DivsWithScalarFirst, kDiv, ScalarFirst, kNone, kFloats, BOTH_FORMS(Divs, Unary, DST, c.Scalar<T>(), SRC0))
+ROW(AxpyOf64Bits, kAddToDst, ScalarCounted, kNone, kInts64,
+    [](const Call& c) { Axpy(DST, SRC0, c.Scalar<T>(), c.count); })
 ROW(SubsWithScalarInTensor, kSub, FirstOfSrc1, kNone, kBasic, [](const Call& c) { Subs(DST, SRC0, SRC1, c.count); })
 
 TEST(Elementwise, FusedBFloat16ProductMayLeaveTheRangeOfFloat) {
@@ -251,6 +253,19 @@ TEST(Elementwise, NoLanesChangeNothing) {
     Abs(In<float>(kDst), In<float>(kSrc0), 0);
     Abs(In<float>(kDst), In<float>(kSrc0), 64, 0, {});
     Abs(In<float>(kDst), In<float>(kSrc0), none, 2, {});
+  });
+}
+
+TEST(Elementwise, CountRestoresTheFullMaskExceptOnThe950) {
+  const Ub before;
+  Ub expected = before;
+  expected.Set(kSrc1, Type::Int16, 0, ~before.Get(kSrc0, Type::Int16, 0));
+  for (int i = 0; i < (kIs950 ? 5 : 128); ++i) expected.Set(kDst, Type::Int16, i, ~before.Get(kSrc0, Type::Int16, i));
+  ExpectUb(before, expected, [] {
+    SetMaskCount();
+    SetVectorMask<int16_t, MaskMode::COUNTER>(5);
+    Not(In<int16_t>(kSrc1), In<int16_t>(kSrc0), 1);
+    Not<int16_t, false>(In<int16_t>(kDst), In<int16_t>(kSrc0), MASK_PLACEHOLDER, 1, {});
   });
 }
 

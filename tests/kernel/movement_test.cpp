@@ -139,6 +139,24 @@ TEST(Select, BetweenTensorAndScalar) {
   });
 }
 
+TEST(Select, WithTheScalarInTheCompareRegister) {
+  ForTypes<kFloats, kFloats>([]<class T>(T) {
+    const auto result = [](const Ub& ub, const Call& call, const Lane& lane) {
+      return ub.Get(kExtra, Type::Bit, lane.serial) != 0 ? SourceOf(ub, kSrc0, kTypeOf<T>, call, lane)
+                                                         : ub.Get(kSrc1, kTypeOf<T>, 0);
+    };
+    CheckLanes(kTypeOf<T>, result, [](const Call& c) {
+      if (c.Counted()) SetMaskCount();
+      if (c.form == Form::Leading)
+        SetVectorMask<T>(c.count);
+      else
+        SetVectorMask<T>(c.bits[1], c.form == Form::Bits ? c.bits[0] : c.count);
+      SetCmpMask(SRC1);
+      Select(DST, In<uint8_t>(kExtra), SRC0, c.repeats, c.Counted() ? BinaryRepeatParams() : c.Binary());
+    });
+  });
+}
+
 TEST(Move, Duplicate) {
   ForTypes<kWords, kNumbers>([]<class T>(T) {
     const auto result = [](const Ub&, const Call& call, const Lane&) { return call.scalar; };

@@ -23,7 +23,7 @@ int ExponentOf(Type type, Number value) { return std::max(value == 0 ? -Bias(typ
 std::mt19937_64 generator;
 
 struct Reseeder : testing::EmptyTestEventListener {
-  void OnTestStart(const testing::TestInfo&) override { generator.seed(); }
+  void OnTestStart(const testing::TestInfo&) override { generator.seed(GTEST_FLAG_GET(random_seed)); }
 };
 [[maybe_unused]] const bool kReseeds = (testing::UnitTest::GetInstance()->listeners().Append(new Reseeder), true);
 
