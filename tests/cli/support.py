@@ -1,6 +1,5 @@
 """What the tests of the command share."""
 
-import functools
 import re
 from pathlib import Path
 
@@ -50,15 +49,15 @@ def assert_same(actual, expected):
 
 
 # These two are made once for all test files.
-@functools.cache
 def scale_project(asctwin, tmp_path_factory):
-    project = tmp_path_factory.mktemp("new") / "scale"
-    asctwin("new", project)
+    project = tmp_path_factory.getbasetemp() / "scale"
+    if not project.exists():
+        asctwin("new", project)
     return project
 
 
-@functools.cache
 def features_package(asctwin, tmp_path_factory):
-    package = tmp_path_factory.mktemp("features") / "package"
-    asctwin("build", PROJECTS / "features", "-o", package, "--all-variants")
+    package = tmp_path_factory.getbasetemp() / "features"
+    if not package.exists():
+        asctwin("build", PROJECTS / "features", "-o", package, "--all-variants")
     return package

@@ -118,7 +118,7 @@ CASE(an_executor_runs_once) {
   const DeviceArray<float> x({0, 0});
   OK(aclnnIncrementGetWorkspaceSize(View(x, {2}), &bytes, &executor));
   OK(aclnnIncrement(nullptr, bytes, executor, nullptr));
-  EXPECT(aclnnIncrement(nullptr, bytes, executor, nullptr) == 161002 && RecentErrorHas("executor"));
+  EXPECT(aclnnIncrement(nullptr, bytes, executor, nullptr) == 161002 && RecentErrorHas("already been destroyed"));
   EXPECT(x.Read() == Floats{1, 0});
 }
 

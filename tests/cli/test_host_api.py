@@ -1,0 +1,32 @@
+"""The acl and aclnn functions, as C and C++ programs call them."""
+
+import pytest
+from support import PROGRAMS, cases_of, features_package
+
+
+@pytest.mark.parametrize("check", ["off", "error"])
+@pytest.mark.parametrize("case", cases_of("aclnn_calls.cpp"))
+def test_aclnn(asctwin, tmp_path_factory, case, check):
+    env = {"ASCEND_CUSTOM_OPP_PATH": features_package(asctwin, tmp_path_factory)}
+    result = asctwin("run", PROGRAMS / "aclnn_calls.cpp", "--check", check, "--", case, env=env)
+    assert result.stdout == f"{case} passed\n"
+
+
+@pytest.mark.parametrize("check", ["off", "error"])
+@pytest.mark.parametrize("case", cases_of("runtime_calls.cpp"))
+def test_runtime(asctwin, case, check):
+    assert asctwin("run", PROGRAMS / "runtime_calls.cpp", "--check", check, "--", case).stdout == f"{case} passed\n"
+
+
+@pytest.mark.parametrize("language", ["-xc -std=c99", "-xc++ -std=c++14"])
+@pytest.mark.parametrize("compiler", ["clang", "gcc"])
+def test_a_plain_compiler_needs_only_the_exports(asctwin, tmp_path_factory, tmp_path, compiler, language):
+    generated = features_package(asctwin, tmp_path_factory) / "op_api/include/aclnn_echo.h"
+    script = f"""
+        eval "$("$0" env)"
+        {compiler} {language} -Wall -Wextra -pedantic -Werror -I "$ASCEND_HOME_PATH/include" -include "$2" "$1" \\
+            -lascendcl -lnnopbase -o program
+        ./program
+    """
+    result = asctwin.program("sh", "-ec", script, asctwin.path, PROGRAMS / "from_c.c", generated, cwd=tmp_path)
+    assert result.stdout == "Ascend910B1 3\n"
