@@ -89,6 +89,14 @@ std::vector<Variant> VariantsToBuild(const Project& project, const Operator& op,
   for (const Combination& combination : op.Combinations()) {
     for (const Variant& variant : builder.VariantsOf(combination, options.allVariants ? kMostVariants + 1 : 1))
       variants.insert(variant);
+    // A kernel is compiled without the macros of an absent parameter, so each optional one doubles the variants.
+    for (size_t i = 0; options.allVariants && i < op.Parameters().size() && variants.size() <= kMostVariants; ++i) {
+      if (op.Parameters()[i].presence != ops::OPTIONAL) continue;
+      for (Variant variant : std::set(variants)) {
+        variant.present[i] = false;
+        variants.insert(variant);
+      }
+    }
     if (variants.size() > kMostVariants)
       throw Error("--all-variants builds at most {} variants, but {} has more", kMostVariants, op.name);
     if (!options.allVariants && !variants.empty()) break;
