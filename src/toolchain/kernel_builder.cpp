@@ -203,9 +203,11 @@ fs::path KernelBuilder::Build(const Variant& variant) const {
     const fs::path scratch = output.parent_path();
     const auto [prelude, launcher] = Generate(variant, Probe(variant, scratch));
     WriteFile(scratch / "prelude.h", prelude);
-    WriteFile(scratch / "entry.asctwin.cpp", launcher);
-    const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) +
-                            Arguments{"-include", scratch / "prelude.h", "-include", source_};
+    // A path in an include has no escapes, and clang's -include takes none with a quote.
+    const char* marks = source_.native().find('"') == std::string::npos ? "\"\"" : "<>";
+    WriteFile(scratch / "entry.asctwin.cpp", fmt::format("#include \"prelude.h\"\n#include {}{}{}\n{}", marks[0],
+                                                         source_.string(), marks[1], launcher));
+    const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant);
     const PreparedSource prepared =
         PrepareSource(compiler, scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture}, scratch);
     compiler.Run(flags + prepared.arguments + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
