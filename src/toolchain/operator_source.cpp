@@ -15,6 +15,8 @@ namespace {
 fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
   const Compiler& compiler = Compiler::Instance();
   Arguments flags = {"-std=c++17", "-w", "-fvisibility=hidden", debug ? "-O0" : "-O1", debug ? "-g" : "-g1"};
+  // Reading an absent input or attribute must crash at its line, and not be optimized into some value.
+  flags.push_back("-fno-delete-null-pointer-checks");
   for (const fs::path& folder : project.hostIncludes) flags += {"-I", folder};
   const std::vector<fs::path> sources = project.HostSources(chip);
   Arguments objects(sources.size());
@@ -24,17 +26,18 @@ fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
           Progress(fmt::format("compiling {} ({} of {})", sources[i].lexically_relative(project.folder).string(), i + 1,
                                sources.size()));
           const auto compileWith = [&](const Compiler& chosen) {
-        const Arguments all = chosen.HostFlags() + flags;
-        const PreparedSource prepared = PrepareSource(chosen, sources[i], all, {chip.architecture}, output.parent_path());
-        chosen.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
-        return prepared.inputs;
-      };
-      try {
-        return compileWith(compiler);
-      } catch (const Error&) {
-        if (compiler.HostFallback() == nullptr) throw;
-        return compileWith(*compiler.HostFallback());
-      }
+            const Arguments all = chosen.HostFlags() + flags;
+            const PreparedSource prepared =
+                PrepareSource(chosen, sources[i], all, {chip.architecture}, output.parent_path());
+            chosen.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
+            return prepared.inputs;
+          };
+          try {
+            return compileWith(compiler);
+          } catch (const Error&) {
+            if (compiler.HostFallback() == nullptr) throw;
+            return compileWith(*compiler.HostFallback());
+          }
         });
   });
   return Cached(Arguments{"host library", compiler.Identity()} + objects, "host.so", [&](const fs::path& output) {
