@@ -56,12 +56,6 @@ target_compile_options(asctwin_simd PRIVATE -ffp-contract=off -fwrapv)
 target_compile_definitions(asctwin_simd PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(asctwin_simd PRIVATE PkgConfig::hwy)
-# g++ 12 turns an unaligned vector load whose value is only stored again into an aligned one, which faults.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-Wa,-muse-unaligned-vector-move ASCTWIN_HAS_UNALIGNED_MOVES)
-if(ASCTWIN_HAS_UNALIGNED_MOVES AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_options(asctwin_simd PRIVATE -Wa,-muse-unaligned-vector-move)
-endif()
 
 if(ASCTWIN_TESTS)
   enable_testing()

@@ -38,6 +38,8 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
     ]
     if "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
+        default = re.search(r"REGISTER_TILING_DEFAULT\((\S+)\)", text)
+        flags += [f"-DASCTWIN_TILING_STRUCT={default[1]}"] if default else []
     elif "op_host" not in source.parts:
         flags += KERNEL_FLAGS
     # clang-tidy reads a launch as a plain call.

@@ -28,7 +28,7 @@ CoreChecker::Running& CoreChecker::Settled() {
   if (!unsettled_) return *running_;
   const Unsettled access = *std::exchange(unsettled_, std::nullopt);
   if (access.use == ScalarUse::UncachedRead) {
-    log_.Acquire(access.range.begin);
+    log_.Acquire(ScalarCache::ChannelOf(access.range.begin));
   } else {
     // Undefined memory may have held the stored value by chance, so a reference to it is taken for a store.
     const bool inside = access.place.space == Space::Local || context_.RegionOf(access.place).range.Holds(access.range);
@@ -79,11 +79,12 @@ void CoreChecker::OnInstruction(const Footprint& footprint) {
 void CoreChecker::OnScalarAccess(const Place& place, uint32_t bytes, ScalarUse use) {
   Settled();
   const Range range = RangeOf(place.address, bytes);
+  const bool polls = use == ScalarUse::UncachedRead || (use == ScalarUse::Read && running_->cache.IsPoll(range));
   if (use != ScalarUse::ReadOrWrite) CheckScalarAccess(place, range, use, core_.site);
-  if (use == ScalarUse::ReadOrWrite || use == ScalarUse::UncachedRead)
-    unsettled_ = {place, range, use, core_.site, BitsAt(range)};
+  if (use == ScalarUse::ReadOrWrite || polls)
+    unsettled_ = {place, range, polls ? ScalarUse::UncachedRead : use, core_.site, BitsAt(range)};
   // A word that is written and polled around the cache is a signal between cores.
-  if (use == ScalarUse::UncachedWrite) log_.Release(range.begin);
+  if (use == ScalarUse::UncachedWrite) log_.Release(ScalarCache::ChannelOf(range.begin));
 }
 
 void CoreChecker::CheckScalarAccess(const Place& place, Range range, ScalarUse use, Site site) {

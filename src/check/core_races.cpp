@@ -22,6 +22,8 @@ bool IsAtomic(const LoggedAccess& access) { return access.kind == Kind::Atomic |
 
 bool Conflict(const LoggedAccess& a, const LoggedAccess& b) {
   if (a.core == b.core || (IsAtomic(a) && IsAtomic(b))) return false;
+  if ((a.kind == Kind::Signal && b.kind == Kind::AtomicRead) || (b.kind == Kind::Signal && a.kind == Kind::AtomicRead))
+    return false;
   // Writing back bytes that were not changed only harms what another core stored there.
   if (a.kind == Kind::WriteBack || b.kind == Kind::WriteBack) return a.Writes() && b.Writes() && a.kind != b.kind;
   return a.Writes() || b.Writes();

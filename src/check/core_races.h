@@ -27,6 +27,7 @@ struct LoggedAccess {
     Write,
     Atomic,
     AtomicRead,
+    Signal,     // A write that an AtomicRead may poll for.
     WriteBack,  // The rest of a cache line that a scalar store made dirty.
   };
   Range range;

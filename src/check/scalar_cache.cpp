@@ -18,7 +18,11 @@ uint64_t BytesWithin(uint64_t line, Range range) {
 
 }  // namespace
 
+uint64_t ScalarCache::ChannelOf(uint64_t address) { return LineOf(address); }
+
 void ScalarCache::OnScalarAccess(const Actor& actor, const Access& access) {
+  const auto loadKind = IsPoll(access.range) ? LoggedAccess::Kind::AtomicRead : LoggedAccess::Kind::Read;
+  justDropped_ = 0;
   for (uint64_t address = LineOf(access.range.begin); address < access.range.end; address += kLineBytes) {
     Line& line = lines_.try_emplace(address, Line{log_.Now(), actor.site}).first->second;
     const uint64_t bytes = BytesWithin(address, access.range);
@@ -39,7 +43,7 @@ void ScalarCache::OnScalarAccess(const Actor& actor, const Access& access) {
       line.stale &= ~bytes;
       line.dirtiedAt = actor.site;
     } else {
-      log_.Add(access.range.Within({address, address + kLineBytes}), LoggedAccess::Kind::Read, actor, line.filled);
+      log_.Add(access.range.Within({address, address + kLineBytes}), loadKind, actor, line.filled);
     }
   }
 }
@@ -66,24 +70,27 @@ void ScalarCache::OnUncachedAccess(const Actor& actor, const Access& access) {
   }
 }
 
-void ScalarCache::WriteBack(uint64_t address, const Line& line) {
+void ScalarCache::WriteBack(uint64_t address, const Line& line, bool signals) {
   if (line.dirty == 0) return;
+  const auto storeKind = signals ? LoggedAccess::Kind::Signal : LoggedAccess::Kind::Write;
   const Actor store{"a scalar store", line.dirtiedAt, Pipe::S};
   for (uint64_t byte = 0; byte < kLineBytes;) {
     const uint64_t rest = line.dirty >> byte;
     const bool dirty = (rest & 1) != 0;
     const uint64_t end =
         std::min<uint64_t>(kLineBytes, byte + (dirty ? std::countr_one(rest) : std::countr_zero(rest)));
-    log_.Add({address + byte, address + end}, dirty ? LoggedAccess::Kind::Write : LoggedAccess::Kind::WriteBack, store,
+    log_.Add({address + byte, address + end}, dirty ? storeKind : LoggedAccess::Kind::WriteBack, store,
              dirty ? line.firstDirtied : line.filled);
     byte = end;
   }
+  if (signals) log_.Release(ChannelOf(address));
 }
 
 void ScalarCache::Flush(const void* lineOrNull) {
   const auto [first, last] = lineOrNull != nullptr ? lines_.equal_range(LineOf(reinterpret_cast<uintptr_t>(lineOrNull)))
                                                    : std::pair(lines_.begin(), lines_.end());
-  for (auto line = first; line != last; ++line) WriteBack(line->first, line->second);
+  for (auto line = first; line != last; ++line) WriteBack(line->first, line->second, lineOrNull != nullptr);
+  justDropped_ = ChannelOf(reinterpret_cast<uintptr_t>(lineOrNull));
   lines_.erase(first, last);
 }
 

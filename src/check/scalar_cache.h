@@ -18,7 +18,11 @@ class ScalarCache {
   void OnScalarAccess(const Actor& actor, const Access& access);
   // A copy, or a scalar access that goes around the cache.
   void OnUncachedAccess(const Actor& actor, const Access& access);
+  // Flushing one line after a store to it is how a core signals, and dropping it just before a load is how one polls.
   void Flush(const void* lineOrNull);
+  // Whether a load of `range` would be such a poll. Its channel is then that of ChannelOf.
+  bool IsPoll(Range range) const { return justDropped_ == ChannelOf(range.begin); }
+  static uint64_t ChannelOf(uint64_t address);
 
  private:
   // The masks have a bit for each byte.
@@ -32,11 +36,12 @@ class ScalarCache {
     Site staledAt = nullptr;
   };
 
-  void WriteBack(uint64_t address, const Line& line);
+  void WriteBack(uint64_t address, const Line& line, bool signals);
 
   CoreContext& context_;
   CoreLog& log_;
   std::map<uint64_t, Line> lines_;
+  uint64_t justDropped_ = 0;
 };
 
 }  // namespace asctwin

@@ -74,9 +74,14 @@ class VectorStep {
     Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
     const auto kind = in_.op == Op::Select ? Flow::Kind::Select : Flow::Kind::Lanes;
     const Layout& third = ReadsDestination(in_.op) ? dst_ : src_[2];
+    // Logic keeps bits apart, which matters where it combines the results of Compare.
+    const bool bitwise = in_.op == Op::And || in_.op == Op::Or || in_.op == Op::Not;
     lanes_.ForEachRun(granule_, [&](const Run& run) {
-      footprint.flows.push_back(
-          {kind, dst_.SpanOf(run), {src_[0].SpanOf(run), src_[1].SpanOf(run), third.SpanOf(run)}});
+      const auto spanOf = [&](const Layout& layout) {
+        const Span span = layout.SpanOf(run);
+        return bitwise && layout.IsTensor() ? Span{span.place, span.firstBit, 1, span.count * span.elementBits} : span;
+      };
+      footprint.flows.push_back({kind, spanOf(dst_), {spanOf(src_[0]), spanOf(src_[1]), spanOf(third)}});
     });
     core_.Announce();
   }

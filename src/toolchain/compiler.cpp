@@ -109,8 +109,8 @@ std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags,
   return ReadFile(output);
 }
 
-PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags, const LaunchOptions& options,
-                             const fs::path& scratch) {
+PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags,
+                             const LaunchOptions& options, const fs::path& scratch) {
   const std::string text = compiler.Preprocess(source, flags, scratch);
   const auto rewritten = RewriteLaunches(text, fmt::format("{}, {}", options.architecture->number, options.autoSync));
   // The original gives better diagnostics, with its macros still in place.

@@ -50,8 +50,8 @@ struct PreparedSource {
   std::set<fs::path> inputs;
 };
 // A source with `<<<>>>` becomes a file of the same stem in `scratch`.
-PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags, const LaunchOptions& options,
-                             const fs::path& scratch);
+PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags,
+                             const LaunchOptions& options, const fs::path& scratch);
 
 // Of a kernel flag that turns auto-sync on or off: which.
 std::optional<bool> AutoSyncOf(std::string_view flag);

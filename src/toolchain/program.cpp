@@ -174,7 +174,8 @@ int DriveCompiler(const Arguments& arguments) {
       command += {"-x", "c++", words[0]};
     else
       command +=
-          PrepareSource(compiler, words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path()).arguments;
+          PrepareSource(compiler, words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path())
+              .arguments;
   }
   // g++ warns of a language that no file follows.
   if (command.back() == "none") command.resize(command.size() - 2);

@@ -49,7 +49,8 @@ ASCTWIN_INLINE void SetCtrlSpr(int64_t value) {
 }
 template <int8_t firstBit, int8_t lastBit>
 ASCTWIN_INLINE void ResetCtrlSpr() {
-  SetCtrlSpr<firstBit, lastBit>(static_cast<int64_t>(asctwin::Registers().control >> firstBit));
+  // The register's own default saturates, unlike the value that a launch gives it.
+  SetCtrlSpr<firstBit, lastBit>(int64_t{1} << 60 >> firstBit);
 }
 
 enum class SaturationMode { FLOAT };
