@@ -12,6 +12,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 KERNEL_FLAGS = ["-include", "asctwin/kernel/builtins.h"]
 OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/operator_entry.h"]
+PLAIN_TILING_MACROS = """
+#define BEGIN_TILING_DATA_DEF(Name) struct Name {
+#define TILING_DATA_FIELD_DEF(Type, name) Type name;
+#define TILING_DATA_FIELD_DEF_ARR(Type, length, name) Type name[length];
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name;
+#define END_TILING_DATA_DEF };
+"""
+# The test programs include these projects' generated headers.
+PACKAGED_PROJECTS = ["features", "host_values"]
 
 
 def write_database(folder: Path) -> set[Path]:
@@ -22,6 +31,18 @@ def write_database(folder: Path) -> set[Path]:
         entry["command"] += " -DHWY_COMPILE_ONLY_STATIC -Wno-unknown-warning-option -Wno-ignored-optimization-argument"
     (folder / "compile_commands.json").write_text(json.dumps(list(commands.values())))
     return {Path(file) for file in commands}
+
+
+def flags_for_tiling(kernel: Path, text: str, scratch: Path) -> list[str]:
+    """Stands in for the tiling structs that the toolchain generates from the host's."""
+    host = "".join(file.read_text() for file in sorted(kernel.parents[1].glob("op_host/*.cpp")))
+    header = Path(tempfile.mkdtemp(dir=scratch)) / "tiling.h"
+    structs = re.findall(r"BEGIN_TILING_DATA_DEF.*?END_TILING_DATA_DEF", host, re.DOTALL)
+    header.write_text(PLAIN_TILING_MACROS + "\n".join(structs))
+    names = re.findall(r"REGISTER_TILING_DEFAULT\((\S+)\)", text) + re.findall(
+        rf"REGISTER_TILING_DATA_CLASS\({kernel.stem.replace('_', '')}, (\w+)", host, re.IGNORECASE
+    )
+    return ["-include", str(header), *(f"-DASCTWIN_TILING_STRUCT={name}" for name in names[:1])]
 
 
 def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
@@ -38,10 +59,9 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
     ]
     if "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
-        default = re.search(r"REGISTER_TILING_DEFAULT\((\S+)\)", text)
-        flags += [f"-DASCTWIN_TILING_STRUCT={default[1]}"] if default else []
+        flags += flags_for_tiling(source, text, scratch)
     elif "op_host" not in source.parts:
-        flags += KERNEL_FLAGS
+        flags += KERNEL_FLAGS + [f"-isystem{headers}" for headers in scratch.glob("*/op_api/include")]
     # clang-tidy reads a launch as a plain call.
     overlays = []
     for file in source.parent.iterdir():
@@ -64,6 +84,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         built = write_database(scratch)
+        for project in PACKAGED_PROJECTS:
+            build = [ROOT / "build/bin/asctwin", "build", ROOT / "tests/projects" / project, "-o", scratch / project]
+            subprocess.run(build, check=True, capture_output=True)
 
         def passes(source: Path) -> bool:
             flags = ["-p", str(scratch)] if source in built else flags_for_users_code(source, scratch)

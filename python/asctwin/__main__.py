@@ -11,7 +11,7 @@ from asctwin import toolkit_home
 def main() -> NoReturn:
     # Python ignores this signal, and an ignored signal stays so across exec.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    program = toolkit_home() / "bin" / "asctwin"
+    program = str(toolkit_home() / "bin" / "asctwin")
     os.execv(program, [program, *sys.argv[1:]])
 
 

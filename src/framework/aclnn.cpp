@@ -156,6 +156,8 @@ void PrepareAclnn(std::shared_ptr<const Operator> op, uint32_t version, std::spa
     if (isAttribute) {
       call.attributes[index] = ToAttribute(kind, arguments[i]);
     } else {
+      if (kind == Kind::TensorList)
+        NotNull(static_cast<const char*>(arguments[i].pointer), op->Label(index), ACLNN_ERR_PARAM_NULLPTR);
       call.tensors[index] = ToTensors(kind, arguments[i]);
       handles[index] = arguments[i].pointer;
     }

@@ -39,6 +39,12 @@ int GetSizeByDataType(DataType type) {
   return bits == 0 ? -1 : bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
 }
 
+int64_t GetSizeInBytes(int64_t count, DataType type) {
+  return count < 0 || GetSizeByDataType(type) < 0
+             ? -1
+             : static_cast<int64_t>(asctwin::BytesOf(static_cast<asctwin::ElementType>(type), count));
+}
+
 const char* GetFormatName(Format format) {
 #define ASCTWIN_CASE(name, value) \
   case value: return #name;

@@ -60,7 +60,8 @@ Operator::Operator(const HostLibrary& library, const std::string& name, const Ch
     : name(name),
       chip(chip),
       definition(*library.Definitions().at(name)),
-      hostLibraryPath(library.Path()), registry(library.Registry()),
+      hostLibraryPath(library.Path()),
+      registry(library.Registry()),
       functions(FunctionsOf(registry, name, definition)),
       config_(ConfigFor(definition, chip)),
       findKernel_(std::move(findKernel)) {

@@ -175,7 +175,8 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
     project.kernelIncludes.push_back(fs::canonical(extra));
   }
   if (!repository.empty())
-    project.hostIncludes.insert(project.hostIncludes.end(), {repository / "common/inc", repository});
+    project.hostIncludes.insert(project.hostIncludes.end(),
+                                {repository / "common/inc", repository, repository / "common/inc/op_host"});
 
   // Which host code to compile depends on the chip, so the chips must be known before any of it has run.
   std::string definitions;

@@ -57,6 +57,8 @@ enum Format : int32_t { ASCTWIN_FORMATS(ASCTWIN_FORMAT) };
 // Bytes; for a type below a byte, its bits plus this offset; and -1 for a type without a size.
 constexpr int kDataTypeSizeBitOffset = 1000;
 int GetSizeByDataType(DataType type);
+// -1 for a negative count, or a type without a size.
+int64_t GetSizeInBytes(int64_t count, DataType type);
 
 constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
 const char* GetFormatName(Format format);

@@ -19,6 +19,18 @@ void LogFormatted(LogLevel level, const char* file, int line, const std::string&
   Log(level, file, line, {format.c_str(), arguments, sizeof...(Values)});
 }
 
+// Lets a macro pass on a list of arguments that may be empty.
+struct LogLine {
+  template <class... Values>
+  void operator()(const std::string& format = "", const Values&... values) const {
+    LogFormatted(level, file, line, format, values...);
+  }
+
+  LogLevel level;
+  const char* file;
+  int line;
+};
+
 template <class Value>
 std::string ToText(const Value& value) {
   if constexpr (std::is_convertible_v<Value, std::string>)
@@ -46,9 +58,9 @@ inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
 }  // namespace Ops::Base
 
 // The first argument of each macro names the operator, which the framework knows anyway.
-#define ASCTWIN_LOG(level, ...)                                                               \
-  (::asctwin::IsLogged(::asctwin::LogLevel::level)                                            \
-       ? ::asctwin::LogFormatted(::asctwin::LogLevel::level, __FILE__, __LINE__, __VA_ARGS__) \
+#define ASCTWIN_LOG(level, ...)                                                          \
+  (::asctwin::IsLogged(::asctwin::LogLevel::level)                                       \
+       ? ::asctwin::LogLine{::asctwin::LogLevel::level, __FILE__, __LINE__}(__VA_ARGS__) \
        : void())
 #define OP_LOGD(who, ...) ASCTWIN_LOG(Debug, __VA_ARGS__)
 #define OP_LOGI(who, ...) ASCTWIN_LOG(Info, __VA_ARGS__)

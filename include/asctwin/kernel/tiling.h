@@ -49,8 +49,9 @@ enum KernelMetaType {
   KERNEL_TYPE_MIX_VECTOR_CORE,
 };
 
-#define ASCTWIN_REQUIRE_VECTOR_KERNEL(applies, type)                                               \
-  static_assert(!(applies) || (type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0, \
+#define ASCTWIN_REQUIRE_VECTOR_KERNEL(applies, type)                                                 \
+  static_assert(!(applies) || (type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0 || \
+                    (type) == KERNEL_TYPE_MIX_VECTOR_CORE,                                           \
                 "cube and mixed kernels are not supported yet")
 #define KERNEL_TASK_TYPE_DEFAULT(type) ASCTWIN_REQUIRE_VECTOR_KERNEL(true, type)
 #define KERNEL_TASK_TYPE(key, type) ASCTWIN_REQUIRE_VECTOR_KERNEL(TILING_KEY_VAR == (key), type)
