@@ -53,14 +53,15 @@ def timed(work: Callable[[], object], repeats: int = 3) -> Timer:
     return seconds
 
 
-def medians(*timers: Timer, rounds: int = 15) -> list[float]:
+def medians(*timers: Timer, rounds: int = 11) -> list[float]:
     samples: list[list[float]] = [[] for _ in timers]
-    for _ in range(rounds + 1):
+    for _ in range(rounds):
         for side, timer in zip(samples, timers):
             # Each side's threads spin for a while after its work, and would slow the next.
             time.sleep(0.03)
+            timer()  # Wakes the threads and fills the caches.
             side.append(timer())
-    return [statistics.median(side[1:]) for side in samples]
+    return [statistics.median(side) for side in samples]
 
 
 def row(name: str, ours: float, peer_name: str, peer: float) -> None:
@@ -87,7 +88,7 @@ def compare_kernels(program: Path) -> None:
 
     large = Kernels(program, 10 * ELEMENTS, "error")
     for kernel in peers:
-        tenfold, base = medians(large.timer(kernel, launches=1), checked.timer(kernel), rounds=5)
+        tenfold, base = medians(large.timer(kernel, launches=1), checked.timer(kernel), rounds=3)
         row(f"{kernel}, 160M, checked", tenfold, "16M, checked", base)
     print(f"peak MiB: {plain.finish()} at 16M unchecked, {checked.finish()} checked, {large.finish()} at 160M checked")
 

@@ -53,7 +53,7 @@ class Copy {
     if (atomic) return Combine(*atomic);
     ForEachBurst([&](const Burst& burst) {
       if (in_.fills) return Pad(burst.dst, burstBytes_, burst);
-      std::memmove(burst.dst + in_.padding.before, burst.src, burstBytes_);
+      Move(burst.dst + in_.padding.before, burst.src);
       Pad(burst.dst, in_.padding.before, burst);
       Pad(burst.dst + in_.padding.before + burstBytes_, burst.padAfter, burst);
     });
@@ -122,6 +122,19 @@ class Copy {
         if (!wraps) break;
       }
     }
+  }
+
+  void Move(std::byte* dst, const std::byte* src) const {
+    constexpr uint64_t kLongBurst = 1024;
+    if (burstBytes_ < kLongBurst || in_.dst.space == in_.src.space) {
+      std::memmove(dst, src, burstBytes_);
+      return;
+    }
+    // If every core stores this much, the launch's results do not fit the processor's cache.
+    constexpr uint64_t kLargeResult = 4 << 20;
+    const bool outbound = in_.dst.space == Space::Global;
+    if (outbound) core_.storedBytes += burstBytes_;
+    simd::Transfer(dst, src, burstBytes_, outbound && core_.storedBytes * block_num > kLargeResult);
   }
 
   void Pad(std::byte* padding, uint32_t bytes, const Burst& burst) const {

@@ -53,6 +53,7 @@ void Core::Run(Scheduler& owner, uint32_t block) {
   flags.Clear();
   buffers.Clear();
   lastCopiedFrom = nullptr;
+  storedBytes = 0;
   polls_ = 0;
   fault.reset();
   stoppedAt.reset();

@@ -71,6 +71,7 @@ class Core {
   Flags flags;
   Buffers buffers;
   const void* lastCopiedFrom = nullptr;
+  uint64_t storedBytes = 0;
   std::string printed;
 
   std::optional<Fault> fault;

@@ -49,6 +49,10 @@ GatherLoop FindGather(uint32_t elementBits);
 using SpreadLoop = void (*)(void* dst, size_t step, const void* src, size_t count);
 SpreadLoop FindSpread(uint32_t elementBits);
 
+// Copies to or from main memory, between arrays that do not overlap. memcpy is slower here, as it uses string
+// instructions at these sizes. `bypassCache` is for results that would only push useful data out of the cache.
+void Transfer(void* dst, const void* src, size_t bytes, bool bypassCache);
+
 uint32_t Largest(const uint32_t* values, size_t count);
 
 // The instruction sets that both this build and this machine have, best first.
