@@ -85,8 +85,10 @@ def main() -> int:
         scratch = Path(name)
         built = write_database(scratch)
         for project in PACKAGED_PROJECTS:
-            build = [ROOT / "build/bin/asctwin", "build", ROOT / "tests/projects" / project, "-o", scratch / project]
-            subprocess.run(build, check=True, capture_output=True)
+            folder, package = ROOT / "tests/projects" / project, scratch / project
+            subprocess.run(
+                [ROOT / "build/bin/asctwin", "build", folder, "-o", package], check=True, capture_output=True
+            )
 
         def passes(source: Path) -> bool:
             flags = ["-p", str(scratch)] if source in built else flags_for_users_code(source, scratch)
