@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 KERNEL_FLAGS = ["-include", "asctwin/kernel/builtins.h"]
 OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/operator_entry.h"]
+LAUNCH = re.compile(r'<<<(?:/\*.*?\*/|//.*|(?!<<<)[^;"])*?>>>')
 PLAIN_TILING_MACROS = """
 #define BEGIN_TILING_DATA_DEF(Name) struct Name {
 #define TILING_DATA_FIELD_DEF(Type, name) Type name;
@@ -57,6 +58,8 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         "-I",
         str(source.parent),
     ]
+    if text.startswith("// For the 950"):
+        flags.append("-D__NPU_ARCH__=3510")
     if "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
         flags += flags_for_tiling(source, text, scratch)
@@ -67,9 +70,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
     for file in source.parent.iterdir():
         if file.is_file() and "<<<" in (content := file.read_text(errors="replace")):
             copy = Path(tempfile.mkdtemp(dir=scratch)) / file.name
-            copy.write_text(
-                re.sub(r"<<<(?:(?!<<<)[^;\"])*?>>>", lambda launch: "\\\n" * launch[0].count("\n"), content)
-            )
+            copy.write_text(LAUNCH.sub(lambda launch: "\\\n" * launch[0].count("\n"), content))
             overlays.append({"type": "file", "name": str(file), "external-contents": str(copy)})
     overlay = Path(tempfile.mkdtemp(dir=scratch)) / "overlay.json"
     overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": overlays}))
