@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 KERNEL_FLAGS = ["-include", "asctwin/kernel/builtins.h"]
 OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/operator_entry.h"]
-LAUNCH = re.compile(r'<<<(?:/\*.*?\*/|//.*|(?!<<<)[^;"])*?>>>')
+LAUNCH = re.compile(r"""<<<(?:/\*.*?\*/|//.*|'.'|(?!<<<)[^;"])*?>>>""")
 PLAIN_TILING_MACROS = """
 #define BEGIN_TILING_DATA_DEF(Name) struct Name {
 #define TILING_DATA_FIELD_DEF(Type, name) Type name;
@@ -59,7 +59,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         str(source.parent),
     ]
     if text.startswith("// For the 950"):
-        flags.append("-D__NPU_ARCH__=3510")
+        flags += ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"]
     if "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
         flags += flags_for_tiling(source, text, scratch)
