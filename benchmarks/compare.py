@@ -53,12 +53,20 @@ def timed(work: Callable[[], object], repeats: int = 3) -> Timer:
     return seconds
 
 
+def wait_until_idle() -> None:
+    """PyTorch's threads spin for up to 200 ms after their work, which would take a processor from the next side."""
+    for _ in range(50):
+        before = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - before < 0.001:
+            return
+
+
 def medians(*timers: Timer, rounds: int = 11) -> list[float]:
     samples: list[list[float]] = [[] for _ in timers]
     for _ in range(rounds):
         for side, timer in zip(samples, timers):
-            # Each side's threads spin for a while after its work, and would slow the next.
-            time.sleep(0.03)
+            wait_until_idle()
             timer()  # Wakes the threads and fills the caches.
             side.append(timer())
     return [statistics.median(side) for side in samples]
