@@ -2,6 +2,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "device/arithmetic.h"
 #include "device/atomic_copy.h"
 #include "device/core.h"
 #include "numerics/elements.h"
@@ -22,11 +23,10 @@ void SetControlBits(int first, int last, uint64_t value) {
   Core& core = Enter();
   const uint64_t field = ~0ULL >> (63 - (last - first)) << first;
   core.registers.control = (core.registers.control & ~field) | (value << first & field);
-  constexpr uint64_t kIntegerModes = 1ULL << 53 | 1ULL << 59;
-  if ((core.registers.control & kIntegerModes) != 0) {
-    core.Fail(FaultKind::BadArgument,
-              "SetCtrlSpr: saturating integer arithmetic (bit 53) and wrapping casts (bit 59) are not supported yet");
-  }
+  if (ControlBit(core, kWrapCastsBit) && !core.HasVectorRegisters())
+    core.Fail(FaultKind::BadArgument, "SetCtrlSpr: wrapping casts (bit 59) do not exist on {}", core.chip->name);
+  if (ControlBit(core, kSaturateIntegersBit))
+    core.Fail(FaultKind::BadArgument, "SetCtrlSpr: saturating integer arithmetic (bit 53) is not supported yet");
 }
 
 void SetAtomicCopies(Op op, ElementType type) { SetAtomicMode(Enter().registers, op, type); }

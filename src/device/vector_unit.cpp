@@ -184,16 +184,15 @@ class VectorStep {
     const ElementType from = in_.src[0].type;
     RequireCast(core_, in_.api, to, from, static_cast<Rounding>(in_.mode));
     if (from == ElementType::Int32 && to == ElementType::Float16) return Dequantize();
-    const simd::ConvertLoop convert = RequireConvert(to, from, static_cast<Rounding>(in_.mode));
-    const Saturation saturation(core_, to);
-    const bool packed = to == ElementType::Int4 || from == ElementType::Int4;
+    const simd::ConvertLoop convert =
+        simd::FindConvert(to, from, static_cast<Rounding>(in_.mode), CastOverflow(core_, to, CastSaturation::On));
+    const ElementType narrower = BitsOf(to) < BitsOf(from) ? to : from;
     Walk([&](std::byte* results, const Run& run) {
-      if (packed && (run.lane % 2 != 0 || run.count % 2 != 0)) {
-        core_.Fail(FaultKind::BadArgument, "{}: int4 elements come in pairs, but got {} from lane {}", in_.api,
-                   run.count, run.lane);
+      if (BitsOf(narrower) == 4 && (run.lane % 2 != 0 || run.count % 2 != 0)) {
+        core_.Fail(FaultKind::BadArgument, "{}: {} elements come in pairs, but got {} from lane {}", in_.api,
+                   NameOf(narrower), run.count, run.lane);
       }
       convert(results, src_[0].At(run), run.count);
-      saturation.Apply(results, run.count);
     });
   }
 

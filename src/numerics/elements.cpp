@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <utility>
+
+#include "asctwin/numerics/small_numbers.h"
 
 namespace asctwin {
 namespace {
@@ -49,7 +52,7 @@ bool VisitAmong(ElementType type, Visit visit, Candidates... zeros) {
 template <class Visit>
 bool VisitReal(ElementType type, Visit visit) {
   return VisitAmong(type, visit, 0.0F, 0.0, Half{}, BFloat16{}, false, int8_t{}, uint8_t{}, int16_t{}, uint16_t{},
-                    int32_t{}, uint32_t{}, int64_t{}, uint64_t{});
+                    int32_t{}, uint32_t{}, int64_t{}, uint64_t{}, HiFloat8{}, Float8E5M2{}, Float8E4M3{}, Float8E8M0{});
 }
 
 }  // namespace
@@ -95,7 +98,11 @@ void StoreNumber(void* address, ElementType type, long double value) {
 
 std::string FormatElement(const void* elements, ElementType type, size_t index) {
   const auto* address = static_cast<const uint8_t*>(elements) + index * BitsOf(type) / 8;
-  if (type == E::Int4) return std::to_string(static_cast<int8_t>(*address << (index % 2 == 0 ? 4 : 0)) >> 4);
+  if (BitsOf(type) == 4) {
+    const uint8_t nibble = *address >> (index % 2 * 4);
+    if (type == E::Int4) return std::to_string(Int4Pair(nibble));
+    return fmt::format("{:.6f}", std::bit_cast<float>(float_bits::Widen(LayoutOf(type), nibble)));
+  }
   if (!IsReal(type)) {
     uint64_t bits = 0;
     std::memcpy(&bits, address, std::min<size_t>(BytesOf(type), sizeof bits));

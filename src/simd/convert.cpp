@@ -1,13 +1,14 @@
-// Conversions between element types, in every rounding mode.
+// Conversions between integers and the floats of 16 bits or more, in every rounding mode.
 //
 // A value is first converted to the nearest result. The other modes then step to a neighbour, going by the error.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/convert.cpp"
 #include <hwy/foreach_target.h>
 
-#include <algorithm>
+#include <atomic>
 #include <limits>
 
+#include "simd/convert-inl.h"
 #include "simd/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -53,22 +54,6 @@ HWY_INLINE V RoundedSum(V a, V b) {
   }
 }
 
-template <Rounding kMode, class V>
-HWY_INLINE V RoundedToWhole(V value) {
-  const V magnitude = hn::Abs(value);
-  const V one = Splat<V>(1);
-  const V noFraction = Splat<V>(0x1p23F);
-  V whole = (magnitude + noFraction) - noFraction;
-  if constexpr (kMode == NearestAway) {
-    whole = whole + hn::IfThenElseZero(magnitude - whole == Splat<V>(0.5F), one);
-  } else if constexpr (kMode != NearestEven) {
-    whole = whole - hn::IfThenElseZero(whole > magnitude, one);
-    const auto outward = kMode == Down ? value < Splat<V>(0) : value > Splat<V>(0);
-    if constexpr (kMode != TowardZero) whole = whole + hn::IfThenElseZero(hn::And(outward, whole < magnitude), one);
-  }
-  return hn::IfThenElse(magnitude < noFraction, hn::CopySign(whole, value), value);
-}
-
 // Stores floats as a 16-bit float type.
 template <Rounding kMode, class V, class To>
 HWY_INLINE void StoreNarrowed(V value, To* to) {
@@ -89,14 +74,19 @@ HWY_INLINE void StoreNarrowed(V value, To* to) {
   }
 }
 
-// Loads integers of up to 32 bits into int32 lanes. uint32 values that do not fit saturate.
-template <class Tag, class From>
+template <class T>
+constexpr bool kIsFloat = std::is_floating_point_v<T> || kIsFloat16<T>;
+
+// Loads integers of up to 32 bits into int32 lanes. uint32 values that do not fit saturate, or else wrap.
+template <bool kWraps, class Tag, class From>
 HWY_INLINE auto LoadInts(Tag tag, const From* from) {
-  const auto value = hn::LoadU(hn::Rebind<From, Tag>(), from);
+  using Stored = std::conditional_t<std::is_same_v<From, Int4Pair>, int8_t, From>;
+  const hn::Rebind<Stored, Tag> stored;
+  const auto value = hn::LoadU(stored, reinterpret_cast<const Stored*>(from));
   if constexpr (sizeof(From) < 4)
     return hn::PromoteTo(tag, value);
   else
-    return hn::BitCast(tag, hn::Min(value, Splat<decltype(hn::Zero(hn::Rebind<From, Tag>()))>(INT32_MAX)));
+    return hn::BitCast(tag, kWraps ? value : hn::Min(value, hn::Set(stored, INT32_MAX)));
 }
 
 // Stores int32 lanes as any integer type, saturating.
@@ -111,6 +101,80 @@ HWY_INLINE void StoreInts(Ints value, To* to) {
     StoreLanes(hn::PromoteTo(tag, value), to);
   else
     StoreLanes(hn::BitCast(tag, std::is_signed_v<To> ? value : hn::Max(value, Splat<Ints>(0))), to);
+}
+
+template <class Ints>
+HWY_INLINE void StoreInts(Ints value, Int4Pair* to) {
+  StoreInts(hn::Clamp(value, Splat<Ints>(-8), Splat<Ints>(7)), reinterpret_cast<int8_t*>(to));
+}
+
+// The low halves of 64-bit lanes.
+template <class Longs>
+HWY_INLINE auto LowInts(Longs value) {
+  return AsInts(hn::TruncateTo(hn::Rebind<uint32_t, hn::DFromV<Longs>>(), hn::BitCast(UnsignedTag<Longs>(), value)));
+}
+
+template <bool kWraps, class Longs, class To>
+HWY_INLINE void StoreLongs(Longs value, To* to) {
+  if constexpr (sizeof(To) == 8)
+    StoreLanes(value, to);
+  else
+    StoreLanes(LowInts(kWraps ? value : hn::Clamp(value, Splat<Longs>(INT32_MIN), Splat<Longs>(INT32_MAX))), to);
+}
+
+// The values of To that have the same low bits as these whole numbers. Infinities stay.
+template <class To, class V>
+HWY_INLINE V Wrapped(V whole) {
+  if constexpr (kHoldsFloats<V>) {
+    constexpr auto kHalfRange = static_cast<float>(1ULL << (kBitsOf<To> - 1));
+    const V range = Splat<V>(2 * kHalfRange);
+    V rest = whole - RoundedToWhole<NearestEven>(whole * Splat<V>(0.5F / kHalfRange)) * range;
+    if constexpr (std::is_unsigned_v<To>)
+      rest = rest + hn::IfThenElseZero(rest < Splat<V>(0), range);
+    else
+      rest = rest - hn::IfThenElseZero(rest == Splat<V>(kHalfRange), range);
+    return hn::IfThenElse(rest == rest, rest, whole);
+  } else if constexpr (std::is_unsigned_v<To>) {
+    return whole & Splat<V>(std::numeric_limits<To>::max());
+  } else {
+    return hn::ShiftRight<32 - kBitsOf<To>>(hn::ShiftLeft<32 - kBitsOf<To>>(whole));
+  }
+}
+
+// Whole floats as integers of the same width, saturating.
+template <class V>
+HWY_INLINE auto WholeAsInts(V whole) {
+  const SignedTag<V> ints;
+  constexpr auto kLargest = std::numeric_limits<hn::TFromD<SignedTag<V>>>::max();
+  const auto inRange = hn::Abs(whole) < Splat<V>(kLargest);
+  return hn::IfThenElse(hn::RebindMask(ints, inRange), hn::ConvertTo(ints, hn::IfThenElseZero(inRange, whole)),
+                        hn::Set(ints, kLargest) ^ hn::BroadcastSignBit(AsInts(whole)));
+}
+
+template <Rounding kMode, class Tag>
+HWY_INLINE auto DoublesAsFloats(Tag floats, const double* from) {
+  const hn::Rebind<double, Tag> doubles;
+  auto value = hn::LoadU(doubles, from);
+  using Longs = decltype(AsInts(value));
+  using Ints = decltype(LowInts(Longs()));
+  const auto exact = hn::Abs(value);
+  // The lowest bit lifts a tie just past halfway, and carries no other value across it.
+  if constexpr (kMode == NearestAway)
+    value = hn::BitCast(doubles, AsInts(value) | Ones<Longs>(exact < hn::Set(doubles, INFINITY)));
+  // Highway's portable code gives the largest float in place of infinity.
+  const auto overflows = LowInts(Ones<Longs>(exact >= hn::Set(doubles, 0x1.ffffffp127))) == Splat<Ints>(1);
+  auto nearest = hn::DemoteTo(floats, value);
+  nearest =
+      hn::IfThenElse(hn::RebindMask(floats, overflows), hn::CopySign(hn::Set(floats, INFINITY), nearest), nearest);
+  if constexpr (kMode == NearestEven || kMode == NearestAway) {
+    return nearest;
+  } else {
+    const auto rounded = hn::Abs(hn::PromoteTo(doubles, nearest));
+    const Ints overshot = LowInts(Ones<Longs>(rounded > exact));
+    return hn::BitCast(floats,
+                       Directed<kMode>(AsInts(nearest), overshot, overshot | LowInts(Ones<Longs>(rounded < exact)),
+                                       LowInts(Ones<Longs>(value < hn::Zero(doubles)))));
+  }
 }
 
 // An int64 is cut down to 48 bits, and then into two parts that floats hold exactly.
@@ -132,56 +196,59 @@ HWY_INLINE auto LongsAsFloats(Tag floats, const int64_t* from) {
                            part(magnitude & hn::Set(wide, 0xFFFFFF)) * scale);
 }
 
-template <class T>
-constexpr bool kIsFloat = !std::is_integral_v<T>;
-
-// 32-bit lanes, as many as the wider of the two types allows.
-template <class To, class From>
-using ConvertTag =
-    hn::Rebind<float, hn::ScalableTag<std::conditional_t<sizeof(To) == 8 || sizeof(From) == 8, double, float>>>;
-
-template <class To, class From, Rounding kMode>
-HWY_INLINE void ConvertVector(To* to, const From* from) {
+template <class To, class From, Rounding kMode, bool kWraps>
+HWY_INLINE void ConvertFromInts(To* to, const From* from) {
   const ConvertTag<To, From> floats;
   const hn::RebindToSigned<decltype(floats)> ints;
-  if constexpr (std::is_same_v<From, int64_t> && kIsFloat<To>) {
-    StoreLanes(LongsAsFloats<kMode>(floats, from), to);
-  } else if constexpr (std::is_same_v<From, int64_t>) {
+  if constexpr (std::is_same_v<From, int64_t>) {
     const hn::Rebind<int64_t, decltype(floats)> longs;
-    const auto clamped = hn::Clamp(hn::LoadU(longs, from), hn::Set(longs, INT32_MIN), hn::Set(longs, INT32_MAX));
-    const auto low = hn::TruncateTo(hn::Rebind<uint32_t, decltype(floats)>(),
-                                    hn::BitCast(hn::RebindToUnsigned<decltype(longs)>(), clamped));
-    StoreInts(AsInts(low), to);
-  } else if constexpr (!kIsFloat<From> && !kIsFloat<To>) {
-    StoreInts(LoadInts(ints, from), to);
-  } else if constexpr (!kIsFloat<From>) {
-    const auto value = LoadInts(ints, from);
-    const auto low = value & hn::Set(ints, 0xFF);
-    if constexpr (kIsFloat16<To>) {
-      static_assert(sizeof(From) < 4, "the step through float must be exact");
-      StoreNarrowed<kMode>(hn::ConvertTo(floats, value), to);
+    const hn::Rebind<double, decltype(floats)> doubles;
+    if constexpr (std::is_same_v<To, float>) {
+      StoreLanes(LongsAsFloats<kMode>(floats, from), to);
+    } else if constexpr (std::is_same_v<To, double>) {
+      const auto value = hn::LoadU(longs, from);
+      const auto low = value & hn::Set(longs, UINT32_MAX);
+      StoreLanes(RoundedSum<kMode>(hn::ConvertTo(doubles, value - low), hn::ConvertTo(doubles, low)), to);
     } else {
-      StoreLanes(RoundedSum<kMode>(hn::ConvertTo(floats, value - low), hn::ConvertTo(floats, low)), to);
+      StoreLongs<kWraps>(hn::LoadU(longs, from), to);
     }
+  } else if constexpr (kWraps) {
+    StoreInts(Wrapped<To>(LoadInts<true>(ints, from)), to);
   } else if constexpr (!kIsFloat<To>) {
-    const auto value = LoadLanes(floats, from);
-    const auto whole = hn::IfThenElseZero(value == value, RoundedToWhole<kMode>(value));
-    if constexpr (sizeof(To) == 8) {
-      const hn::Rebind<int64_t, decltype(floats)> longs;
-      const auto wide = hn::PromoteTo(hn::RebindToFloat<decltype(longs)>(), whole);
-      const auto limit = hn::Set(hn::RebindToFloat<decltype(longs)>(), 0x1p63);
-      const auto inRange = hn::RebindMask(longs, hn::Abs(wide) < limit);
-      const auto saturated = hn::Set(longs, INT64_MAX) ^ hn::BroadcastSignBit(AsInts(wide));
-      StoreLanes(
-          hn::IfThenElse(inRange, hn::ConvertTo(longs, hn::IfThenElseZero(hn::Abs(wide) < limit, wide)), saturated),
-          to);
-    } else {
-      const auto inRange = hn::Abs(whole) < hn::Set(floats, 0x1p31F);
-      const auto saturated = hn::Set(ints, INT32_MAX) ^ hn::BroadcastSignBit(AsInts(whole));
-      StoreInts(hn::IfThenElse(hn::RebindMask(ints, inRange), hn::ConvertTo(ints, hn::IfThenElseZero(inRange, whole)),
-                               saturated),
-                to);
-    }
+    StoreInts(LoadInts<false>(ints, from), to);
+  } else if constexpr (kIsFloat16<To>) {
+    static_assert(sizeof(From) < 4, "the step through float must be exact");
+    StoreNarrowed<kMode>(hn::ConvertTo(floats, LoadInts<false>(ints, from)), to);
+  } else if constexpr (kMode == NearestEven) {
+    StoreLanes(hn::ConvertTo(floats, LoadInts<false>(ints, from)), to);
+  } else {
+    const auto value = LoadInts<false>(ints, from);
+    const auto low = value & hn::Set(ints, 0xFF);
+    StoreLanes(RoundedSum<kMode>(hn::ConvertTo(floats, value - low), hn::ConvertTo(floats, low)), to);
+  }
+}
+
+template <class To, class From, Rounding kMode, bool kWraps>
+HWY_INLINE void ConvertVector(To* to, const From* from) {
+  const ConvertTag<To, From> floats;
+  if constexpr (!kIsFloat<From>) {
+    ConvertFromInts<To, From, kMode, kWraps>(to, from);
+  } else if constexpr (!kIsFloat<To>) {
+    const auto value = LoadLanes(hn::Rebind<LaneOf<From>, decltype(floats)>(), from);
+    auto whole = hn::IfThenElseZero(value == value, RoundedToWhole<kMode>(value));
+    if constexpr (kWraps) whole = Wrapped<To>(whole);
+    if constexpr (sizeof(From) == 8)
+      StoreLongs<false>(WholeAsInts(whole), to);
+    else if constexpr (sizeof(To) == 8)
+      StoreLanes(WholeAsInts(hn::PromoteTo(hn::Rebind<double, decltype(floats)>(), whole)), to);
+    else
+      StoreInts(WholeAsInts(whole), to);
+  } else if constexpr (std::is_same_v<From, double>) {
+    // Rounding to odd keeps all that a second rounding needs.
+    if constexpr (kIsFloat16<To>)
+      StoreNarrowed<kMode>(DoublesAsFloats<ToOdd>(floats, from), to);
+    else
+      StoreLanes(DoublesAsFloats<kMode>(floats, from), to);
   } else if constexpr (std::is_same_v<To, From>) {
     StoreLanes(RoundedToWhole<kMode>(LoadLanes(floats, from)), to);
   } else if constexpr (kIsFloat16<To>) {
@@ -191,110 +258,92 @@ HWY_INLINE void ConvertVector(To* to, const From* from) {
   }
 }
 
-template <class To, class From, Rounding kMode>
-void Convert(void* destination, const void* source, size_t count) {
-  constexpr size_t kStep = hn::MaxLanes(ConvertTag<To, From>());
-  auto* dst = static_cast<To*>(destination);
-  Reader<From, kStep> src({source});
-  size_t done = 0;
-  for (; done + kStep <= count; done += kStep) ConvertVector<To, From, kMode>(dst + done, src.At(done));
-  if (const size_t rest = count - done; rest != 0) {
-    To result[kStep];
-    ConvertVector<To, From, kMode>(result, src.Tail(done, rest));
-    std::memcpy(dst + done, result, rest * sizeof(To));
-  }
+template <class To, class From, Rounding kMode, bool kWraps = false>
+constexpr ConvertLoop kLoop = Convert<To, From, ConvertVector<To, From, kMode, kWraps>>;
+
+template <class T>
+HWY_INLINE void MakeFinite(T* to, const T* from) {
+  const hn::Rebind<int16_t, ConvertTag<T, T>> tag;
+  const auto patterns = hn::LoadU(tag, reinterpret_cast<const int16_t*>(from));
+  const auto magnitude = patterns & hn::Set(tag, INT16_MAX);
+  const auto finite = (patterns ^ magnitude) | hn::Min(magnitude, hn::Set(tag, T::kInfinity - 1));
+  hn::StoreU(hn::IfThenZeroElse(magnitude > hn::Set(tag, T::kInfinity), finite), tag, reinterpret_cast<int16_t*>(to));
 }
 
-// 4-bit integers go through bytes, this many at a time.
-constexpr size_t kNibbleChunk = 256;
-
-template <class From, Rounding kMode>
-void ConvertToNibbles(void* destination, const void* source, size_t count) {
-  const hn::ScalableTag<int8_t> tag;
-  for (size_t done = 0; done < count; done += kNibbleChunk) {
-    const size_t now = std::min(kNibbleChunk, count - done);
-    auto* dst = static_cast<int8_t*>(destination) + done / 2;
-    int8_t bytes[kNibbleChunk] = {};
-    int8_t packed[kNibbleChunk / 2];
-    Convert<int8_t, From, kMode>(bytes, static_cast<const From*>(source) + done, now);
-    for (size_t i = 0; i < kNibbleChunk / 2; i += hn::Lanes(tag)) {
-      hn::Vec<decltype(tag)> low;
-      hn::Vec<decltype(tag)> high;
-      hn::LoadInterleaved2(tag, bytes + 2 * i, low, high);
-      low = hn::Clamp(low, hn::Set(tag, -8), hn::Set(tag, 7)) & hn::Set(tag, 0xF);
-      StoreLanes(low | hn::ShiftLeft<4>(hn::Clamp(high, hn::Set(tag, -8), hn::Set(tag, 7))), packed + i);
-    }
-    if (now % 2 != 0) packed[now / 2] = static_cast<int8_t>(packed[now / 2] | (dst[now / 2] & 0xF0));
-    std::memcpy(dst, packed, (now + 1) / 2);
-  }
-}
-
-template <class To>
-void ConvertFromNibbles(void* destination, const void* source, size_t count) {
-  const hn::ScalableTag<int8_t> tag;
-  for (size_t done = 0; done < count; done += kNibbleChunk) {
-    const size_t now = std::min(kNibbleChunk, count - done);
-    int8_t packed[kNibbleChunk / 2] = {};
-    int8_t bytes[kNibbleChunk];
-    std::memcpy(packed, static_cast<const int8_t*>(source) + done / 2, (now + 1) / 2);
-    for (size_t i = 0; i < kNibbleChunk / 2; i += hn::Lanes(tag)) {
-      const auto pairs = LoadLanes(tag, packed + i);
-      hn::StoreInterleaved2(hn::ShiftRight<4>(hn::ShiftLeft<4>(pairs)), hn::ShiftRight<4>(pairs), tag, bytes + 2 * i);
-    }
-    Convert<To, int8_t, NearestEven>(static_cast<To*>(destination) + done, bytes, now);
-  }
+template <class To, ConvertLoop kConvert>
+void Saturating(void* dst, const void* src, size_t count) {
+  kConvert(dst, src, count);
+  Convert<To, To, MakeFinite<To>>(dst, dst, count);
 }
 
 template <class To, class From, Rounding kMode>
-ConvertLoop Instance() {
-  if constexpr (std::is_same_v<To, Int4Pair>)
-    return ConvertToNibbles<From, kMode>;
-  else
-    return Convert<To, From, kMode>;
+ConvertLoop Instance(Overflow overflow) {
+  if constexpr (!kIsFloat<To> && (kIsFloat<From> || kBitsOf<To> < kBitsOf<From>)) {
+    if (overflow == Overflow::Natural) return kLoop<To, From, kMode, true>;
+  } else if constexpr (kIsFloat16<To> && kIsFloat<From> && !std::is_same_v<From, To> && !std::is_same_v<From, Half>) {
+    if (overflow != Overflow::Natural) return Saturating<To, kLoop<To, From, kMode>>;
+  }
+  return kLoop<To, From, kMode>;
 }
 
 template <class To, class From>
-ConvertLoop InMode(Rounding rounding) {
-  constexpr bool kExact =
-      (!kIsFloat<From> && (std::is_same_v<To, Int4Pair> || !kIsFloat<To> || sizeof(To) > sizeof(From))) ||
-      (kIsFloat16<From> && std::is_same_v<To, float>);
-  if (kExact || rounding == None || rounding == NearestEven) return Instance<To, From, NearestEven>();
-  if constexpr (!kExact) {
-    if (rounding == Down) return Instance<To, From, Down>();
-    if (rounding == Up) return Instance<To, From, Up>();
-    if (rounding == NearestAway) return Instance<To, From, NearestAway>();
-    if (rounding == TowardZero) return Instance<To, From, TowardZero>();
-    if constexpr (kIsFloat16<To> && std::is_same_v<From, float>) {
-      if (rounding == ToOdd) return Instance<To, From, ToOdd>();
-    }
-  }
-  return nullptr;
+ConvertLoop InMode(Rounding rounding, Overflow overflow) {
+  const auto pick = [overflow]<class Mode>(Mode) { return Instance<To, From, Mode::value>(overflow); };
+  if constexpr (kIsFloat<To> ? sizeof(To) > sizeof(From) : !kIsFloat<From>)
+    return Instance<To, From, NearestEven>(overflow);
+  else if constexpr (std::is_same_v<From, double> && !kIsFloat<To>)
+    return ModeList<TowardZero>::Choose(rounding, pick);
+  else if constexpr (kIsFloat16<To> && std::is_same_v<From, float>)
+    return FiveModesAnd<ToOdd>::Choose(rounding, pick);
+  else
+    return FiveModesAnd<>::Choose(rounding, pick);
 }
+
+struct Request {
+  ElementType to;
+  Rounding rounding;
+  Overflow overflow;
+};
 
 template <class From, class... Results>
-ConvertLoop Row(ElementType to, Rounding rounding) {
-  return TypeList<Results...>::Choose(to, [rounding]<class To>(To*) { return InMode<To, From>(rounding); });
+ConvertLoop Row(Request request) {
+  return TypeList<Results...>::Choose(
+      request.to, [request]<class To>(To*) { return InMode<To, From>(request.rounding, request.overflow); });
 }
 
-ConvertLoop ConvertTable(ElementType to, ElementType from, Rounding rounding) {
+HWY_NOINLINE ConvertLoop ConvertTable(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
+  using E = ElementType;
+  if (((SetOf(to) | SetOf(from)) & (types::kFloats8 | types::kFp4)) != 0)
+    return SmallFloatTable(to, from, rounding, overflow);
+  const Request request{to, rounding, overflow};
   switch (from) {
-    case ElementType::Float32: return Row<float, float, Half, BFloat16, int16_t, int32_t, int64_t>(to, rounding);
-    case ElementType::Float16:
-      return Row<Half, float, Half, BFloat16, Int4Pair, int8_t, uint8_t, int16_t, int32_t>(to, rounding);
-    case ElementType::BFloat16: return Row<BFloat16, float, Half, BFloat16, int32_t>(to, rounding);
-    case ElementType::Int8: return Row<int8_t, Half, int16_t, int32_t>(to, rounding);
-    case ElementType::UInt8: return Row<uint8_t, Half, uint16_t, uint32_t>(to, rounding);
-    case ElementType::Int16:
-      return Row<int16_t, float, Half, Int4Pair, int8_t, uint8_t, int32_t, uint32_t>(to, rounding);
-    case ElementType::UInt16: return Row<uint16_t, uint8_t, uint32_t>(to, rounding);
-    case ElementType::Int32: return Row<int32_t, float, int8_t, uint8_t, int16_t, uint16_t, int64_t>(to, rounding);
-    case ElementType::UInt32: return Row<uint32_t, uint8_t, int16_t, uint16_t>(to, rounding);
-    case ElementType::Int64: return Row<int64_t, float, int32_t>(to, rounding);
-    case ElementType::Int4:
-      return TypeList<Half, BFloat16, int16_t>::Choose(
-          to, []<class To>(To*) -> ConvertLoop { return ConvertFromNibbles<To>; });
+    case E::Float64: return Row<double, float, BFloat16, int32_t, int64_t>(request);
+    case E::Float32: return Row<float, float, Half, BFloat16, int16_t, int32_t, int64_t>(request);
+    case E::Float16: return Row<Half, float, Half, BFloat16, Int4Pair, int8_t, uint8_t, int16_t, int32_t>(request);
+    case E::BFloat16: return Row<BFloat16, float, Half, BFloat16, int32_t>(request);
+    case E::Int4: return Row<Int4Pair, Half, BFloat16, int16_t>(request);
+    case E::Int8: return Row<int8_t, Half, int16_t, int32_t>(request);
+    case E::UInt8: return Row<uint8_t, Half, uint16_t, uint32_t>(request);
+    case E::Int16: return Row<int16_t, float, Half, Int4Pair, int8_t, uint8_t, int32_t, uint32_t>(request);
+    case E::UInt16: return Row<uint16_t, uint8_t, uint32_t>(request);
+    case E::Int32: return Row<int32_t, float, int8_t, uint8_t, int16_t, uint16_t, int64_t>(request);
+    case E::UInt32: return Row<uint32_t, uint8_t, int16_t, uint16_t>(request);
+    case E::Int64: return Row<int64_t, float, double, int32_t>(request);
     default: return nullptr;
   }
+}
+
+// A register's worth of lanes is converted faster than the table is searched, so each answer is kept.
+ConvertLoop RememberedLoop(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
+  constexpr int kRoundings = static_cast<int>(Hybrid) + 1;
+  constexpr int kOverflows = static_cast<int>(Overflow::SaturateKeepingNan) + 1;
+  static constinit std::atomic<ConvertLoop> known[kElementTypeLimit][kElementTypeLimit][kRoundings][kOverflows];
+  if (rounding > Hybrid) return nullptr;
+  auto& entry =
+      known[static_cast<int>(to)][static_cast<int>(from)][static_cast<int>(rounding)][static_cast<int>(overflow)];
+  ConvertLoop loop = entry.load(std::memory_order_relaxed);
+  if (loop == nullptr) entry.store(loop = ConvertTable(to, from, rounding, overflow), std::memory_order_relaxed);
+  return loop;
 }
 
 }  // namespace
@@ -304,10 +353,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace asctwin::simd {
 
-HWY_EXPORT(ConvertTable);
+HWY_EXPORT(RememberedLoop);
 
-ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding) {
-  return HWY_DYNAMIC_DISPATCH(ConvertTable)(to, from, rounding);
+ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
+  return HWY_DYNAMIC_DISPATCH(RememberedLoop)(to, from, rounding, overflow);
 }
 
 }  // namespace asctwin::simd

@@ -36,10 +36,17 @@ Loop FindCompare(Comparison comparison, ElementType type);
 using SelectLoop = void (*)(void* dst, const void* bits, size_t firstBit, Source a, Source b, size_t count);
 SelectLoop FindSelect(uint32_t elementBits);
 
-// dst[i] = src[i] as another type. Integer results saturate and NaN becomes 0. Between two floats of one type, it
-// rounds to a whole number. An odd count of 4-bit results leaves the last half byte alone.
+// dst[i] = src[i] as another type, in the modes that NarrowFloat describes. Between two floats of one type, it rounds
+// to a whole number. `overflow` only counts where the result's range is narrower, and not for float results or for
+// signed integers that are widened to unsigned ones, which saturate. An odd count of 4-bit results leaves the last half
+// byte alone. Finding a loop takes a few nanoseconds.
 using ConvertLoop = void (*)(void* dst, const void* src, size_t count);
-ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding);
+ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding, Overflow overflow);
+// Integer results saturate, and floats do not.
+inline ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding) {
+  const bool whole = (SetOf(to) & (types::kInts | types::kI4)) != 0;
+  return FindConvert(to, from, rounding, whole ? Overflow::Saturate : Overflow::Natural);
+}
 
 // dst[i] = the element offsets[i] bytes past `base`; offsets are below 2^31. May read 3 bytes past a narrow element.
 using GatherLoop = void (*)(void* dst, const void* base, const uint32_t* offsets, size_t count);

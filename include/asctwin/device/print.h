@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asctwin/device/instructions.h"
+#include "asctwin/numerics/small_numbers.h"
 
 namespace asctwin {
 
@@ -28,7 +29,7 @@ ASCTWIN_INLINE PrintArgument Printable(const Value& value) {
   PrintArgument argument{Kind::Whole, sizeof(T) < 8 ? 4 : 8, {}};
   if constexpr (kIsString<T>) {
     return Printable(value.c_str());
-  } else if constexpr (std::is_floating_point_v<T> || kIsFloat16<T>) {
+  } else if constexpr (std::is_floating_point_v<T> || kIsFloat16<T> || kIsSmallFloat<std::remove_cv_t<T>>) {
     argument.kind = Kind::Float;
     argument.real = value;
   } else if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {

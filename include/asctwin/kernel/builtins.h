@@ -5,16 +5,23 @@
 
 #include "asctwin/device/calls.h"
 #include "asctwin/kernel/language.h"
+#include "asctwin/numerics/small_numbers.h"
 
 using half = asctwin::Half;
 using bfloat16_t = asctwin::BFloat16;
 using int4b_t = asctwin::Int4Pair;
-using hifloat8_t = asctwin::StorageOnly<asctwin::ElementType::HiFloat8>;
-using fp8_e5m2_t = asctwin::StorageOnly<asctwin::ElementType::Float8E5M2>;
-using fp8_e4m3fn_t = asctwin::StorageOnly<asctwin::ElementType::Float8E4M3>;
-using fp8_e8m0_t = asctwin::StorageOnly<asctwin::ElementType::Float8E8M0>;
-using fp4x2_e2m1_t = asctwin::StorageOnly<asctwin::ElementType::Float4E2M1>;
-using fp4x2_e1m2_t = asctwin::StorageOnly<asctwin::ElementType::Float4E1M2>;
+using int4x2_t = asctwin::RegisterInt4Pair;
+using hifloat8_t = asctwin::HiFloat8;
+using fp8_e5m2_t = asctwin::Float8E5M2;
+using fp8_e4m3fn_t = asctwin::Float8E4M3;
+using fp8_e8m0_t = asctwin::Float8E8M0;
+using fp4x2_e2m1_t = asctwin::Float4E2M1Pair;
+using fp4x2_e1m2_t = asctwin::Float4E1M2Pair;
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 // A fixed underlying type, since kernels cast any integer to it.

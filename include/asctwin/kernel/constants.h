@@ -11,7 +11,7 @@ constexpr bool kIs950 = __NPU_ARCH__ == 3510;
 
 namespace AscendC {
 
-using ::int4b_t;
+using ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t, ::hifloat8_t, ::int4b_t, ::int4x2_t;
 
 enum class TPosition : uint8_t {
   GM,

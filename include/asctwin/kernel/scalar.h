@@ -97,6 +97,10 @@ constexpr float ToFloat(const T& value) {
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
 constexpr float Cast(bfloat16_t value) { return value; }
 constexpr bfloat16_t Cast(float value) { return value; }
+template <class T, class Result = float, std::enable_if_t<asctwin::kIsSmallFloat<T>, int> = 0>
+constexpr Result Cast(T value) {
+  return value;
+}
 
 template <class From, class To, RoundMode mode>
 ASCTWIN_INLINE To Cast(From value) {

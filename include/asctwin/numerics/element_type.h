@@ -70,14 +70,6 @@ constexpr uint32_t BitsOf(ElementType type) {
   }
 }
 
-// A type that kernels can declare and copy, but not compute with on the scalar unit.
-template <ElementType kType, class Storage = uint8_t>
-struct StorageOnly {
-  static constexpr ElementType kElementType = kType;
-  Storage bits;
-};
-using Int4Pair = StorageOnly<ElementType::Int4>;
-
 template <class T, class = void>
 constexpr ElementType kDeclaredElementType = ElementType::Undefined;
 template <class T>
@@ -113,6 +105,12 @@ constexpr TypeSet kNone = 0;
 constexpr TypeSet kF16 = SetOf(ElementType::Float16);
 constexpr TypeSet kBF16 = SetOf(ElementType::BFloat16);
 constexpr TypeSet kF32 = SetOf(ElementType::Float32);
+constexpr TypeSet kF64 = SetOf(ElementType::Float64);
+constexpr TypeSet kHiF8 = SetOf(ElementType::HiFloat8);
+constexpr TypeSet kE8M0 = SetOf(ElementType::Float8E8M0);
+constexpr TypeSet kFp8 = SetOf(ElementType::Float8E5M2) | SetOf(ElementType::Float8E4M3);
+constexpr TypeSet kFp4 = SetOf(ElementType::Float4E2M1) | SetOf(ElementType::Float4E1M2);
+constexpr TypeSet kBool = SetOf(ElementType::Bool);
 constexpr TypeSet kI4 = SetOf(ElementType::Int4);
 constexpr TypeSet kI8 = SetOf(ElementType::Int8);
 constexpr TypeSet kU8 = SetOf(ElementType::UInt8);
@@ -123,6 +121,7 @@ constexpr TypeSet kU32 = SetOf(ElementType::UInt32);
 constexpr TypeSet kI64 = SetOf(ElementType::Int64);
 constexpr TypeSet kU64 = SetOf(ElementType::UInt64);
 constexpr TypeSet kFloats = kF16 | kF32;
+constexpr TypeSet kFloats8 = kFp8 | kHiF8 | kE8M0;
 constexpr TypeSet kInts8 = kI8 | kU8;
 constexpr TypeSet kInts16 = kI16 | kU16;
 constexpr TypeSet kInts32 = kI32 | kU32;

@@ -50,6 +50,19 @@ constexpr bool ReadsDestination(Op op) { return op >= Op::MulAddDst && op <= Op:
 // Numbered as AscendC::RoundMode is. None rounds as NearestEven does, where a conversion has to round.
 enum class Rounding : uint8_t { None, NearestEven, Down, Up, NearestAway, TowardZero, ToOdd, Hybrid };
 
+// What a conversion does with a value that its result cannot hold.
+enum class Overflow : uint8_t {
+  // Integers keep their low bits, but infinities saturate and NaN becomes 0. Floats give infinity, or else NaN.
+  Natural,
+  // Gives the nearest finite value, and 0 for NaN.
+  Saturate,
+  // The same, but the 8-bit floats keep NaN.
+  SaturateKeepingNan,
+};
+
+// What one Cast asks for. The core's control register decides whether that counts.
+enum class CastSaturation : uint8_t { Unstated, Off, On };
+
 // Numbered as AscendC::CMPMODE is.
 enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual };
 
