@@ -44,6 +44,7 @@ ASCTWIN_INLINE void Trap() { asctwin::Refuse("the kernel called Trap"); }
 }  // namespace AscendC
 
 #define ascendc_assert(condition, ...) ::asctwin::Assert(static_cast<bool>(condition), #condition, ##__VA_ARGS__)
+#define ASSERT_MSG(...) ascendc_assert(__VA_ARGS__)
 #ifndef NDEBUG
 // The kernel language's assert also takes a message.
 #undef assert
