@@ -55,7 +55,10 @@ uint64_t EncodeKey(const TemplateArguments& declared, std::span<const uint64_t> 
   uint64_t shift = 0;
   for (size_t i = 0; i < values.size(); shift += declared[i++].bits) {
     const TemplateArgument& argument = declared[i];
-    if (!Lists(argument, values[i]) && !ParameterOf(argument)) {
+    // Tiling that two operators share packs both keys by one declaration, which may list a flag that only one sets as
+    // 0.
+    const bool isFlag = argument.kind == Kind::Value && argument.bits == 1;
+    if (!isFlag && !Lists(argument, values[i]) && !ParameterOf(argument)) {
       throw Error("template argument {} must be one of {}, but is {}", argument.name, fmt::join(argument.values, ", "),
                   values[i]);
     }
@@ -114,14 +117,11 @@ const TemplateArguments* RequireSelection(const TemplateArguments& declared,
   throw Error("ASCENDC_TPL_SEL does not select the template arguments ({})", fmt::join(values, ", "));
 }
 
-uint64_t EncodeOrLog(const TemplateArguments& declared, const std::vector<TemplateArguments>& selections,
-                     const std::vector<KeyValue>& values) {
+uint64_t EncodeOrLog(const TemplateArguments& declared, const std::vector<KeyValue>& values) {
   std::vector<uint64_t> numbers(values.size());
   std::transform(values.begin(), values.end(), numbers.begin(), [](KeyValue given) { return given.value; });
   try {
-    const uint64_t key = EncodeKey(declared, numbers);
-    RequireSelection(declared, selections, numbers);
-    return key;
+    return EncodeKey(declared, numbers);
   } catch (const Error& error) {
     LogFormatted(LogLevel::Error, "GET_TPL_TILING_KEY", 0, "%s", error.what());
     return kInvalidTilingKey;

@@ -56,7 +56,7 @@ std::optional<uint64_t> Evaluate(TokenSpan tokens) {
   return sum;
 }
 
-TemplateArguments ReadArguments(std::span<const TokenSpan> list) {
+TemplateArguments ReadArguments(std::span<const TokenSpan> list, bool isSelection) {
   static const std::map<std::string_view, Kind> kinds = {{"Type", Kind::Type},
                                                          {"Value", Kind::Value},
                                                          {"Position", Kind::Position},
@@ -76,7 +76,11 @@ TemplateArguments ReadArguments(std::span<const TokenSpan> list) {
     };
     const auto rest = std::span(items).subspan(3);
     std::vector<KeyValue> values;
-    for (size_t i = 0; kind != Kind::Struct && i < rest.size(); ++i) values.emplace_back(number(rest[i]));
+    for (size_t i = 0; kind != Kind::Struct && i < rest.size(); ++i) {
+      // A name that is no macro selects nothing, and real operators have such leftovers.
+      const bool isLeftover = isSelection && rest[i].size() == 1 && !Evaluate(rest[i]);
+      if (!isLeftover) values.emplace_back(number(rest[i]));
+    }
     arguments.emplace_back(kind, kind == Kind::Struct ? TextOf(rest) : Unquoted(items[1]), number(items[2]), values);
   }
   return arguments;
@@ -120,9 +124,9 @@ KernelMarks::KernelMarks(std::string_view preprocessed) {
     } else if (what == "struct_if" && !rest.empty()) {
       conditionalStructs.push_back({Unquoted(rest[0]), TextOf(rest.subspan(1))});
     } else if (what == "declared") {
-      declared = ReadArguments(rest);
+      declared = ReadArguments(rest, false);
     } else if (what == "selections") {
-      for (const TokenSpan selection : rest) selections.push_back(ReadArguments(ItemsOf(selection)));
+      for (const TokenSpan selection : rest) selections.push_back(ReadArguments(ItemsOf(selection), true));
     }
   }
 }

@@ -58,14 +58,11 @@
 #include "asctwin/host/template_table.h"
 #define ASCENDC_TPL_ARGS_DECL(name, ...) \
   [[maybe_unused]] static const ::asctwin::TemplateArguments asctwinDeclaredArguments { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...) \
-  [[maybe_unused]] static const std::vector<::asctwin::TemplateArguments> asctwinSelections { __VA_ARGS__ }
-#define ASCENDC_TPL_ARGS_SEL(...) \
-  ::asctwin::TemplateArguments { __VA_ARGS__ }
+// The vendor never compiles the selections, so they may hold undefined names. They count when the kernel is built.
+#define ASCENDC_TPL_SEL(...)
 #define ASCTWIN_TPL(kind, name, bits, ...) \
   ::asctwin::TemplateArgument(::asctwin::TemplateArgument::Kind::kind, #name, bits, {__VA_ARGS__})
-#define ASCENDC_TPL_TILING_STRUCT_SEL(...) ASCTWIN_TPL(Struct, , 0, )
-#define GET_TPL_TILING_KEY(...) ::asctwin::EncodeOrLog(asctwinDeclaredArguments, asctwinSelections, {__VA_ARGS__})
+#define GET_TPL_TILING_KEY(...) ::asctwin::EncodeOrLog(asctwinDeclaredArguments, {__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 #endif
 

@@ -28,8 +28,7 @@ struct TemplateArgument {
 };
 using TemplateArguments = std::vector<TemplateArgument>;
 
-// Logs an error and gives an invalid key if the values are not a declared and selected combination.
-uint64_t EncodeOrLog(const TemplateArguments& declared, const std::vector<TemplateArguments>& selections,
-                     const std::vector<KeyValue>& values);
+// Logs an error and gives an invalid key if the values are not among the declared ones.
+uint64_t EncodeOrLog(const TemplateArguments& declared, const std::vector<KeyValue>& values);
 
 }  // namespace asctwin
