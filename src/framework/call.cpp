@@ -150,6 +150,9 @@ gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call) {
       tensor.GetShape().MutableOriginShape() = ToShape(argument.shape);
       tensor.GetShape().MutableStorageShape() = ToShape(argument.KernelShape());
       tensor.SetData(argument.Data(), argument.Bytes());
+      if (!op.Parameters()[i].takesStrides || argument.IsContiguous()) continue;
+      tensor.viewStride.emplace();
+      for (const int64_t stride : argument.strides) tensor.viewStride->AppendStride(stride);
     }
   }
   for (size_t i = 0; i < call.attributes.size(); ++i) {

@@ -199,6 +199,7 @@ void Executor::Tile() {
   tiling_.data.assign(buffer.data(), buffer.data() + dirtyBytes);
   tiling_.key = context.GetTilingKey();
   tiling_.blocks = context.GetBlockDim();
+  tiling_.localMemoryBytes = context.GetLocalMemorySize();
   tiling_.initializesOutputs = context.NeedAtomic();
   const size_t count = context.GetWorkspaceNum();
   const size_t* sizes = context.GetWorkspaceSizes(count);

@@ -14,7 +14,8 @@ struct Tiling {
   std::vector<std::byte> data;
   uint64_t key = 0;
   uint32_t blocks = 0;
-  uint64_t workspaceBytes = 0;  // With the system's part.
+  uint64_t workspaceBytes = 0;    // With the system's part.
+  uint32_t localMemoryBytes = 0;  // The UB that the kernel keeps from the SIMT cache. 0 if tiling did not say.
   bool initializesOutputs = false;
 };
 

@@ -183,6 +183,9 @@ class TilingData {
 
 class TilingContext : public ExtendedKernelContext {
   static const StorageShape* ShapeOf(const Tensor* tensor) { return tensor != nullptr ? &tensor->GetShape() : nullptr; }
+  static const Stride* StrideOf(const Tensor* tensor) {
+    return tensor != nullptr && tensor->viewStride ? &*tensor->viewStride : nullptr;
+  }
 
   template <class T>
   static ge::graphStatus Set(T& field, T value) {
@@ -201,6 +204,17 @@ class TilingContext : public ExtendedKernelContext {
 
   ASCTWIN_INPUT_ACCESSORS(Shape, ShapeOf)
   const StorageShape* GetOutputShape(size_t index) const { return ShapeOf(node_.outputs.At(index)); }
+
+  ASCTWIN_INPUT_ACCESSORS(Stride, StrideOf)
+  const Stride* GetOutputStride(size_t index) const { return StrideOf(node_.outputs.At(index)); }
+  bool InputIsView(size_t index) const { return GetInputStride(index) != nullptr; }
+  bool RequiredInputIsView(size_t parameter) const { return GetRequiredInputStride(parameter) != nullptr; }
+  bool OptionalInputIsView(size_t parameter) const { return GetOptionalInputStride(parameter) != nullptr; }
+  bool DynamicInputIsView(size_t parameter, size_t member) const {
+    return GetDynamicInputStride(parameter, member) != nullptr;
+  }
+  bool OutputIsView(size_t index) const { return GetOutputStride(index) != nullptr; }
+
   fe::PlatFormInfos* GetPlatformInfo() const { return &platform_; }
   int32_t GetDeterministic() const { return deterministic_ != 0 ? 1 : 0; }
   int32_t GetDeterministicLevel() const { return deterministic_; }

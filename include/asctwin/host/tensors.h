@@ -1,6 +1,8 @@
 // Shapes and tensors as tiling and infershape see them.
 #pragma once
 
+#include <optional>
+
 #include "asctwin/host/ge_types.h"
 
 namespace gert {
@@ -49,6 +51,31 @@ class Shape {
  private:
   size_t rank_ = 0;
   int64_t dimensions_[kMaxDimNum] = {};
+};
+
+// For each axis, the distance between neighbours in elements.
+class Stride {
+ public:
+  static constexpr size_t kMaxDimNum = Shape::kMaxDimNum;
+
+  Stride() = default;
+  Stride(std::initializer_list<int64_t> strides) : strides_(strides) {}
+
+  size_t GetDimNum() const { return strides_.GetDimNum(); }
+  void SetDimNum(size_t rank) { strides_.SetDimNum(rank); }
+  int64_t GetStride(size_t axis) const { return strides_.GetDim(axis); }
+  void SetStride(size_t axis, int64_t stride) { strides_.SetDim(axis, stride); }
+  Stride& AppendStride(int64_t stride) {
+    strides_.AppendDim(stride);
+    return *this;
+  }
+  const int64_t& operator[](size_t axis) const { return strides_[axis]; }
+  int64_t& operator[](size_t axis) { return strides_[axis]; }
+  bool operator==(const Stride& other) const { return strides_ == other.strides_; }
+  bool operator!=(const Stride& other) const { return strides_ != other.strides_; }
+
+ private:
+  Shape strides_;
 };
 
 class StorageShape {
@@ -110,6 +137,9 @@ class Tensor : public CompileTimeTensorDesc {
     data_ = data;
     bytes_ = bytes;
   }
+
+  // Only a tensor that reaches its kernel with gaps has one.
+  std::optional<Stride> viewStride;
 
  private:
   StorageShape shape_;
