@@ -21,7 +21,7 @@ PLAIN_TILING_MACROS = """
 #define END_TILING_DATA_DEF };
 """
 # The test programs include these projects' generated headers.
-PACKAGED_PROJECTS = ["features", "host_values"]
+PACKAGED_PROJECTS = ["features", "host_values", "family/stretch"]
 
 
 def write_database(folder: Path) -> set[Path]:
@@ -48,6 +48,15 @@ def flags_for_tiling(kernel: Path, text: str, scratch: Path) -> list[str]:
     return ["-include", str(header), *(f"-DASCTWIN_TILING_STRUCT={name}" for name in names[:1])]
 
 
+def flags_for_neighbours(kernel: Path, scratch: Path) -> list[str]:
+    """Lets `../name/x.h` find the kernel header of the project beside this one."""
+    stage = Path(tempfile.mkdtemp(dir=scratch))
+    (stage / "_").mkdir()
+    for folder in kernel.parents[2].glob("*/op_kernel"):
+        (stage / folder.parent.name).symlink_to(folder)
+    return ["-I", str(stage / "_")]
+
+
 def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
     text = source.read_text(errors="replace")
     flags = [
@@ -64,7 +73,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         flags += ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"]
     if "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
-        flags += flags_for_tiling(source, text, scratch)
+        flags += flags_for_tiling(source, text, scratch) + flags_for_neighbours(source, scratch)
     elif "op_host" not in source.parts:
         flags += KERNEL_FLAGS + [f"-isystem{headers}" for headers in scratch.glob("*/op_api/include")]
     # clang-tidy reads a launch as a plain call.
@@ -88,7 +97,7 @@ def main() -> int:
         scratch = Path(name)
         built = write_database(scratch)
         for project in PACKAGED_PROJECTS:
-            folder, package = ROOT / "tests/projects" / project, scratch / project
+            folder, package = ROOT / "tests/projects" / project, scratch / Path(project).name
             subprocess.run(
                 [ROOT / "build/bin/asctwin", "build", folder, "-o", package], check=True, capture_output=True
             )

@@ -7,18 +7,19 @@
 #include "device/error.h"
 #include "device/settings.h"
 #include "toolchain/compiler.h"
+#include "toolchain/host_linker.h"
 #include "toolchain/kernel_builder.h"
 
 namespace asctwin {
 namespace {
 
-fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
+Arguments CompileHost(const Project& project, const Chip& chip, bool debug, const std::vector<fs::path>& sources,
+                      const Arguments& projectFlags) {
   const Compiler& compiler = Compiler::Instance();
   Arguments flags = {"-std=c++17", "-w", "-fvisibility=hidden", debug ? "-O0" : "-O1", debug ? "-g" : "-g1"};
   // Reading an absent input or attribute must crash at its line, and not be optimized into some value.
   flags.push_back("-fno-delete-null-pointer-checks");
-  for (const fs::path& folder : project.hostIncludes) flags += {"-I", folder};
-  const std::vector<fs::path> sources = project.HostSources(chip);
+  flags += projectFlags;
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {
     objects[i] = Cached(
@@ -40,10 +41,7 @@ fs::path BuildHost(const Project& project, const Chip& chip, bool debug) {
           }
         });
   });
-  return Cached(Arguments{"host library", compiler.Identity()} + objects, "host.so", [&](const fs::path& output) {
-    compiler.Run(objects + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
-    return std::set<fs::path>();
-  });
+  return objects;
 }
 
 bool Lists(const Project& project, const Chip& chip) {
@@ -64,9 +62,11 @@ const Chip& OperatorSource::ChipToUse() const {
 }
 
 OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
-                                                  const std::function<fs::path()>& build) const {
+                                                  const std::function<fs::path()>& build) const try {
   const std::string name = Digest(identity + Arguments{debug_ ? "debug" : ""}) + ".so";
   return {!prebuilt_.empty() && fs::exists(prebuilt_ / name) ? prebuilt_ / name : build(), name};
+} catch (const Error& error) {
+  throw Error("{}{}", error.what(), project_.MissingDependencyNote()).WithCode(error.CodeOr(0));
 }
 
 OperatorSource::Binary OperatorSource::HostBinary(const Chip& chip) const {
@@ -75,7 +75,9 @@ OperatorSource::Binary OperatorSource::HostBinary(const Chip& chip) const {
                 fmt::join(project_.chips, ", "))
         .WithCode(ACLNN_ERR_RUNTIME_ERROR);
   }
-  return PrebuiltOr({chip.BuildName()}, [&] { return BuildHost(project_, chip, debug_); });
+  return PrebuiltOr({chip.BuildName()}, [&] {
+    return LinkHost(project_, chip, std::bind_front(CompileHost, std::cref(project_), std::cref(chip), debug_));
+  });
 }
 
 OperatorSource::Binary OperatorSource::KernelBinary(const Operator& op, const Variant& variant) const {
@@ -107,6 +109,7 @@ std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, co
     throw Error("{} has the operators [{}] for {}; {}", project_.folder.string(), fmt::join(names, ", "), chip.family,
                 name.empty() ? "choose one with --op" : "none is " + name);
   }
+  RequireTiling(project_, Host(chip), name.empty() ? names[0] : name);
   return op = std::make_shared<Operator>(
              Host(chip), name.empty() ? names[0] : name, chip, [this](const Operator& self, const Variant& variant) {
                void* library = dlopen(KernelBinary(self, variant).path.c_str(), RTLD_NOW | RTLD_LOCAL);

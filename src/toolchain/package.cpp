@@ -38,6 +38,7 @@ Json Stage(const Project& project, const fs::path& sources) {
   for (const auto& paths : {std::vector(files.begin(), files.end()), project.hostIncludes, project.kernelIncludes})
     std::for_each(paths.begin(), paths.end(), widen);
   for (const auto& [name, folder] : project.neighbours) widen(folder);
+  for (const OperatorFolder& dependency : project.dependencies) widen(dependency.folder);
 
   for (const fs::path& file : files) {
     fs::create_directories((sources / file.lexically_relative(root)).parent_path());
@@ -55,6 +56,10 @@ Json Stage(const Project& project, const fs::path& sources) {
   for (const fs::path& folder : project.hostIncludes) json["host_includes"].push_back(staged(folder));
   for (const fs::path& folder : project.kernelIncludes) json["kernel_includes"].push_back(staged(folder));
   for (const auto& [name, folder] : project.neighbours) json["neighbours"][name] = staged(folder);
+  for (const OperatorFolder& dependency : project.dependencies)
+    json["dependencies"].push_back(
+        {{"folder", staged(dependency.folder)}, {"tiling_folders", dependency.tilingFolders}});
+  if (!project.missingDependencies.empty()) json["missing_dependencies"] = project.missingDependencies;
   for (const KernelSettings& one : project.settings) {
     json["settings"].push_back({{"operator", one.operatorName},
                                 {"chips", one.chips},
@@ -67,12 +72,17 @@ Json Stage(const Project& project, const fs::path& sources) {
 
 Project ReadProject(const Json& json, const fs::path& sources) {
   const auto staged = [&](const Json& path) { return (sources / path.get<std::string>()).lexically_normal(); };
-  Project project{staged(json.at("folder"))};
+  const auto operatorFolder = [&](const Json& one) {
+    return OperatorFolder{staged(one.at("folder")), one.at("tiling_folders")};
+  };
+  Project project{operatorFolder(json)};
+  for (const Json& dependency : json.value("dependencies", Json()))
+    project.dependencies.push_back(operatorFolder(dependency));
+  project.missingDependencies = json.value("missing_dependencies", std::set<std::string>());
   for (const Json& folder : json.at("host_includes")) project.hostIncludes.push_back(staged(folder));
   for (const Json& folder : json.at("kernel_includes")) project.kernelIncludes.push_back(staged(folder));
   for (const auto& neighbour : json.at("neighbours").items())
     project.neighbours[neighbour.key()] = staged(neighbour.value());
-  json.at("tiling_folders").get_to(project.tilingFolders);
   json.at("chips").get_to(project.chips);
   for (const Json& one : json.at("settings")) {
     project.settings.push_back(

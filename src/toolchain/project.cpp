@@ -1,5 +1,7 @@
 #include "toolchain/project.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
@@ -8,92 +10,11 @@
 #include "device/error.h"
 #include "toolchain/cmake_reader.h"
 #include "toolchain/compiler.h"
+#include "toolchain/repository.h"
+#include "toolchain/source_files.h"
 
 namespace asctwin {
 namespace {
-
-bool IsCode(const fs::path& path) {
-  static const std::set<fs::path> endings = {".cpp", ".cc", ".asc", ".h", ".hpp", ".inc", ".inl"};
-  return endings.contains(path.extension());
-}
-
-// Without the hand-written aclnn layer and the tests.
-std::set<fs::path> CodeUnder(const fs::path& folder) {
-  std::set<fs::path> files;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
-    const std::string name = entry->path().filename();
-    if (name == "op_api" || name == "tests" || name == "build" || name.starts_with('.'))
-      entry.disable_recursion_pending();
-    else if (entry->is_regular_file() && IsCode(entry->path()))
-      files.insert(entry->path());
-  }
-  return files;
-}
-
-Arguments IncludesOf(const fs::path& file) {
-  Arguments names;
-  std::istringstream text(ReadFile(file));
-  for (std::string line; std::getline(text, line);) {
-    const size_t hash = line.find_first_not_of(" \t\xEF\xBB\xBF");
-    if (hash == std::string::npos || line[hash] != '#' ||
-        line.find("include", hash) != line.find_first_not_of(" \t", hash + 1))
-      continue;
-    const size_t open = line.find_first_of("\"<", hash);
-    if (open != std::string::npos)
-      names.push_back(line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1));
-  }
-  return names;
-}
-
-using NeighbourFinder = std::function<fs::path(const std::string& name)>;
-
-// Adds all that `files` include. `neighbourOf` gives the folder that `../name` stands for, or an empty path.
-void FollowIncludes(std::set<fs::path>& files, const std::vector<fs::path>& folders,
-                    const NeighbourFinder& neighbourOf) {
-  for (std::vector<fs::path> unread(files.begin(), files.end()); !unread.empty();) {
-    const fs::path file = std::move(unread.back());
-    unread.pop_back();
-    const auto take = [&](const fs::path& candidate) {
-      std::error_code ignored;
-      if (!fs::is_regular_file(candidate, ignored)) return false;
-      if (files.insert(candidate.lexically_normal()).second) unread.push_back(candidate.lexically_normal());
-      return true;
-    };
-    for (std::string name : IncludesOf(file)) {
-      if (take(file.parent_path() / name) ||
-          std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) { return take(folder / name); }))
-        continue;
-      if (!neighbourOf || !name.starts_with("../")) continue;
-      while (name.starts_with("../")) name.erase(0, 3);
-      const size_t slash = name.find('/');
-      if (const fs::path folder = neighbourOf(name.substr(0, slash)); !folder.empty())
-        take(folder / name.substr(slash + 1));
-    }
-  }
-}
-
-fs::path FindRepository(const fs::path& folder) {
-  for (fs::path root = folder; root != root.root_path(); root = root.parent_path()) {
-    if (fs::is_directory(root / "common/inc")) return root;
-  }
-  return {};
-}
-
-fs::path FindNeighbour(const fs::path& project, const fs::path& repository, const std::string& name) {
-  if (name == "inc") return repository.empty() ? repository : repository / "common/inc/op_kernel";
-  std::set<fs::path> families;
-  for (const fs::path& top : {repository, project.parent_path().parent_path()}) {
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(repository.empty() ? repository : top, ignored))
-      families.insert(entry.path());
-  }
-  std::vector<fs::path> candidates = {project.parent_path()};
-  candidates.insert(candidates.end(), families.begin(), families.end());
-  for (const fs::path& family : candidates) {
-    if (fs::is_directory(family / name / "op_kernel")) return family / name / "op_kernel";
-  }
-  return {};
-}
 
 void TakeOptions(KernelSettings& settings, const Arguments& options) {
   for (const std::string& option : options) {
@@ -105,17 +26,52 @@ void TakeOptions(KernelSettings& settings, const Arguments& options) {
   }
 }
 
-void ReadCMakeFile(Project& project, const fs::path& path) {
-  for (const CMakeCall& call : ReadCMakeCalls(fs::exists(path) ? ReadFile(path) : "")) {
-    const Arguments chips = call.After("COMPUTE_UNIT") + call.After("COMPUTE_UNITS");
+std::vector<CMakeCall> CMakeCallsOf(const fs::path& folder) {
+  std::vector<CMakeCall> calls;
+  for (const fs::path& part : {folder, folder / "op_host", folder / "op_kernel"}) {
+    if (!fs::exists(part / "CMakeLists.txt")) continue;
+    for (CMakeCall& call : ReadCMakeCalls(ReadFile(part / "CMakeLists.txt"))) calls.push_back(std::move(call));
+  }
+  return calls;
+}
+
+Arguments ChipsOf(const CMakeCall& call) { return call.After("COMPUTE_UNIT") + call.After("COMPUTE_UNITS"); }
+
+OperatorFolder ReadOperatorFolder(const fs::path& folder) {
+  OperatorFolder result{folder};
+  for (const CMakeCall& call : CMakeCallsOf(folder)) {
+    const Arguments chips = ChipsOf(call);
     const Arguments folders = call.After("TILING_DIR");
     for (size_t i = 0; i < std::min(chips.size(), folders.size()); ++i)
-      project.tilingFolders[ToLower(chips[i])] = folders[i];
+      result.tilingFolders[ToLower(chips[i])] = folders[i];
+  }
+  return result;
+}
 
+// Breadth first, and each folder once, since operators may list each other.
+void FindDependencies(Project& project, const Repository& repository) {
+  std::vector<fs::path> found = {project.folder};
+  for (size_t i = 0; i < found.size(); ++i) {
+    for (const CMakeCall& call : CMakeCallsOf(found[i])) {
+      for (const std::string& name : call.After("DEPENDENCIES")) {
+        const fs::path folder = name == project.folder.filename() ? project.folder : repository.OperatorFolder(name);
+        if (folder.empty()) {
+          project.missingDependencies.insert(name);
+        } else if (std::find(found.begin(), found.end(), folder) == found.end()) {
+          found.push_back(folder);
+          project.dependencies.push_back(ReadOperatorFolder(folder));
+        }
+      }
+    }
+  }
+}
+
+void ReadKernelSettings(Project& project) {
+  for (const CMakeCall& call : CMakeCallsOf(project.folder)) {
     const auto first = [&](std::string_view keyword) {
       return call.After(keyword).empty() ? std::string() : call.After(keyword)[0];
     };
-    KernelSettings settings{first("OP_TYPE"), chips,
+    KernelSettings settings{first("OP_TYPE"), ChipsOf(call),
                             first("KERNEL_FILE").empty()
                                 ? first("KERNEL_SRC")
                                 : (fs::path(first("KERNEL_DIR")) / first("KERNEL_FILE")).string()};
@@ -163,10 +119,9 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
     if (!fs::is_directory(folder / part))
       throw Error("{} holds no operator: it has no {} folder", folder.string(), part);
   }
-  Project project{fs::canonical(folder)};
+  Project project{ReadOperatorFolder(fs::canonical(folder))};
   const fs::path host = project.folder / "op_host";
   const fs::path kernel = project.folder / "op_kernel";
-  const fs::path repository = FindRepository(project.folder);
   project.hostIncludes = {host, project.folder, kernel};
   project.kernelIncludes = {kernel};
   for (const fs::path& extra : extraIncludes) {
@@ -174,9 +129,11 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
     project.hostIncludes.push_back(fs::canonical(extra));
     project.kernelIncludes.push_back(fs::canonical(extra));
   }
-  if (!repository.empty())
-    project.hostIncludes.insert(project.hostIncludes.end(),
-                                {repository / "common/inc", repository, repository / "common/inc/op_host"});
+  const Repository repository(project.folder, {project.kernelIncludes.begin() + 1, project.kernelIncludes.end()});
+  const fs::path& root = repository.Root();
+  if (!root.empty())
+    project.hostIncludes.insert(project.hostIncludes.end(), {root / "common/inc", root, root / "common/inc/op_host"});
+  FindDependencies(project, repository);
 
   // Which host code to compile depends on the chip, so the chips must be known before any of it has run.
   std::string definitions;
@@ -192,12 +149,12 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
       project.chips.push_back(name);
   }
 
-  if (!repository.empty())
-    ReadRepositorySettings(project, repository / "scripts/kernel/binary_config/ascendc_config.json", definitions);
-  for (const fs::path& part : {project.folder, host, kernel}) ReadCMakeFile(project, part / "CMakeLists.txt");
+  if (!root.empty())
+    ReadRepositorySettings(project, root / "scripts/kernel/binary_config/ascendc_config.json", definitions);
+  ReadKernelSettings(project);
   std::set<fs::path> kernelFiles = CodeUnder(kernel);
   FollowIncludes(kernelFiles, project.kernelIncludes, [&](const std::string& name) {
-    if (!project.neighbours.contains(name)) project.neighbours[name] = FindNeighbour(project.folder, repository, name);
+    if (!project.neighbours.contains(name)) project.neighbours[name] = repository.KernelFolder(name);
     return project.neighbours[name];
   });
   std::erase_if(project.neighbours, [](const auto& neighbour) { return neighbour.second.empty(); });
@@ -218,7 +175,7 @@ KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip&
   return merged;
 }
 
-std::vector<fs::path> Project::HostSources(const Chip& chip) const {
+std::vector<fs::path> OperatorFolder::HostSources(const Chip& chip) const {
   const auto declared = tilingFolders.find(chip.BuildName());
   const std::string own =
       declared != tilingFolders.end() ? declared->second : std::string(chip.architecture->directory);
@@ -231,6 +188,20 @@ std::vector<fs::path> Project::HostSources(const Chip& chip) const {
   return sources;
 }
 
+std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& dependency) const {
+  std::vector<fs::path> folders = {dependency.folder / "op_host", dependency.folder, dependency.folder / "op_kernel"};
+  folders.insert(folders.end(), hostIncludes.begin(), hostIncludes.end());
+  return folders;
+}
+
+std::string Project::MissingDependencyNote() const {
+  if (missingDependencies.empty()) return "";
+  return fmt::format(
+      "\nDEPENDENCIES lists [{}], but no such operator folder is beside {}, in its repository, or in a folder given "
+      "with -I",
+      fmt::join(missingDependencies, ", "), folder.string());
+}
+
 std::set<fs::path> Project::ReachableFiles() const {
   std::set<fs::path> files = CodeUnder(folder / "op_kernel");
   FollowIncludes(files, kernelIncludes,
@@ -238,6 +209,11 @@ std::set<fs::path> Project::ReachableFiles() const {
   std::set<fs::path> hostFiles = CodeUnder(folder / "op_host");
   FollowIncludes(hostFiles, hostIncludes, nullptr);
   files.merge(hostFiles);
+  for (const OperatorFolder& dependency : dependencies) {
+    hostFiles = CodeUnder(dependency.folder / "op_host");
+    FollowIncludes(hostFiles, HostIncludesOf(dependency), nullptr);
+    files.merge(hostFiles);
+  }
   return files;
 }
 

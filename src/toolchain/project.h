@@ -21,23 +21,34 @@ struct KernelSettings {
   Arguments defines;
 };
 
-struct Project {
+// A folder with op_host, op_kernel or both.
+struct OperatorFolder {
+  std::vector<fs::path> HostSources(const Chip& chip) const;
+
+  fs::path folder;
+  // By chip, the subfolder of op_host with its tiling, where the folder's CMake says so.
+  std::map<std::string, std::string> tilingFolders;
+};
+
+struct Project : OperatorFolder {
   // Understands the layout of ops-nn and the stand-alone one.
   static Project Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes);
 
   // All the settings that apply, later ones over earlier.
   KernelSettings SettingsFor(const std::string& operatorName, const Chip& chip) const;
-  std::vector<fs::path> HostSources(const Chip& chip) const;
+  std::vector<fs::path> HostIncludesOf(const OperatorFolder& dependency) const;
+  // A line to add to an error that a missing dependency may explain. Empty if none is missing.
+  std::string MissingDependencyNote() const;
   // Every file that some variant may include, going by the text of the #include lines.
   std::set<fs::path> ReachableFiles() const;
 
-  fs::path folder;
   std::vector<fs::path> hostIncludes;
   std::vector<fs::path> kernelIncludes;
   // The vendor's build puts all kernels side by side, so `../name/x.h` means a file in one of these folders.
   std::map<std::string, fs::path> neighbours;
-  // By chip, the subfolder of op_host with its tiling, where the project says so.
-  std::map<std::string, std::string> tilingFolders;
+  // What CMake's DEPENDENCIES lists, directly or not. Many serve only the hand-written aclnn layer, so may be missing.
+  std::vector<OperatorFolder> dependencies;
+  std::set<std::string> missingDependencies;
   std::vector<KernelSettings> settings;
   // As the definitions name them, in order.
   Arguments chips;

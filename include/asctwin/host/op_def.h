@@ -167,8 +167,13 @@ class OpDef : public ParameterLists {
 
 }  // namespace ops
 
+#ifdef ASCTWIN_DEPENDENCY
+// A dependency lends its code to a project, but not its operators.
+#define OP_ADD(Class, ...) static_assert(sizeof(Class) != 0)
+#else
 // The definition is made later, where a failure in its constructor can be reported.
 #define OP_ADD(Class, ...)                                                                                          \
   ASCTWIN_AT_LOAD = ::asctwin::ThisLibrarysRegistry().definitions[#Class] = [](const char* name) -> ::ops::OpDef* { \
     return new Class(name);                                                                                         \
   }
+#endif

@@ -1,0 +1,120 @@
+#include "toolchain/host_linker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "device/error.h"
+#include "toolchain/compiler.h"
+
+namespace asctwin {
+namespace {
+
+// The first argument, without quotes, of each call of a macro whose name starts with `prefix`.
+std::set<std::string> NamesGivenTo(std::string_view prefix, std::string_view text) {
+  const auto endOfName = [&](size_t at) {
+    while (at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_')) ++at;
+    return at;
+  };
+  std::set<std::string> names;
+  for (size_t at = 0; (at = text.find(prefix, at)) != std::string_view::npos;) {
+    at = text.find_first_not_of(" \t", endOfName(at));
+    if (at == std::string_view::npos || text[at] != '(') continue;
+    at = text.find_first_not_of(" \t\r\n\"", at + 1);
+    if (at != std::string_view::npos) names.emplace(text.substr(at, endOfName(at) - at));
+  }
+  return names;
+}
+
+// No symbol leads to such a source, since it only acts when the library is loaded.
+bool RegistersFor(const std::set<std::string>& operators, const fs::path& source) {
+  const std::string text = ReadFile(source);
+  std::set<std::string> names = NamesGivenTo("REGISTER_", text);
+  names.merge(NamesGivenTo("IMPL_OP", text));
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return operators.contains(name); });
+}
+
+Arguments IncludeFlags(const std::vector<fs::path>& folders) {
+  Arguments flags;
+  for (const fs::path& folder : folders) flags += {"-I", folder};
+  return flags;
+}
+
+struct SpareSource {
+  fs::path path;
+  Arguments flags;
+};
+
+void Link(const Arguments& inputs, const fs::path& output) {
+  Compiler::Instance().Run(inputs + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
+}
+
+// From an archive, the linker takes just the members that it lacks.
+void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& spares, const HostCompiler& compile,
+                    const fs::path& output) {
+  std::vector<Arguments> compiled(spares.size());
+  Arguments failures(spares.size());
+  ForEachInParallel(spares.size(), [&](size_t i) {
+    try {
+      compiled[i] = compile({spares[i].path}, spares[i].flags);
+    } catch (const Error& error) {
+      failures[i] = fmt::format("\n{} of a dependency was left out: {}", spares[i].path.string(), error.what());
+    }
+  });
+  const fs::path archive = output.parent_path() / "dependencies.a";
+  Arguments command = {"ar", "qcs", archive};
+  for (const Arguments& object : compiled) command += object;
+  if (std::string said; RunProcess(command, &said) != 0) throw Error("cannot archive the dependencies: {}", said);
+  try {
+    Link(objects + Arguments{archive}, output);
+  } catch (const Error& error) {
+    throw Error("{}{}", error.what(), fmt::join(failures, ""));
+  }
+}
+
+}  // namespace
+
+fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile) {
+  const std::vector<fs::path> own = project.HostSources(chip);
+  Arguments objects = compile(own, IncludeFlags(project.hostIncludes));
+  std::set<std::string> operators;
+  for (const fs::path& source : own) operators.merge(NamesGivenTo("OP_ADD", ReadFile(source)));
+
+  Arguments recipe = {"host library", Compiler::Instance().Identity()};
+  std::vector<SpareSource> spares;
+  for (const OperatorFolder& dependency : project.dependencies) {
+    const Arguments flags = IncludeFlags(project.HostIncludesOf(dependency)) + Arguments{"-DASCTWIN_DEPENDENCY"};
+    std::vector<fs::path> registering;
+    for (const fs::path& source : dependency.HostSources(chip)) {
+      if (RegistersFor(operators, source)) {
+        registering.push_back(source);
+      } else {
+        spares.push_back({source, flags});
+        recipe.push_back(source);
+      }
+    }
+    objects += compile(registering, flags);
+  }
+
+  return Cached(recipe + objects, "host.so", [&](const fs::path& output) {
+    try {
+      Link(objects, output);
+      return std::set<fs::path>();
+    } catch (const Error&) {
+      if (spares.empty()) throw;
+    }
+    LinkWithSpares(objects, spares, compile, output);
+    return project.ReachableFiles();
+  });
+}
+
+void RequireTiling(const Project& project, const HostLibrary& library, const std::string& operatorName) {
+  const auto& functions = library.Registry().functions;
+  const bool hasTiling = library.Definitions().at(operatorName)->aiCore.tiling != nullptr ||
+                         (functions.contains(operatorName) && functions.at(operatorName).tiling != nullptr);
+  if (!hasTiling && !project.missingDependencies.empty())
+    throw Error("{} has no tiling function{}", operatorName, project.MissingDependencyNote());
+}
+
+}  // namespace asctwin

@@ -1,0 +1,21 @@
+// Decides what goes into a project's host library, and links it.
+#pragma once
+
+#include <functional>
+
+#include "framework/operator.h"
+#include "toolchain/project.h"
+
+namespace asctwin {
+
+// Gives an object file for each source.
+using HostCompiler = std::function<Arguments(const std::vector<fs::path>& sources, const Arguments& flags)>;
+
+// The project's own sources, and of its dependencies' only those that it needs: the ones that register something for
+// its operators, and the ones that define what is otherwise undefined. The rest need not even compile.
+fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile);
+
+// An Error if the operator has no tiling function, and a missing dependency may be why.
+void RequireTiling(const Project& project, const HostLibrary& library, const std::string& operatorName);
+
+}  // namespace asctwin

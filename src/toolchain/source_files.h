@@ -1,0 +1,21 @@
+// Finds a project's code without compiling it: by folder, and by the text of #include lines.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "device/files.h"
+
+namespace asctwin {
+
+// Without the hand-written aclnn layer and the tests. Empty if there is no such folder.
+std::set<fs::path> CodeUnder(const fs::path& folder);
+
+// Gives the folder that `../name` stands for, or an empty path.
+using NeighbourFinder = std::function<fs::path(const std::string& name)>;
+
+// Adds all that `files` include.
+void FollowIncludes(std::set<fs::path>& files, const std::vector<fs::path>& folders,
+                    const NeighbourFinder& neighbourOf);
+
+}  // namespace asctwin
