@@ -6,6 +6,20 @@
 
 namespace asctwin {
 
+#ifdef __F16C__
+// The processor's own conversions, without the cost of including <immintrin.h>.
+inline float WidenWithF16C(uint16_t bits) {
+  float value;
+  __asm__("vcvtph2ps %1, %0" : "=x"(value) : "x"(uint32_t{bits}));
+  return value;
+}
+inline uint16_t NarrowWithF16C(float value) {
+  uint32_t bits;
+  __asm__("vcvtps2ph $0, %1, %0" : "=x"(bits) : "x"(value));
+  return static_cast<uint16_t>(bits);
+}
+#endif
+
 // An IEEE-style binary float in 16 bits. Conversions round to nearest, ties to even.
 template <int kExponentBits>
 class Float16Format {
@@ -20,11 +34,16 @@ class Float16Format {
 
   // Implicit both ways, because kernels treat these as built-in arithmetic types.
   template <class Number, std::enable_if_t<std::is_arithmetic_v<Number> || std::is_enum_v<Number>, int> = 0>
-  constexpr Float16Format(Number value) : bits_(Narrow(static_cast<double>(value))) {}
+  constexpr Float16Format(Number value) : bits_(Narrow(Widen(value))) {}
   template <int kOtherExponentBits>
   constexpr Float16Format(Float16Format<kOtherExponentBits> other) : Float16Format(static_cast<float>(other)) {}
 
   constexpr operator float() const {
+#ifdef __F16C__
+    if (kExponentBits == 5 && !__builtin_is_constant_evaluated() && !__builtin_constant_p(bits_)) {
+      return WidenWithF16C(bits_);
+    }
+#endif
     const uint32_t sign = static_cast<uint32_t>(bits_ & kSignBit) << 16;
     const uint32_t magnitude = bits_ & 0x7FFFU;
     uint32_t wide = magnitude << (23 - kMantissaBits);
@@ -50,6 +69,45 @@ class Float16Format {
   constexpr Float16Format& operator/=(float other) { return *this = static_cast<float>(*this) / other; }
 
  private:
+  // A float or double that narrows as `value` itself would.
+  template <class Number>
+  static constexpr auto Widen(Number value) {
+    if constexpr (std::is_same_v<Number, float> || sizeof(Number) <= 2) {
+      return static_cast<float>(value);
+    } else if constexpr (std::is_integral_v<Number> && sizeof(Number) == 8) {
+      // Low bits that a double would round away only matter as a tie-breaker, which one bit can hold.
+      const auto wide = static_cast<double>(value);
+      const bool fits = (wide < 0x1p53 && wide > -0x1p53) || (value & 0x7FF) == 0;
+      return fits ? wide : static_cast<double>((value & ~Number{0x7FF}) | 0x800);
+    } else {
+      return static_cast<double>(value);
+    }
+  }
+
+  // The common case, which SIMT kernels run for every element.
+  static constexpr uint16_t Narrow(float value) {
+    constexpr int kDropped = 23 - kMantissaBits;
+    const auto wide = __builtin_bit_cast(uint32_t, value);
+    const auto sign = static_cast<uint16_t>((wide >> 16) & kSignBit);
+    uint32_t magnitude = wide & 0x7FFFFFFFU;
+    if (magnitude > 0x7F800000U) return sign | kInfinity | kQuietBit;
+    if constexpr (kExponentBits == 5) {
+#ifdef __F16C__
+      if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(value)) {
+        return NarrowWithF16C(value);
+      }
+#endif
+      if (magnitude >= __builtin_bit_cast(uint32_t, 0x1p16F)) return sign | kInfinity;
+      if (magnitude < __builtin_bit_cast(uint32_t, 0x1p-14F)) {
+        // Floats above 0.5 are spaced as subnormal halves are, so the addition does the rounding.
+        return sign | static_cast<uint16_t>(__builtin_bit_cast(uint32_t, __builtin_bit_cast(float, magnitude) + 0.5F));
+      }
+      magnitude -= (127U - kBias) << 23;
+    }
+    const uint32_t belowHalf = (1U << (kDropped - 1)) - 1;
+    return sign | static_cast<uint16_t>((magnitude + belowHalf + ((magnitude >> kDropped) & 1)) >> kDropped);
+  }
+
   // Straight from double: going through float would round twice.
   static constexpr uint16_t Narrow(double value) {
     constexpr uint64_t kWideInfinity = 0x7FFULL << 52;
