@@ -137,7 +137,8 @@ void RequireCast(Core& core, const char* api, ElementType to, ElementType from, 
 Overflow CastOverflow(const Core& core, ElementType to, CastSaturation saturation) {
   const bool whole = (SetOf(to) & (kInts | kI4)) != 0;
   bool saturates = saturation == CastSaturation::On;
-  if (ControlBit(core, kGlobalSaturationBit) || saturation == CastSaturation::Unstated || !core.HasVectorRegisters())
+  if (ControlBit(core, Registers::kGlobalSaturationBit) || saturation == CastSaturation::Unstated ||
+      !core.HasVectorRegisters())
     saturates = !ControlBit(core, whole ? kWrapCastsBit : Registers::kKeepInfinityBit);
   if (!saturates) return Overflow::Natural;
   return ControlBit(core, kKeepNanBit) && (SetOf(to) & kFp8) != 0 ? Overflow::SaturateKeepingNan : Overflow::Saturate;

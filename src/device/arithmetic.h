@@ -24,7 +24,6 @@ void ConvertRegisterLanes(Core& core, const char* api, void* dst, ElementType to
 constexpr int kKeepNanBit = 50;
 constexpr int kSaturateIntegersBit = 53;
 constexpr int kWrapCastsBit = 59;
-constexpr int kGlobalSaturationBit = 60;
 
 inline bool ControlBit(const Core& core, int bit) { return (core.registers.control >> bit & 1) != 0; }
 
@@ -34,7 +33,8 @@ class Saturation {
  public:
   Saturation(const Core& core, ElementType type) {
     if (ControlBit(core, Registers::kKeepInfinityBit)) return;
-    if (!core.HasVectorRegisters() || (type == ElementType::Float16 && ControlBit(core, kGlobalSaturationBit)))
+    if (!core.HasVectorRegisters() ||
+        (type == ElementType::Float16 && ControlBit(core, Registers::kGlobalSaturationBit)))
       loop_ = simd::FindElementwise(Op::ToFinite, type);
   }
   void Apply(void* results, size_t count) const {

@@ -12,6 +12,8 @@ namespace asctwin {
 
 Registers& CoreRegisters() { return Enter().registers; }
 
+uint64_t ControlBits() { return currentCore != nullptr ? currentCore->registers.control : Registers{}.control; }
+
 uint32_t LocalMemoryBytes() { return Enter().LocalBytes(); }
 
 int64_t CycleCount() {

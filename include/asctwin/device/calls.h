@@ -76,11 +76,13 @@ struct LoopMode {
 // The state that outlasts one instruction.
 struct Registers {
   static constexpr int kKeepInfinityBit = 48;
+  // While this is set, the bit above decides whether a conversion saturates, whatever the instruction asks for.
+  static constexpr int kGlobalSaturationBit = 60;
 
   uint64_t mask[2] = {~0ULL, ~0ULL};
   bool maskIsCount = false;
   // Bits 8:6 and 10:9 hold the type and operation of atomic copies.
-  uint64_t control = 1ULL << kKeepInfinityBit | 1ULL << 60;
+  uint64_t control = 1ULL << kKeepInfinityBit | 1ULL << kGlobalSaturationBit;
   uint64_t compare[2] = {};
   uint64_t lastSum = 0;
   float dequantScale = 1;
@@ -91,6 +93,8 @@ struct Registers {
   uint8_t* systemWorkspace = nullptr;
 };
 Registers& CoreRegisters();
+// Outside a kernel, the value that a launch starts with.
+__attribute__((pure)) uint64_t ControlBits();
 void SetControlBits(int first, int last, uint64_t value);
 // `op` is Add, Max or Min. The type Undefined makes copies plain again.
 void SetAtomicCopies(Op op, ElementType type);

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <type_traits>
 
-#include "asctwin/numerics/float16.h"
+#include "asctwin/numerics/small_numbers.h"
 
 namespace asctwin {
 
@@ -128,5 +128,8 @@ ASCTWIN_SHORT_VECTORS(float, float)
 
 using half2 = asctwin::ShortVector<asctwin::Half, 2>;
 using bfloat16x2_t = asctwin::ShortVector<asctwin::BFloat16, 2>;
+using hifloat8x2_t = asctwin::ShortVector<asctwin::HiFloat8, 2>;
+using float8_e4m3x2_t = asctwin::ShortVector<asctwin::Float8E4M3, 2>;
+using float8_e5m2x2_t = asctwin::ShortVector<asctwin::Float8E5M2, 2>;
 constexpr half2 make_half2(asctwin::Half x, asctwin::Half y) { return {x, y}; }
 constexpr bfloat16x2_t make_bfloat162(asctwin::BFloat16 x, asctwin::BFloat16 y) { return {x, y}; }
