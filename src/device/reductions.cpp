@@ -21,9 +21,9 @@ class Reduction {
   Reduction(Core& core, const ReduceInstruction& instruction)
       : core_(core),
         in_(instruction),
-        type_(instruction.src.type),
+        type_(instruction.dst.type),
         size_(BytesOf(type_)),
-        lanes_(core, instruction.lanes, BitsOf(type_), instruction.api),
+        lanes_(core, instruction.lanes, BitsOf(instruction.src.type), instruction.api),
         src_(core, instruction.src, lanes_),
         granule_(Layout::GranuleOf({&src_}, lanes_)),
         combinePairs_(simd::FindPairwise(instruction.op, type_)),
@@ -42,14 +42,16 @@ class Reduction {
     if (core_.listener != nullptr) Announce();
 
     static thread_local std::vector<std::byte> memory;
-    memory.resize(std::max<size_t>(memory.size(), 2 * (lanes_.Repeats() + 1) * kRepeatBytes));
+    memory.resize(std::max<size_t>(memory.size(), 2 * (lanes_.Repeats() + 1) * RowBytes()));
     values_ = memory.data();
-    tree_ = values_ + (lanes_.Repeats() + 1) * kRepeatBytes;
+    tree_ = values_ + (lanes_.Repeats() + 1) * RowBytes();
     CollectValues();
     in_.scope == Scope::All ? ReduceAll() : ReduceGroups();
   }
 
  private:
+  // Of one repeat's values, once they have the type of the results.
+  uint64_t RowBytes() const { return uint64_t{lanes_.PerRepeat()} * size_; }
   uint32_t GroupLanes() const {
     return in_.scope == Scope::Pair ? 2 : in_.scope == Scope::Block ? kBlockBytes / size_ : lanes_.PerRepeat();
   }
@@ -142,8 +144,12 @@ class Reduction {
   void CollectValues() const {
     const uint64_t filled = lanes_.HasNoHoles() ? lanes_.Limit() : 0;
     Fill(values_ + filled * size_, lanes_.Repeats() * lanes_.PerRepeat() - filled);
+    const simd::ConvertLoop widen =
+        type_ != in_.src.type ? simd::FindConvert(type_, in_.src.type, Rounding::None) : nullptr;
     lanes_.ForEachRun(granule_, [&](const Run& run) {
-      std::memcpy(values_ + run.repeat * kRepeatBytes + uint64_t{run.lane} * size_, src_.At(run), run.count * size_);
+      std::byte* const values = values_ + run.repeat * RowBytes() + uint64_t{run.lane} * size_;
+      if (widen != nullptr) return widen(values, src_.At(run), run.count);
+      std::memcpy(values, src_.At(run), run.count * size_);
     });
   }
 
@@ -172,7 +178,7 @@ class Reduction {
     uint64_t index = ~0ULL;
     for (uint64_t repeat = first; repeat < end && index == ~0ULL; ++repeat) {
       lanes_.ForEachRunOf(repeat, 64, [&](const Run& run) {
-        const simd::Source lanes{values_ + repeat * kRepeatBytes + uint64_t{run.lane} * size_};
+        const simd::Source lanes{values_ + repeat * RowBytes() + uint64_t{run.lane} * size_};
         uint64_t bits = 0;
         compare(&bits, lanes, isNan ? lanes : simd::Source{value, true}, run.count);
         if (bits != 0)

@@ -19,7 +19,8 @@ uint32_t WidestBits(const VectorInstruction& instruction) {
 }
 
 ActiveLanes LanesOf(Core& core, const VectorInstruction& instruction) {
-  const ActiveLanes lanes(core, instruction.lanes, WidestBits(instruction), instruction.api);
+  const bool copiesTensor = instruction.op == Op::Copy && instruction.src[0].kind == Operand::Kind::Tensor;
+  const ActiveLanes lanes(core, instruction.lanes, WidestBits(instruction), instruction.api, copiesTensor);
   const bool toRegister = instruction.dst.kind == Operand::Kind::CompareRegister;
   if (instruction.op != Op::Compare || (core.HasVectorRegisters() && !toRegister)) return lanes;
 
@@ -64,8 +65,10 @@ class VectorStep {
       case Op::Compare: return Compare();
       case Op::Select: return Select();
       case Op::Iota: return Iota();
-      default: return in_.dst.type == in_.src[0].type ? Elementwise() : ElementwiseAcrossTypes();
+      default: break;
     }
+    if (BitsOf(in_.dst.type) == 4) return ElementwiseOnPairs();
+    in_.dst.type == in_.src[0].type ? Elementwise() : ElementwiseAcrossTypes();
   }
 
  private:
@@ -152,6 +155,21 @@ class VectorStep {
     });
   }
 
+  void RequirePairs(ElementType type, const Run& run) const {
+    if (BitsOf(type) != 4 || (run.lane % 2 == 0 && run.count % 2 == 0)) return;
+    core_.Fail(FaultKind::BadArgument, "{}: {} elements come in pairs, but got {} from lane {}", in_.api, NameOf(type),
+               run.count, run.lane);
+  }
+
+  // 4-bit elements are only ever moved, a byte at a time. A scalar of their type is a pair too.
+  void ElementwiseOnPairs() const {
+    const simd::Loop loop = RequireLoop(core_, in_.api, in_.op, ElementType::UInt8);
+    Walk([&](std::byte* results, const Run& run) {
+      RequirePairs(in_.dst.type, run);
+      loop(results, src_[0].SourceAt(run), {}, run.count / 2);
+    });
+  }
+
   // The work is done in the wider type: the sources are converted before it, or the result after it.
   void ElementwiseAcrossTypes() const {
     const ElementType from = in_.src[0].type;
@@ -188,10 +206,7 @@ class VectorStep {
         simd::FindConvert(to, from, static_cast<Rounding>(in_.mode), CastOverflow(core_, to, CastSaturation::On));
     const ElementType narrower = BitsOf(to) < BitsOf(from) ? to : from;
     Walk([&](std::byte* results, const Run& run) {
-      if (BitsOf(narrower) == 4 && (run.lane % 2 != 0 || run.count % 2 != 0)) {
-        core_.Fail(FaultKind::BadArgument, "{}: {} elements come in pairs, but got {} from lane {}", in_.api,
-                   NameOf(narrower), run.count, run.lane);
-      }
+      RequirePairs(narrower, run);
       convert(results, src_[0].At(run), run.count);
     });
   }

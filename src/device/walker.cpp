@@ -11,7 +11,7 @@ uint64_t LowBits(uint64_t count) { return count >= 64 ? ~0ULL : (1ULL << count) 
 
 }  // namespace
 
-ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api)
+ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, bool masksBytes)
     : perRepeat_(8 * kRepeatBytes >> std::countr_zero(widestBits)) {
   Registers& registers = core.registers;
   const uint64_t first = lanes.mask[0];
@@ -38,12 +38,16 @@ ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, co
     case Lanes::Form::Bits: std::copy_n(lanes.mask, 2, registers.mask); break;
     case Lanes::Form::CoreMask: break;
   }
-  if (perRepeat_ > kMaskBits)
+  if (perRepeat_ > kMaskBits && !masksBytes)
     core.Fail(FaultKind::BadArgument, "{}: 8-bit types only have the form that takes a count", api);
   if (registers.maskIsCount)
     TakeFirst(static_cast<uint32_t>(registers.mask[0]));
-  else
+  else if (perRepeat_ <= kMaskBits)
     TakeBits(registers.mask, lanes.repeats);
+  else if (lanes.form == Lanes::Form::Leading)
+    TakeLeading(first, lanes.repeats);
+  else
+    core.Fail(FaultKind::BadArgument, "{} of 8-bit types with a mask of bits is not supported yet", api);
 }
 
 ActiveLanes ActiveLanes::FirstOf(uint64_t count, uint32_t perRepeat) {
@@ -57,6 +61,11 @@ void ActiveLanes::TakeFirst(uint64_t count) {
   repeats_ = (count + perRepeat_ - 1) >> std::countr_zero(perRepeat_);
   rangeCount_ = 1;
   ranges_[0] = {0, static_cast<uint16_t>(perRepeat_)};
+}
+
+void ActiveLanes::TakeLeading(uint64_t count, uint32_t repeats) {
+  TakeFirst(count != 0 ? uint64_t{repeats} * perRepeat_ : 0);
+  ranges_[0].end = static_cast<uint16_t>(std::min<uint64_t>(count, perRepeat_));
 }
 
 void ActiveLanes::TakeBits(const uint64_t (&mask)[2], uint32_t repeats) {

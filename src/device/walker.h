@@ -20,8 +20,9 @@ struct Run {
 // The lanes that work, once the core's mask has been taken into account.
 class ActiveLanes {
  public:
-  // Also leaves the core's mask as the instruction does. `widestBits` sets the lanes of a repeat.
-  ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api);
+  // Also leaves the core's mask as the instruction does. `widestBits` sets the lanes of a repeat. A repeat of 8-bit or
+  // 4-bit elements has more lanes than the mask has bits, so these need a count, unless `masksBytes`.
+  ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, bool masksBytes = false);
   static ActiveLanes FirstOf(uint64_t count, uint32_t perRepeat);
 
   uint32_t PerRepeat() const { return perRepeat_; }
@@ -62,6 +63,7 @@ class ActiveLanes {
 
   explicit ActiveLanes(uint32_t perRepeat) : perRepeat_(perRepeat) {}
   void TakeFirst(uint64_t count);
+  void TakeLeading(uint64_t count, uint32_t repeats);
   void TakeBits(const uint64_t (&mask)[2], uint32_t repeats);
 
   uint32_t perRepeat_;

@@ -127,6 +127,7 @@ template <class To, class V>
 HWY_INLINE V Wrapped(V whole) {
   if constexpr (kHoldsFloats<V>) {
     constexpr auto kHalfRange = static_cast<float>(1ULL << (kBitsOf<To> - 1));
+    if (std::is_signed_v<To> && hn::AllTrue(hn::DFromV<V>(), hn::Abs(whole) < Splat<V>(kHalfRange))) return whole;
     const V range = Splat<V>(2 * kHalfRange);
     V rest = whole - RoundedToWhole<NearestEven>(whole * Splat<V>(0.5F / kHalfRange)) * range;
     if constexpr (std::is_unsigned_v<To>)
@@ -311,7 +312,7 @@ ConvertLoop Row(Request request) {
       request.to, [request]<class To>(To*) { return InMode<To, From>(request.rounding, request.overflow); });
 }
 
-HWY_NOINLINE ConvertLoop ConvertTable(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
+ConvertLoop ConvertTable(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
   using E = ElementType;
   if (((SetOf(to) | SetOf(from)) & (types::kFloats8 | types::kFp4)) != 0)
     return SmallFloatTable(to, from, rounding, overflow);
@@ -333,19 +334,6 @@ HWY_NOINLINE ConvertLoop ConvertTable(ElementType to, ElementType from, Rounding
   }
 }
 
-// A register's worth of lanes is converted faster than the table is searched, so each answer is kept.
-ConvertLoop RememberedLoop(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
-  constexpr int kRoundings = static_cast<int>(Hybrid) + 1;
-  constexpr int kOverflows = static_cast<int>(Overflow::SaturateKeepingNan) + 1;
-  static constinit std::atomic<ConvertLoop> known[kElementTypeLimit][kElementTypeLimit][kRoundings][kOverflows];
-  if (rounding > Hybrid) return nullptr;
-  auto& entry =
-      known[static_cast<int>(to)][static_cast<int>(from)][static_cast<int>(rounding)][static_cast<int>(overflow)];
-  ConvertLoop loop = entry.load(std::memory_order_relaxed);
-  if (loop == nullptr) entry.store(loop = ConvertTable(to, from, rounding, overflow), std::memory_order_relaxed);
-  return loop;
-}
-
 }  // namespace
 }  // namespace asctwin::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -353,10 +341,33 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace asctwin::simd {
 
-HWY_EXPORT(RememberedLoop);
+namespace {
+
+HWY_EXPORT(ConvertTable);
+
+// A register's worth of lanes is converted faster than the table is searched, so each answer is kept.
+constexpr size_t kRoundings = static_cast<size_t>(Rounding::Hybrid) + 1;
+constexpr size_t kOverflows = static_cast<size_t>(Overflow::SaturateKeepingNan) + 1;
+constinit std::atomic<ConvertLoop> foundLoops[kElementTypeLimit * kElementTypeLimit * kRoundings * kOverflows];
+
+HWY_NOINLINE ConvertLoop Search(ElementType to, ElementType from, Rounding rounding, Overflow overflow, size_t key) {
+  const ConvertLoop loop = HWY_DYNAMIC_DISPATCH(ConvertTable)(to, from, rounding, overflow);
+  foundLoops[key].store(loop, std::memory_order_relaxed);
+  return loop;
+}
+
+}  // namespace
 
 ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding, Overflow overflow) {
-  return HWY_DYNAMIC_DISPATCH(RememberedLoop)(to, from, rounding, overflow);
+  if (rounding > Rounding::Hybrid) return nullptr;
+  const size_t pair = static_cast<size_t>(to) * kElementTypeLimit + static_cast<size_t>(from);
+  const size_t key = (pair * kRoundings + static_cast<size_t>(rounding)) * kOverflows + static_cast<size_t>(overflow);
+  const ConvertLoop loop = foundLoops[key].load(std::memory_order_relaxed);
+  return loop != nullptr ? loop : Search(to, from, rounding, overflow, key);
+}
+
+void ForgetConvertLoops() {
+  for (auto& loop : foundLoops) loop.store(nullptr, std::memory_order_relaxed);
 }
 
 }  // namespace asctwin::simd

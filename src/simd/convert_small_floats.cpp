@@ -92,7 +92,8 @@ HWY_INLINE Ints HiFloatPatternsOf(Floats value) {
   }
   const Ints leadingOne = Splat<Ints>(float_bits::kLeadingOne);
   const Ints dropped = (bounded | leadingOne) & (step - Splat<Ints>(1));
-  const Ints rounded = bounded + hn::IfThenZeroElse(dropped < threshold, hn::Min(step, leadingOne));
+  const Ints next = (bounded | (hn::Min(step, leadingOne) - Splat<Ints>(1))) + Splat<Ints>(1);
+  const Ints rounded = hn::IfThenElse(dropped < threshold, bounded, next);
   const Ints index =
       hn::Clamp(rounded, Splat<Ints>(kFirstHiFloat), Splat<Ints>(kLastHiFloat)) - Splat<Ints>(kFirstHiFloat);
   Ints patterns = hn::GatherIndex(kInts, kHiFloatPatterns.data(), hn::ShiftRight<kHiFloatIndexShift>(index));

@@ -53,7 +53,7 @@ HWY_INLINE V Meaning(V a, V b, V old) {
   if constexpr (kOp == Op::Ln) return Logarithm(a);
   if constexpr (kOp == Op::Sqrt) return hn::Sqrt(a);
   if constexpr (kOp == Op::Rsqrt) return Splat<V>(1) / hn::Sqrt(a);
-  if constexpr (kOp == Op::Reciprocal) return Splat<V>(1) / a;
+  if constexpr (kOp == Op::Reciprocal) return Quotient(Splat<V>(1), a);
   if constexpr (kOp == Op::ToFinite)
     return hn::IfThenElseZero(a == a, hn::CopySign(hn::Min(hn::Abs(a), Splat<V>(LargestFinite<T>())), a));
   if constexpr (kOp == Op::Add) return a + b;
@@ -172,7 +172,9 @@ Loop ElementwiseTable(Op op, ElementType type, bool flush) {
     case Op::Ln: return FlushableRow<Op::Ln>(type, flush);
     case Op::Sqrt: return FlushableRow<Op::Sqrt>(type, flush);
     case Op::Rsqrt: return FlushableRow<Op::Rsqrt>(type, flush);
-    case Op::Reciprocal: return FlushableRow<Op::Reciprocal>(type, flush);
+    case Op::Reciprocal:
+      return BitsOf(type) == 64 ? Row<Op::Reciprocal, TypeList<int64_t, uint64_t>>(type)
+                                : FlushableRow<Op::Reciprocal>(type, flush);
     case Op::ToFinite: return Row<Op::ToFinite, TypeList<Half, BFloat16>>(type);
     case Op::Add: return Row<Op::Add, Numbers>(type);
     case Op::Sub: return Row<Op::Sub, Numbers>(type);

@@ -4,6 +4,9 @@
 
 namespace asctwin::simd {
 
+// In convert.cpp, which keeps the loops that it has found.
+void ForgetConvertLoops();
+
 std::vector<std::string> Targets() {
   static const std::vector<int64_t> available = hwy::SupportedAndGeneratedTargets();
   std::vector<std::string> names;
@@ -18,6 +21,7 @@ void UseTarget(const std::string& name) {
     if (name == hwy::TargetName(target)) hwy::SetSupportedTargetsForTest(target);
   }
   hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+  ForgetConvertLoops();
 }
 
 }  // namespace asctwin::simd

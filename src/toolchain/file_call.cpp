@@ -134,8 +134,12 @@ class Caller {
 
   void LoadInput(size_t i) {
     const ops::OpParamDef& parameter = op_.Parameters()[i];
+    TypeSet declared = types::kNone;
+    for (const ge::DataType type : parameter.types) {
+      if (type < kElementTypeLimit) declared |= SetOf(static_cast<ElementType>(type));
+    }
     for (const std::string& file : inputs_[parameter.name]) {
-      TensorArgument& tensor = call_.tensors[i].emplace_back(ReadNpy(file, TypeFor(parameter.name)));
+      TensorArgument& tensor = call_.tensors[i].emplace_back(ReadNpy(file, TypeFor(parameter.name), declared));
       if (parameter.passing != ops::OpParamDef::Passing::Tensor) continue;
       tensor.storage = memory_.emplace_back(CopyToDevice(tensor.Data(), tensor.Bytes())).get();
       tensor.hostValues.reset();

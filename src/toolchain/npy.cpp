@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <charconv>
 
 #include "device/error.h"
@@ -38,7 +39,38 @@ Dimensions ShapeOf(std::string_view text) {
   return shape;
 }
 
-TensorArgument Parse(std::string& file, std::optional<ElementType> as) {
+ElementType TypeOfRawBytes(TypeSet likely) {
+  // ml_dtypes gives e5m2 a code of its own, but WriteNpy cannot.
+  const TypeSet candidates = likely & (types::kFloats8 | types::kFp4 | types::kI4);
+  if (candidates == 0 || (candidates & SetOf(E::Float8E4M3)) != 0) return E::Float8E4M3;
+  const auto first = static_cast<ElementType>(std::countr_zero(candidates));
+  if (std::has_single_bit(candidates)) return first;
+  throw Error("its raw bytes may be {} or {}, so --dtype must say which", NameOf(first),
+              NameOf(static_cast<ElementType>(std::bit_width(candidates) - 1)));
+}
+
+// An int8 file holds int4 values as numbers, and any other holds bit patterns.
+TensorArgument Packed(const TensorArgument& bytes, ElementType type) {
+  const int lowest = bytes.type == E::Int8 && type == E::Int4 ? -8 : 0;
+  std::vector<uint8_t> pairs(BytesOf(type, bytes.Count()));
+  for (uint64_t i = 0, count = bytes.Count(); i < count; ++i) {
+    const int value = bytes.type == E::Int8 ? static_cast<int8_t>(bytes.Data()[i]) : static_cast<int>(bytes.Data()[i]);
+    if (value < lowest || value > lowest + 15)
+      throw Error("{} takes one element in each byte, from {} to {}, but element {} is {}", NameOf(type), lowest,
+                  lowest + 15, i, value);
+    pairs[i / 2] |= (value & 0xF) << (i % 2 * 4);
+  }
+  return TensorArgument::OnHost(type, bytes.shape, pairs.data());
+}
+
+std::string Unpacked(const TensorArgument& tensor) {
+  std::string bytes(tensor.Count(), '\0');
+  for (size_t i = 0; i < bytes.size(); ++i)
+    bytes[i] = static_cast<char>(tensor.Data()[i / 2] >> (i % 2 * 4) & std::byte{0xF});
+  return bytes;
+}
+
+TensorArgument Parse(std::string& file, std::optional<ElementType> as, TypeSet likely) {
   if (!file.starts_with(kMagic) || file.size() < kMagic.size() + 6)
     throw Error("it does not start as a .npy file does");
   const size_t lengthBytes = file[kMagic.size()] == 1 ? 2 : 4;
@@ -55,10 +87,12 @@ TensorArgument Parse(std::string& file, std::optional<ElementType> as) {
   });
   if (code == std::end(kCodes))
     throw Error("its elements must be numbers, but their type is '{}'", description.substr(0, 40));
-  if (as && BitsOf(*as) != BitsOf(code->second))
-    throw Error("its elements are {}, which cannot be taken as {}", NameOf(code->second), NameOf(*as));
+  const ElementType type = as ? *as : code->first == "V1" ? TypeOfRawBytes(likely) : code->second;
+  const bool packs = BitsOf(type) == 4;
+  if ((packs ? 8 : BitsOf(type)) != BitsOf(code->second))
+    throw Error("its elements are {}, which cannot be taken as {}", NameOf(code->second), NameOf(type));
 
-  TensorArgument view = TensorArgument::Dense(as.value_or(code->second), ShapeOf(ValueOf(header, "shape")));
+  TensorArgument view = TensorArgument::Dense(packs ? code->second : type, ShapeOf(ValueOf(header, "shape")));
   const std::span data = std::span(file).subspan(headerStart + headerBytes);
   if (data.size() != view.Bytes())
     throw Error("{} takes {} bytes, but it has {}", Describe(view), view.Bytes(), data.size());
@@ -72,22 +106,23 @@ TensorArgument Parse(std::string& file, std::optional<ElementType> as) {
     view.storage = data.data();
     view.CopyTo(tensor.Data());
   }
+  if (packs) return Packed(tensor, type);
   return tensor;
 }
 
 }  // namespace
 
-TensorArgument ReadNpy(const fs::path& path, std::optional<ElementType> as) {
+TensorArgument ReadNpy(const fs::path& path, std::optional<ElementType> as, TypeSet likely) {
   std::string file = ReadFile(path);
   try {
-    return Parse(file, as);
+    return Parse(file, as, likely);
   } catch (const Error& error) {
     throw Error("cannot read {}: {}", path.string(), error.what());
   }
 }
 
 void WriteNpy(const fs::path& path, const TensorArgument& tensor) {
-  if (BitsOf(tensor.type) < 8)
+  if (BitsOf(tensor.type) < 4)
     throw Error("cannot write {}: a .npy file cannot hold {}", path.string(), NameOf(tensor.type));
   // NumPy itself cannot load the code that ml_dtypes gives e5m2.
   const auto* code = std::find_if(std::begin(kCodes), std::end(kCodes), [&](const auto& entry) {
@@ -100,10 +135,10 @@ void WriteNpy(const fs::path& path, const TensorArgument& tensor) {
   constexpr size_t kAlignment = 64;
   header.append(kAlignment - 1 - (kMagic.size() + 4 + header.size()) % kAlignment, ' ') += '\n';
   const char versionAndLength[] = {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-  const std::string_view parts[] = {kMagic,
-                                    {versionAndLength, sizeof versionAndLength},
-                                    header,
-                                    {reinterpret_cast<const char*>(tensor.Data()), tensor.Bytes()}};
+  std::string_view data(reinterpret_cast<const char*>(tensor.Data()), tensor.Bytes());
+  std::string unpacked;
+  if (BitsOf(tensor.type) == 4) data = unpacked = Unpacked(tensor);
+  const std::string_view parts[] = {kMagic, {versionAndLength, sizeof versionAndLength}, header, data};
   WriteFile(path, parts);
 }
 

@@ -7,6 +7,7 @@ namespace {
 // One bit for each RoundMode.
 constexpr uint32_t kPlain = 1;
 constexpr uint32_t kFive = 0b111110;
+constexpr uint32_t kTruncating = 1 << 5;
 constexpr uint32_t kOdd = 1 << 6;
 
 constexpr uint32_t ModesOf(Type to, Type from, bool on950 = kIs950) {
@@ -21,6 +22,8 @@ constexpr uint32_t ModesOf(Type to, Type from, bool on950 = kIs950) {
   if (is(kF16 | kBF16 | kI16, kF32) || is(kI4 | kInts8, kF16) || is(kI32, kI16 | kI64) || is(kI64, kI32)) return kPlain;
   if (!on950) return 0;
   if (is(kF16 | kBF16, kF16 | kBF16)) return kFive;
+  if (is(kF64, kF32 | kBF16) || is(kI64, kF64)) return kFive;
+  if (is(kF64, kI32 | kI64)) return kTruncating;
   const bool integers = is(kI4, kBF16 | kI16) || is(kI8, kI16 | kI32) || is(kU8, kU16 | kU32) ||
                         is(kI16, kI4 | kU8 | kInts32) || is(kU16, kU8 | kU32) || is(kInts32, kU8 | kInts16);
   return integers ? kPlain : 0;
@@ -28,11 +31,18 @@ constexpr uint32_t ModesOf(Type to, Type from, bool on950 = kIs950) {
 
 constexpr float kDequantScale = 0.375F;
 
-uint64_t Converted(Type to, Type from, RoundMode mode, uint64_t bits) {
+// The default is natural overflow for floats, and saturation for integers. `flipped` is the opposite for both.
+uint64_t Converted(Type to, Type from, RoundMode mode, uint64_t bits, bool flipped) {
   const Number value = Decode(from, bits);
-  if (from == Type::Int32 && to == Type::Float16)
-    return Encode(to, RoundTo(to, static_cast<float>(value) * kDequantScale));
-  return Encode(to, from == to ? RoundToWhole(value, mode) : RoundTo(to, value, mode));
+  if (from == to) return Encode(to, RoundToWhole(value, mode));
+  const bool dequantizes = from == Type::Int32 && to == Type::Float16;
+  const Number result = dequantizes ? RoundTo(to, static_cast<float>(value) * kDequantScale) : RoundTo(to, value, mode);
+  const bool narrows = BitsOf(to) < BitsOf(from);
+  if (flipped && !IsFloat(to) && std::isfinite(value) && (IsFloat(from) || narrows))
+    return Encode(to, fmodl(RoundToWhole(value, mode), 0x1p64L));
+  if (flipped && IsFloat(to) && BitsOf(to) == 16 && (narrows || from == Type::BFloat16) && !std::isfinite(result))
+    return result != result ? 0 : Encode(to, result) - 1;
+  return Encode(to, result);
 }
 
 struct Conversion {
@@ -40,9 +50,13 @@ struct Conversion {
   Type from;
   RoundMode mode;
   void (*issue)(RoundMode mode, const Call& call);
+  bool flipped = false;
 
   Kernel With(const Call& call) const {
-    return call.Running([this](const Call& c) { issue(mode, c); });
+    return call.Running([this](const Call& c) {
+      if (flipped) SetCtrlSpr<48, 48>(0), SetCtrlSpr<59, 59>(1);
+      issue(mode, c);
+    });
   }
 };
 
@@ -58,11 +72,15 @@ void ForEachConversion(bool existing, const std::function<void(const Conversion&
   const auto inEachMode = [&](Type to, Type from, auto* issue) {
     for (int mode = 0; mode < 8; ++mode) {
       SCOPED_TRACE(Name(from) + " to " + Name(to) + " in mode " + std::to_string(mode));
-      if ((ModesOf(to, from) >> mode & 1) == existing) visit({to, from, static_cast<RoundMode>(mode), issue});
+      if ((ModesOf(to, from) >> mode & 1) != existing) continue;
+      visit({to, from, static_cast<RoundMode>(mode), issue});
+      SCOPED_TRACE("with the other overflow");
+      if (kIs950) visit({to, from, static_cast<RoundMode>(mode), issue, true});
     }
   };
-  ForTypes<kNumbers | kI4, kNumbers | kI4>([&]<class U>(U) {
-    ForTypes<kNumbers | kI4, kNumbers | kI4>([&]<class T>(T) {
+  constexpr TypeSet kTypes = kNumbers | kI4 | kF64;
+  ForTypes<kTypes, kTypes>([&]<class U>(U) {
+    ForTypes<kTypes, kTypes>([&]<class T>(T) {
       // The 950's pairs are tried on the 910B too, and a few that no chip has.
       if constexpr (ModesOf(kTypeOf<T>, kTypeOf<U>, true) != 0 || std::is_same_v<T, uint64_t>)
         inEachMode(kTypeOf<T>, kTypeOf<U>, IssueCast<T, U>);
@@ -71,11 +89,11 @@ void ForEachConversion(bool existing, const std::function<void(const Conversion&
 }
 
 void Check(const Conversion& conversion, const Ub& before, const Call& call) {
-  const auto& [to, from, mode, issue] = conversion;
+  const auto& [to, from, mode, issue, flipped] = conversion;
   Ub expected = before;
   for (const Lane& lane : call.Active()) {
     const uint64_t bits = before.Get(kSrc0, from, call.Index(kSrc0, from, lane));
-    expected.Set(kDst, to, call.Index(kDst, to, lane), Converted(to, from, mode, bits));
+    expected.Set(kDst, to, call.Index(kDst, to, lane), Converted(to, from, mode, bits, flipped));
   }
   ExpectUb(before, expected, conversion.With(call), to);
 }
@@ -117,11 +135,14 @@ TEST(Cast, WideValuesNearTiesAndLimits) {
   ForEachConversion(true, [&](const Conversion& conversion) {
     const Type from = conversion.from;
     if (BitsOf(from) < 32) return;
-    constexpr int kGaps[] = {1, 7, 8, 9, 10, 11, 12, 15, 16, 23, 24, 25};
+    constexpr int kGaps[] = {1, 7, 8, 9, 10, 11, 12, 15, 16, 23, 24, 25, 52, 53, 54};
     for (int round = 0; round < 8; ++round) {
       for (uint32_t i = 0; i < 512; ++i) {
-        const int exponent = IsFloat(from) ? static_cast<int>(RandomIn(0, 92)) - 27 : RandomIn(0, BitsOf(from) - 1);
-        const Number step = ldexpl(static_cast<int>(RandomIn(0, 6)) - 3, exponent - kGaps[RandomIn(0, 11)]);
+        int exponent = IsFloat(from) ? static_cast<int>(RandomIn(0, 92)) - 27 : RandomIn(0, BitsOf(from) - 1);
+        if (from == Type::Float64 && round < 2)
+          exponent = round == 0 ? 126 + static_cast<int>(i / 2 % 4) : -124 - static_cast<int>(i % 29);
+        const Number step =
+            ldexpl(static_cast<int>(RandomIn(0, 6)) - 3, exponent - kGaps[RandomIn(0, std::size(kGaps) - 1)]);
         const Number value = RoundTo(from, (ldexpl(1, exponent) + step) * (i % 2 == 0 ? 1 : -1));
         before.Set(kSrc0, from, i, Encode(from, value) + RandomIn(0, 2) - 1);
       }
@@ -164,7 +185,27 @@ TEST(Cast, SaturationModeKeepsHalfFiniteButNotFloat) {
   ExpectRuns([] { EXPECT_FALSE(GetSaturationFlag<SaturationMode::FLOAT>()) << "the mode outlived its launch"; });
 }
 
+TEST(Cast, RefusesControlBitsThatWouldBeIgnored) {
+  ExpectFault(FaultKind::BadArgument, "(bit 53) is not supported yet", [] { SetCtrlSpr<53, 53>(1); });
+  if (!kIs950) ExpectFault(FaultKind::BadArgument, "(bit 59) do not exist on", [] { SetCtrlSpr<59, 59>(1); });
+}
+
 #if __NPU_ARCH__ == 3510
+TEST(Cast, ArithmeticOnlySaturatesHalfAndOnlyInTheGlobalMode) {
+  ExpectRuns([] {
+    const auto doubled = []<class T>(T value) {
+      Duplicate(In<T>(kDst), value, 1);
+      Muls(In<T>(kDst), In<T>(kDst), 2, 1);
+      return static_cast<float>(In<T>(kDst).GetValue(0));
+    };
+    SetCtrlSpr<48, 48>(0);
+    EXPECT_EQ(doubled(half(40000)), 65504);
+    EXPECT_EQ(doubled(bfloat16_t(3e38)), INFINITY);
+    SetCtrlSpr<60, 60>(0);
+    EXPECT_EQ(doubled(half(40000)), INFINITY);
+  });
+}
+
 TEST(Cast, TruncateRoundsWithinAType) {
   Ub before;
   before.Fill(kSrc0, Type::Float16);

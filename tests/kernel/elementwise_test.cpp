@@ -46,7 +46,7 @@ constexpr Meaning kExp{.real = REAL(expl(a)), .flushes = true, .ulps = 1};
 constexpr Meaning kLn{.real = REAL(logl(a)), .flushes = true, .ulps = 1};
 constexpr Meaning kSqrt{.real = REAL(sqrtl(a)), .flushes = true};
 constexpr Meaning kRsqrt{.real = REAL(1.0F / sqrtf(static_cast<float>(a))), .flushes = true};
-constexpr Meaning kReciprocal{.real = REAL(1 / a), .flushes = true};
+constexpr Meaning kReciprocal{.real = REAL(1 / a), .whole = WHOLE(a == 0 ? -1 : 1 / a), .flushes = true};
 constexpr Meaning kAdd{REAL(a + b), WHOLE(a + b)};
 constexpr Meaning kSub{REAL(a - b), WHOLE(a - b)};
 constexpr Meaning kMul{REAL((a * b)), WHOLE(Times(a, b))};
@@ -135,7 +135,7 @@ UNARY(Exp, kExp, kFloats, kFloats)
 UNARY(Ln, kLn, kFloats, kFloats)
 UNARY(Sqrt, kSqrt, kFloats, kFloats)
 UNARY(Rsqrt, kRsqrt, kFloats, kFloats)
-UNARY(Reciprocal, kReciprocal, kFloats, kFloats)
+UNARY(Reciprocal, kReciprocal, kFloats, kFloats | kInts64)
 BINARY(Add, kAdd, kBasic, kNumbers)
 BINARY(Sub, kSub, kBasic, kNumbers)
 BINARY(Mul, kMul, kBasic, kNumbers & ~kInts8)
@@ -217,6 +217,26 @@ ROW(DivsWithScalarFirst, kDiv, ScalarFirst, kNone, kFloats, BOTH_FORMS(Divs, Una
 ROW(AxpyOf64Bits, kAddToDst, ScalarCounted, kNone, kInts64,
     [](const Call& c) { Axpy(DST, SRC0, c.Scalar<T>(), c.count); })
 ROW(SubsWithScalarInTensor, kSub, FirstOfSrc1, kNone, kBasic, [](const Call& c) { Subs(DST, SRC0, SRC1, c.count); })
+
+TEST(Elementwise, ShiftsByATensor) {
+  ForTypes<kNone, kInts>([]<class T>(T) {
+    constexpr Type kType = kTypeOf<T>;
+    constexpr int kCount = 300;
+    Ub before;
+    for (int i = 0; i < kCount; ++i) before.Set(kSrc1, kType, i, RandomIn(0, BitsOf(kType) + 1));
+    Ub expected = before;
+    for (int i = 0; i < kCount; ++i) {
+      for (const auto& [region, meaning] : {std::pair(kDst, kLeft), {kExtra, kRight}}) {
+        const Number result = Evaluate(meaning, kType, before.Value(kSrc0, kType, i), before.Value(kSrc1, kType, i), 0);
+        expected.Set(region, kType, i, Encode(kType, result));
+      }
+    }
+    ExpectUb(before, expected, [] {
+      ShiftLeft(DST, In<T>(kSrc0), In<std::make_signed_t<T>>(kSrc1), kCount);
+      ShiftRight(In<T>(kExtra), In<T>(kSrc0), In<std::make_signed_t<T>>(kSrc1), kCount);
+    });
+  });
+}
 
 TEST(Elementwise, FusedBFloat16ProductMayLeaveTheRangeOfFloat) {
   constexpr Type kType = Type::BFloat16;

@@ -193,6 +193,19 @@ TEST(Printing, DumpTensorFollowsTheShape) {
             "DumpTensor: desc=8, addr=0x4, data_type=float16, position=UB, dump_size=2\n[0.500000,0.500000]\n");
 }
 
+TEST(Printing, ShowsTheValuesOfSmallNumbers) {
+  const auto kernel = [] {
+    In<uint8_t>(kDst).SetValue(0, 0xC3);
+    DumpTensor(In<fp8_e4m3fn_t>(kDst), 0, 1);
+    DumpTensor(In<fp4x2_e2m1_t>(kDst), 0, 2);
+    DumpTensor(In<int4b_t>(kDst), 0, 2);
+    PRINTF("%f %f %d", hifloat8_t(-14), fp8_e8m0_t(0.25), int4b_t(-3));
+  };
+  const std::string text = Printed(kernel);
+  for (const char* values : {"\n[-2.750000]\n", "\n[1.500000,-2.000000]\n", "\n[3,-4]\n", "\n-14.000000 0.250000 -3"})
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, values, text);
+}
+
 TEST(Printing, SurvivesAFailedAssertion) {
   const auto kernel = [] {
     PRINTF("before\n");

@@ -1,4 +1,6 @@
 // Instructions that compare, select, fill and rearrange.
+#include <bit>
+
 #include "support.h"
 
 namespace kernel_test {
@@ -68,7 +70,7 @@ void CheckCompare(Type type, bool withScalar, void (*issue)(const Call&, CMPMODE
 #define SRC0 In<T>(kSrc0)
 #define SRC1 In<T>(kSrc1)
 
-constexpr TypeSet kComparable = kNumbers | asctwin::SetOf(Type::Float64);
+constexpr TypeSet kComparable = kNumbers | kF64;
 
 TEST(Compare, Tensors) {
   ForTypes<kFloats | kI32, kComparable>([]<class T>(T) {
@@ -301,6 +303,37 @@ TEST(Move, ScalarFromATensorOrFirst) {
   ExpectUb(before, expected, [] {
     Duplicate(SRC1, SRC0[3], 300);
     Select(DST, In<uint8_t>(kExtra), 7, SRC0, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300);
+  });
+}
+
+template <class T>
+void CheckMovesOfSmallNumbers() {
+  constexpr Type kType = kTypeOf<T>;
+  constexpr uint32_t kPerRepeat = 2048 / BitsOf(kType);
+  const Ub before;
+  for (const Form form : {Form::Count, Form::Leading, Form::Counter}) {
+    const Call call{form, kPerRepeat, (form == Form::Leading ? 1 : 3) * kPerRepeat - 42, {}, 3, {2, 1}, {17, 5}};
+    Ub expected = before;
+    for (const Lane& lane : call.Active())
+      expected.Set(kDst, kType, call.Index(kDst, kType, lane), SourceOf(before, kSrc0, kType, call, lane));
+    std::memset(&expected.bytes[kExtra * kRegionBytes], 0x5A, 70 * BitsOf(kType) / 8);
+    ExpectUb(before, expected, call.Running([](const Call& c) {
+      c.Counted() ? Copy(DST, SRC0, c.count) : Copy(DST, SRC0, c.count, c.repeats, {2, 1, 17, 5});
+      Duplicate(In<T>(kExtra), std::bit_cast<T>(uint8_t{0x5A}), 70);
+    }));
+  }
+}
+
+TEST(Move, SmallNumbers) {
+  CheckMovesOfSmallNumbers<int8_t>();
+  CheckMovesOfSmallNumbers<hifloat8_t>();
+  CheckMovesOfSmallNumbers<fp8_e8m0_t>();
+  CheckMovesOfSmallNumbers<fp4x2_e2m1_t>();
+  ExpectFault(FaultKind::BadArgument, "float4_e1m2 elements come in pairs",
+              [] { Duplicate(In<fp4x2_e1m2_t>(kDst), 0, 3); });
+  ExpectFault(FaultKind::BadArgument, "with a mask of bits is not supported yet", [] {
+    const uint64_t bits[] = {1, 1};
+    Copy(In<int8_t>(kDst), In<int8_t>(kSrc0), bits, 1, {});
   });
 }
 #endif

@@ -184,5 +184,25 @@ TEST(Reduce, RegisterHoldsTheTotalOfAllRepeats) {
   });
 }
 
+#if __NPU_ARCH__ == 3510
+TEST(Reduce, SumOfARepeatMayWiden) {
+  ForTypes<kNone, kInts16>([]<class T>(T) {
+    using Wide = std::conditional_t<std::is_signed_v<T>, int32_t, uint32_t>;
+    ForEachInput(kTypeOf<T>, [](const Ub& before, Call& call) {
+      if (call.Counted()) return;
+      const std::vector<Group> repeats = GroupsOf({kTypeOf<T>, SUM}, before, call, call.perRepeat);
+      Ub expected = before;
+      for (size_t i = 0; i < repeats.size(); ++i)
+        expected.Set(kDst, kTypeOf<Wide>, 2 * i,
+                     Encode(kTypeOf<Wide>, Reference{kTypeOf<Wide>, SUM}.Tree(repeats[i].values)));
+      ExpectUb(before, expected, call.Running([](const Call& c) {
+        ReduceRepeat<SUM>(In<Wide>(kDst), In<T>(kSrc0), c.Mask(), c.repeats, 2, c.blockStride[kSrc0],
+                          c.repeatStride[kSrc0]);
+      }));
+    });
+  });
+}
+#endif
+
 }  // namespace
 }  // namespace kernel_test

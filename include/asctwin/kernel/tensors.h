@@ -167,16 +167,21 @@ class LocalTensor : public asctwin::TensorView {
 
   ASCTWIN_INLINE T GetValue(uint32_t index) const {
     if constexpr (asctwin::kBitsOf<T> < 8) {
-      return {static_cast<uint8_t>(
-          asctwin::ScalarAt<uint8_t>(place_, index / 2, asctwin::ScalarUse::Read) >> index % 2 * 4 & 0xF)};
+      const uint8_t pair = asctwin::ScalarAt<uint8_t>(place_, index / 2, asctwin::ScalarUse::Read);
+      return __builtin_bit_cast(T, static_cast<uint8_t>(pair >> index % 2 * 4 & 0xF));
     } else {
       return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Read);
     }
   }
   template <class Value>
   ASCTWIN_INLINE void SetValue(uint32_t index, const Value value) const {
-    static_assert(asctwin::kBitsOf<T> >= 8, "SetValue of a 4-bit type is not supported yet");
-    asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Write) = static_cast<T>(value);
+    if constexpr (asctwin::kBitsOf<T> < 8) {
+      uint8_t& pair = asctwin::ScalarAt<uint8_t>(place_, index / 2, asctwin::ScalarUse::Write);
+      const uint32_t shift = index % 2 * 4;
+      pair = (pair & 0xF0 >> shift) | (static_cast<T>(value).bits & 0xF) << shift;
+    } else {
+      asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Write) = static_cast<T>(value);
+    }
   }
   ASCTWIN_INLINE T& operator()(uint32_t index) const {
     return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::ReadOrWrite);

@@ -132,7 +132,7 @@ ASCTWIN_UNARY(Exp,        Exp,        DEFAULT_EXP_CONFIG,        kFloats,       
 ASCTWIN_UNARY(Ln,         Ln,         DEFAULT_LN_CONFIG,         kFloats,        kFloats)
 ASCTWIN_UNARY(Sqrt,       Sqrt,       DEFAULT_SQRT_CONFIG,       kFloats,        kFloats)
 ASCTWIN_UNARY(Rsqrt,      Rsqrt,      DEFAULT_RSQRT_CONFIG,      kFloats,        kFloats)
-ASCTWIN_UNARY(Reciprocal, Reciprocal, DEFAULT_RECIPROCAL_CONFIG, kFloats,        kFloats)
+ASCTWIN_UNARY(Reciprocal, Reciprocal, DEFAULT_RECIPROCAL_CONFIG, kFloats,        kFloats | kInts64)
 
 ASCTWIN_BINARY(Add,              Add,         kExact,             kFloats | kI16 | kI32, kNumbers)
 ASCTWIN_BINARY(Sub,              Sub,         kExact,             kFloats | kI16 | kI32, kNumbers)
@@ -167,6 +167,19 @@ ASCTWIN_BINARY_ACROSS_TYPES(AddReluCast, AddRelu,   kFloats | kI8 | kI32, kFloat
 ASCTWIN_BINARY_ACROSS_TYPES(SubReluCast, SubRelu,   kFloats | kI8 | kI32, kFloats | kI16, kFloats | kI16 | kI64)
 ASCTWIN_BINARY_ACROSS_TYPES(MulCast,     Mul,       kInts8 | kI32 | kF32, kF16,           kF16 | kI64)
 // clang-format on
+
+#define ASCTWIN_SHIFT_BY_TENSOR(Name)                                                                                \
+  template <class T, class U>                                                                                        \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& distances,    \
+                           int32_t count) {                                                                          \
+    ASCTWIN_REQUIRE_TYPE(#Name " by a tensor", T, kNone, kInts)                                                      \
+    static_assert(std::is_same_v<U, std::make_signed_t<T>>, #Name " takes signed distances of its elements' width"); \
+    Issue(asctwin::Contiguous(#Name, asctwin::Op::Name, 0, asctwin::Counted(count), dst, src, distances));           \
+  }
+
+ASCTWIN_SHIFT_BY_TENSOR(ShiftLeft)
+ASCTWIN_SHIFT_BY_TENSOR(ShiftRight)
+#undef ASCTWIN_SHIFT_BY_TENSOR
 
 template <class T, bool isSetMask = true>
 ASCTWIN_INLINE void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::ScalarOf<T> distance,

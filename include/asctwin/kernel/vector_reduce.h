@@ -16,8 +16,13 @@ constexpr Op OpOf(AscendC::ReduceType type) {
   return type == AscendC::ReduceType::SUM ? Op::Add : type == AscendC::ReduceType::MAX ? Op::Max : Op::Min;
 }
 
-template <bool isSetMask, class T>
-ASCTWIN_INLINE void ReduceGroups(const char* api, Op op, ReduceScope scope, const AscendC::LocalTensor<T>& dst,
+// The 950 can sum a repeat of 16-bit integers in 32 bits.
+template <class Result, class T>
+constexpr bool kSumWidensTo = (std::is_same_v<T, int16_t> && std::is_same_v<Result, int32_t>) ||
+                              (std::is_same_v<T, uint16_t> && std::is_same_v<Result, uint32_t>);
+
+template <bool isSetMask, class Result, class T>
+ASCTWIN_INLINE void ReduceGroups(const char* api, Op op, ReduceScope scope, const AscendC::LocalTensor<Result>& dst,
                                  const AscendC::LocalTensor<T>& src, Mask mask, int32_t repeats, int32_t dstRepStride,
                                  int32_t srcBlkStride, int32_t srcRepStride,
                                  AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
@@ -54,7 +59,9 @@ namespace AscendC {
                            ReduceOrder order = asctwin::ReduceScope::scope == asctwin::ReduceScope::Repeat             \
                                                    ? ReduceOrder::ORDER_VALUE_INDEX                                    \
                                                    : ReduceOrder::ORDER_ONLY_VALUE) {                                  \
-    static_assert(std::is_same_v<T, U>, #Name " into a wider type is not supported yet");                              \
+    static_assert(std::is_same_v<T, U> || (asctwin::kSumWidensTo<T, U> && type == ReduceType::SUM &&                   \
+                                           asctwin::ReduceScope::scope == asctwin::ReduceScope::Repeat),               \
+                  #Name " does not take this pair of element types");                                                  \
     asctwin::ReduceGroups<isSetMask>(#Name, asctwin::OpOf(type), asctwin::ReduceScope::scope, dst, src, mask, repeats, \
                                      dstRepStride, srcBlkStride, srcRepStride, order);                                 \
   }

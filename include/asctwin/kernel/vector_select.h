@@ -17,7 +17,7 @@ ASCTWIN_INLINE Operand CompareRegister(ElementType type = ElementType::Bit) {
 // `instruction` was built with a source standing in for the destination.
 template <class T>
 ASCTWIN_INLINE void IssueCompare(VectorInstruction instruction, const Operand& bits, AscendC::CMPMODE mode) {
-  ASCTWIN_REQUIRE_TYPE("Compare", T, kFloats | kI32, kNumbers | SetOf(ElementType::Float64))
+  ASCTWIN_REQUIRE_TYPE("Compare", T, kFloats | kI32, kNumbers | kF64)
   instruction.mode = static_cast<uint8_t>(mode);
   instruction.dst = bits;
   Issue(instruction);

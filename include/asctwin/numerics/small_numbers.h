@@ -168,7 +168,8 @@ constexpr uint32_t Narrow(uint32_t wide, bool fromHalf, Rounding rounding, Overf
   const uint32_t dropped = (magnitude | float_bits::kLeadingOne) % (1U << shift);
   const uint32_t threshold = rounding == Rounding::Hybrid && width > 2 ? HybridThreshold(wide, fromHalf) : kHalfway;
   const bool away = dropped >> (shift - kThresholdBits) >= threshold;
-  uint32_t pattern = Truncate(magnitude + (away ? 1U << (shift < 23 ? shift : 23) : 0));
+  const uint32_t step = 1U << (shift < 23 ? shift : 23);
+  uint32_t pattern = Truncate(away ? (magnitude | (step - 1)) + 1 : magnitude);
   if (pattern == kInfinity && overflow != Overflow::Natural) pattern = kLargest;
   return pattern != 0 && wide != magnitude ? pattern | kSignBit : pattern;
 }
