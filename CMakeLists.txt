@@ -51,6 +51,9 @@ target_compile_options(asctwin_cli PRIVATE -O0)
 target_link_libraries(asctwin_cli PRIVATE asctwin_toolchain CLI11::CLI11)
 install(TARGETS asctwin_cli DESTINATION ${ASCTWIN_HOME}/bin)
 
+# A fault jumps from a thread's stack to its core's, which the fortified longjmp takes for corruption.
+target_compile_options(asctwin_device PRIVATE -U_FORTIFY_SOURCE)
+
 # Fusing a * b + c behind our back would change results between instruction sets.
 target_compile_options(asctwin_simd PRIVATE -ffp-contract=off -fwrapv)
 target_compile_definitions(asctwin_simd PRIVATE

@@ -13,13 +13,16 @@ Range ReadableRange(const Region& region, const Chip& chip) {
           region.range.begin + AlignUp(region.range.Size(), kBlockBytes) + chip.architecture->allocationPadding};
 }
 
-void CheckBounds(CoreContext& context, const Actor& actor, const Access& access) {
+bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access) {
   const Place& place = *access.place;
   const bool local = place.space == Space::Local;
-  const Range own = local ? RangeOf(place.origin, place.bufferBytes) : context.RegionOf(place).range;
-  if (own.Holds(access.range)) return;
-  if (!local && !access.writes && ReadableRange(context.RegionOf(place), context.chip).Holds(access.range)) return;
+  const Range own = context.BoundsOf(place);
+  if (own.Holds(access.range)) return true;
+  // A thread's load that gets nothing of its own is not just rounded up.
+  const bool mayUsePadding = !local && !access.writes && (actor.pipe != Pipe::V || access.range.begin < own.end);
+  if (mayUsePadding && ReadableRange(context.RegionOf(place), context.chip).Holds(access.range)) return true;
 
+  const bool isCopy = actor.pipe == Pipe::MTE2 || actor.pipe == Pipe::MTE3;
   const bool before = access.range.begin < own.begin;
   Fault fault{FaultKind::OutOfBounds, actor.site,
               fmt::format("{} {} {}, {} bytes {}", actor.api, access.writes ? "writes" : "reads",
@@ -28,15 +31,17 @@ void CheckBounds(CoreContext& context, const Actor& actor, const Access& access)
                           before ? "before its start" : "past its end")};
   if (local) {
     fault.related.push_back({context.BufferSite(place), "the buffer gets its size here"});
-  } else if (!access.writes && actor.pipe != Pipe::S) {
+  } else if (!access.writes && isCopy) {
     // The check of definedness makes this an error if the surplus is ever used.
     fault.severity = Severity::Warning;
     fault.remedy =
         "the surplus is not used, but the chip faults if it is not mapped; copy the exact length with DataCopyPad";
-  } else if (access.writes && !before && access.range.end - own.end < kBlockBytes && actor.pipe != Pipe::S) {
+  } else if (access.writes && !before && access.range.end - own.end < kBlockBytes && isCopy) {
     fault.remedy = "copy the exact length with DataCopyPad";
   }
+  const bool passes = fault.severity == Severity::Warning;
   context.Report(std::move(fault));
+  return passes;
 }
 
 }  // namespace asctwin

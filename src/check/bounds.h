@@ -8,6 +8,7 @@ namespace asctwin {
 // The region and the padding that its allocation is documented to have, which may be read.
 Range ReadableRange(const Region& region, const Chip& chip);
 
-void CheckBounds(CoreContext& context, const Actor& actor, const Access& access);
+// False if it reports an error.
+bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access);
 
 }  // namespace asctwin

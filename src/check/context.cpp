@@ -55,6 +55,19 @@ const Region& CoreContext::RegionOf(const Place& place) {
   return regionsByOrigin_[place.origin] = regions_.Around(reinterpret_cast<uintptr_t>(place.origin));
 }
 
+Place CoreContext::WithOrigin(Place place) {
+  constexpr size_t kMostRemembered = 16;
+  const Range byte = RangeOf(place.address, 1);
+  const auto known = std::find_if(pointedAt_.begin(), pointedAt_.end(), [&](Range range) { return range.Holds(byte); });
+  const Range range = known != pointedAt_.end() ? *known : regions_.Around(byte.begin).range;
+  if (known == pointedAt_.end() && range.Holds(byte)) {
+    if (pointedAt_.size() == kMostRemembered) pointedAt_.clear();
+    pointedAt_.push_back(range);
+  }
+  place.origin = reinterpret_cast<std::byte*>(range.begin);
+  return place;
+}
+
 Site CoreContext::BufferSite(const Place& place) const {
   const auto found = bufferSites_.find(place.origin);
   return found != bufferSites_.end() ? found->second : nullptr;

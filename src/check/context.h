@@ -59,6 +59,12 @@ class CoreContext {
 
   // The region of the address that the tensor was set up with.
   const Region& RegionOf(const Place& place);
+  // Its buffer, or that region.
+  Range BoundsOf(const Place& place) {
+    return place.space == Space::Local ? RangeOf(place.origin, place.bufferBytes) : RegionOf(place).range;
+  }
+  // Gives a raw pointer into GM the origin of the region that it is in, or closest to.
+  Place WithOrigin(Place place);
   void NoteBuffer(const Place& buffer, Site site) { bufferSites_[buffer.origin] = site; }
   Site BufferSite(const Place& place) const;
   // Bytes in the terms of their buffer or region.
@@ -71,6 +77,7 @@ class CoreContext {
  private:
   const Regions& regions_;
   std::map<const void*, Region> regionsByOrigin_;
+  std::vector<Range> pointedAt_;  // The regions that raw pointers have been in.
   std::map<const void*, Site> bufferSites_;
   FaultList faults_;
 };

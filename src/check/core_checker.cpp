@@ -1,6 +1,6 @@
 #include "check/core_checker.h"
 
-#include <cstring>
+#include <utility>
 
 #include "check/bounds.h"
 #include "device/core.h"
@@ -10,32 +10,21 @@ namespace {
 
 using Logged = LoggedAccess::Kind;
 
-uint64_t BitsAt(Range range) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, reinterpret_cast<const void*>(range.begin), std::min(range.Size(), sizeof bits));
-  return bits;
-}
-
 }  // namespace
 
 CoreChecker::CoreChecker(const Core& core, const Regions& regions, Channels& channels, bool autoSync)
     : core_(core),
       context_(core, regions),
       log_(context_.index, channels),
-      running_(new Running{{context_, autoSync}, Definedness(context_), {context_, log_}}) {}
+      running_(std::make_unique<Running>(context_, log_, autoSync)) {}
+
+void CoreChecker::AcquirePolled() {
+  if (polled_) log_.Acquire(*std::exchange(polled_, std::nullopt));
+}
 
 CoreChecker::Running& CoreChecker::Settled() {
-  if (!unsettled_) return *running_;
-  const Unsettled access = *std::exchange(unsettled_, std::nullopt);
-  if (access.use == ScalarUse::UncachedRead) {
-    log_.Acquire(ScalarCache::ChannelOf(access.range.begin));
-  } else {
-    // Undefined memory may have held the stored value by chance, so a reference to it is taken for a store.
-    const bool inside = access.place.space == Space::Local || context_.RegionOf(access.place).range.Holds(access.range);
-    const bool stored = BitsAt(access.range) != access.oldBits ||
-                        (inside && running_->definedness.IsUndefined(access.place, access.range));
-    CheckScalarAccess(access.place, access.range, stored ? ScalarUse::Write : ScalarUse::Read, access.site);
-  }
+  AcquirePolled();
+  if (running_->registers) running_->registers->OnOtherWork();
   return *running_;
 }
 
@@ -66,6 +55,7 @@ void CoreChecker::OnInstruction(const Footprint& footprint) {
   for (const Access& access : accesses_) {
     CheckBounds(context_, actor, access);
     if (access.place->space == Space::Local) continue;
+    fenced_ &= !access.writes;
     checks.cache.OnUncachedAccess(actor, access);
     // A surplus that is read from a neighbour is not a race with that neighbour's writer.
     const Range range = access.writes ? access.range : access.range.Within(context_.RegionOf(*access.place).range);
@@ -76,24 +66,37 @@ void CoreChecker::OnInstruction(const Footprint& footprint) {
   checks.definedness.OnInstruction(footprint, core_.site);
 }
 
-void CoreChecker::OnScalarAccess(const Place& place, uint32_t bytes, ScalarUse use) {
-  Settled();
-  const Range range = RangeOf(place.address, bytes);
-  const bool polls = use == ScalarUse::UncachedRead || (use == ScalarUse::Read && running_->cache.IsPoll(range));
-  if (use != ScalarUse::ReadOrWrite) CheckScalarAccess(place, range, use, core_.site);
-  if (use == ScalarUse::ReadOrWrite || polls)
-    unsettled_ = {place, range, polls ? ScalarUse::UncachedRead : use, core_.site, BitsAt(range)};
+void CoreChecker::OnScalarAccess(const Place& given, uint64_t bytes, ScalarUse use) {
+  const Range range = RangeOf(given.address, bytes);
+  if (running_->threads) return running_->threads->OnAccess(given, range, use, core_.site);
+
+  const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
+  AcquirePolled();
+  running_->batch.Flush();
+  const bool atomic = use == ScalarUse::Atomic;
+  const bool polls =
+      atomic || use == ScalarUse::UncachedRead || (use == ScalarUse::Read && running_->cache.IsPoll(range));
+  CheckScalarAccess(place, range, use);
+  if (place.space == Space::Local) return;
   // A word that is written and polled around the cache is a signal between cores.
-  if (use == ScalarUse::UncachedWrite) log_.Release(ScalarCache::ChannelOf(range.begin));
+  if (polls) polled_ = ScalarCache::ChannelOf(range.begin);
+  if (use == ScalarUse::UncachedWrite || (atomic && fenced_)) log_.Release(ScalarCache::ChannelOf(range.begin));
+  fenced_ &= use != ScalarUse::Write;
 }
 
-void CoreChecker::CheckScalarAccess(const Place& place, Range range, ScalarUse use, Site site) {
+void CoreChecker::CheckScalarAccess(const Place& place, Range range, ScalarUse use) {
   const bool reads = use == ScalarUse::Read || use == ScalarUse::UncachedRead;
   const bool atomic = use == ScalarUse::Atomic;
-  const Actor actor{reads ? "a scalar load" : atomic ? "a scalar atomic" : "a scalar store", site, Pipe::S, atomic};
+  const Actor actor{reads    ? "a scalar load"
+                    : atomic ? "a scalar atomic"
+                             : "a scalar store",
+                    core_.site, Pipe::S, atomic};
   const Access access{&place, range, !reads};
   CheckBounds(context_, actor, access);
-  running_->pipes.OnAccesses(actor, {&access, 1});
+  if (place.space == Space::Local && running_->registers && running_->registers->InVectorFunction())
+    running_->pipes.OnScalarAccessInVectorFunction(actor, access);
+  else
+    running_->pipes.OnAccesses(actor, {&access, 1});
   if (reads || atomic) running_->definedness.OnScalarRead(actor, access);
   if (!reads) running_->definedness.Define(place, range);
   if (place.space == Space::Local) return;
@@ -102,12 +105,31 @@ void CoreChecker::CheckScalarAccess(const Place& place, Range range, ScalarUse u
   log_.Add(range, reads ? Logged::AtomicRead : Logged::Atomic, actor);
 }
 
-// What goes through the pointer cannot be seen, so the buffer gets the benefit of the doubt.
-void CoreChecker::OnRawPointer(const Place& place) {
-  Settled().definedness.Define(place, RangeOf(place.origin, place.bufferBytes));
+RegisterListener& CoreChecker::Registers() {
+  if (!running_->registers) running_->registers.emplace(core_, context_, running_->batch, running_->definedness);
+  return *running_->registers;
 }
 
-void CoreChecker::OnCacheFlush(const void* lineOrNull) { Settled().cache.Flush(lineOrNull); }
+ThreadListener& CoreChecker::OnThreadsStart(uint32_t count) {
+  Running& checks = Settled();
+  fenced_ = false;
+  return checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count);
+}
+
+void CoreChecker::OnThreadsEnd() {
+  running_->threads->OnEnd();
+  running_->threads.reset();
+}
+
+void CoreChecker::OnPipeBarrier(Pipe pipe) {
+  Settled().pipes.OnPipeBarrier(pipe);
+  fenced_ |= pipe == Pipe::All;
+}
+
+void CoreChecker::OnCacheFlush(const void* lineOrNull) {
+  Settled().cache.Flush(lineOrNull);
+  fenced_ = true;
+}
 
 void CoreChecker::OnBufferClaimed(const Place& buffer) {
   context_.NoteBuffer(buffer, core_.site);
@@ -115,8 +137,12 @@ void CoreChecker::OnBufferClaimed(const Place& buffer) {
 }
 
 void CoreChecker::OnEnd() {
+  // A fault may have ended the core within a vector function.
+  if (running_->threads) OnThreadsEnd();
+  running_->batch.Flush();
   // The compiler ends every kernel with a flush.
   OnCacheFlush(nullptr);
+  log_.OnEnd();
   running_.reset();
   accesses_ = {};
 }

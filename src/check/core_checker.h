@@ -4,10 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "check/core_races.h"
-#include "check/definedness.h"
-#include "check/pipe_races.h"
-#include "check/scalar_cache.h"
+#include "check/register_checker.h"
+#include "check/thread_checker.h"
 
 namespace asctwin {
 
@@ -16,13 +14,15 @@ class CoreChecker final : public CoreListener {
   CoreChecker(const Core& core, const Regions& regions, Channels& channels, bool autoSync);
 
   void OnInstruction(const Footprint& footprint) override;
-  void OnScalarAccess(const Place& place, uint32_t bytes, ScalarUse use) override;
-  void OnRawPointer(const Place& place) override;
+  void OnScalarAccess(const Place& place, uint64_t bytes, ScalarUse use) override;
+  RegisterListener& Registers() override;
+  ThreadListener& OnThreadsStart(uint32_t count) override;
+  void OnThreadsEnd() override;
   void OnCacheFlush(const void* lineOrNull) override;
   void OnBufferClaimed(const Place& buffer) override;
   void OnSetFlag(FlagKind kind, int slot) override { Settled().pipes.OnSetFlag(kind, slot); }
   void OnWaitFlag(FlagKind kind, int slot) override { Settled().pipes.OnWaitFlag(kind, slot); }
-  void OnPipeBarrier(Pipe pipe) override { Settled().pipes.OnPipeBarrier(pipe); }
+  void OnPipeBarrier(Pipe pipe) override;
   void OnRelease(uint64_t channel) override { log_.Release(channel); }
   void OnAcquire(uint64_t channel) override { log_.Acquire(channel); }
   void OnFault(Fault fault) override { context_.Report(std::move(fault)); }
@@ -34,29 +34,33 @@ class CoreChecker final : public CoreListener {
  private:
   // Only needed while the core runs.
   struct Running {
+    Running(CoreContext& context, CoreLog& log, bool autoSync)
+        : pipes(context, autoSync),
+          definedness(context),
+          cache(context, log),
+          batch(context, pipes, definedness, cache, log) {}
+
     PipeRaces pipes;
     Definedness definedness;
     ScalarCache cache;
-  };
-  // A scalar access whose meaning only shows after it has happened: was a reference read or written, and which
-  // releases had a polled word seen?
-  struct Unsettled {
-    Place place;
-    Range range;
-    ScalarUse use;
-    Site site;
-    uint64_t oldBits;
+    AccessBatch batch;
+    std::optional<RegisterChecker> registers;
+    std::optional<ThreadChecker> threads;
   };
 
+  // Finishes what earlier events have left open.
   Running& Settled();
   void AddAccess(const Span& span, bool writes);
-  void CheckScalarAccess(const Place& place, Range range, ScalarUse use, Site site);
+  void CheckScalarAccess(const Place& place, Range range, ScalarUse use);
+  void AcquirePolled();
 
   const Core& core_;
   CoreContext context_;
   CoreLog log_;
   std::unique_ptr<Running> running_;
-  std::optional<Unsettled> unsettled_;
+  // Another core may release to a polled word between its announcement and the load itself.
+  std::optional<uint64_t> polled_;
+  bool fenced_ = false;  // Nothing has been written to GM since the last barrier or cache flush.
   std::vector<Access> accesses_;
 };
 

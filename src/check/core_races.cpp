@@ -2,31 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace asctwin {
 namespace {
 
 using Kind = LoggedAccess::Kind;
 
-bool Learn(CoreView& view, const CoreView& from) {
+void Learn(CoreView& view, const CoreView& from) {
   view.releases.resize(std::max(view.releases.size(), from.releases.size()));
-  bool learned = false;
-  for (size_t core = 0; core < from.releases.size(); ++core) {
-    learned |= from.releases[core] > view.releases[core];
+  for (size_t core = 0; core < from.releases.size(); ++core)
     view.releases[core] = std::max(view.releases[core], from.releases[core]);
-  }
   view.depth = std::max(view.depth, from.depth);
-  return learned;
-}
-
-bool IsAtomic(const LoggedAccess& access) { return access.kind == Kind::Atomic || access.kind == Kind::AtomicRead; }
-
-bool Conflict(const LoggedAccess& a, const LoggedAccess& b) {
-  if (a.core == b.core || (IsAtomic(a) && IsAtomic(b))) return false;
-  if ((a.kind == Kind::Signal && b.kind == Kind::AtomicRead) || (b.kind == Kind::Signal && a.kind == Kind::AtomicRead))
-    return false;
-  // Writing back bytes that were not changed only harms what another core stored there.
-  if (a.kind == Kind::WriteBack || b.kind == Kind::WriteBack) return a.Writes() && b.Writes() && a.kind != b.kind;
-  return a.Writes() || b.Writes();
 }
 
 bool IsBefore(const LoggedAccess& first, const LoggedAccess& second) {
@@ -34,10 +21,12 @@ bool IsBefore(const LoggedAccess& first, const LoggedAccess& second) {
   return static_cast<size_t>(first.core) < known.size() && known[first.core] >= first.before;
 }
 
+bool Race(const LoggedAccess& a, const LoggedAccess& b) {
+  return a.core != b.core && LoggedAccess::Conflict(a.kind, b.kind) && !IsBefore(a, b) && !IsBefore(b, a);
+}
+
 Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range, const Regions& regions) {
-  const auto verb = [](const LoggedAccess& access) {
-    return access.kind == Kind::Atomic ? "atomically updates" : access.Writes() ? "writes" : "reads";
-  };
+  const auto verb = [](const LoggedAccess& access) { return LoggedAccess::VerbOf(access.kind); };
   const bool lostUpdate = first.kind == Kind::WriteBack || second.kind == Kind::WriteBack;
   // The line's owner is the subject of a lost update.
   const LoggedAccess& subject = first.kind == Kind::WriteBack ? first : second;
@@ -58,7 +47,12 @@ Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range
                               subject.core, verb(subject), regions.Describe(range), other.api, other.core, verb(other));
   fault.remedy = first.Writes() && second.Writes() ? "give each core bytes of its own, or order the cores with SyncAll"
                                                    : "put SyncAll() between them";
-  if (first.cached || second.cached) {
+  if (first.byThread && second.byThread) {
+    fault.remedy =
+        first.Writes() && second.Writes()
+            ? "give each block bytes of its own, or use an atomic"
+            : "call asc_threadfence() after the write, and then set an atomic or volatile flag for the reader";
+  } else if (first.cached || second.cached) {
     fault.remedy +=
         "; scalar accesses go through a cache, so also call DataCacheCleanAndInvalid after a store and before a "
         "repeated load";
@@ -110,18 +104,32 @@ void DropUnshared(std::vector<const LoggedAccess*>& accesses) {
 
 void Channels::Release(uint64_t channel, const CoreView& view) {
   const std::lock_guard lock(mutex_);
+  used_ = true;
   Learn(released_[channel], view);
 }
 
-bool Channels::Acquire(uint64_t channel, CoreView& view) {
+bool Channels::HasNews(uint64_t channel, const CoreView& view, int core) {
+  if (!used_) return false;
   const std::lock_guard lock(mutex_);
   const auto found = released_.find(channel);
-  return found != released_.end() && Learn(view, found->second);
+  for (size_t other = 0; found != released_.end() && other < found->second.releases.size(); ++other) {
+    const uint32_t known = other < view.releases.size() ? view.releases[other] : 0;
+    if (found->second.releases[other] > known && other != static_cast<size_t>(core)) return true;
+  }
+  return false;
+}
+
+void Channels::Acquire(uint64_t channel, CoreView& view) {
+  const std::lock_guard lock(mutex_);
+  Learn(view, released_[channel]);
+  ++view.depth;
 }
 
 void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since) {
-  const LoggedAccess access{range,        kind,       since != nullptr, core_, since != nullptr ? since : Now(),
-                            nextRelease_, actor.site, actor.api};
+  const LoggedAccess access{
+      range,        kind,       since != nullptr, actor.pipe == Pipe::V, core_, since != nullptr ? since : Now(),
+      nextRelease_, actor.site, actor.api};
+  addedSinceCut_ = true;
   // A loop's turns mostly continue each other, and make one entry.
   const auto [latest, isFirst] = latest_.try_emplace({actor.site, kind}, accesses_.size());
   if (!isFirst) {
@@ -136,18 +144,30 @@ void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, cons
   accesses_.push_back(access);
 }
 
-void CoreLog::Release(uint64_t channel) {
+uint32_t CoreLog::Cut() { return std::exchange(addedSinceCut_, false) ? nextRelease_++ : nextRelease_ - 1; }
+
+void CoreLog::Release(uint64_t channel, uint32_t cut) {
   CoreView view = *Now();
   view.releases.resize(std::max<size_t>(view.releases.size(), core_ + 1));
-  view.releases[core_] = nextRelease_++;
+  view.releases[core_] = cut;
   channels_.Release(channel, view);
 }
 
 void CoreLog::Acquire(uint64_t channel) {
-  CoreView view = *Now();
-  if (!channels_.Acquire(channel, view)) return;
-  ++view.depth;
-  views_.push_back(std::move(view));
+  if (HasNews(channel)) channels_.Acquire(channel, views_.emplace_back(*Now()));
+}
+
+void CoreLog::AcquireFlag(uint64_t channel) {
+  constexpr size_t kMostNumbers = 16384;
+  if (views_.size() * Now()->releases.size() < kMostNumbers) return Acquire(channel);
+  channels_.Acquire(channel, views_.back());
+}
+
+// Most blocks that count themselves in at a flag do nothing more, and need not keep what they learned there.
+void CoreLog::OnEnd() {
+  if (std::none_of(accesses_.begin(), accesses_.end(),
+                   [&](const LoggedAccess& access) { return access.after == Now(); }))
+    views_.back() = {};
 }
 
 void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, FaultList& faults) {
@@ -158,9 +178,8 @@ void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& reg
   IntervalMap<Witnesses> witnesses;
   for (const LoggedAccess* access : accesses) {
     witnesses.ForEach(access->range, [&](Range range, const Witnesses& earlier) {
-      const auto other = std::find_if(earlier.accesses.begin(), earlier.accesses.end(), [&](const LoggedAccess* known) {
-        return Conflict(*known, *access) && !IsBefore(*known, *access);
-      });
+      const auto other = std::find_if(earlier.accesses.begin(), earlier.accesses.end(),
+                                      [&](const LoggedAccess* known) { return Race(*known, *access); });
       if (other != earlier.accesses.end()) faults.Add(Explain(**other, *access, range, regions));
     });
     witnesses.Update(access->range, [&](Witnesses& known) { known.Add(access); });

@@ -4,6 +4,7 @@
 // how the cores were scheduled.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -27,30 +28,46 @@ struct LoggedAccess {
     Write,
     Atomic,
     AtomicRead,
+    Volatile,   // A thread's volatile store, which may be a flag.
     Signal,     // A write that an AtomicRead may poll for.
     WriteBack,  // The rest of a cache line that a scalar store made dirty.
   };
+  static constexpr bool Writes(Kind kind) { return kind != Kind::Read && kind != Kind::AtomicRead; }
+  static constexpr bool Conflict(Kind a, Kind b) {
+    if (a > b) std::swap(a, b);
+    // Writing back bytes that were not changed only harms what another core stored there.
+    if (b == Kind::WriteBack) return Writes(a) && a != b;
+    if (a == Kind::AtomicRead || (a == Kind::Atomic && b != Kind::Signal)) return false;
+    return Writes(a) || Writes(b);
+  }
+  static const char* VerbOf(Kind kind) {
+    return kind == Kind::Atomic ? "atomically updates" : Writes(kind) ? "writes" : "reads";
+  }
+
   Range range;
   Kind kind;
   bool cached;  // It lasts from the filling of a cache line until the line is read or flushed.
+  bool byThread;
   int core;
   const CoreView* after;  // It starts after all that this view knows.
   uint32_t before;        // It ends before this release of its core.
   Site site;
   const char* api;
 
-  bool Writes() const { return kind != Kind::Read && kind != Kind::AtomicRead; }
+  bool Writes() const { return Writes(kind); }
 };
 
 // What has been released to each channel. Shared by the cores of a launch.
 class Channels {
  public:
   void Release(uint64_t channel, const CoreView& view);
-  // Whether `view` learned anything.
-  bool Acquire(uint64_t channel, CoreView& view);
+  // Whether the channel knows more than `view` of cores other than `core`.
+  bool HasNews(uint64_t channel, const CoreView& view, int core);
+  void Acquire(uint64_t channel, CoreView& view);
 
  private:
   std::mutex mutex_;
+  std::atomic<bool> used_ = false;
   std::unordered_map<uint64_t, CoreView> released_;
 };
 
@@ -61,8 +78,15 @@ class CoreLog {
   const CoreView* Now() const { return &views_.back(); }
   // `since` is for an access through the cache.
   void Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since = nullptr);
-  void Release(uint64_t channel);
+  // Marks the accesses so far, for a release that comes later.
+  uint32_t Cut();
+  void Release(uint64_t channel, uint32_t cut);
+  void Release(uint64_t channel) { Release(channel, Cut()); }
+  bool HasNews(uint64_t channel) { return channels_.HasNews(channel, *Now(), core_); }
   void Acquire(uint64_t channel);
+  // The same, but past a limit it also orders the latest accesses, since thousands of threads may each acquire.
+  void AcquireFlag(uint64_t channel);
+  void OnEnd();
 
   std::span<const LoggedAccess> Accesses() const { return accesses_; }
 
@@ -70,6 +94,7 @@ class CoreLog {
   const int core_;
   Channels& channels_;
   uint32_t nextRelease_ = 1;
+  bool addedSinceCut_ = true;
   std::deque<CoreView> views_;
   std::vector<LoggedAccess> accesses_;
   std::map<std::pair<Site, LoggedAccess::Kind>, size_t> latest_;

@@ -38,12 +38,14 @@ void Definedness::Define(const Place& place, Range bytes) {
     UndefinedMemory::Instance().Store(asctwin::BitsOf(bytes), {});
 }
 
+void Definedness::CollectLocal(Range bits, std::vector<UndefinedPiece>& pieces) const {
+  local_.ForEach(bits, [&](Range range, const Undefined& why) { pieces.push_back({range, why}); });
+}
+
 void Definedness::Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces) {
   if (span.place == nullptr) return;
   const Range bits = BitsOf(span);
-  if (span.place->space == Space::Local) {
-    return local_.ForEach(bits, [&](Range range, const Undefined& why) { pieces.push_back({range, why}); });
-  }
+  if (span.place->space == Space::Local) return CollectLocal(bits, pieces);
   const Region& region = context_.RegionOf(*span.place);
   if (region.name.empty()) return;
   const Range own = asctwin::BitsOf(region.range);
@@ -134,6 +136,17 @@ bool Definedness::IsUndefined(const Place& place, Range bytes) {
   return undefinedBits == 8 * bytes.Size();
 }
 
+uint64_t Definedness::DefinedBytes(const Place& place, uint64_t address) {
+  found_.clear();
+  Collect({&place, 8 * address, 8, 64}, nullptr, found_);
+  uint64_t defined = ~0ULL;
+  for (const UndefinedPiece& piece : found_) {
+    const Range bytes = WholeBytesOf(piece.bits);
+    if (!bytes.Empty()) defined &= ~(~0ULL >> (64 - bytes.Size()) << (bytes.begin - address));
+  }
+  return defined;
+}
+
 void Definedness::OnScalarRead(const Actor& actor, const Access& access) {
   // Bounds has already reported a scalar read that is further out.
   if (access.place->space == Space::Global &&
@@ -142,7 +155,7 @@ void Definedness::OnScalarRead(const Actor& actor, const Access& access) {
   if (!IsUndefined(*access.place, access.range)) return;
   context_.Report(
       UseOfUndefined(found_[0].why, actor.site,
-                     fmt::format("a scalar load of {} gets", context_.Describe(*access.place, access.range))));
+                     fmt::format("{} of {} gets", actor.api, context_.Describe(*access.place, access.range))));
 }
 
 }  // namespace asctwin

@@ -13,11 +13,16 @@ class Definedness {
 
   void OnInstruction(const Footprint& footprint, Site site);
   void OnScalarRead(const Actor& actor, const Access& access);
-  bool IsUndefined(const Place& place, Range bytes);
+  // A bit for each of the 64 bytes at `address` that is not wholly undefined.
+  uint64_t DefinedBytes(const Place& place, uint64_t address);
   void Define(const Place& place, Range bytes);
   void OnBufferClaimed(const Place& buffer, Site site);
+  // For registers, which follow their own bits.
+  void CollectLocal(Range bits, std::vector<UndefinedPiece>& pieces) const;
+  void UndefineLocal(const UndefinedPiece& piece) { local_.Assign(piece.bits, piece.why); }
 
  private:
+  bool IsUndefined(const Place& place, Range bytes);
   void Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces);
   // Adds the lanes of the flow's destination that come from undefined lanes of one source.
   void Spread(const Flow& flow, int source, Site site);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <vector>
 
 namespace asctwin {
 
@@ -21,6 +22,18 @@ struct Range {
 inline Range RangeOf(const void* address, uint64_t bytes) {
   const auto begin = reinterpret_cast<uintptr_t>(address);
   return {begin, begin + bytes};
+}
+
+// Sorts them, and makes one of those that touch.
+inline void JoinRanges(std::vector<Range>& ranges) {
+  if (ranges.empty()) return;
+  std::sort(ranges.begin(), ranges.end(), [](Range a, Range b) { return a.begin < b.begin; });
+  auto last = ranges.begin();
+  for (const Range range : ranges) {
+    if (range.begin > last->end) *++last = range;
+    last->end = std::max(last->end, range.end);
+  }
+  ranges.erase(last + 1, ranges.end());
 }
 
 // Neighbouring ranges with equal values merge.

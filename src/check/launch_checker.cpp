@@ -25,11 +25,7 @@ void CheckStoredResults(Range bytes, const Regions& regions, FaultList& faults) 
 }
 
 LaunchChecker::LaunchChecker(std::vector<Region> regions, bool autoSync, Site site)
-    : regions_(std::move(regions)), autoSync_(autoSync), site_(site) {
-  for (const Region& region : regions_.Named()) {
-    if (region.role == Region::Role::Output) before_.try_emplace(region.range.begin, region.range);
-  }
-}
+    : regions_(std::move(regions)), autoSync_(autoSync), site_(site) {}
 
 LaunchChecker::~LaunchChecker() = default;
 
@@ -42,13 +38,19 @@ CoreListener& LaunchChecker::OnCoreStart(const Core& core) {
 FaultList LaunchChecker::Finish(bool completed) {
   FaultList faults;
   std::vector<const LoggedAccess*> accesses;
+  std::vector<Range> read;
+  std::vector<Range> written;
   for (const auto& [index, core] : cores_) {
     for (const auto& [fault, count] : core->Faults().Entries()) faults.Add(fault, count);
     for (const LoggedAccess& access : core->Log().Accesses()) {
       accesses.push_back(&access);
-      if (access.kind != LoggedAccess::Kind::WriteBack) (access.Writes() ? written_ : read_).Assign(access.range, {});
+      if (access.kind != LoggedAccess::Kind::WriteBack) (access.Writes() ? written : read).push_back(access.range);
     }
   }
+  JoinRanges(read);
+  JoinRanges(written);
+  for (const Range range : read) read_.Assign(range, {});
+  for (const Range range : written) written_.Assign(range, {});
   if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, faults);
   if (!completed) return faults;
   for (const Region& region : regions_.Named()) CheckOutput(region, faults);
@@ -67,7 +69,6 @@ void LaunchChecker::CheckOutput(const Region& region, FaultList& faults) const {
   std::optional<Range> first;
   uint64_t bytes = 0;
   unwritten.ForEach(region.range, [&](Range range, Present) {
-    if (before_.at(region.range.begin).HasChanged(range)) return;
     first = first.value_or(range);
     bytes += range.Size();
   });

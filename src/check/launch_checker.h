@@ -7,7 +7,6 @@
 
 #include "check/context.h"
 #include "check/core_races.h"
-#include "check/sample.h"
 #include "check/stream_races.h"
 
 namespace asctwin {
@@ -37,7 +36,6 @@ class LaunchChecker final : public LaunchListener {
   Channels channels_;
   std::mutex mutex_;
   std::map<uint32_t, std::unique_ptr<CoreChecker>> cores_;
-  std::map<uint64_t, Sample> before_;  // Of each output, by its address.
   struct Present {
     bool operator==(const Present&) const = default;
   };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "device/chip.h"
 
 namespace asctwin {
@@ -69,10 +71,15 @@ void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range ran
        RemedyFor(earlier, actor.pipe)});
 }
 
-void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses) {
+void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded) {
   const int pipe = IndexOf(actor.pipe);
   // The scalar unit issues everything, so what it has waited for comes before every later instruction.
   Join(known_[pipe], known_[kScalar]);
+  const auto isGlobal = [](const Access& access) { return access.place->space == Space::Global; };
+  if (pipe != kVector && !byThreads_.empty() && std::any_of(accesses.begin(), accesses.end(), isGlobal)) {
+    for (const Deferred& access : byThreads_) Record(Space::Global, kVector, access);
+    byThreads_.clear();
+  }
 
   // An instruction does not race with itself, so all of it is checked before any of it is recorded.
   for (const Access& access : accesses) {
@@ -83,20 +90,35 @@ void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses)
         RequireOrder(actor, access, range, reader, history.reads[reader], false);
     });
   }
+  if (!recorded) return;
   const Touch touch{epochs_[pipe], actor.site, actor.api, actor.atomic};
   for (const bool writes : {false, true}) {
     // A scalar load has its value before the next instruction is issued.
     if (!writes && pipe == kScalar) continue;
     for (const Access& access : accesses) {
       if (access.writes != writes) continue;
-      history_[static_cast<int>(access.place->space)].Update(access.range, [&](History& history) {
-        if (writes)
-          history = {touch, pipe};
-        else
-          history.reads[pipe] = touch;
-      });
+      if (pipe == kVector && isGlobal(access))
+        byThreads_.push_back({touch, access.range, writes});
+      else
+        Record(access.place->space, pipe, {touch, access.range, writes});
     }
   }
+}
+
+void PipeRaces::Record(Space space, int pipe, const Deferred& access) {
+  history_[static_cast<int>(space)].Update(access.range, [&](History& history) {
+    if (access.writes)
+      history = {access.touch, pipe};
+    else
+      history.reads[pipe] = access.touch;
+  });
+}
+
+void PipeRaces::OnScalarAccessInVectorFunction(Actor actor, const Access& access) {
+  const uint64_t knownOfScalar = std::exchange(known_[kVector][kScalar], epochs_[kScalar]);
+  actor.pipe = Pipe::V;
+  OnAccesses(actor, {&access, 1}, access.writes);
+  known_[kVector][kScalar] = knownOfScalar;
 }
 
 }  // namespace asctwin

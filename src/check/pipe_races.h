@@ -16,7 +16,9 @@ class PipeRaces {
  public:
   PipeRaces(CoreContext& context, bool autoSync);
 
-  void OnAccesses(const Actor& actor, std::span<const Access> accesses);
+  void OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded = true);
+  // It may run on the vector unit, or be moved ahead of the function, so the order of either pipe will do.
+  void OnScalarAccessInVectorFunction(Actor actor, const Access& access);
   void OnSetFlag(FlagKind kind, int slot);
   void OnWaitFlag(FlagKind kind, int slot);
   void OnPipeBarrier(Pipe pipe);
@@ -39,18 +41,28 @@ class PipeRaces {
     bool operator==(const History&) const = default;
   };
 
+  struct Deferred {
+    Touch touch;
+    Range range;
+    bool writes;
+  };
+
   static void Join(Clock& into, const Clock& other);
   // Ends the pipe's epoch, and gives all that is complete once its work so far is.
   Clock Complete(int pipe);
   void RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& other,
                     bool otherWrites);
 
+  void Record(Space space, int pipe, const Deferred& access);
+
   CoreContext& context_;
   const bool autoSync_;
   Clock epochs_;
   std::array<Clock, kPipes> known_{};
-  std::array<Clock, kFlagSlots> flags_{};
+  std::array<Clock, kListenerSlots> flags_{};
   IntervalMap<History> history_[2];  // For each Space.
+  // Threads scatter many accesses over GM, which only matter once another pipe goes there too.
+  std::vector<Deferred> byThreads_;
 };
 
 }  // namespace asctwin

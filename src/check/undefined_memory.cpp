@@ -23,6 +23,12 @@ Fault UseOfUndefined(const Undefined& why, Site site, const std::string& use) {
             {{site, use + " that data"}},
             "copy only what the tensor has; DataCopyPad takes any length"};
   }
+  if (why.cause == Cause::LocalOverRead) {
+    return {FaultKind::OutOfBounds,
+            why.source,
+            "this load reads outside its UB buffer, and what it gets is used",
+            {{site, use + " that data"}}};
+  }
   Fault fault{FaultKind::Uninitialized, site, use + " undefined data"};
   const auto comesFrom = [&](const char* text, const char* remedy) {
     fault.related.push_back({why.source, text});
@@ -37,6 +43,14 @@ Fault UseOfUndefined(const Undefined& why, Site site, const std::string& use) {
     case Cause::UnwrittenGlobal:
       comesFrom("it comes from GM that nothing has written since it was allocated or handed over here",
                 "write or zero that memory first");
+      break;
+    case Cause::UnwrittenRegister:
+      comesFrom("it comes from a register that this call reads, and that nothing has written",
+                "write it first, for example with Duplicate");
+      break;
+    case Cause::SurplusLanes:
+      comesFrom("it comes from the lanes of this load that lie outside its buffer",
+                "leave those lanes out, with a mask from UpdateMask");
       break;
     case Cause::Garbage:
       comesFrom("it comes from the padding or scratch memory that this call fills with garbage", excludePadding);

@@ -10,7 +10,17 @@
 namespace asctwin {
 
 struct Undefined {
-  enum class Cause : uint8_t { UnwrittenLocal, UnwrittenGlobal, Garbage, Filler, AllocationPadding, OverRead };
+  enum class Cause : uint8_t {
+    UnwrittenLocal,
+    UnwrittenGlobal,
+    UnwrittenRegister,
+    Garbage,
+    Filler,
+    AllocationPadding,
+    SurplusLanes,
+    OverRead,
+    LocalOverRead,
+  };
   Cause cause = Cause::UnwrittenLocal;
   Site source = nullptr;  // Where it came from.
   Site writer = nullptr;  // What stored it in GM, if a kernel did.
@@ -35,7 +45,8 @@ class UndefinedMemory {
  public:
   static UndefinedMemory& Instance();
 
-  // Also zeroes the memory: bytes that are no longer zero must have been written through a raw pointer.
+  // Also zeroes the memory: bytes that are no longer zero must have been written by the host, through a
+  // raw pointer.
   void OnAllocated(Range bytes, Site site);
   // Appends the undefined pieces within `bits`.
   void Collect(Range bits, std::vector<UndefinedPiece>& pieces);

@@ -81,7 +81,9 @@ int RunCommand(const Options& options) {
   for (const std::string& folder : options.includes) flags += {"-I", fs::absolute(folder)};
   for (const std::string& define : options.defines) flags += {"-D", define};
   const LaunchOptions launches{CurrentChip().architecture, *AutoSyncOf("--cce-auto-sync=" + options.autoSync)};
-  const fs::path program = BuildProgram(Paths(options.sources), flags, launches, options.debug);
+  const fs::path program =
+      BuildProgram(Paths(options.sources), flags, launches,
+                   options.check == "off" ? DeviceBuild::Plain : DeviceBuild::Checked, options.debug);
 
   // The findings come back through a file, so that they count even if the program then crashes.
   const auto wanted = Environment("ASCTWIN_REPORT");

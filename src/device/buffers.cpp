@@ -4,12 +4,15 @@
 
 #include "device/core.h"
 #include "device/global_memory.h"
+#include "device/scheduler.h"
 
 namespace asctwin {
 
 void Buffers::Clear() {
   pipe_ = nullptr;
-  used_ = peak_ = 0;
+  used_ = peak_ = staticBytes_ = 0;
+  statics_.clear();
+  dynamic_.reset();
   count_ = 0;
 }
 
@@ -38,9 +41,9 @@ void Buffers::Close(const void* pipe, bool drain) {
 }
 
 LocalBuffer Buffers::At(uint32_t offset, uint64_t bytes) {
-  if (offset + bytes > core_.LocalBytes()) {
+  if (offset + bytes + staticBytes_ > core_.LocalBytes()) {
     core_.Fail(FaultKind::LocalMemoryFull, "a buffer of {} bytes at offset {} needs {} bytes of UB, but {} has {}",
-               bytes, offset, offset + bytes, core_.chip->name, core_.LocalBytes());
+               bytes, offset, offset + bytes + staticBytes_, core_.chip->name, core_.LocalBytes());
   }
   peak_ = std::max<uint32_t>(peak_, offset + bytes);
   std::byte* address = core_.localMemory + offset;
@@ -50,19 +53,45 @@ LocalBuffer Buffers::At(uint32_t offset, uint64_t bytes) {
   return {place, static_cast<uint32_t>(bytes)};
 }
 
+const Place& Buffers::Static(const void* declaration, uint32_t bytes, uint32_t alignment) {
+  for (const auto& [known, place] : statics_) {
+    if (known == declaration) return place;
+  }
+  const uint64_t below = AlignUp(uint64_t{staticBytes_} + bytes, std::max(alignment, kBlockBytes));
+  if (below + peak_ > core_.LocalBytes()) {
+    core_.Fail(FaultKind::LocalMemoryFull,
+               "a __ubuf__ variable of {} bytes brings the UB's use to {} bytes, but {} has {}", bytes, below + peak_,
+               core_.chip->name, core_.LocalBytes());
+  }
+  staticBytes_ = below;
+  std::byte* address = core_.localMemory + core_.LocalBytes() - below;
+  const Place& place = statics_.emplace_back(declaration, Place{address, address, bytes}).second;
+  if (core_.listener != nullptr) core_.listener->OnBufferClaimed(place);
+  return place;
+}
+
+const Place& Buffers::Dynamic() {
+  if (dynamic_) return *dynamic_;
+  const std::optional<uint64_t>& stated = core_.scheduler->Request().dynamicLocalBytes;
+  const LocalBuffer buffer = stated ? At(0, *stated) : Unclaimed();
+  dynamic_ = buffer.place;
+  dynamic_->bufferBytes = buffer.bytes;
+  return *dynamic_;
+}
+
 LocalBuffer Buffers::Claim(uint32_t bytes) {
   if (count_ == kMaxBuffers)
     core_.Fail(FaultKind::LocalMemoryFull, "InitBuffer: a TPipe holds at most {} buffers", kMaxBuffers);
   LocalBuffer buffer = At(used_, AlignUp(bytes, kBlockBytes));
   buffer.place.buffer = static_cast<int8_t>(count_);
-  entries_[count_++] = {buffer.place, State::Plain, false, {}, 0, 0, core_.site};
+  entries_[count_++] = {buffer.place, State::Plain, false, {}, -1, 0, core_.site};
   used_ += buffer.bytes;
   return buffer;
 }
 
 LocalBuffer Buffers::Unclaimed() {
   const uint32_t peak = peak_;
-  const LocalBuffer rest = At(used_, core_.LocalBytes() - used_);
+  const LocalBuffer rest = At(used_, core_.LocalBytes() - staticBytes_ - used_);
   peak_ = peak;
   return rest;
 }
@@ -77,18 +106,27 @@ void Buffers::Move(Entry& entry, State state) {
   entry.lastChange = core_.site;
 }
 
+// The 950 has no limit of eight pending buffers, so there each buffer gets a flag of its own.
 void Buffers::SetFlag(Entry& entry, FlagKind flag) {
   WaitForFlag(entry);
   entry.flag = flag;
-  entry.flagId = core_.flags.FindFree(flag, true);
   entry.flagPending = true;
-  core_.flags.Set(flag, entry.flagId);
+  if (!core_.HasVectorRegisters()) {
+    entry.flagId = core_.flags.FindFree(flag, true);
+    core_.flags.Set(flag, entry.flagId);
+  } else if (core_.listener != nullptr && IsOnVectorCore(flag)) {
+    core_.listener->OnSetFlag(flag, kFlagSlots + entry.place.buffer);
+  }
 }
 
 void Buffers::WaitForFlag(Entry& entry) {
   if (!std::exchange(entry.flagPending, false)) return;
-  core_.flags.Wait(entry.flag, entry.flagId);
-  core_.flags.Release(entry.flag, entry.flagId);
+  if (!core_.HasVectorRegisters()) {
+    core_.flags.Wait(entry.flag, entry.flagId);
+    core_.flags.Release(entry.flag, entry.flagId);
+  } else if (core_.listener != nullptr && IsOnVectorCore(entry.flag)) {
+    core_.listener->OnWaitFlag(entry.flag, kFlagSlots + entry.place.buffer);
+  }
 }
 
 LocalBuffer Buffers::Alloc(Queue& queue) {
@@ -164,6 +202,9 @@ LocalBuffer Buffers::Dequeue(Queue& queue, const Place* tensor) {
 
 void Buffers::Free(Queue& queue, const Place& tensor) {
   Entry& entry = *QueueEntry(queue, tensor, "FreeTensor");
+  // The chip's next EnQue would take its place.
+  queue.waitingCount =
+      static_cast<int>(std::remove(queue.waiting, queue.waiting + queue.waitingCount, tensor.buffer) - queue.waiting);
   SetFlag(entry, {queue.filled.to, queue.filled.from});
   Move(entry, State::Free);
 }

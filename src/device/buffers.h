@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "asctwin/device/calls.h"
 #include "device/source_location.h"
@@ -25,7 +27,10 @@ class Buffers {
   LocalBuffer Unclaimed();
   // A buffer that the kernel places by itself.
   LocalBuffer At(uint32_t offset, uint64_t bytes);
-  uint32_t PeakBytes() const { return peak_; }
+  // `__ubuf__` variables are placed from the UB's end downwards, since they are only met as the kernel runs.
+  const Place& Static(const void* declaration, uint32_t bytes, uint32_t alignment);
+  const Place& Dynamic();
+  uint32_t PeakBytes() const { return peak_ + staticBytes_; }
 
   void ClaimFor(Queue& queue, int count, uint32_t bytes);
   LocalBuffer Alloc(Queue& queue);
@@ -65,6 +70,9 @@ class Buffers {
   void* pipe_ = nullptr;
   uint32_t used_ = 0;
   uint32_t peak_ = 0;
+  uint32_t staticBytes_ = 0;
+  std::vector<std::pair<const void*, Place>> statics_;
+  std::optional<Place> dynamic_;
   int count_ = 0;
   int32_t looseTag_ = 0;
   std::array<Entry, kMaxBuffers> entries_;

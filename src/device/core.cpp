@@ -14,6 +14,7 @@ __thread int64_t block_num;
 namespace asctwin {
 
 __thread Core* currentCore;
+__thread Core* watchedCore;
 __thread ScalarWindow scalarWindows[2];
 
 namespace {
@@ -52,6 +53,8 @@ void Core::Run(Scheduler& owner, uint32_t block) {
   registers = {.systemWorkspace = request.systemWorkspace};
   flags.Clear();
   buffers.Clear();
+  local.Clear();
+  lastReference = {};
   lastCopiedFrom = nullptr;
   storedBytes = 0;
   polls_ = 0;
@@ -70,6 +73,8 @@ void Core::Run(Scheduler& owner, uint32_t block) {
       this);
   if (outcome == Trap::Outcome::Crashed) fault = trap_.Explain();
   if (outcome == Trap::Outcome::Interrupted) stoppedAt = trap_.Explain().site;
+  threads.Abandon();
+  watchedCore = nullptr;
   if (fault) fault->core = static_cast<int>(index);
   if (listener != nullptr) listener->OnEnd();
 }
@@ -78,6 +83,15 @@ void Core::MakeCurrent() {
   currentCore = this;
   block_idx = index;
   block_num = scheduler->Request().blocks;
+  watchedCore = listener != nullptr ? this : nullptr;
+  if (const std::optional<Dim3>& grid = scheduler->Request().grid) {
+    builtin::gridDim = *grid;
+    builtin::blockIdx = {index % grid->x, index / grid->x % grid->y, index / grid->x / grid->y};
+  } else {
+    builtin::gridDim = scheduler->Request().blocks;
+    builtin::blockIdx = {index, 0, 0};
+  }
+  turnsLeft = kTurnsBeforeGivingWay;
   const GlobalMemory& memory = GlobalMemory::Instance();
   const bool open = listener == nullptr;
   scalarWindows[static_cast<int>(Space::Local)] = {reinterpret_cast<uintptr_t>(localMemory), open ? LocalBytes() : 0};
@@ -132,8 +146,10 @@ void Core::Drain(Pipe pipe) const {
 
 void Core::Poll() {
   constexpr uint32_t kPollsPerTurn = 32;
-  if (++polls_ % kPollsPerTurn == 0) scheduler->Yield(*this);
+  if (++polls_ % kPollsPerTurn == 0) GiveWay();
 }
+
+void Core::GiveWay() { threads.Running() ? threads.GiveWay() : scheduler->Yield(*this); }
 
 Footprint& Core::BeginFootprint(const char* api, Pipe pipe) {
   footprint_.api = api;

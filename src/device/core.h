@@ -13,6 +13,8 @@
 #include "device/events.h"
 #include "device/flags.h"
 #include "device/launch.h"
+#include "device/local_memory.h"
+#include "device/threads.h"
 #include "device/trap.h"
 
 namespace asctwin {
@@ -21,7 +23,7 @@ class Scheduler;
 
 class Core {
  public:
-  explicit Core(std::byte* localMemory) : localMemory(localMemory), flags(*this), buffers(*this) {}
+  Core() : flags(*this), buffers(*this), threads(*this) {}
 
   // Runs the kernel as block `block`. What went wrong, if anything, is then in `fault` or `stoppedAt`.
   void Run(Scheduler& owner, uint32_t block);
@@ -54,12 +56,18 @@ class Core {
   void Drain(Pipe pipe) const;
   // Called at each look at memory that another core may be about to change. Lets other cores run now and then.
   void Poll();
+  // Lets other threads or cores run.
+  void GiveWay();
+
+  // Says which stack the kernel's code now runs on.
+  void UseStack(const void* start) { trap_.UseStack(start); }
 
   // Starts a fresh footprint, to be filled in and announced.
   Footprint& BeginFootprint(const char* api, Pipe pipe);
   void Announce();
 
-  std::byte* const localMemory;
+  LocalMemory local;
+  std::byte* const localMemory = local.Start();
   const Chip* chip = nullptr;
   Scheduler* scheduler = nullptr;
   const std::atomic<bool>* stopping = nullptr;
@@ -70,6 +78,8 @@ class Core {
   Registers registers;
   Flags flags;
   Buffers buffers;
+  Threads threads;
+  Place lastReference;  // What a tensor's operator() last gave.
   const void* lastCopiedFrom = nullptr;
   uint64_t storedBytes = 0;
   std::string printed;
@@ -84,6 +94,8 @@ class Core {
 };
 
 extern __thread Core* currentCore;
+// The same, but null unless it has a listener.
+extern __thread Core* watchedCore;
 
 [[noreturn]] void ExitOutsideKernel(Site site);
 

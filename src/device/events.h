@@ -6,6 +6,7 @@
 
 #include "asctwin/device/calls.h"
 #include "device/fault.h"
+#include "device/register_events.h"
 
 namespace asctwin {
 
@@ -51,16 +52,29 @@ struct Footprint {
   std::vector<Flow> flows;
 };
 
+// The threads of one SIMT function. They take turns, and ThreadRank names the one that runs.
+class ThreadListener {
+ public:
+  virtual ~ThreadListener() = default;
+  virtual void OnBarrier() = 0;
+  virtual void OnWarpMeeting(uint32_t warp) = 0;
+  virtual void OnFence(bool acrossBlocks) = 0;
+};
+
 // The site of each event is the core's.
 class CoreListener {
  public:
   virtual ~CoreListener() = default;
   virtual void OnInstruction(const Footprint& footprint) = 0;
-  virtual void OnScalarAccess(const Place& place, uint32_t bytes, ScalarUse use) = 0;
-  virtual void OnRawPointer(const Place& place) = 0;
+  // Also that of a thread. A raw pointer into GM has no origin.
+  virtual void OnScalarAccess(const Place& place, uint64_t bytes, ScalarUse use) = 0;
+  virtual RegisterListener& Registers() = 0;
+  // The listener lasts until OnThreadsEnd.
+  virtual ThreadListener& OnThreadsStart(uint32_t count) = 0;
+  virtual void OnThreadsEnd() = 0;
   virtual void OnCacheFlush(const void* lineOrNull) = 0;
   virtual void OnBufferClaimed(const Place& buffer) = 0;
-  // `slot` is below kFlagSlots and tells the core's flags apart.
+  // `slot` is below kListenerSlots and tells the core's flags apart.
   virtual void OnSetFlag(FlagKind kind, int slot) = 0;
   virtual void OnWaitFlag(FlagKind kind, int slot) = 0;
   virtual void OnPipeBarrier(Pipe pipe) = 0;

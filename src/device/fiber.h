@@ -12,7 +12,6 @@ namespace asctwin {
 class CoreFiber {
  public:
   CoreFiber();
-  ~CoreFiber();
   CoreFiber(const CoreFiber&) = delete;
   CoreFiber& operator=(const CoreFiber&) = delete;
 
@@ -30,7 +29,6 @@ class CoreFiber {
   Core& TheCore() { return core_; }
 
  private:
-  std::byte* mapping_;
   Core core_;
   Scheduler* scheduler_ = nullptr;
   uint32_t block_ = 0;

@@ -6,11 +6,6 @@
 #include "device/core.h"
 
 namespace asctwin {
-namespace {
-
-bool IsOnVectorCore(FlagKind kind) { return IsOnVectorCore(kind.from) && IsOnVectorCore(kind.to); }
-
-}  // namespace
 
 std::string_view NameOf(Pipe pipe) {
   constexpr std::string_view kNames[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL"};

@@ -23,6 +23,10 @@ constexpr int kFlagIds = 8;
 // Ids past the chip's are for synchronisation inside APIs.
 constexpr int kSlotsPerKind = kFlagIds + 1;
 constexpr int kFlagSlots = kPipes * kPipes * kSlotsPerKind;
+// After those, a listener hears of one slot for each buffer.
+constexpr int kListenerSlots = kFlagSlots + kMaxBuffers;
+
+constexpr bool IsOnVectorCore(FlagKind kind) { return IsOnVectorCore(kind.from) && IsOnVectorCore(kind.to); }
 
 std::string_view NameOf(Pipe pipe);
 // As HardEvent spells it, such as "MTE2_V".

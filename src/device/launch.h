@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "asctwin/device/threads.h"
 #include "device/chip.h"
 #include "device/events.h"
 #include "device/fault.h"
@@ -19,6 +21,9 @@ struct LaunchRequest {
   void* arguments;
   uint8_t* systemWorkspace = nullptr;
   LaunchListener* listener = nullptr;
+  std::optional<Dim3> grid = {};                   // Where the blocks are not a plain row.
+  std::optional<uint64_t> dynamicLocalBytes = {};  // Of `extern __ubuf__` arrays, where the launch says.
+  std::vector<const void*> hostPointers = {};      // Arguments that point at the host's memory.
 };
 
 struct LaunchResult {

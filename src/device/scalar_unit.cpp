@@ -59,16 +59,16 @@ void ConvertScalar(void* result, ElementType to, const void* value, ElementType 
 
 void AnnounceScalarAccess(Place place, uint32_t bytes, ScalarUse use) {
   Core& core = Enter();
-  const bool written = use != ScalarUse::Read && use != ScalarUse::UncachedRead && use != ScalarUse::ReadOrWrite;
+  const bool written = use != ScalarUse::Read && use != ScalarUse::UncachedRead && use != ScalarUse::Reference;
   core.RequireMapped(place, 0, bytes, "a scalar access", written);
   if (use == ScalarUse::UncachedRead || use == ScalarUse::Atomic) core.Poll();
   if (core.listener == nullptr) return;
+  if (use == ScalarUse::Reference) {
+    core.lastReference = place;
+    return;
+  }
   core.buffers.CheckHeld(place, "a scalar access");
   core.listener->OnScalarAccess(place, bytes, use);
-}
-
-void AnnounceRawPointer(const Place& place) {
-  if (const Core& core = Enter(); core.listener != nullptr) core.listener->OnRawPointer(place);
 }
 
 void FlushScalarCache(const void* address) {

@@ -20,6 +20,9 @@ class Trap {
   Outcome Run(void (*code)(void*), void* context);
   [[noreturn]] void Leave() { std::longjmp(exit_, static_cast<int>(Outcome::Left)); }
 
+  // For code that moves to another stack, so that an overflow is still known as one.
+  void UseStack(const void* start) { stackStart_ = reinterpret_cast<uintptr_t>(start); }
+
   // After Crashed or Interrupted.
   Fault Explain() const;
 

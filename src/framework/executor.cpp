@@ -166,6 +166,7 @@ Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::mov
   if (hasOutputs && !hasWork) return;
   Tile();
   variant_.key = tiling_.key;
+  variant_.checked = IsChecking();
   kernel_ = op_->KernelFor(variant_);
 }
 
@@ -234,10 +235,9 @@ TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stre
   arguments.addresses.push_back(arguments.AddBytes(tiling_.data.data(), tiling_.data.size(), "the tiling data"));
 
   auto* systemPart = reinterpret_cast<uint8_t*>(ownPart - kSystemWorkspaceBytes);
-  const TaskOutcome outcome =
-      Submit(stream, {{&op_->chip, tiling_.blocks, kernel_.entry, arguments.addresses.data(), systemPart},
-                      kernel_.autoSync,
-                      std::move(arguments.regions)});
+  LaunchRequest request{&op_->chip, tiling_.blocks, kernel_.entry, arguments.addresses.data(), systemPart};
+  if (tiling_.localMemoryBytes != 0) request.dynamicLocalBytes = tiling_.localMemoryBytes;
+  const TaskOutcome outcome = Submit(stream, {std::move(request), kernel_.autoSync, std::move(arguments.regions)});
   if (!outcome.completed) return outcome;
   arguments.WriteBack();
   if (shapes != nullptr) TakeReportedShapes(*op_, call_, reinterpret_cast<const uint64_t*>(shapes));

@@ -26,6 +26,7 @@ struct Variant {
   Combination combination;
   std::vector<bool> present;
   uint64_t key = 0;
+  bool checked = false;
   auto operator<=>(const Variant&) const = default;
 };
 

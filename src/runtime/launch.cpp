@@ -2,10 +2,26 @@
 
 #include "asctwin/kernel/launch.h"
 #include "check/launch_checker.h"
+#include "device/checked_twins.h"
 #include "device/settings.h"
 #include "runtime/api_call.h"
 
 namespace asctwin {
+namespace {
+
+uint32_t BlocksOf(const LaunchShape& shape) {
+  if (const Dim3* grid = shape.grid) {
+    const double blocks = static_cast<double>(grid->x) * grid->y * grid->z;
+    if (blocks < 1 || blocks > kMaxBlocks)
+      throw Error("a launch takes 1 to {} blocks, but got {} x {} x {}", kMaxBlocks, grid->x, grid->y, grid->z);
+    return static_cast<uint32_t>(blocks);
+  }
+  if (shape.blocks < 1 || shape.blocks > kMaxBlocks)
+    throw Error("a launch takes 1 to {} blocks, but got {}", kMaxBlocks, shape.blocks);
+  return shape.blocks;
+}
+
+}  // namespace
 
 TaskOutcome Submit(Stream& stream, KernelTask task) {
   if (!stream.RunsTasks()) return {};
@@ -36,16 +52,30 @@ TaskOutcome Submit(Stream& stream, KernelTask task) {
   return {!result.fault, result.localBytesUsed};
 }
 
-void LaunchKernel(const LaunchShape& shape, void (*kernel)(void*), void* arguments) noexcept {
+void* FunctionToRun(void* function) noexcept {
+  Guard("a kernel launch", [&] { function = IsChecking() ? CheckedTwinOf(function) : function; });
+  return function;
+}
+
+void LaunchKernel(const LaunchShape& shape, KernelEntry plain, KernelEntry checked, void* arguments,
+                  std::initializer_list<const volatile void*> pointers) noexcept {
   Guard("a kernel launch", [&] {
     std::shared_ptr<Stream> stream;
     try {
       stream = Stream::From(shape.stream);
-      if (shape.blocks < 1 || shape.blocks > kMaxBlocks)
-        throw Error("a launch takes 1 to {} blocks, but got {}", kMaxBlocks, shape.blocks);
-      Submit(*stream,
-             {{&ChipForArchitecture(shape.architecture), static_cast<uint32_t>(shape.blocks), kernel, arguments},
-              shape.autoSync});
+      if (IsChecking() && checked == nullptr)
+        throw Error(
+            "it has no checked build, or a function that it is given has none; compile them with asctwin cc, and keep "
+            "their symbols");
+      LaunchRequest request{&ChipForArchitecture(shape.architecture), BlocksOf(shape), IsChecking() ? checked : plain,
+                            arguments};
+      if (shape.grid != nullptr) request.grid = *shape.grid;
+      request.dynamicLocalBytes = shape.dynamicLocalBytes;
+      for (const volatile void* pointer : pointers) {
+        const auto* address = const_cast<const void*>(pointer);
+        if (IsChecking() && address != nullptr && !IsGlobalAddress(address)) request.hostPointers.push_back(address);
+      }
+      Submit(*stream, {std::move(request), shape.autoSync});
     } catch (const Error& error) {
       // `<<<>>>` returns nothing, so this must be said here.
       if (stream) stream->Fail(Error(error).WithCode(error.CodeOr(ACL_ERROR_RT_PARAM_INVALID)));

@@ -51,6 +51,8 @@ HWY_INLINE V Meaning(V a, V b, V old) {
   if constexpr (kOp == Op::Relu) return Rectified(a);
   if constexpr (kOp == Op::Exp) return Exponential(a);
   if constexpr (kOp == Op::Ln) return Logarithm(a);
+  if constexpr (kOp == Op::Log2) return LaneByLane([](float x, float) { return std::log2(x); }, a, a);
+  if constexpr (kOp == Op::Log10) return LaneByLane([](double x, float) -> float { return std::log10(x); }, a, a);
   if constexpr (kOp == Op::Sqrt) return hn::Sqrt(a);
   if constexpr (kOp == Op::Rsqrt) return Splat<V>(1) / hn::Sqrt(a);
   if constexpr (kOp == Op::Reciprocal) return Quotient(Splat<V>(1), a);
@@ -59,11 +61,13 @@ HWY_INLINE V Meaning(V a, V b, V old) {
   if constexpr (kOp == Op::Add) return a + b;
   if constexpr (kOp == Op::Sub) return a - b;
   if constexpr (kOp == Op::Mul) return Product(a, b);
+  if constexpr (kOp == Op::MulHigh) return LaneByLane([](int64_t x, int64_t y) -> T { return x * y >> 32; }, a, b);
   if constexpr (kOp == Op::Div) return Quotient(a, b);
   if constexpr (kOp == Op::Max) return Maximum(a, b);
   if constexpr (kOp == Op::Min) return Minimum(a, b);
   if constexpr (kOp == Op::And) return a & b;
   if constexpr (kOp == Op::Or) return a | b;
+  if constexpr (kOp == Op::Xor) return a ^ b;
   if constexpr (kOp == Op::ShiftLeft) return Shifted<true>(a, b);
   if constexpr (kOp == Op::ShiftRight) return Shifted<false>(a, b);
   if constexpr (kOp == Op::ShiftRightRounded)
@@ -170,6 +174,8 @@ Loop ElementwiseTable(Op op, ElementType type, bool flush) {
     case Op::Relu: return Row<Op::Relu, Signed>(type);
     case Op::Exp: return FlushableRow<Op::Exp>(type, flush);
     case Op::Ln: return FlushableRow<Op::Ln>(type, flush);
+    case Op::Log2: return FlushableRow<Op::Log2>(type, flush);
+    case Op::Log10: return FlushableRow<Op::Log10>(type, flush);
     case Op::Sqrt: return FlushableRow<Op::Sqrt>(type, flush);
     case Op::Rsqrt: return FlushableRow<Op::Rsqrt>(type, flush);
     case Op::Reciprocal:
@@ -179,20 +185,22 @@ Loop ElementwiseTable(Op op, ElementType type, bool flush) {
     case Op::Add: return Row<Op::Add, Numbers>(type);
     case Op::Sub: return Row<Op::Sub, Numbers>(type);
     case Op::Mul: return Row<Op::Mul, Numbers>(type);
+    case Op::MulHigh: return Row<Op::MulHigh, TypeList<int32_t, uint32_t>>(type);
     case Op::Div:
       return (SetOf(type) & types::kInts) != 0 ? Row<Op::Div, Ints>(type) : FlushableRow<Op::Div>(type, flush);
     case Op::Max: return Row<Op::Max, Numbers>(type);
     case Op::Min: return Row<Op::Min, Numbers>(type);
     case Op::And: return BitwiseRow<Op::And>(type);
     case Op::Or: return BitwiseRow<Op::Or>(type);
+    case Op::Xor: return BitwiseRow<Op::Xor>(type);
     case Op::ShiftLeft: return BitwiseRow<Op::ShiftLeft>(type);
     case Op::ShiftRight: return Row<Op::ShiftRight, Ints>(type);
     case Op::ShiftRightRounded: return Row<Op::ShiftRightRounded, TypeList<int16_t, int32_t>>(type);
     case Op::LeakyRelu: return Row<Op::LeakyRelu, Floats>(type);
     case Op::AddRelu: return Row<Op::AddRelu, IntsAnd<float, Half>>(type);
     case Op::SubRelu: return Row<Op::SubRelu, IntsAnd<float, Half>>(type);
-    case Op::AbsSub: return Row<Op::AbsSub, Floats>(type);
-    case Op::MulAddDst: return Row<Op::MulAddDst, Accumulating>(type);
+    case Op::AbsSub: return Row<Op::AbsSub, TypeList<float, Half, int64_t>>(type);
+    case Op::MulAddDst: return Row<Op::MulAddDst, Numbers>(type);
     case Op::FusedMulAdd: return Row<Op::FusedMulAdd, Accumulating>(type);
     case Op::MulAddRelu: return Row<Op::MulAddRelu, Accumulating>(type);
     default: return nullptr;

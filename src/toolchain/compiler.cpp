@@ -8,7 +8,7 @@
 
 #include "device/error.h"
 #include "device/settings.h"
-#include "toolchain/tokens.h"
+#include "toolchain/checked_object.h"
 
 namespace asctwin {
 namespace {
@@ -86,14 +86,47 @@ Arguments Compiler::HostFlags() const {
 }
 
 Arguments Compiler::KernelFlags(const Architecture& architecture) const {
-  return HostFlags() + Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number),
-                                 fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
-                                 "-include",
-                                 "asctwin/kernel/language.h",
-                                 "-ffp-contract=off",
-                                 "-fwrapv",
-                                 "-fno-finite-loops",
-                                 "-fstack-clash-protection"};
+  return HostFlags() +
+         Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number),
+                   fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
+                   "-include",
+                   "asctwin/kernel/language.h",
+                   "-ffp-contract=off",
+                   "-fwrapv",
+                   "-fno-finite-loops",
+                   "-fno-semantic-interposition",
+                   "-fstack-clash-protection"} +
+         ProcessorFlags(architecture);
+}
+
+Arguments Compiler::InstrumentationFlags() const {
+  // The accesses of a loop only join into ranges if they come from one instruction.
+  const Arguments flags = {"-fno-unroll-loops", "-fno-sanitize=all", "-fsanitize=thread", "-U__SANITIZE_THREAD__",
+                           "-fno-lto"};
+  // g++ would expand these three after it has placed its hooks.
+  if (!IsClang()) {
+    return flags + Arguments{"--param=tsan-distinguish-volatile=1",
+                             "--param=tsan-instrument-func-entry-exit=0",
+                             "-Wno-tsan",
+                             "-fno-builtin-memcpy",
+                             "-fno-builtin-memmove",
+                             "-fno-builtin-memset",
+                             "-fno-tree-loop-distribute-patterns"};
+  }
+  // clang has no hooks for wide vectors, and by default none for the read of `+=`.
+  return flags +
+         Arguments{"-fno-vectorize", "-fno-slp-vectorize",         "-mllvm", "-tsan-instrument-read-before-write",
+                   "-mllvm",         "-tsan-distinguish-volatile", "-mllvm", "-tsan-instrument-func-entry-exit=0",
+                   "-mllvm",         "-tsan-instrument-atomics=0"};
+}
+
+Arguments ProcessorFlags([[maybe_unused]] const Architecture& architecture) {
+#ifdef __x86_64__
+  if (architecture.HasVectorRegisters() && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi2"))
+    return {"-march=x86-64-v3"};
+#endif
+  return {};
 }
 
 std::string Compiler::Run(const Arguments& arguments) const {
@@ -109,17 +142,38 @@ std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags,
   return ReadFile(output);
 }
 
-PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags,
-                             const LaunchOptions& options, const fs::path& scratch) {
-  const std::string text = compiler.Preprocess(source, flags, scratch);
-  const auto rewritten = RewriteLaunches(text, fmt::format("{}, {}", options.architecture->number, options.autoSync));
+PreparedSource::PreparedSource(const Compiler& compiler, const fs::path& source, Arguments flags,
+                               const LaunchOptions& options, DeviceBuild build, const fs::path& scratch,
+                               const Arguments& preprocessorFlags)
+    : compiler_(compiler), flags_(std::move(flags)), build_(build) {
+  const uint64_t sourceKey = std::hash<std::string>()(Digest(flags_ + Arguments{fs::absolute(source)}));
+  const bool checked = build != DeviceBuild::Plain;
+  // A fortified memcpy would go around its hook.
+  if (checked) flags_ += {"-DASCTWIN_CHECKED", "-U_FORTIFY_SOURCE"};
+  const std::string text =
+      compiler.Preprocess(source, flags_ + preprocessorFlags + Arguments{"-DASCTWIN_KEEP_KEYWORDS"}, scratch);
+  const DeviceCode code(text);
+  inputs = FilesOf(text);
+  hasDeviceCode = !code.functions.empty();
+  if (checked && hasDeviceCode) flags_ += compiler.InstrumentationFlags();
+
   // The original gives better diagnostics, with its macros still in place.
-  if (!rewritten) return {{"-x", "c++", source, "-x", "none"}, FilesOf(text)};
-  const fs::path folder = TemporarySibling(scratch / "source");
-  fs::create_directory(folder);
-  const fs::path path = folder / source.filename().replace_extension(".ii");
-  WriteFile(path, *rewritten);
-  return {{path}, FilesOf(text)};
+  arguments = {"-x", "c++", source};
+  if (const auto rewritten = Rewrite(code, {options, build, checked && compiler.IsClang(), sourceKey})) {
+    const fs::path folder = TemporarySibling(scratch / "source");
+    fs::create_directory(folder);
+    arguments = {folder / source.filename().replace_extension(".ii")};
+    WriteFile(arguments[0], *rewritten);
+  }
+}
+
+std::string PreparedSource::CompileTo(const fs::path& object) const {
+  const bool isTwin = build_ == DeviceBuild::CheckedTwin;
+  // The plain build has given the warnings already.
+  std::string warnings =
+      compiler_.Run(flags_ + Arguments{"-c", "-o", object} + (isTwin ? Arguments{"-w"} : Arguments{}) + arguments);
+  if (build_ != DeviceBuild::Plain && hasDeviceCode) FinishCheckedObject(object, isTwin);
+  return warnings;
 }
 
 std::optional<bool> AutoSyncOf(std::string_view flag) {

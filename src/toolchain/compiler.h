@@ -4,8 +4,8 @@
 #include <mutex>
 #include <optional>
 
-#include "device/chip.h"
 #include "toolchain/cache.h"
+#include "toolchain/rewriter.h"
 
 namespace asctwin {
 
@@ -24,6 +24,9 @@ class Compiler {
   // asctwin's headers, and what keeps line numbers exact.
   Arguments HostFlags() const;
   Arguments KernelFlags(const Architecture& architecture) const;
+  // Has the compiler call a hook before each load and store.
+  Arguments InstrumentationFlags() const;
+  bool IsClang() const;
 
   // An Error with the compiler's own words if it fails. Otherwise returns its warnings.
   std::string Run(const Arguments& arguments) const;
@@ -31,7 +34,6 @@ class Compiler {
 
  private:
   explicit Compiler(Arguments command);
-  bool IsClang() const;
 
   Arguments command_;
   std::string identity_;
@@ -39,19 +41,29 @@ class Compiler {
   mutable bool isClang_ = false;
 };
 
-struct LaunchOptions {
-  const Architecture* architecture;
-  bool autoSync = true;
-};
+// Register code is inline, so it is built for the instruction set of this machine.
+Arguments ProcessorFlags(const Architecture& architecture);
 
-// A source as the compiler can take it.
-struct PreparedSource {
-  Arguments arguments;
+// One build of a source, as the compiler can take it.
+class PreparedSource {
+ public:
+  // A source that needs rewriting becomes a file of the same stem in `scratch`. `preprocessorFlags` are only for the
+  // first step.
+  PreparedSource(const Compiler& compiler, const fs::path& source, Arguments flags, const LaunchOptions& options,
+                 DeviceBuild build, const fs::path& scratch, const Arguments& preprocessorFlags = {});
+
+  // Returns the compiler's warnings.
+  std::string CompileTo(const fs::path& object) const;
+
+  Arguments arguments;  // That name it to the compiler.
   std::set<fs::path> inputs;
+  bool hasDeviceCode;
+
+ private:
+  const Compiler& compiler_;
+  Arguments flags_;
+  DeviceBuild build_;
 };
-// A source with `<<<>>>` becomes a file of the same stem in `scratch`.
-PreparedSource PrepareSource(const Compiler& compiler, const fs::path& source, const Arguments& flags,
-                             const LaunchOptions& options, const fs::path& scratch);
 
 // Of a kernel flag that turns auto-sync on or off: which.
 std::optional<bool> AutoSyncOf(std::string_view flag);

@@ -82,7 +82,9 @@ std::string Describe(const Variant& variant) {
 }
 
 Arguments IdentityOf(const Operator& op, const Variant& variant) {
-  Arguments identity = {op.name, op.chip.BuildName(), Describe(variant)};
+  Arguments identity =
+      Arguments{op.name, op.chip.BuildName(), Describe(variant), variant.checked ? "checked" : "plain"} +
+      ProcessorFlags(*op.chip.architecture);
   for (size_t i = 0; i < variant.present.size(); ++i)
     identity.push_back(
         fmt::format("{} {}", NameOf(variant.combination.types[i]), static_cast<int>(variant.combination.formats[i])));
@@ -208,9 +210,10 @@ fs::path KernelBuilder::Build(const Variant& variant) const {
     WriteFile(scratch / "entry.asctwin.cpp", fmt::format("#include \"prelude.h\"\n#include {}{}{}\n{}", marks[0],
                                                          source_.string(), marks[1], launcher));
     const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant);
-    const PreparedSource prepared =
-        PrepareSource(compiler, scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture}, scratch);
-    compiler.Run(flags + prepared.arguments + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
+    const PreparedSource prepared(compiler, scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture},
+                                  variant.checked ? DeviceBuild::Checked : DeviceBuild::Plain, scratch);
+    prepared.CompileTo(scratch / "kernel.o");
+    compiler.Run(Arguments{scratch / "kernel.o", "-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
     return prepared.inputs;
   });
 }

@@ -27,10 +27,9 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
           Progress(fmt::format("compiling {} ({} of {})", sources[i].lexically_relative(project.folder).string(), i + 1,
                                sources.size()));
           const auto compileWith = [&](const Compiler& chosen) {
-            const Arguments all = chosen.HostFlags() + flags;
-            const PreparedSource prepared =
-                PrepareSource(chosen, sources[i], all, {chip.architecture}, output.parent_path());
-            chosen.Run(all + prepared.arguments + Arguments{"-c", "-o", output});
+            const PreparedSource prepared(chosen, sources[i], chosen.HostFlags() + flags, {chip.architecture},
+                                          DeviceBuild::Plain, output.parent_path());
+            prepared.CompileTo(output);
             return prepared.inputs;
           };
           try {

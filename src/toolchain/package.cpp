@@ -164,7 +164,11 @@ Arguments BuildPackage(const Project& project, const fs::path& folder, const Pac
   for (const std::string& name : names) {
     const auto op = source.Find(name, chip);
     const std::vector<Variant> variants = VariantsToBuild(project, *op, options);
-    ForEachInParallel(variants.size(), [&](size_t i) { keep(source.KernelBinary(*op, variants[i])); });
+    ForEachInParallel(2 * variants.size(), [&](size_t i) {
+      Variant variant = variants[i / 2];
+      variant.checked = i % 2 != 0;
+      keep(source.KernelBinary(*op, variant));
+    });
     const AclnnSource aclnn = GenerateAclnn(*op);
     // The folder's spelling settles where the underscores go.
     const std::string folderName = project.folder.filename();

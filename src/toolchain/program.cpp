@@ -53,6 +53,9 @@ struct CommandLine {
       options.architecture = FindChip(value(flag.find('=') + 1)).architecture;
     } else if (const auto autoSync = AutoSyncOf(flag)) {
       options.autoSync = *autoSync;
+    } else if (flag == "--enable-simt" || flag == "-dc") {
+      // A kernel says for itself that it is SIMT, and device functions can always be linked across sources.
+      if (flag == "-dc") stopAfter.push_back("-c");
     } else if (flag.starts_with("--cce-") || (flag == "-mllvm" && words[1].starts_with("-cce-"))) {
       // These tune the vendor's code generator.
     } else if (flag.starts_with("-x")) {
@@ -105,6 +108,31 @@ struct CommandLine {
   std::vector<Input> inputs;  // With the linker's flags, whose order among them matters.
 };
 
+// Returns the compiler's exit status.
+int CompileBothBuilds(const CommandLine& line, const fs::path& source, const PreparedSource& plain,
+                      const Arguments& flags, const fs::path& object, const fs::path& scratch) {
+  const Compiler& compiler = Compiler::Instance();
+  const std::string halves[] = {TemporarySibling(scratch / "plain").string() + ".o",
+                                TemporarySibling(scratch / "checked").string() + ".o"};
+  int status = 0;
+  std::exception_ptr checkedFailure;
+  ForEachInParallel(2, [&](size_t half) {
+    if (half == 0) {
+      status = RunProcess(compiler.Command() + flags + Arguments{"-fno-lto", "-c", "-o", halves[0]} + plain.arguments);
+      return;
+    }
+    try {
+      PreparedSource(compiler, source, flags, line.options, DeviceBuild::CheckedTwin, scratch).CompileTo(halves[1]);
+    } catch (const Error&) {
+      checkedFailure = std::current_exception();
+    }
+  });
+  // A mistake in the source fails both, and is said once.
+  if (status != 0) return status;
+  if (checkedFailure) std::rethrow_exception(checkedFailure);
+  return RunProcess(compiler.Command() + Arguments{"-r", "-nostdlib", halves[0], halves[1], "-o", object});
+}
+
 }  // namespace
 
 std::vector<fs::path> CustomPackages() {
@@ -117,7 +145,7 @@ std::vector<fs::path> CustomPackages() {
 }
 
 fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options,
-                      bool debug) {
+                      DeviceBuild build, bool debug) {
   const Compiler& compiler = Compiler::Instance();
   for (const fs::path& source : sources) {
     if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
@@ -127,16 +155,18 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {
     const fs::path source = fs::absolute(sources[i]);
-    const Arguments recipe = {"object", compiler.Identity(), source,
-                              fmt::format("{} {}", options.architecture->number, options.autoSync)};
-    objects[i] = Cached(recipe + common, "program.o", [&](const fs::path& output) {
-      Progress("compiling " + sources[i].string());
-      const Arguments all =
-          compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
-      const PreparedSource prepared = PrepareSource(compiler, source, all, options, output.parent_path());
-      fmt::print(stderr, "{}", compiler.Run(all + prepared.arguments + Arguments{"-c", "-o", output}));
-      return prepared.inputs;
-    });
+    const Arguments recipe = {
+        "object", compiler.Identity(), source,
+        fmt::format("{} {} {}", options.architecture->number, options.autoSync, static_cast<int>(build))};
+    objects[i] =
+        Cached(recipe + common + ProcessorFlags(*options.architecture), "program.o", [&](const fs::path& output) {
+          Progress("compiling " + sources[i].string());
+          const Arguments all =
+              compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
+          const PreparedSource prepared(compiler, source, all, options, build, output.parent_path());
+          fmt::print(stderr, "{}", prepared.CompileTo(output));
+          return prepared.inputs;
+        });
   });
 
   Arguments libraries = LinkFlags();
@@ -167,20 +197,34 @@ int DriveCompiler(const Arguments& arguments) {
   const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
   Arguments command =
       compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
+  const bool links = line.stopAfter.empty();
+  const bool makesObjects =
+      links || std::count(line.stopAfter.begin(), line.stopAfter.end(), "-c") == std::ssize(line.stopAfter);
+  const size_t flagsAlone = command.size();
   for (const auto& [words, isSource] : line.inputs) {
-    if (!isSource)
-      command += words;
-    else if (onlyPreprocesses)
-      command += {"-x", "c++", words[0]};
-    else
-      command +=
-          PrepareSource(compiler, words[0], flags + line.DependencyFlagsFor(words[0]), line.options, scratch.Path())
-              .arguments;
+    if (!isSource || onlyPreprocesses) {
+      command += isSource ? Arguments{"-x", "c++", words[0]} : words;
+      continue;
+    }
+    const fs::path source = words[0];
+    const PreparedSource plain(compiler, source, flags, line.options, DeviceBuild::Plain, scratch.Path(),
+                               line.DependencyFlagsFor(source));
+    if (!plain.hasDeviceCode || !makesObjects) {
+      command += plain.arguments + Arguments{"-x", "none"};
+      continue;
+    }
+    const fs::path object = links                 ? TemporarySibling(scratch.Path() / "both").string() + ".o"
+                            : line.output.empty() ? source.stem().string() + ".o"
+                                                  : line.output;
+    if (const int status = CompileBothBuilds(line, source, plain, flags, object, scratch.Path()); status != 0)
+      return status;
+    if (links) command.push_back(object);
   }
+  if (command.size() == flagsAlone) return 0;
   // g++ warns of a language that no file follows.
   if (command.back() == "none") command.resize(command.size() - 2);
   if (!line.output.empty()) command += {"-o", line.output};
-  if (line.stopAfter.empty()) {
+  if (links) {
     for (const fs::path& package : CustomPackages())
       command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
     command += LinkFlags();

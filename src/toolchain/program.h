@@ -10,9 +10,10 @@ std::vector<fs::path> CustomPackages();
 
 // Compiles and links, or finds in the cache. Warnings go to stderr.
 fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options,
-                      bool debug);
+                      DeviceBuild build, bool debug);
 
-// Does what g++ would with these arguments, and returns the compiler's exit status.
+// Does what g++ would with these arguments, and returns the compiler's exit status. Objects with device code get both
+// of its builds.
 int DriveCompiler(const Arguments& arguments);
 
 }  // namespace asctwin

@@ -37,55 +37,33 @@ size_t EndOfToken(std::string_view text, size_t start) {
   return end == kNone ? text.size() : end + closing.size();
 }
 
-bool IsTriple(const Tokens& tokens, size_t at, std::string_view bracket) {
-  return at + 2 < tokens.size() && tokens[at] == bracket && tokens[at + 1] == bracket && tokens[at + 2] == bracket &&
-         tokens[at + 2].data() == tokens[at].data() + 2;
-}
+// Such as `# 12 "file.h" 1 3`.
+struct LineMarker {
+  std::string_view text;
+  int line;
+  std::string file;
+  bool entersSystemHeader;
+};
 
-int Nesting(std::string_view token) {
-  return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
-}
-
-// The bracket that the one at `close` closes. Angle brackets only count outside the other kinds.
-size_t Opening(const Tokens& tokens, size_t close) {
-  int depth = 0;
-  int angles = 0;
-  for (size_t at = close + 1; at-- > 0;) {
-    depth -= Nesting(tokens[at]);
-    if (depth == 0) angles += tokens[at] == ">" ? 1 : tokens[at] == "<" ? -1 : 0;
-    if (depth == 0 && angles == 0) return at;
-    if (depth < 0) break;
-  }
-  return kNone;
-}
-
-// The first token of the expression that ends just before `end`, such as `ns::kernel<T, 2>` or `table[i]`.
-size_t StartOfCallee(const Tokens& tokens, size_t end) {
-  const auto isName = [&](size_t at) {
-    return IsWord(tokens[at]) && tokens[at] != "return" && tokens[at] != "else" && tokens[at] != "do";
-  };
-  for (size_t start = end; start > 0 && start != kNone;) {
-    const std::string_view last = tokens[start - 1];
-    if (last == ")") return Opening(tokens, start - 1);
-    if (last == ">" || last == "]") {
-      start = Opening(tokens, start - 1);
-      continue;
+template <class Visit>
+void ForEachMarker(std::string_view preprocessed, Visit visit) {
+  for (size_t at = 0; at < preprocessed.size(); at = EndOfLine(preprocessed, at) + 1) {
+    const std::string_view line = preprocessed.substr(at, EndOfLine(preprocessed, at) - at);
+    if (line.size() < 3 || !line.starts_with("# ") || !IsDigit(line[2]) || line.find('"') == kNone) continue;
+    std::string name;
+    for (size_t i = line.find('"') + 1; i < line.size() && line[i] != '"'; ++i) {
+      if (line[i] != '\\' || ++i == line.size()) {
+        name += line[std::min(i, line.size() - 1)];
+      } else if (IsDigit(line[i])) {
+        name += static_cast<char>(std::stoi(std::string(line.substr(i, 3)), nullptr, 8));
+        i += 2;
+      } else {
+        name += line[i] == 'n' ? '\n' : line[i] == 't' ? '\t' : line[i];
+      }
     }
-    if (!isName(--start)) return kNone;
-    if (start > 0 && tokens[start - 1] == "template") --start;
-    if (start == 0 || (tokens[start - 1] != "::" && tokens[start - 1] != "." && tokens[start - 1] != "->"))
-      return start;
-    if (--start == 0 || !(isName(start - 1) || tokens[start - 1] == ">" || tokens[start - 1] == "]")) return start;
+    const bool entersSystemHeader = line.substr(line.rfind('"')).starts_with("\" 1 3");
+    visit(LineMarker{line, std::atoi(line.data() + 2), std::move(name), entersSystemHeader});
   }
-  return kNone;
-}
-
-size_t EndOfShape(const Tokens& tokens, size_t at) {
-  for (int depth = 0; at + 3 < tokens.size() && depth >= 0; depth += Nesting(tokens[at++])) {
-    if (depth == 0 && tokens[at] == ";") break;
-    if (depth == 0 && IsTriple(tokens, at, ">") && tokens[at + 3] == "(") return at;
-  }
-  return kNone;
 }
 
 }  // namespace
@@ -106,24 +84,39 @@ Tokens Tokenize(std::string_view preprocessed) {
   return tokens;
 }
 
+int Nesting(std::string_view token) {
+  return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
+}
+
+size_t Closing(const Tokens& tokens, size_t open) {
+  int depth = 0;
+  for (size_t at = open; at < tokens.size(); ++at) {
+    if ((depth += Nesting(tokens[at])) == 0) return at;
+  }
+  return kNoToken;
+}
+
+size_t StartOfStatement(const Tokens& tokens, size_t at) {
+  while (at > 0 && tokens[at - 1] != ";" && tokens[at - 1] != "{" && tokens[at - 1] != "}") --at;
+  return at;
+}
+
+bool IsAttribute(std::string_view token) {
+  return token == "__attribute__" || token == "alignas" || token == "decltype" || token == "__launch_bounds__";
+}
+
+std::string OnOneLine(const Tokens& tokens, size_t first, size_t end) {
+  std::string text;
+  for (size_t at = first; at < end; ++at) {
+    if (at > first && tokens[at].data() != tokens[at - 1].end()) text += ' ';
+    text += tokens[at];
+  }
+  return text;
+}
+
 std::set<fs::path> FilesOf(std::string_view preprocessed) {
   std::set<std::string> names;
-  for (size_t at = 0; at < preprocessed.size(); at = EndOfLine(preprocessed, at) + 1) {
-    const std::string_view line = preprocessed.substr(at, EndOfLine(preprocessed, at) - at);
-    if (line.size() < 3 || !line.starts_with("# ") || !IsDigit(line[2]) || line.find('"') == kNone) continue;
-    std::string name;
-    for (size_t i = line.find('"') + 1; i < line.size() && line[i] != '"'; ++i) {
-      if (line[i] != '\\' || ++i == line.size()) {
-        name += line[std::min(i, line.size() - 1)];
-      } else if (IsDigit(line[i])) {
-        name += static_cast<char>(std::stoi(std::string(line.substr(i, 3)), nullptr, 8));
-        i += 2;
-      } else {
-        name += line[i] == 'n' ? '\n' : line[i] == 't' ? '\t' : line[i];
-      }
-    }
-    names.insert(name);
-  }
+  ForEachMarker(preprocessed, [&](const LineMarker& marker) { names.insert(marker.file); });
   std::set<fs::path> files;
   for (const std::string& name : names) {
     if (fs::is_regular_file(name)) files.insert(fs::absolute(name));
@@ -131,34 +124,23 @@ std::set<fs::path> FilesOf(std::string_view preprocessed) {
   return files;
 }
 
-std::optional<std::string> RewriteLaunches(std::string_view preprocessed, std::string_view options) {
-  if (preprocessed.find("<<<") == kNone) return std::nullopt;
-  const Tokens tokens = Tokenize(preprocessed);
-  std::string result;
-  const char* copied = preprocessed.data();
-  for (size_t at = 1; at < tokens.size(); ++at) {
-    if (!IsTriple(tokens, at, "<") || tokens[at - 1] == "operator") continue;
-    const size_t start = StartOfCallee(tokens, at);
-    const size_t end = EndOfShape(tokens, at + 3);
-    // What is not a launch is left for the compiler to explain.
-    if (start == kNone || end == kNone || tokens[start].data() < copied) continue;
+std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed) {
+  std::set<std::string> systemHeaders;
+  std::vector<std::string_view> parts;
+  const char* start = nullptr;
+  ForEachMarker(preprocessed, [&](const LineMarker& marker) {
+    if (start != nullptr) parts.emplace_back(start, marker.text.data());
+    if (marker.entersSystemHeader) systemHeaders.insert(marker.file);
+    start = systemHeaders.contains(marker.file) ? nullptr : marker.text.end();
+  });
+  if (start != nullptr) parts.emplace_back(start, preprocessed.end());
+  return parts;
+}
 
-    std::string onOneLine;
-    for (size_t i = start; i < at; ++i) {
-      if (i > start && tokens[i].data() != tokens[i - 1].end()) onOneLine += ' ';
-      onOneLine += tokens[i];
-    }
-    result.append(copied, tokens[start].data());
-    result += fmt::format(
-        "::asctwin::MakeLauncher<{}>([&](auto asctwinTake) -> decltype(asctwinTake({})) {{ return {{}}; }}, "
-        "[&](auto&... asctwinArguments) {{ {}(asctwinArguments...); }}, {})",
-        options, onOneLine, std::string_view(tokens[start].data(), tokens[at].data()),
-        std::string_view(tokens[at + 2].end(), tokens[end].data()));
-    copied = tokens[end + 2].end();
-    at = end + 2;
-  }
-  if (copied == preprocessed.data()) return std::nullopt;
-  return result.append(copied, preprocessed.end());
+std::string PlaceIn(std::string_view preprocessed, std::string_view token) {
+  LineMarker last{preprocessed.substr(0, 0), 2, "", false};
+  ForEachMarker({preprocessed.data(), token.data()}, [&](const LineMarker& marker) { last = marker; });
+  return fmt::format("{}:{}", last.file, last.line - 1 + std::count(last.text.end(), token.data(), '\n'));
 }
 
 }  // namespace asctwin

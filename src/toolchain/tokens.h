@@ -1,7 +1,6 @@
-// Preprocessed C++ as tokens, and the one rewrite that it needs.
+// Preprocessed C++ as tokens, and the files that they come from.
 #pragma once
 
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -16,13 +15,22 @@ namespace asctwin {
 using Tokens = std::vector<std::string_view>;
 Tokens Tokenize(std::string_view preprocessed);
 
+constexpr size_t kNoToken = std::string_view::npos;
+
 bool IsWord(std::string_view token);
+// A word whose brackets belong to a declaration's specifiers, and are no parameter list.
+bool IsAttribute(std::string_view token);
+// 1 for an opening bracket and -1 for a closing one. Angle brackets do not count.
+int Nesting(std::string_view token);
+size_t Closing(const Tokens& tokens, size_t open);
+size_t StartOfStatement(const Tokens& tokens, size_t at);
+std::string OnOneLine(const Tokens& tokens, size_t first, size_t end);
 
 // The files that the line markers name.
 std::set<fs::path> FilesOf(std::string_view preprocessed);
-
-// Turns each `kernel<<<shape>>>` into an object that launches when it is called. Lines keep their numbers.
-// Empty if there is no launch. `options` are the template arguments of MakeLauncher.
-std::optional<std::string> RewriteLaunches(std::string_view preprocessed, std::string_view options);
+// The stretches of text that are not from system headers, which asctwin's own are too.
+std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed);
+// "file:line"
+std::string PlaceIn(std::string_view preprocessed, std::string_view token);
 
 }  // namespace asctwin

@@ -1,5 +1,7 @@
 """Programs with `<<<>>>`, through `asctwin run` and `asctwin cc`."""
 
+import re
+
 import pytest
 from support import COMPILERS, PROGRAMS, cases_of, place_of
 
@@ -20,7 +22,7 @@ def test_gdb_stops_on_a_line_of_a_kernel(asctwin, tmp_path, compiler):
     commands = [f"break {place}", "run", "print value", "delete", "continue"]
     options = [f"--eval-command={command}" for command in commands]
     output = asctwin.program("gdb", "-nx", "-batch", *options, "--args", tmp_path / "program", "plain").stdout
-    assert "Breakpoint 1, store (" in output
+    assert re.search(r"Breakpoint 1(\.\d)?, store \(", output)
     assert place in output
     assert "$1 = 10" in output
     assert "plain passed" in output

@@ -91,6 +91,9 @@ struct Registers {
   LoopMode loopIn;
   LoopMode loopOut;
   uint8_t* systemWorkspace = nullptr;
+  // The AR register: the bytes that Squeeze has kept in all, and at its last call.
+  uint32_t squeezedBytes = 0;
+  uint32_t lastSqueezedBytes = 0;
 };
 Registers& CoreRegisters();
 // Outside a kernel, the value that a launch starts with.
@@ -111,10 +114,13 @@ struct ScalarWindow {
   uintptr_t begin;
   uintptr_t size;
 };
-extern __thread ScalarWindow scalarWindows[2] __attribute__((tls_model("initial-exec")));
+extern ASCTWIN_THREAD_LOCAL ScalarWindow scalarWindows[2];
 
-enum class ScalarUse : uint8_t { Read, Write, ReadOrWrite, UncachedRead, UncachedWrite, Atomic };
+// A Reference is only announced as a Read or a Write once the kernel uses it.
+enum class ScalarUse : uint8_t { Read, Write, Reference, UncachedRead, UncachedWrite, Atomic };
 void AnnounceScalarAccess(Place place, uint32_t bytes, ScalarUse use);
+// For an address in any memory, the stack included.
+void AnnounceRawAccess(const volatile void* address, uint32_t bytes, ScalarUse use);
 
 template <class T>
 ASCTWIN_INLINE T& ScalarAt(Place place, uint64_t index, ScalarUse use) {
@@ -126,8 +132,38 @@ ASCTWIN_INLINE T& ScalarAt(Place place, uint64_t index, ScalarUse use) {
   return *reinterpret_cast<T*>(place.address);
 }
 
-// The kernel has taken a raw pointer into this buffer.
-void AnnounceRawPointer(const Place& place);
+// The checked build announces every access in kernel code. This one is for what has been announced already.
+void CopyUnseen(void* dst, const void* src, size_t bytes);
+
+template <class T>
+ASCTWIN_INLINE std::remove_cv_t<T> ReadUnseen(const T& source) {
+  if constexpr (kCheckedBuild) {
+    std::remove_cv_t<T> value;
+    CopyUnseen(&value, const_cast<const std::remove_cv_t<T>*>(&source), sizeof value);
+    return value;
+  } else {
+    return source;
+  }
+}
+template <class T>
+ASCTWIN_INLINE void WriteUnseen(T& target, const std::remove_cv_t<T>& value) {
+  if constexpr (kCheckedBuild)
+    CopyUnseen(const_cast<std::remove_cv_t<T>*>(&target), &value, sizeof value);
+  else
+    target = value;
+}
+
+// The place's address. Under a listener it is one of several that show the same UB, and so tells of its buffer.
+std::byte* TaggedAddress(const Place& place);
+// Where `address` lies within the UB, or -1.
+int64_t LocalOffsetOf(const void* address);
+std::byte* LocalMemoryStart();
+bool IsGlobalAddress(const void* address);
+
+// The core's one `__ubuf__` variable for this declaration, and the memory of the `extern` ones.
+void* StaticLocalMemory(const void* declaration, uint32_t bytes, uint32_t alignment);
+void* DynamicLocalMemory();
+
 // Writes back and drops the scalar cache's line at `address`, or every line if that is null.
 void FlushScalarCache(const void* address);
 
@@ -142,5 +178,5 @@ int WriteTensorFile(const Place& place, uint32_t bytes, const char* path);
 }  // namespace asctwin
 
 // The kernel language has these as built-in variables.
-extern __thread int64_t block_idx __asm__("asctwin_block_idx") __attribute__((tls_model("initial-exec")));
-extern __thread int64_t block_num __asm__("asctwin_block_num") __attribute__((tls_model("initial-exec")));
+extern ASCTWIN_THREAD_LOCAL int64_t block_idx __asm__("asctwin_block_idx");
+extern ASCTWIN_THREAD_LOCAL int64_t block_num __asm__("asctwin_block_num");

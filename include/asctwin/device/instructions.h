@@ -10,8 +10,17 @@
 
 // Always inlined, even at -O0, so that calls into the device return to a line of the kernel.
 #define ASCTWIN_INLINE __attribute__((always_inline)) inline
+// One load away, also in a kernel that is loaded late.
+#define ASCTWIN_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 namespace asctwin {
+
+// The checked build of device code lets a listener see its registers and raw pointers.
+#ifdef ASCTWIN_CHECKED
+constexpr bool kCheckedBuild = true;
+#else
+constexpr bool kCheckedBuild = false;
+#endif
 
 constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kRepeatBytes = 256;

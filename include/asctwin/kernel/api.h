@@ -11,3 +11,8 @@
 #include "asctwin/kernel/vector_move.h"
 #include "asctwin/kernel/vector_operators.h"
 #include "asctwin/kernel/vector_reduce.h"
+
+#if __NPU_ARCH__ == 3510
+#include "asctwin/registers/api.h"
+#include "asctwin/simt/api.h"
+#endif

@@ -5,6 +5,11 @@
 
 #include "asctwin/device/calls.h"
 #include "asctwin/kernel/language.h"
+
+#if __NPU_ARCH__ == 3510
+#include "asctwin/kernel/vector_functions.h"
+#include "asctwin/simt/vector_types.h"
+#endif
 #include "asctwin/numerics/small_numbers.h"
 
 using half = asctwin::Half;

@@ -15,11 +15,25 @@
 
 #define ASCTWIN_NOT_SUPPORTED(what) __attribute__((unavailable(what " is not supported yet")))
 
-#define __global__ ASCTWIN_MARK(entry)
-#define __aicore__
+// The rewriter needs to see these, and takes them out afterwards.
+#ifdef ASCTWIN_KEEP_KEYWORDS
+#define ASCTWIN_KEYWORD(...) __VA_ARGS__
+#else
+#define ASCTWIN_KEYWORD(...)
+#endif
+
+#define __global__ ASCTWIN_MARK(entry) ASCTWIN_KEYWORD(__global__)
+#define __aicore__ ASCTWIN_KEYWORD(__aicore__)
+#define __vector__ __aicore__
+#define __callee__ __aicore__
+#define __host_aicore__ __aicore__
+#define __simd_vf__ ASCTWIN_KEYWORD(__simd_vf__)
+#define __simd_callee__ __aicore__
+#define __simt_vf__ ASCTWIN_KEYWORD(__simt_vf__)
+#define __simt_callee__ ASCTWIN_KEYWORD(__simt_callee__)
+#define __launch_bounds__(...) ASCTWIN_KEYWORD(__launch_bounds__(__VA_ARGS__))
+#define LAUNCH_BOUND(...) __launch_bounds__(__VA_ARGS__)
 #define __host__
-#define __host_aicore__
-#define __vector__
 #define __cube__ ASCTWIN_NOT_SUPPORTED("the cube unit")
 #define __mix__(cubeCores, vectorCores) ASCTWIN_NOT_SUPPORTED("a mixed kernel")
 #define __schedmode__(mode)
@@ -28,12 +42,12 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 
-// All memory is the host's, so address spaces need no qualifier.
+// All memory is the host's, so pointers need no qualifier. The rewriter gives `__ubuf__` variables their place.
 #define __gm__
-#define __ubuf__
-#define __local_mem__
+#define __ubuf__ ASCTWIN_KEYWORD(__ubuf__)
+#define __local_mem__ __ubuf__
 #define GM_ADDR __gm__ uint8_t*
 
 #if __cplusplus >= 201703L
-#include "asctwin/kernel/launch.h"
+#include "asctwin/kernel/rewritten.h"
 #endif

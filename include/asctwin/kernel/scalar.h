@@ -3,6 +3,7 @@
 
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels call sqrt and abs of floats unqualified
 
+#include "asctwin/device/atomic.h"
 #include "asctwin/kernel/vector_forms.h"
 
 namespace AscendC {
@@ -141,16 +142,10 @@ ASCTWIN_INLINE T* Uncached(T* address, ScalarUse use) {
   return address;
 }
 
-// Replaces the value with `change(value)`, and returns the old one.
 template <class T, class Change>
-ASCTWIN_INLINE T ChangeAtomically(T* address, Change change) {
+ASCTWIN_INLINE T ChangeAsScalar(T* address, Change change) {
   ASCTWIN_REQUIRE_TYPE("a scalar atomic", T, kNone, kInts32 | kInts64 | kF32)
-  T old;
-  __atomic_load(Uncached(address, ScalarUse::Atomic), &old, __ATOMIC_RELAXED);
-  for (T changed = change(old);
-       !__atomic_compare_exchange(address, &old, &changed, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);)
-    changed = change(old);
-  return old;
+  return ChangeAtomically(Uncached(address, ScalarUse::Atomic), change);
 }
 
 }  // namespace asctwin
@@ -168,23 +163,23 @@ ASCTWIN_INLINE void WriteGmByPassDCache(T* address, asctwin::ScalarOf<T> value) 
 
 template <class T>
 ASCTWIN_INLINE T AtomicAdd(T* address, asctwin::ScalarOf<T> value) {
-  return asctwin::ChangeAtomically(address, [=](T old) { return old + value; });
+  return asctwin::ChangeAsScalar(address, [=](T old) { return old + value; });
 }
 template <class T>
 ASCTWIN_INLINE T AtomicMax(T* address, asctwin::ScalarOf<T> value) {
-  return asctwin::ChangeAtomically(address, [=](T old) { return Std::max(old, value); });
+  return asctwin::ChangeAsScalar(address, [=](T old) { return Std::max(old, value); });
 }
 template <class T>
 ASCTWIN_INLINE T AtomicMin(T* address, asctwin::ScalarOf<T> value) {
-  return asctwin::ChangeAtomically(address, [=](T old) { return Std::min(old, value); });
+  return asctwin::ChangeAsScalar(address, [=](T old) { return Std::min(old, value); });
 }
 template <class T>
 ASCTWIN_INLINE T AtomicExch(T* address, asctwin::ScalarOf<T> value) {
-  return asctwin::ChangeAtomically(address, [=](T) { return value; });
+  return asctwin::ChangeAsScalar(address, [=](T) { return value; });
 }
 template <class T>
 ASCTWIN_INLINE T AtomicCas(T* address, asctwin::ScalarOf<T> expected, asctwin::ScalarOf<T> value) {
-  return asctwin::ChangeAtomically(address, [=](T old) { return old == expected ? value : old; });
+  return asctwin::ChangeAsScalar(address, [=](T old) { return old == expected ? value : old; });
 }
 
 }  // namespace AscendC

@@ -44,6 +44,15 @@ constexpr uint64_t ElementsInBytes(uint64_t bytes) {
   return kBitsOf<T> < 8 ? bytes * 2 : bytes / sizeof(T);
 }
 
+template <class T>
+ASCTWIN_INLINE std::remove_cv_t<T> ReadScalar(const Place& place, uint64_t index) {
+  return ReadUnseen(ScalarAt<T>(place, index, ScalarUse::Read));
+}
+template <class T>
+ASCTWIN_INLINE void WriteScalar(const Place& place, uint64_t index, const std::remove_cv_t<T>& value) {
+  WriteUnseen(ScalarAt<T>(place, index, ScalarUse::Write), value);
+}
+
 // What the two tensors share, whatever their element type.
 class TensorView {
  public:
@@ -109,14 +118,10 @@ class GlobalTensor : public asctwin::TensorView {
     return ViewFrom<GlobalTensor<Other>>(0);
   }
 
-  ASCTWIN_INLINE T GetValue(uint64_t index) const {
-    return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Read);
-  }
-  ASCTWIN_INLINE void SetValue(uint64_t index, T value) const {
-    asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Write) = value;
-  }
+  ASCTWIN_INLINE T GetValue(uint64_t index) const { return asctwin::ReadScalar<T>(place_, index); }
+  ASCTWIN_INLINE void SetValue(uint64_t index, T value) const { asctwin::WriteScalar<T>(place_, index, value); }
   ASCTWIN_INLINE T& operator()(uint64_t index) const {
-    return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::ReadOrWrite);
+    return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Reference);
   }
 
   ASCTWIN_INLINE T* GetPhyAddr(uint64_t offset = 0) const {
@@ -167,10 +172,10 @@ class LocalTensor : public asctwin::TensorView {
 
   ASCTWIN_INLINE T GetValue(uint32_t index) const {
     if constexpr (asctwin::kBitsOf<T> < 8) {
-      const uint8_t pair = asctwin::ScalarAt<uint8_t>(place_, index / 2, asctwin::ScalarUse::Read);
+      const uint8_t pair = asctwin::ReadScalar<uint8_t>(place_, index / 2);
       return __builtin_bit_cast(T, static_cast<uint8_t>(pair >> index % 2 * 4 & 0xF));
     } else {
-      return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Read);
+      return asctwin::ReadScalar<T>(place_, index);
     }
   }
   template <class Value>
@@ -178,19 +183,20 @@ class LocalTensor : public asctwin::TensorView {
     if constexpr (asctwin::kBitsOf<T> < 8) {
       uint8_t& pair = asctwin::ScalarAt<uint8_t>(place_, index / 2, asctwin::ScalarUse::Write);
       const uint32_t shift = index % 2 * 4;
-      pair = (pair & 0xF0 >> shift) | (static_cast<T>(value).bits & 0xF) << shift;
+      asctwin::WriteUnseen(pair, (asctwin::ReadUnseen(pair) & 0xF0 >> shift) | (static_cast<T>(value).bits & 0xF)
+                                                                                   << shift);
     } else {
-      asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Write) = static_cast<T>(value);
+      asctwin::WriteScalar<T>(place_, index, static_cast<T>(value));
     }
   }
   ASCTWIN_INLINE T& operator()(uint32_t index) const {
-    return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::ReadOrWrite);
+    return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Reference);
   }
 
   // An integer, as on the chip. Here it is the host address, so it casts to a working pointer.
   ASCTWIN_INLINE uint64_t GetPhyAddr(uint32_t offset = 0) const {
-    asctwin::AnnounceRawPointer(place_);
-    return reinterpret_cast<uintptr_t>(place_.address) + asctwin::BytesOfElements<T>(offset);
+    const std::byte* address = asctwin::kCheckedBuild ? asctwin::TaggedAddress(place_) : place_.address;
+    return reinterpret_cast<uintptr_t>(address) + asctwin::BytesOfElements<T>(offset);
   }
 
   ASCTWIN_INLINE int32_t GetPosition() const { return static_cast<int32_t>(position_); }

@@ -9,7 +9,11 @@ namespace asctwin {
 template <class Struct>
 ASCTWIN_INLINE Struct LoadTiling(const void* data) {
   Struct tiling;
-  __builtin_memcpy(static_cast<void*>(&tiling), data, sizeof tiling);
+  // A struct may be larger than the data that tiling saved, and the checker need not hear of that.
+  if constexpr (kCheckedBuild)
+    CopyUnseen(static_cast<void*>(&tiling), data, sizeof tiling);
+  else
+    __builtin_memcpy(static_cast<void*>(&tiling), data, sizeof tiling);
   return tiling;
 }
 

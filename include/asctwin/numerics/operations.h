@@ -14,6 +14,8 @@ enum class Op : uint8_t {
   Relu,
   Exp,
   Ln,
+  Log2,
+  Log10,
   Sqrt,
   Rsqrt,
   Reciprocal,
@@ -22,11 +24,13 @@ enum class Op : uint8_t {
   Add,
   Sub,
   Mul,
+  MulHigh,
   Div,
   Max,
   Min,
   And,
   Or,
+  Xor,
   ShiftLeft,
   ShiftRight,
   ShiftRightRounded,
@@ -45,6 +49,7 @@ enum class Op : uint8_t {
   Iota,
 };
 
+constexpr bool IsBitwise(Op op) { return op == Op::Copy || op == Op::Not || (op >= Op::And && op <= Op::Xor); }
 constexpr bool ReadsDestination(Op op) { return op >= Op::MulAddDst && op <= Op::MulAddRelu; }
 
 // Numbered as AscendC::RoundMode is. None rounds as NearestEven does, where a conversion has to round.

@@ -1,0 +1,27 @@
+// What the rewriter puts into a source.
+#pragma once
+
+#include "asctwin/device/calls.h"
+#include "asctwin/kernel/launch.h"
+#include "asctwin/simt/short_vector.h"
+
+namespace asctwin {
+
+// A declaration of `__ubuf__` variables becomes a struct with those members, and each name a reference to one of these.
+template <class Declaration, int kMember, class T>
+ASCTWIN_INLINE T& StaticLocal() {
+  static_assert(sizeof(T) <= 1 << 30, "this __ubuf__ variable is far larger than the UB");
+  static char key;
+  return *static_cast<T*>(StaticLocalMemory(&key, sizeof(T), alignof(Declaration)));
+}
+
+template <class Array>
+ASCTWIN_INLINE std::decay_t<Array> DynamicLocal() {
+  return static_cast<std::decay_t<Array>>(DynamicLocalMemory());
+}
+
+// In place of `ext_vector_type(kSize)`, or of `vector_size(kSize)`.
+template <class T, size_t kSize, bool kCountsBytes>
+using CompilerVector = ShortVector<T, kCountsBytes ? kSize / sizeof(T) : kSize>;
+
+}  // namespace asctwin

@@ -1,0 +1,168 @@
+// Accesses through raw pointers. The checked build has the compiler's thread-sanitizer calls before each load and
+// store, and the toolchain renames them to the hooks here.
+#include <cstring>
+
+#include "device/core.h"
+#include "device/global_memory.h"
+#include "device/scheduler.h"
+
+namespace asctwin {
+namespace {
+
+// The host's own memory looks like the kernel's stack and constants, except where an argument points at it.
+void NoticeHostMemory(Core& core, const void* address) {
+  constexpr uintptr_t kNearBytes = 256;
+  for (const void* argument : core.scheduler->Request().hostPointers) {
+    if (reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(argument) >= kNearBytes) continue;
+    core.Notice({FaultKind::OutOfBounds,
+                 core.site,
+                 "this access goes through a kernel argument that does not point at device memory",
+                 {},
+                 "kernels can only use what aclrtMalloc returned"});
+  }
+}
+
+void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
+  if (core.stopping->load(std::memory_order_relaxed)) core.Stop();
+  Place place{static_cast<std::byte*>(const_cast<void*>(address)), nullptr, 0, -1, Space::Global};
+  if (address == core.lastReference.address)
+    place = core.lastReference;
+  else if (core.local.Shows(address))
+    place = core.local.Untagged(address, core.LocalBytes());
+
+  const bool written = use != ScalarUse::Read && use != ScalarUse::UncachedRead;
+  if (place.space == Space::Local || !GlobalMemory::Instance().IsMapped(address, bytes)) {
+    Place named = place;
+    if (named.origin == nullptr) named.origin = named.address;
+    core.RequireMapped(named, 0, static_cast<int64_t>(bytes), "a raw pointer", written);
+    core.buffers.CheckHeld(place, "a raw pointer");
+  }
+  core.listener->OnScalarAccess(place, bytes, use);
+}
+
+ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use) {
+  static const GlobalMemory* memory;
+  Core* const core = watchedCore;
+  if (core == nullptr || bytes == 0) return;
+  if (memory == nullptr) memory = &GlobalMemory::Instance();
+  const bool isOnDevice = core->local.Shows(address) || memory->IsReserved(address);
+  if (!isOnDevice && core->scheduler->Request().hostPointers.empty()) return;
+  core->site = __builtin_return_address(0);
+  isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
+}
+
+// A volatile access is how threads poll and signal. The scalar unit's still go through its cache.
+ASCTWIN_INLINE void OnVolatileAccess(const void* address, uint64_t bytes, bool writes) {
+  const bool byThread = watchedCore != nullptr && watchedCore->threads.Running();
+  OnAccess(address, bytes,
+           byThread ? (writes ? ScalarUse::UncachedWrite : ScalarUse::UncachedRead)
+                    : (writes ? ScalarUse::Write : ScalarUse::Read));
+}
+
+void* PointerTo(Core& core, const Place& place) {
+  return core.listener != nullptr ? core.local.Tagged(place) : place.address;
+}
+
+}  // namespace
+
+void AnnounceRawAccess(const volatile void* address, uint32_t bytes, ScalarUse use) {
+  OnAccess(const_cast<const void*>(address), bytes, use);
+}
+
+void CopyUnseen(void* dst, const void* src, size_t bytes) { std::memcpy(dst, src, bytes); }
+
+std::byte* TaggedAddress(const Place& place) {
+  return watchedCore != nullptr && place.origin != nullptr ? watchedCore->local.Tagged(place) : place.address;
+}
+
+int64_t LocalOffsetOf(const void* address) {
+  const Core& core = Enter();
+  return core.local.Shows(address) ? core.local.Untagged(address, 0).address - core.localMemory : -1;
+}
+
+std::byte* LocalMemoryStart() { return Enter().localMemory; }
+
+bool IsGlobalAddress(const void* address) { return GlobalMemory::Instance().IsReserved(address); }
+
+void* StaticLocalMemory(const void* declaration, uint32_t bytes, uint32_t alignment) {
+  Core& core = Enter();
+  return PointerTo(core, core.buffers.Static(declaration, bytes, alignment));
+}
+
+void* DynamicLocalMemory() {
+  Core& core = Enter();
+  return PointerTo(core, core.buffers.Dynamic());
+}
+
+#define ASCTWIN_ACCESS_HOOKS(prefix, bytes)                                                                       \
+  void __asctwin_##prefix##read##bytes(const void* address) { OnAccess(address, bytes, ScalarUse::Read); }        \
+  void __asctwin_##prefix##write##bytes(const void* address) { OnAccess(address, bytes, ScalarUse::Write); }      \
+  void __asctwin_##prefix##volatile_read##bytes(const void* address) { OnVolatileAccess(address, bytes, false); } \
+  void __asctwin_##prefix##volatile_write##bytes(const void* address) { OnVolatileAccess(address, bytes, true); }
+#define ASCTWIN_SIZE_HOOKS(bytes) ASCTWIN_ACCESS_HOOKS(, bytes) ASCTWIN_ACCESS_HOOKS(unaligned_, bytes)
+
+// g++ also turns atomics into calls. The API announces its own, so these only do the work.
+#define ASCTWIN_FETCH_HOOK(bits, name)                                                                          \
+  uint##bits##_t __asctwin_atomic##bits##_##name(volatile uint##bits##_t* address, uint##bits##_t value, int) { \
+    return __atomic_##name(address, value, __ATOMIC_SEQ_CST);                                                   \
+  }
+#define ASCTWIN_EXCHANGE_HOOK(bits, strength)                                                                \
+  bool __asctwin_atomic##bits##_compare_exchange_##strength(                                                 \
+      volatile uint##bits##_t* address, uint##bits##_t* expected, uint##bits##_t value, int, int) {          \
+    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
+  }
+#define ASCTWIN_ATOMIC_HOOKS(bits)                                                                                \
+  uint##bits##_t __asctwin_atomic##bits##_load(const volatile uint##bits##_t* address, int) {                     \
+    return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                                            \
+  }                                                                                                               \
+  void __asctwin_atomic##bits##_store(volatile uint##bits##_t* address, uint##bits##_t value, int) {              \
+    __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                                           \
+  }                                                                                                               \
+  uint##bits##_t __asctwin_atomic##bits##_exchange(volatile uint##bits##_t* address, uint##bits##_t value, int) { \
+    return __atomic_exchange_n(address, value, __ATOMIC_SEQ_CST);                                                 \
+  }                                                                                                               \
+  ASCTWIN_FETCH_HOOK(bits, fetch_add)                                                                             \
+  ASCTWIN_FETCH_HOOK(bits, fetch_sub)                                                                             \
+  ASCTWIN_FETCH_HOOK(bits, fetch_and)                                                                             \
+  ASCTWIN_FETCH_HOOK(bits, fetch_or)                                                                              \
+  ASCTWIN_FETCH_HOOK(bits, fetch_xor)                                                                             \
+  ASCTWIN_FETCH_HOOK(bits, fetch_nand)                                                                            \
+  ASCTWIN_EXCHANGE_HOOK(bits, strong)                                                                             \
+  ASCTWIN_EXCHANGE_HOOK(bits, weak)
+
+extern "C" {
+
+ASCTWIN_ACCESS_HOOKS(, 1)
+ASCTWIN_SIZE_HOOKS(2)
+ASCTWIN_SIZE_HOOKS(4)
+ASCTWIN_SIZE_HOOKS(8)
+ASCTWIN_SIZE_HOOKS(16)
+void __asctwin_read_range(const void* address, size_t bytes) { OnAccess(address, bytes, ScalarUse::Read); }
+void __asctwin_write_range(const void* address, size_t bytes) { OnAccess(address, bytes, ScalarUse::Write); }
+
+void* __asctwin_memmove(void* dst, const void* src, size_t bytes) {
+  OnAccess(src, bytes, ScalarUse::Read);
+  OnAccess(dst, bytes, ScalarUse::Write);
+  return std::memmove(dst, src, bytes);
+}
+void* __asctwin_memcpy(void* dst, const void* src, size_t bytes) __attribute__((alias("__asctwin_memmove")));
+void* __asctwin_memset(void* dst, int value, size_t bytes) {
+  OnAccess(dst, bytes, ScalarUse::Write);
+  return std::memset(dst, value, bytes);
+}
+
+ASCTWIN_ATOMIC_HOOKS(8)
+ASCTWIN_ATOMIC_HOOKS(16)
+ASCTWIN_ATOMIC_HOOKS(32)
+ASCTWIN_ATOMIC_HOOKS(64)
+void __asctwin_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+// The compilers call these too, and they mean nothing here.
+void __asctwin_atomic_signal_fence(int) {}
+void __asctwin_init() {}
+void __asctwin_vptr_read(void*) {}
+void __asctwin_vptr_update(void*, void*) {}
+
+}  // extern "C"
+
+}  // namespace asctwin

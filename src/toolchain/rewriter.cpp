@@ -1,0 +1,142 @@
+#include "toolchain/rewriter.h"
+
+#include <algorithm>
+
+#include "device/error.h"
+
+namespace asctwin {
+namespace {
+
+void RequireThe950(const DeviceCode& code) {
+  for (size_t at = 0; at < code.tokens.size(); ++at) {
+    const std::string_view token = code.tokens[at];
+    if (token == "__simd_vf__" || token == "__simt_vf__" || token == "__VEC_SCOPE__" ||
+        (token == "threadIdx" && code.FunctionAround(at) != nullptr && code.tokens[at + 1] == ".")) {
+      throw Error("{}: only the 950 has {}; choose it with --soc 950 or --npu-arch=dav-3510", code.PlaceOf(at), token);
+    }
+  }
+}
+
+// A host program may have a blockDim of its own, as long as it has no SIMT code.
+void HideThreadVariables(const DeviceCode& code, Edits& edits) {
+  const auto usesThem = [&](const DeviceFunction& function) {
+    return function.hasThreads || code.Mentions(function.start, function.body, "__simt_callee__");
+  };
+  if (std::any_of(code.functions.begin(), code.functions.end(), usesThem) || code.UserMentions("threadIdx")) return;
+  const Tokens& tokens = code.tokens;
+  for (size_t at = 0, depth = 0; at + 5 < tokens.size(); depth += Nesting(tokens[at++])) {
+    if (depth != 0 || tokens[at] != "using" || tokens[at + 3] != "builtin") continue;
+    bool isOwn = false;
+    for (size_t use = at + 6; use + 1 < tokens.size(); ++use) {
+      if (tokens[use] != tokens[at + 5] || !code.IsUsers(use)) continue;
+      isOwn = tokens[use + 1] == "=" || tokens[use + 1] == "{" || tokens[use + 1] == ";" || tokens[use + 1] == ",";
+      break;
+    }
+    if (isOwn) edits.After(tokens[at], fmt::format(" asctwinHidden_{} = decltype(", tokens[at + 5]));
+    if (isOwn) edits.After(tokens[at + 5], ")");
+  }
+}
+
+// `typedef T name __attribute__((ext_vector_type(N)))` becomes a ShortVector, which g++ lacks otherwise. So does a
+// `vector_size` in device code, where the checker would not see its accesses.
+void RewriteVectorType(const DeviceCode& code, const RewriteOptions& options, size_t at, Edits& edits) {
+  const Tokens& tokens = code.tokens;
+  const bool countsBytes = tokens[at] != "ext_vector_type";
+  if (at < 3 || tokens[at - 3] != "__attribute__" || !code.IsUsers(at)) return;
+  const size_t start = StartOfStatement(tokens, at);
+  const size_t last = Closing(tokens, at - 2);
+  const size_t end = std::find(tokens.begin() + static_cast<ptrdiff_t>(at), tokens.end(), ";") - tokens.begin();
+  const size_t alias = std::find(&tokens[start], &tokens[at], "using") - tokens.data();
+  if (end == tokens.size() || last >= end || (alias == at && !code.Mentions(start, at, "typedef"))) return;
+  const size_t name = alias != at ? alias + 1 : last + 1 == end ? at - 4 : end - 1;
+
+  const auto usesIt = [&](const DeviceFunction& function) {
+    return code.Mentions(function.start, function.end, tokens[name]);
+  };
+  if (countsBytes && !(options.missesWideVectors && std::any_of(code.functions.begin(), code.functions.end(), usesIt)))
+    return;
+  const std::string form = fmt::format(", ({}), {}>", OnOneLine(tokens, at + 2, Closing(tokens, at + 1)), countsBytes);
+  for (size_t i = at - 3; i <= last; ++i) edits.Remove(tokens[i]);
+  if (alias != at) {
+    edits.After(tokens[alias + 2], " ::asctwin::CompilerVector<");
+    edits.Before(tokens[end], form);
+  } else {
+    edits.Replace(tokens[name], fmt::format("asctwinLane{}", at));
+    edits.After(tokens[end],
+                fmt::format(" using {} = ::asctwin::CompilerVector<asctwinLane{}{};", tokens[name], at, form));
+  }
+}
+
+// Threads and cores only take turns when asked to, so a loop that may poll a volatile flag must ask.
+void LetLoopsGiveWay(const Tokens& tokens, const DeviceFunction& function, Edits& edits) {
+  for (size_t at = function.body; at < function.end; ++at) {
+    if ((tokens[at] != "while" && tokens[at] != "for") || tokens[at + 1] != "(") continue;
+    const size_t close = Closing(tokens, at + 1);
+    if (tokens[at] == "for" && tokens[close - 1] == ";") edits.Before(tokens[close], "::asctwin::CountTurn()");
+    size_t afterName = at + 2;
+    while (IsWord(tokens[afterName]) || tokens[afterName] == "*" || tokens[afterName] == "&" ||
+           tokens[afterName] == "::")
+      ++afterName;
+    const bool declares = afterName > at + 3 && tokens[afterName] == "=" && tokens[afterName + 1] != "=";
+    if (tokens[at] == "while" && !declares) edits.After(tokens[at + 1], "::asctwin::CountTurn(), ");
+  }
+}
+
+// The kernel API's printf keeps the cores' text in order, and knows half.
+void UseDevicePrintf(const Tokens& tokens, const DeviceFunction& function, Edits& edits) {
+  for (size_t at = function.body; at < function.end; ++at) {
+    const std::string_view before = tokens[at - 1];
+    if (tokens[at] == "printf" && tokens[at + 1] == "(" && before != "::" && before != "." && before != "->")
+      edits.Before(tokens[at], "::AscendC::");
+  }
+}
+
+void AnnounceLaunchBound(const DeviceCode& code, const DeviceFunction& function, Edits& edits) {
+  std::string bound = function.launchBound;
+  for (const DeviceFunction& other : code.functions) {
+    if (bound.empty() && !other.HasBody() && other.name == function.name) bound = other.launchBound;
+  }
+  edits.After(code.tokens[function.body],
+              fmt::format(" ::asctwin::AnnounceLaunchBound({});", bound.empty() ? "1024" : bound));
+}
+
+void RemoveKeywords(const Tokens& tokens, Edits& edits) {
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (IsFunctionKeyword(tokens[at]) || tokens[at] == "__ubuf__") edits.Remove(tokens[at]);
+    if (tokens[at] != "__launch_bounds__" || at + 1 == tokens.size() || tokens[at + 1] != "(") continue;
+    for (size_t i = at, close = Closing(tokens, at + 1); close != kNoToken && i <= close; ++i) edits.Remove(tokens[i]);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions& options) {
+  const Tokens& tokens = code.tokens;
+  const bool is950 = options.launches.architecture->HasVectorRegisters();
+  Edits edits;
+  is950 ? HideThreadVariables(code, edits) : RequireThe950(code);
+  RewriteLaunches(code, options, edits);
+  RewriteLocalVariables(code, edits);
+  for (size_t at = 0; !code.functions.empty() && at < tokens.size(); ++at) {
+    if (tokens[at] == "ext_vector_type" || tokens[at] == "vector_size") RewriteVectorType(code, options, at, edits);
+  }
+
+  const bool mayPoll = code.UserMentions("volatile");
+  const bool hasPrintf = is950 && code.Mentions(0, tokens.size(), "PRINTF");
+  for (const DeviceFunction& function : code.functions) {
+    if (function.HasBody()) {
+      if (mayPoll) LetLoopsGiveWay(tokens, function, edits);
+      if (hasPrintf) UseDevicePrintf(tokens, function, edits);
+      if (is950 && function.hasThreads && options.build != DeviceBuild::Plain)
+        AnnounceLaunchBound(code, function, edits);
+    } else if (options.build == DeviceBuild::CheckedTwin && tokens[function.end - 2] != "=") {
+      // This marks the symbol as one that has a checked twin, in whichever source defines it.
+      edits.Replace(tokens[function.keyword], "__attribute__((visibility(\"protected\")))");
+    }
+  }
+  if (edits.Empty()) return std::nullopt;
+  RemoveKeywords(tokens, edits);
+  return edits.AppliedTo(code.text);
+}
+
+}  // namespace asctwin

@@ -1,0 +1,37 @@
+// Turns what Ascend C adds to C++ into plain C++. Lines keep their numbers.
+#pragma once
+
+#include <optional>
+
+#include "device/chip.h"
+#include "toolchain/device_code.h"
+#include "toolchain/edits.h"
+
+namespace asctwin {
+
+enum class DeviceBuild {
+  Plain,
+  Checked,
+  CheckedTwin,  // A checked build that will be linked beside the plain one.
+};
+
+struct LaunchOptions {
+  const Architecture* architecture;
+  bool autoSync = true;
+};
+
+struct RewriteOptions {
+  LaunchOptions launches;
+  DeviceBuild build;
+  bool missesWideVectors;  // The compiler's instrumentation does.
+  uint64_t sourceKey;      // Tells this source's launches from those of others.
+};
+
+// Empty if the original source will do.
+std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions& options);
+
+// The two larger parts of it.
+void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
+void RewriteLocalVariables(const DeviceCode& code, Edits& edits);
+
+}  // namespace asctwin
