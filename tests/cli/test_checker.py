@@ -9,14 +9,16 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).resolve().parents[1] / "check/cases"
-GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host"]
+GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "raw_pointers"]
+ONLY_950 = ["registers", "threads"]
 # Each build: its compiler, its flags and its families of cases.
 BUILDS = {
     "gcc": ("g++", [], [*GENERAL, "manual_sync"]),
     "clang": ("clang++", [], GENERAL),
     "manual": ("g++", ["--cce-auto-sync=off"], ["manual_sync"]),
     "manual950": ("clang++", ["--cce-auto-sync=off", "--npu-arch=dav-3510"], ["manual_sync"]),
-    "auto950": ("g++", ["--npu-arch=dav-3510"], ["scalar_atomics"]),
+    "auto950": ("g++", ["--npu-arch=dav-3510"], ["scalar_atomics", *ONLY_950]),
+    "clang950": ("clang++", ["--npu-arch=dav-3510"], ONLY_950),
 }
 VECTOR_CORE_EXCEPTION = 507035
 VECTOR_CORE_TIMEOUT = 507034
@@ -34,7 +36,7 @@ def cases_in(family):
     path = FOLDER / f"{family}.asc"
     cases = []
     for number, line in enumerate(path.read_text().splitlines(), 1):
-        if start := re.match(r"(?:KERNEL|HOST)_CASE\((\w+)", line):
+        if start := re.match(r"(?:KERNEL|HOST|THREAD)_CASE\((\w+)", line):
             cases.append(Case(start[1], str(path)))
         if marker := re.search(r"// (error|warning): ([a-z-]+)", line):
             cases[-1].expected.append((marker[2], marker[1], str(path), number))

@@ -21,6 +21,10 @@ struct Memory {
   GM_ADDR y;
 };
 
+ASCTWIN_INLINE __ubuf__ float* Raw(const LocalTensor<float>& tile) {
+  return reinterpret_cast<__ubuf__ float*>(tile.GetPhyAddr());
+}
+
 struct Kernel {
   __aicore__ explicit Kernel(const Memory& memory);
 
