@@ -53,6 +53,7 @@ install(TARGETS asctwin_cli DESTINATION ${ASCTWIN_HOME}/bin)
 
 # A fault jumps from a thread's stack to its core's, which the fortified longjmp takes for corruption.
 target_compile_options(asctwin_device PRIVATE -U_FORTIFY_SOURCE)
+target_compile_definitions(asctwin_device PRIVATE ASCTWIN_SET_BY_DEVICE=)
 
 # Fusing a * b + c behind our back would change results between instruction sets.
 target_compile_options(asctwin_simd PRIVATE -ffp-contract=off -fwrapv)

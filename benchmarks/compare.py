@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ASCTWIN = ROOT / "build/bin/asctwin"
 THREADS = 2
 ELEMENTS = 1 << 24
+GATHERED = 1 << 22
 
 Timer = Callable[[], float]
 
@@ -76,11 +77,15 @@ def row(name: str, ours: float, peer_name: str, peer: float) -> None:
     print(f"{name:<30}{ours * 1e3:>10.3f} ms   {peer_name:<22}{peer * 1e3:>10.3f} ms   {ours / peer:.2f}x", flush=True)
 
 
+def selu(x: torch.Tensor, out: torch.Tensor) -> Timer:
+    return timed(lambda: torch.ops.aten.elu.out(x, 1.6732632, 1.050701, 1, out=out))
+
+
 def compare_kernels(program: Path) -> None:
     a, b, out = (torch.empty(ELEMENTS).uniform_(-4, 4) for _ in range(3))
     peers = {
         "add": timed(lambda: torch.add(a, b, out=out)),
-        "selu": timed(lambda: torch.ops.aten.elu.out(a, 1.6732632, 1.050701, 1, out=out)),
+        "selu": selu(a, out),
     }
     plain, checked = Kernels(program, ELEMENTS, "off"), Kernels(program, ELEMENTS, "error")
     for kernel, peer in peers.items():
@@ -101,6 +106,24 @@ def compare_kernels(program: Path) -> None:
     print(f"peak MiB: {plain.finish()} at 16M unchecked, {checked.finish()} checked, {large.finish()} at 160M checked")
 
 
+def compare_950(program: Path) -> None:
+    x, out = (torch.empty(ELEMENTS).uniform_(-4, 4) for _ in range(2))
+    plain, checked = Kernels(program, ELEMENTS, "off"), Kernels(program, ELEMENTS, "error")
+    ours, with_checker, pytorch = medians(plain.timer("register_selu"), checked.timer("register_selu"), selu(x, out))
+    row("register selu, 16M", ours, "PyTorch", pytorch)
+    row("register selu, 16M, checked", with_checker, "unchecked", ours)
+
+    ours, strided, loop = medians(
+        *(plain.timer(name, GATHERED) for name in ("gather", "strided_gather", "host_gather"))
+    )
+    row("SIMT gather, 4M", ours, "C++ loop", loop)
+    row("SIMT gather, 4M, 85 a thread", strided, "C++ loop", loop)
+    with_checker, ours = medians(checked.timer("gather", GATHERED, 1), plain.timer("gather", GATHERED), rounds=1)
+    row("SIMT gather, 4M, checked", with_checker, "unchecked", ours)
+    plain.finish()
+    checked.finish()
+
+
 def compare_compiling(scratch: Path) -> None:
     def run(cache: str) -> None:
         environment = os.environ | {"ASCTWIN_CACHE": cache}
@@ -117,9 +140,10 @@ def main() -> None:
     processor = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip("\t :")
     print(f"{processor}; {THREADS} threads; float32; PyTorch {torch.__version__}; medians")
     with tempfile.TemporaryDirectory() as name:
-        program = Path(name) / "kernels"
-        subprocess.run([ASCTWIN, "cc", "-O2", ROOT / "benchmarks/kernels.asc", "-o", program], check=True)
-        compare_kernels(program)
+        for architecture, compare in (("dav-2201", compare_kernels), ("dav-3510", compare_950)):
+            program, source = Path(name) / architecture, ROOT / "benchmarks/kernels.asc"
+            subprocess.run([ASCTWIN, "cc", "-O2", f"--npu-arch={architecture}", source, "-o", program], check=True)
+            compare(program)
         compare_compiling(Path(name))
 
 

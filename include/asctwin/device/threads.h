@@ -18,11 +18,16 @@ struct Dim3 {
   unsigned z;
 };
 
+// Told that these stay the same, a compiler need not read them again after each store of a thread.
+#ifndef ASCTWIN_SET_BY_DEVICE
+#define ASCTWIN_SET_BY_DEVICE const
+#endif
+
 namespace builtin {
 extern ASCTWIN_THREAD_LOCAL Dim3 threadIdx;
-extern ASCTWIN_THREAD_LOCAL Dim3 blockDim;
-extern ASCTWIN_THREAD_LOCAL Dim3 blockIdx;
-extern ASCTWIN_THREAD_LOCAL Dim3 gridDim;
+extern ASCTWIN_THREAD_LOCAL ASCTWIN_SET_BY_DEVICE Dim3 blockDim;
+extern ASCTWIN_THREAD_LOCAL ASCTWIN_SET_BY_DEVICE Dim3 blockIdx;
+extern ASCTWIN_THREAD_LOCAL ASCTWIN_SET_BY_DEVICE Dim3 gridDim;
 }  // namespace builtin
 
 ASCTWIN_INLINE uint32_t ThreadRank() {
