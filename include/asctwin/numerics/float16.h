@@ -100,7 +100,8 @@ class Float16Format {
       if (magnitude >= __builtin_bit_cast(uint32_t, 0x1p16F)) return sign | kInfinity;
       if (magnitude < __builtin_bit_cast(uint32_t, 0x1p-14F)) {
         // Floats above 0.5 are spaced as subnormal halves are, so the addition does the rounding.
-        return sign | static_cast<uint16_t>(__builtin_bit_cast(uint32_t, __builtin_bit_cast(float, magnitude) + 0.5F));
+        const float shifted = __builtin_bit_cast(float, magnitude) + 0.5F;
+        return sign | static_cast<uint16_t>(__builtin_bit_cast(uint32_t, shifted));
       }
       magnitude -= (127U - kBias) << 23;
     }
