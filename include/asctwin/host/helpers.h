@@ -40,6 +40,10 @@ uint32_t GetCacheLineSize(const Context*) {
   return 256;
 }
 template <class Context>
+uint32_t GetSimtMaxThreadNum(const Context*) {
+  return 2048;
+}
+template <class Context>
 uint32_t GetUbSize(const Context* context) {
   uint64_t bytes = 0;
   PlatformOf(context).GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);

@@ -49,6 +49,7 @@ std::string ToString(const gert::Shape& shape);
 std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 inline const char* GetSafeStr(const char* text) { return text != nullptr ? text : "nil"; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 inline std::string GetOpInfo(const std::string& name) { return name; }
 inline std::string GetOpInfo(const char* name) { return GetSafeStr(name); }
 inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
@@ -67,6 +68,7 @@ inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
 #define OP_LOGW(who, ...) ASCTWIN_LOG(Warning, __VA_ARGS__)
 #define OP_LOGE(who, ...) ASCTWIN_LOG(Error, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define REPORT_INNER_ERR_MSG OP_LOGE
 #define D_OP_LOGD OP_LOGD
 #define D_OP_LOGI OP_LOGI
 #define D_OP_LOGW OP_LOGW
@@ -112,6 +114,7 @@ inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
 #define OP_LOGE_FOR_INVALID_VALUE(who, ...) ASCTWIN_EXPECTED("value", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(who, ...) ASCTWIN_BECAUSE("value", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(who, ...) ASCTWIN_BECAUSE("value", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, file, ...) ASCTWIN_BECAUSE("setting", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE(who, ...) ASCTWIN_EXPECTED("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(who, ...) ASCTWIN_BECAUSE("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_STRIDE(who, ...) ASCTWIN_EXPECTED("stride", __VA_ARGS__)

@@ -80,6 +80,8 @@ class OpImplRegisterV2 {
   // Host code can read every input here, so it need not say which it reads.
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
   OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
+  // Kernels are found by their types and key here.
+  OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (*)(TilingContext*, ge::char_t*)) { return *this; }
   // The OpDef says this too, and is what counts.
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 

@@ -23,3 +23,12 @@ static inline errno_t memmove_s(void* dst, size_t room, const void* src, size_t 
 static inline errno_t memcpy_s(void* dst, size_t room, const void* src, size_t bytes) {
   return memmove_s(dst, room, src, bytes);
 }
+
+static inline errno_t strcpy_s(char* dst, size_t room, const char* src) {
+  return src == NULL ? EINVAL : memmove_s(dst, room, src, strlen(src) + 1);
+}
+
+static inline errno_t strcat_s(char* dst, size_t room, const char* src) {
+  if (dst == NULL || memchr(dst, 0, room) == NULL) return EINVAL;
+  return strcpy_s(dst + strlen(dst), room - strlen(dst), src);
+}

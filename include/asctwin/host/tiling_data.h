@@ -3,7 +3,12 @@
 
 #include "asctwin/host/registry.h"
 
+// Tiling code counts on this namespace and these names, which the vendor's header brings.
+namespace AscendC {}
+
 namespace optiling {
+
+using std::string, std::vector;
 
 class TilingDef {
  public:

@@ -54,6 +54,13 @@ ASCTWIN_INLINE void SetVectorMask(int32_t lanes) {
     SetVectorMask<T>(leading(lanes - 64), leading(lanes));
 }
 
+struct AscendCUtils {
+  template <class T, class... Mask>
+  ASCTWIN_INLINE static void SetMask(Mask... mask) {
+    SetVectorMask<T>(mask...);
+  }
+};
+
 ASCTWIN_INLINE void ResetMask() { SetVectorMask<uint8_t>(FULL_MASK, FULL_MASK); }
 
 }  // namespace AscendC
