@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+LIBRARY_HEADERS = ROOT / "ops/common/inc"
 KERNEL_FLAGS = ["-include", "asctwin/kernel/builtins.h"]
 OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/operator_entry.h"]
 LAUNCH = re.compile(r"""<<<(?:/\*.*?\*/|//.*|'.'|(?!<<<)[^;"])*?>>>""")
@@ -42,6 +43,8 @@ def flags_for_tiling(kernel: Path, text: str, scratch: Path) -> list[str]:
     header = Path(tempfile.mkdtemp(dir=scratch)) / "tiling.h"
     structs = re.findall(r"BEGIN_TILING_DATA_DEF.*?END_TILING_DATA_DEF", host, re.DOTALL)
     header.write_text(PLAIN_TILING_MACROS + "\n".join(structs))
+    if "../inc/elementwise.h" in text:
+        text += (LIBRARY_HEADERS / "op_kernel/elementwise.h").read_text()
     names = re.findall(r"REGISTER_TILING_DEFAULT\((\S+)\)", text) + re.findall(
         rf"REGISTER_TILING_DATA_CLASS\({kernel.stem.replace('_', '')}, (\w+)", host, re.IGNORECASE
     )
@@ -54,6 +57,7 @@ def flags_for_neighbours(kernel: Path, scratch: Path) -> list[str]:
     (stage / "_").mkdir()
     for folder in kernel.parents[2].glob("*/op_kernel"):
         (stage / folder.parent.name).symlink_to(folder)
+    (stage / "inc").symlink_to(LIBRARY_HEADERS / "op_kernel")
     return ["-I", str(stage / "_")]
 
 
@@ -68,13 +72,14 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         str(ROOT / "include"),
         "-I",
         str(source.parent),
+        f"-I{LIBRARY_HEADERS}",
     ]
     if text.startswith("// For the 950"):
         flags += ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"]
     if "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
         flags += flags_for_tiling(source, text, scratch) + flags_for_neighbours(source, scratch)
-    elif "op_host" not in source.parts:
+    elif not {"op_host", "op_api"} & set(source.parts):
         flags += KERNEL_FLAGS + [f"-isystem{headers}" for headers in scratch.glob("*/op_api/include")]
     # clang-tidy reads a launch as a plain call.
     overlays = []
