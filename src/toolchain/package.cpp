@@ -4,6 +4,7 @@
 
 #include "device/error.h"
 #include "toolchain/aclnn_generator.h"
+#include "toolchain/cache.h"
 #include "toolchain/compiler.h"
 #include "toolchain/kernel_builder.h"
 #include "toolchain/program.h"
@@ -116,6 +117,8 @@ std::vector<Variant> VariantsToBuild(const Project& project, const Operator& op,
 
 }  // namespace
 
+fs::path BuiltInFolder() { return ToolkitHome() / "opp/built-in"; }
+
 bool IsPackage(const fs::path& folder) { return fs::exists(folder / kManifest); }
 
 std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug) try {
@@ -133,7 +136,10 @@ std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug) 
 }
 
 fs::path FindPackageWith(const std::string& operatorName) {
-  for (const fs::path& package : CustomPackages()) {
+  std::vector<fs::path> packages = CustomPackages();
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(BuiltInFolder(), ignored)) packages.push_back(entry.path());
+  for (const fs::path& package : packages) {
     const Json manifest = Json::parse(IsPackage(package) ? ReadFile(package / kManifest) : "", nullptr, false);
     for (const Json& name : manifest.is_object() ? manifest.value("operators", Json()) : Json()) {
       if (name == operatorName) return package;

@@ -7,9 +7,12 @@
 
 namespace asctwin {
 
+// Holds a package for each project of the operator library.
+fs::path BuiltInFolder();
+
 bool IsPackage(const fs::path& folder);
 std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug = false);
-// The first package of ASCEND_CUSTOM_OPP_PATH that has this operator, or an empty path.
+// The first package of ASCEND_CUSTOM_OPP_PATH, or else of the built-in library, that has this operator. Empty if none.
 fs::path FindPackageWith(const std::string& operatorName);
 
 struct PackageOptions {

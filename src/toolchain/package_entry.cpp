@@ -4,7 +4,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "device/settings.h"
 #include "framework/aclnn.h"
+#include "framework/catalog.h"
 #include "runtime/api_call.h"
 #include "toolchain/package.h"
 
@@ -25,11 +27,42 @@ fs::path FileMappedAt(const void* address) {
   return {};
 }
 
+struct OpenPackages {
+  static OpenPackages& Instance() {
+    static OpenPackages& packages = *new OpenPackages;
+    return packages;
+  }
+
+  OperatorSource& In(const fs::path& folder) {
+    auto& package = byFolder[folder];
+    return package ? *package : *(package = OpenPackage(folder));
+  }
+
+  std::mutex mutex;
+  std::map<fs::path, std::unique_ptr<OperatorSource>> byFolder;
+  std::map<std::string, OperatorSource*> byOperator;
+  // Not among those by folder, since another package may take this one's place while it is loaded.
+  std::map<const void*, std::unique_ptr<OperatorSource>> byAnchor;
+};
+
+std::shared_ptr<const Operator> FindByName(const std::string& name) {
+  OpenPackages& packages = OpenPackages::Instance();
+  std::unique_lock lock(packages.mutex);
+  OperatorSource*& package = packages.byOperator[name];
+  if (package == nullptr) {
+    const fs::path folder = FindPackageWith(name);
+    if (folder.empty()) return nullptr;
+    package = &packages.In(folder);
+  }
+  lock.unlock();
+  return package->Find(name, CurrentChip());
+}
+
+[[maybe_unused]] const bool kFinderIsSet = (SetOperatorFinder(FindByName), true);
+
 OperatorSource& PackageAround(const void* anchor) {
-  static std::mutex mutex;
-  static auto& packages = *new std::map<const void*, std::unique_ptr<OperatorSource>>;
-  const std::lock_guard lock(mutex);
-  auto& package = packages[anchor];
+  const std::lock_guard lock(OpenPackages::Instance().mutex);
+  auto& package = OpenPackages::Instance().byAnchor[anchor];
   if (package) return *package;
   const fs::path library = FileMappedAt(anchor);
   const fs::path folder = library.parent_path().parent_path().parent_path();
