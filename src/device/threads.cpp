@@ -34,6 +34,12 @@ const std::vector<int>& PositionOf(Site site) {
   return known->second;
 }
 
+// A compiler may have made several copies of one call. Without line tables, only the order of the code is left.
+std::strong_ordering OrderInSource(Site a, Site b) {
+  if (a == b || PositionOf(a).empty() || PositionOf(b).empty()) return std::compare_three_way()(a, b);
+  return PositionOf(a) <=> PositionOf(b);
+}
+
 }  // namespace
 
 void Threads::RequireShape(Dim3 shape) const {
@@ -143,8 +149,7 @@ uint32_t Threads::EarliestGroup(uint32_t warp) const {
   uint32_t group = 0;
   for (uint32_t lanes = warps_[warp].waiting; lanes != 0; lanes &= lanes - 1) {
     const Site site = siteOf(lanes);
-    // A compiler may have made several copies of one call.
-    const auto order = site == earliest ? std::strong_ordering::equal : PositionOf(site) <=> PositionOf(earliest);
+    const auto order = OrderInSource(site, earliest);
     if (std::is_lt(order)) std::tie(earliest, group) = std::pair(site, 0U);
     if (std::is_lteq(order)) group |= lanes & -lanes;
   }
@@ -221,6 +226,9 @@ void Threads::RequireAtMost(int64_t threads) {
 void RunThreadLoop(Dim3 shape, ThreadLoop loop) { Enter().threads.Run(shape, loop); }
 void SyncThreads() { Enter().threads.WaitAtBarrier(); }
 const WarpMeeting& MeetWarp(uint64_t value) { return Enter().threads.WaitForWarp(value); }
+void RejoinWarp() {
+  if (Threads& threads = Enter().threads; threads.Running()) threads.WaitForWarp(0);
+}
 void AnnounceFence(bool acrossBlocks) { Enter().threads.Fence(acrossBlocks); }
 void AnnounceLaunchBound(int64_t mostThreads) { Enter().threads.RequireAtMost(mostThreads); }
 

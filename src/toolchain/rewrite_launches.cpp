@@ -55,11 +55,15 @@ size_t EndOfShape(const Tokens& tokens, size_t at) {
   return kNoToken;
 }
 
-// Whether the callee is the name of a kernel that does not say which core it is for.
+// Whether the callee is a kernel that does not say which core it is for. A pointer may be any kernel of the source.
 bool MayHaveThreads(const DeviceCode& code, size_t end) {
   const size_t afterName = code.tokens[end - 1] == ">" ? Opening(code.tokens, end - 1) : end;
+  const auto isCallee = [&](const DeviceFunction& function) {
+    return function.isKernel && function.name == code.tokens[afterName - 1];
+  };
+  const bool isNamed = std::any_of(code.functions.begin(), code.functions.end(), isCallee);
   return std::any_of(code.functions.begin(), code.functions.end(), [&](const DeviceFunction& function) {
-    return function.isKernel && function.hasThreads && function.name == code.tokens[afterName - 1];
+    return function.isKernel && function.hasThreads && (!isNamed || isCallee(function));
   });
 }
 

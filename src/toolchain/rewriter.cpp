@@ -7,14 +7,46 @@
 namespace asctwin {
 namespace {
 
+[[noreturn]] void RefuseBelowThe950(const DeviceCode& code, size_t at, std::string_view prefix = "") {
+  throw Error("{}: only the 950 has {}{}; choose it with --soc 950 or --npu-arch=dav-3510", code.PlaceOf(at), prefix,
+              code.tokens[at]);
+}
+
+// A source may declare such a name for itself, and then it is not only used as a namespace.
+void RefuseNamespaceOfThe950(const DeviceCode& code, std::string_view name) {
+  const Tokens& tokens = code.tokens;
+  size_t firstUse = kNoToken;
+  for (size_t at = 2; at + 1 < tokens.size(); ++at) {
+    if (tokens[at] != name) continue;
+    const bool endsUsing = tokens[at + 1] == ";" && (tokens[at - 1] == "namespace" || tokens[at - 2] == "AscendC");
+    if (tokens[at + 1] != "::" && !endsUsing) return;
+    firstUse = std::min(firstUse, at);
+  }
+  if (firstUse != kNoToken) RefuseBelowThe950(code, firstUse, "AscendC::");
+}
+
 void RequireThe950(const DeviceCode& code) {
   for (size_t at = 0; at < code.tokens.size(); ++at) {
     const std::string_view token = code.tokens[at];
-    if (token == "__simd_vf__" || token == "__simt_vf__" || token == "__VEC_SCOPE__" ||
-        (token == "threadIdx" && code.FunctionAround(at) != nullptr && code.tokens[at + 1] == ".")) {
-      throw Error("{}: only the 950 has {}; choose it with --soc 950 or --npu-arch=dav-3510", code.PlaceOf(at), token);
-    }
+    if (token == "__simd_vf__" || token == "__simt_vf__" || token == "__VEC_SCOPE__") RefuseBelowThe950(code, at);
+    if (token != "threadIdx" && token != "blockIdx" && token != "blockDim" && token != "gridDim") continue;
+    const DeviceFunction* function = code.FunctionAround(at);
+    if (function != nullptr && code.tokens[at + 1] == "." && (function->hasThreads || token == "threadIdx"))
+      RefuseBelowThe950(code, at);
   }
+  for (const std::string_view name : {"Reg", "MicroAPI", "Simt"}) RefuseNamespaceOfThe950(code, name);
+}
+
+// Whether host code has this name, and no device code reads an axis of it.
+bool IsTheHostsName(const DeviceCode& code, std::string_view name) {
+  bool onHost = false;
+  for (size_t at = 0; at + 1 < code.tokens.size(); ++at) {
+    if (code.tokens[at] != name || !code.IsUsers(at)) continue;
+    const bool onDevice = code.FunctionAround(at) != nullptr;
+    if (onDevice && code.tokens[at + 1] == ".") return false;
+    onHost |= !onDevice;
+  }
+  return onHost;
 }
 
 // A host program may have a blockDim of its own, as long as it has no SIMT code.
@@ -26,14 +58,9 @@ void HideThreadVariables(const DeviceCode& code, Edits& edits) {
   const Tokens& tokens = code.tokens;
   for (size_t at = 0, depth = 0; at + 5 < tokens.size(); depth += Nesting(tokens[at++])) {
     if (depth != 0 || tokens[at] != "using" || tokens[at + 3] != "builtin") continue;
-    bool isOwn = false;
-    for (size_t use = at + 6; use + 1 < tokens.size(); ++use) {
-      if (tokens[use] != tokens[at + 5] || !code.IsUsers(use)) continue;
-      isOwn = tokens[use + 1] == "=" || tokens[use + 1] == "{" || tokens[use + 1] == ";" || tokens[use + 1] == ",";
-      break;
-    }
-    if (isOwn) edits.After(tokens[at], fmt::format(" asctwinHidden_{} = decltype(", tokens[at + 5]));
-    if (isOwn) edits.After(tokens[at + 5], ")");
+    if (!IsTheHostsName(code, tokens[at + 5])) continue;
+    edits.After(tokens[at], fmt::format(" asctwinHidden_{} = decltype(", tokens[at + 5]));
+    edits.After(tokens[at + 5], ")");
   }
 }
 
@@ -67,12 +94,31 @@ void RewriteVectorType(const DeviceCode& code, const RewriteOptions& options, si
   }
 }
 
+// Whether a `for` goes over a range, or steps a counter that its condition tests. Those are left free to be vectorised.
+bool EndsByItself(const Tokens& tokens, size_t open, size_t close) {
+  std::vector<size_t> semicolons;
+  for (size_t at = open + 1, depth = 0; at < close; depth += Nesting(tokens[at++])) {
+    if (depth == 0 && tokens[at] == ";") semicolons.push_back(at);
+  }
+  if (semicolons.size() < 2) return true;
+  const auto isTested = [&](std::string_view name) {
+    return IsWord(name) && std::find(&tokens[semicolons[0]], &tokens[semicolons[1]], name) != &tokens[semicolons[1]];
+  };
+  for (size_t at = semicolons[1] + 1; at + 1 < close; ++at) {
+    const bool steps =
+        (tokens[at] == "+" || tokens[at] == "-") && (tokens[at + 1] == tokens[at] || tokens[at + 1] == "=");
+    if (steps && (isTested(tokens[at - 1]) || (tokens[at + 1] != "=" && isTested(tokens[at + 2])))) return true;
+  }
+  return false;
+}
+
 // Threads and cores only take turns when asked to, so a loop that may poll a volatile flag must ask.
 void LetLoopsGiveWay(const Tokens& tokens, const DeviceFunction& function, Edits& edits) {
   for (size_t at = function.body; at < function.end; ++at) {
     if ((tokens[at] != "while" && tokens[at] != "for") || tokens[at + 1] != "(") continue;
     const size_t close = Closing(tokens, at + 1);
-    if (tokens[at] == "for" && tokens[close - 1] == ";") edits.Before(tokens[close], "::asctwin::CountTurn()");
+    if (tokens[at] == "for" && !EndsByItself(tokens, at + 1, close))
+      edits.Before(tokens[close], tokens[close - 1] == ";" ? "::asctwin::CountTurn()" : ", ::asctwin::CountTurn()");
     size_t afterName = at + 2;
     while (IsWord(tokens[afterName]) || tokens[afterName] == "*" || tokens[afterName] == "&" ||
            tokens[afterName] == "::")
@@ -116,6 +162,7 @@ std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions&
   Edits edits;
   is950 ? HideThreadVariables(code, edits) : RequireThe950(code);
   RewriteLaunches(code, options, edits);
+  if (is950) RewriteWarpFunctions(code, edits);
   RewriteLocalVariables(code, edits);
   for (size_t at = 0; !code.functions.empty() && at < tokens.size(); ++at) {
     if (tokens[at] == "ext_vector_type" || tokens[at] == "vector_size") RewriteVectorType(code, options, at, edits);

@@ -30,8 +30,9 @@ struct RewriteOptions {
 // Empty if the original source will do.
 std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions& options);
 
-// The two larger parts of it.
+// The larger parts of it.
 void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
 void RewriteLocalVariables(const DeviceCode& code, Edits& edits);
+void RewriteWarpFunctions(const DeviceCode& code, Edits& edits);
 
 }  // namespace asctwin

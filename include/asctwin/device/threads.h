@@ -79,5 +79,7 @@ struct WarpMeeting {
 };
 // The result lasts until this thread next waits.
 const WarpMeeting& MeetWarp(uint64_t value);
+// Waits for the lanes that are behind. Outside a thread it does nothing.
+void RejoinWarp();
 
 }  // namespace asctwin

@@ -163,7 +163,9 @@ struct LaunchSite {
   template <class Probe, class Call, class First, class Second = Absent, class Third = Absent>
   static auto With(Probe probe, Call call, First first, Second second = {}, Third third = {}) {
     constexpr bool kThirdIsStream = !std::is_integral_v<Third> && !std::is_same_v<Third, Absent>;
-    if constexpr (kMayHaveThreads && std::is_convertible_v<Second, Dim3> && !kThirdIsStream) {
+    constexpr bool kSecondIsShape = std::is_same_v<Second, Dim3>;
+    static_assert(!kSecondIsShape || !kThirdIsStream, "a SIMT launch is <<<grid, threads, bytes of UB, stream>>>");
+    if constexpr (kSecondIsShape || (kMayHaveThreads && std::is_convertible_v<Second, Dim3> && !kThirdIsStream)) {
       return With(probe, call, first, second, SizeIn(third), nullptr);
     } else {
       void* stream = nullptr;

@@ -20,6 +20,11 @@ ASCTWIN_INLINE std::decay_t<Array> DynamicLocal() {
   return static_cast<std::decay_t<Array>>(DynamicLocalMemory());
 }
 
+// Lives for one turn of a loop in which lanes may skip a warp operation, and keeps them from running ahead.
+struct TurnOfWarp {
+  ASCTWIN_INLINE ~TurnOfWarp() { RejoinWarp(); }
+};
+
 // In place of `ext_vector_type(kSize)`, or of `vector_size(kSize)`.
 template <class T, size_t kSize, bool kCountsBytes>
 using CompilerVector = ShortVector<T, kCountsBytes ? kSize / sizeof(T) : kSize>;
