@@ -61,6 +61,48 @@ TEST(Queues, AreFirstInFirstOut) {
   });
 }
 
+TEST(Queues, HoldMoreThanEightPendingBuffersOnlyOnThe950) {
+  const auto kernel = [] {
+    constexpr int kBuffers = 12;
+    TPipe pipe;
+    TQue<TPosition::VECIN, kBuffers> queue;
+    pipe.InitBuffer(queue, kBuffers, 32);
+    // The second round takes buffers whose FreeTensor is still pending.
+    for (int round = 0; round < 2; ++round) {
+      for (int i = 0; i < kBuffers; ++i) {
+        auto tensor = queue.AllocTensor<int32_t>();
+        tensor.SetValue(0, round + i);
+        queue.EnQue(tensor);
+      }
+      for (int i = 0; i < kBuffers; ++i) {
+        auto tensor = queue.DeQue<int32_t>();
+        EXPECT_EQ(tensor.GetValue(0), round + i);
+        queue.FreeTensor(tensor);
+      }
+    }
+  };
+  if constexpr (kIs950)
+    ExpectRuns(kernel);
+  else
+    ExpectFault(FaultKind::FlagMisuse, "MTE2_V", kernel);
+}
+
+TEST(Queues, ForgetATensorThatIsFreedWhileQueued) {
+  ExpectRuns([] {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 2> queue;
+    pipe.InitBuffer(queue, 2, 32);
+    auto first = queue.AllocTensor<float>();
+    auto second = queue.AllocTensor<float>();
+    queue.EnQue(first);
+    queue.EnQue(second);
+    queue.FreeTensor(first);
+    EXPECT_EQ(queue.DeQue<float>().GetPhyAddr(), second.GetPhyAddr());
+    EXPECT_FALSE(queue.HasTensorInQue());
+    EXPECT_EQ(queue.AllocTensor<float>().GetPhyAddr(), first.GetPhyAddr());
+  });
+}
+
 TEST(Queues, FailWhereTheChipWouldHang) {
   const auto withQueue = [](const char* words, auto use) {
     ExpectFault(FaultKind::QueueMisuse, words, [=] {
