@@ -27,14 +27,14 @@ const Register& IdentityOf(Op op, ElementType type) {
   return identity;
 }
 
-// The first active lane that holds `extreme`, or a NaN if that is one.
-uint64_t IndexOf(const void* extreme, ElementType type, const Register& values, const Predicate& mask) {
+// The first lane that holds `extreme`, or a NaN if that is one.
+uint64_t IndexOf(const void* extreme, ElementType type, const uint8_t* values) {
   const uint32_t size = BytesOf(type);
   LaneBits equal;
   LaneBits nans;
-  simd::FindCompare(Comparison::Equal, type)(equal.words, {values.bytes}, {extreme, true}, kRegisterBytes / size);
-  simd::FindCompare(Comparison::NotEqual, type)(nans.words, {values.bytes}, {values.bytes}, kRegisterBytes / size);
-  return FirstBit((equal | nans) & Packed(mask.bits, size)) % kRegisterBytes;
+  simd::FindCompare(Comparison::Equal, type)(equal.words, {values}, {extreme, true}, kRegisterBytes / size);
+  simd::FindCompare(Comparison::NotEqual, type)(nans.words, {values}, {values}, kRegisterBytes / size);
+  return FirstBit(equal | nans);
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, co
   }
   std::memcpy(result.bytes, level, bytes);
   if (withIndex) {
-    const uint64_t index = IndexOf(level, operation.type, src, mask);
+    const uint64_t index = IndexOf(level, operation.type, tree);
     std::memcpy(result.bytes + size, &index, size);
   }
   dst = result;

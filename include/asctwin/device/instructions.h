@@ -9,7 +9,9 @@
 #include "asctwin/numerics/operations.h"
 
 // Always inlined, even at -O0, so that calls into the device return to a line of the kernel.
+#ifndef ASCTWIN_INLINE
 #define ASCTWIN_INLINE __attribute__((always_inline)) inline
+#endif
 // One load away, also in a kernel that is loaded late.
 #define ASCTWIN_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 

@@ -109,7 +109,7 @@ ASCTWIN_INLINE void StoreActive(const RegisterAccess& access, const Register& sr
 // Lane i goes with index i. Where the indices are wider, an element is the first part of such a lane.
 template <class U, class Element, class V>
 constexpr Indexing IndexingOf() {
-  constexpr uint8_t kLaneBytes = kLaneBytesOf < U >> kLaneBytesOf<V> ? kLaneBytesOf<U> : kLaneBytesOf<V>;
+  constexpr uint8_t kLaneBytes = (kLaneBytesOf<U>) > (kLaneBytesOf<V>) ? kLaneBytesOf<U> : kLaneBytesOf<V>;
   return {kLaneBytes, sizeof(Element) / U::REG_NUM, kLaneBytes, kLaneBytesOf<V>, sizeof(Element)};
 }
 

@@ -11,13 +11,25 @@ constexpr bool Merges(const SpecificMode* mode) {
   return Merges(mode->mrgMode);
 }
 
-constexpr uint8_t SubnormalsIn(MaskMergeMode) { return 0; }
-template <class SpecificMode>
+template <class T>
+constexpr uint8_t SubnormalsIn(MaskMergeMode) {
+  return 0;
+}
+template <class T, class SpecificMode>
 constexpr uint8_t SubnormalsIn(const SpecificMode* mode) {
   bool kept = mode->algo >= decltype(mode->algo)::PRECISION_1ULP_FTZ_FALSE;
-  if constexpr (std::is_same_v<SpecificMode, AscendC::Reg::SqrtSpecificMode>)
+  if constexpr (std::is_same_v<SpecificMode, AscendC::Reg::SqrtSpecificMode> && std::is_same_v<T, float>)
     kept |= mode->precisionMode || mode->algo == AscendC::SqrtAlgo::FAST_INVERSE;
   return kept ? kKeepSubnormals : 0;
+}
+
+// A distance can be too long for an 8-bit element, and must not wrap into a short one.
+template <Op op, class T, class Value>
+ASCTWIN_INLINE Scalar ScalarOperand(const Value& value) {
+  if constexpr (op == Op::ShiftLeft || op == Op::ShiftRight)
+    return {static_cast<uint64_t>(value) < 64 ? static_cast<uint64_t>(value) : 64};
+  else
+    return ScalarAs<T>(value);
 }
 
 template <Comparison mode, class U, class B>
@@ -54,7 +66,7 @@ namespace AscendC::Reg {
 #define ASCTWIN_LANEWISE(Name, op, types, a, b)                          \
   ASCTWIN_REQUIRE_TYPE("Reg::" #Name, typename U::ActualT, kNone, types) \
   using namespace asctwin::lanes;                                        \
-  Lanewise<asctwin::Op::op, Merges(mode), SubnormalsIn(mode)>(dst, a, b, mask);
+  Lanewise<asctwin::Op::op, Merges(mode), SubnormalsIn<typename U::ActualT>(mode)>(dst, a, b, mask);
 
 #define ASCTWIN_REG_UNARY(Name, op, types)                                                                \
   template <class = DefaultType, auto mode = MaskMergeMode::ZEROING, class U, asctwin::IfRegister<U> = 0> \
@@ -70,7 +82,7 @@ namespace AscendC::Reg {
   template <class = DefaultType, class = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, \
             class Value, asctwin::IfRegister<U> = 0>                                                        \
   ASCTWIN_INLINE void Name(U& dst, const U& src, Value scalar, const MaskReg& mask) {                       \
-    ASCTWIN_LANEWISE(Name, op, types, src, ScalarAs<typename U::ActualT>(scalar))                           \
+    ASCTWIN_LANEWISE(Name, op, types, src, (ScalarOperand<asctwin::Op::op, typename U::ActualT>(scalar)))   \
   }
 #define ASCTWIN_REG_SHIFT(Name)                                                                                       \
   template <class = DefaultType, class = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, class V,  \

@@ -71,21 +71,22 @@ ASCTWIN_INLINE void Convert(Conversion<To, From> convert, Register& dst, const R
 }
 
 // A pair of registers has as many 64-bit elements as the other has 32-bit ones, so there is no layout to choose.
-template <class To, class From, class S, class V>
+template <bool kMerges, class To, class From, class S, class V>
 ASCTWIN_INLINE void ConvertPair(Conversion<To, From> convert, S& dst, const V& src, const Predicate& mask) {
   constexpr int kHalfBytes = kRegisterBytes / 2;
   Register low;
   Register high;
+  S result;
   if constexpr (S::REG_NUM == 2) {
     convert(low, src.reg[0]);
     convert(high, Moved<kUnzip, kHalfBytes, 1>(src.reg[0]));
-    SetHalves(dst, low, high);
+    SetHalves(result, low, high);
   } else {
     convert(low, Whole<0>(src));
     convert(high, Whole<1>(src));
-    Move<kZip, kHalfBytes>(dst.reg[0], low, high);
+    Move<kZip, kHalfBytes>(result.reg[0], low, high);
   }
-  for (Register& plane : dst.reg) ZeroInactive<4>(plane, mask);
+  for (int i = 0; i < S::REG_NUM; ++i) Select<4>(dst.reg[i], result.reg[i], kMerges ? dst.reg[i] : kZeros, mask);
 }
 
 }  // namespace asctwin::lanes
@@ -100,7 +101,7 @@ ASCTWIN_INLINE void Cast(S& dst, const V& src, const MaskReg& mask) {
   if constexpr (S::REG_NUM == 1 && V::REG_NUM == 1)
     Convert<trait.layoutMode, Merges(trait.mrgMode)>(convert, dst.reg[0], src.reg[0], mask);
   else
-    ConvertPair(convert, dst, src, mask);
+    ConvertPair<Merges(trait.mrgMode)>(convert, dst, src, mask);
 }
 
 template <class = DefaultType, RoundMode rounding = RoundMode::CAST_NONE, MaskMergeMode mode = MaskMergeMode::ZEROING,

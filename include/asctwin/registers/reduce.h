@@ -35,7 +35,7 @@ ASCTWIN_INLINE void ReducePair(U& dst, const U& src, const Predicate& mask) {
   if constexpr (type == AscendC::ReduceType::SUM) {
     Compute<Op::Add, T>(low, low, high);
   } else {
-    // The index is in the second lane, and the first half wins a tie unless it has no active lane.
+    // The index is in the second lane, and the first half wins a tie.
     constexpr Predicate kIndexLane{{{1ULL << sizeof(T)}}, kConstant};
     constexpr Comparison kBeats = type == AscendC::ReduceType::MAX ? Comparison::Greater : Comparison::Less;
     Compute<Op::Add, T, true>(high, high, Scalar{kRegisterBytes / sizeof(T)}, kIndexLane);
