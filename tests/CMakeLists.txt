@@ -1,2 +1,3 @@
 add_subdirectory(kernel)
 add_subdirectory(check)
+add_subdirectory(registers)
