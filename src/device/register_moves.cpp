@@ -108,9 +108,12 @@ void SelectLanes(uint32_t laneBytes, Register& dst, const Register& active, cons
   const LaneBits chosen = ActiveBytes(mask, laneBytes);
   Blend(dst.bytes, chosen, active.bytes, inactive.bytes);
   dst.history = Follow(Enter(), [&] {
+    // Under a known mask, one undefined byte leaves the others of its lane alone, such as the zeros of a narrowing
+    // Cast.
+    const uint32_t together = mask.history == kConstant ? 1 : laneBytes;
     return LaneFlow{Kind::Lanes,
-                    laneBytes,
-                    laneBytes,
+                    together,
+                    together,
                     {SourceOf(&active, chosen), SourceOf(&inactive, ~chosen), SourceOf(mask, laneBytes)}};
   });
 }
