@@ -93,6 +93,8 @@ void ConvertLanes(Register& dst, ElementType to, const Register& src, ElementTyp
   });
 }
 
+Overflow OverflowOfCast(ElementType to, CastSaturation saturation) { return CastOverflow(Enter(), to, saturation); }
+
 void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, const Register& src,
                  const Predicate& mask) {
   Core& core = Enter();

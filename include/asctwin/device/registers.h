@@ -80,6 +80,8 @@ void CompareLanes(LaneOperation operation, Predicate& dst, const Register& a, co
 // Converts as many elements from the start of `src` as fit a register in the wider of the two types.
 void ConvertLanes(Register& dst, ElementType to, const Register& src, ElementType from, Rounding rounding,
                   CastSaturation saturation);
+// What that would do with results that do not fit, by the core's control register.
+Overflow OverflowOfCast(ElementType to, CastSaturation saturation);
 // One result for each group, at the start of `dst`. The extreme of a whole register is followed by its index.
 void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, const Register& src,
                  const Predicate& mask);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asctwin/registers/arithmetic.h"
+#include "asctwin/registers/inline_casts.h"
 
 namespace asctwin::lanes {
 
@@ -30,12 +31,27 @@ template <class To, class From>
 struct Conversion {
   ASCTWIN_INLINE void operator()(Register& dst, const Register& src) const {
     const auto rounding = mode == AscendC::RoundMode::UNKNOWN ? Rounding::None : static_cast<Rounding>(mode);
-    ConvertLanes(dst, ElementTypeOf<To>(), src, ElementTypeOf<From>(), rounding,
-                 static_cast<CastSaturation>(static_cast<int>(saturation) + 1));
+    ConvertLanes(dst, ElementTypeOf<To>(), src, ElementTypeOf<From>(), rounding, Wish());
   }
+  ASCTWIN_INLINE CastSaturation Wish() const { return static_cast<CastSaturation>(static_cast<int>(saturation) + 1); }
+  ASCTWIN_INLINE bool NarrowsInline() const {
+    return mode == AscendC::RoundMode::CAST_RINT && OverflowOfCast(ElementTypeOf<To>(), Wish()) == Overflow::Saturate;
+  }
+
   AscendC::RoundMode mode;
   AscendC::Reg::SatMode saturation;
 };
+
+template <int kLaneBytes, int kPart, class To, class From>
+ASCTWIN_INLINE void Narrow(Conversion<To, From> convert, Register& dst, const Register& src) {
+  constexpr bool kToFloat8 = std::is_same_v<To, Float8E4M3> || std::is_same_v<To, Float8E5M2>;
+  if constexpr (!kCheckedBuild && kToFloat8 && std::is_same_v<From, float>) {
+    if (__builtin_expect(convert.NarrowsInline(), 1)) return NarrowToFloat8<To, kPart>(dst, src);
+  }
+  Register dense;
+  convert(dense, src);
+  PlaceParts<kLaneBytes, sizeof(To), kPart>(dst, dense);
+}
 
 template <AscendC::Reg::RegLayout layout, bool kMerges, class To, class From>
 ASCTWIN_INLINE void Convert(Conversion<To, From> convert, Register& dst, const Register& src, const Predicate& mask) {
@@ -50,9 +66,10 @@ ASCTWIN_INLINE void Convert(Conversion<To, From> convert, Register& dst, const R
   Register& result = kMerges ? spare : dst;
   if constexpr (kLaneBytes == kPartBytes) {
     convert(result, src);
+  } else if constexpr (!kCheckedBuild && kIsFloat16<From> && std::is_same_v<To, float>) {
+    WidenFloat16<From, kPart>(result, src);
   } else if constexpr (kNarrows) {
-    convert(spare, src);
-    PlaceParts<kLaneBytes, kPartBytes, kPart>(result, spare);
+    Narrow<kLaneBytes, kPart>(convert, result, src);
   } else {
     Register parts;
     TakeParts<kLaneBytes, kPartBytes, kPart>(parts, src);
