@@ -28,6 +28,7 @@ ASCTWIN_INLINE Struct LoadTiling(const void* data) {
 #define GET_TILING_DATA_MEMBER(Struct, member, name, data)      \
   const auto name##Whole = ::asctwin::LoadTiling<Struct>(data); \
   auto name = name##Whole.member;
+#define __tiling_data_ptr__ __gm__
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) auto* name = reinterpret_cast<Struct*>(data);
 #define COPY_TILING_WITH_STRUCT(Struct, source, name)              \
   const Struct name##Copy = ::asctwin::LoadTiling<Struct>(source); \
