@@ -24,7 +24,7 @@ function(asctwin_layer name type)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   add_library(asctwin_${name} ${type} ${sources})
   target_link_libraries(asctwin_${name} PUBLIC ${layer_ON} fmt::fmt PRIVATE ${layer_USES})
-  target_compile_options(asctwin_${name} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+  target_compile_options(asctwin_${name} PRIVATE -fno-semantic-interposition)
   if(type STREQUAL SHARED)
     # The libraries own threads and signal handlers, so they must never be unloaded.
     target_link_options(asctwin_${name} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
@@ -41,6 +41,7 @@ asctwin_layer(device SHARED USES asctwin_numerics asctwin_simd PkgConfig::hwy Pk
 asctwin_layer(check SHARED ON asctwin_device USES nlohmann_json::nlohmann_json)
 asctwin_layer(runtime SHARED ON asctwin_check FILE_NAME ascendcl)
 asctwin_layer(framework SHARED ON asctwin_runtime FILE_NAME nnopbase)
+asctwin_layer(hostops SHARED ON asctwin_framework)
 asctwin_layer(toolchain SHARED ON asctwin_framework USES nlohmann_json::nlohmann_json PkgConfig::dw PkgConfig::xxhash)
 
 add_executable(asctwin_cli src/cli/commands.cpp src/cli/main.cpp)
@@ -51,6 +52,15 @@ target_compile_options(asctwin_cli PRIVATE -O0)
 target_link_libraries(asctwin_cli PRIVATE asctwin_toolchain CLI11::CLI11)
 install(TARGETS asctwin_cli DESTINATION ${ASCTWIN_HOME}/bin)
 
+# The cache tells builds of asctwin apart by this.
+target_link_options(asctwin_toolchain PRIVATE LINKER:--build-id=sha1)
+# Its plain loops are worth vectorising.
+target_compile_options(asctwin_hostops PRIVATE -ftree-vectorize)
+
+include(cmake/Library.cmake)
+
+# This makes thread-local variables quick. A library that Python loads gets about a kilobyte for them, so keep them small.
+target_compile_options(asctwin_device PRIVATE -ftls-model=initial-exec)
 # A fault jumps from a thread's stack to its core's, which the fortified longjmp takes for corruption.
 target_compile_options(asctwin_device PRIVATE -U_FORTIFY_SOURCE)
 target_compile_definitions(asctwin_device PRIVATE ASCTWIN_SET_BY_DEVICE=)

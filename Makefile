@@ -7,6 +7,7 @@ demo: build
 	scripts/demo.sh
 
 setup: build
+	cmake --build build -j $(JOBS) --target library
 	scripts/install-python.sh
 
 test: setup
@@ -17,6 +18,8 @@ test: setup
 
 bench: setup
 	$(PYTHON) benchmarks/compare.py
+	ASCTWIN_SOC=910B $(PYTHON) benchmarks/library.py
+	ASCTWIN_SOC=950 $(PYTHON) benchmarks/library.py
 
 lint: setup
 	scripts/lint.sh

@@ -14,7 +14,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 foreach(folder include share)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
-  install(DIRECTORY ${folder}/ DESTINATION ${ASCTWIN_HOME}/${folder} PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${folder}/ DESTINATION ${ASCTWIN_HOME}/${folder} PATTERN __pycache__ EXCLUDE PATTERN aclnnop EXCLUDE)
 endforeach()
 
 if(NOT SKBUILD)

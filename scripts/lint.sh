@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+# include/aclnnop holds only links.
+files() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!include/aclnnop'; }
 
 if [[ ${1:-} == --fix ]]; then
   files '*.h' '*.cpp' '*.asc' | xargs -0 clang-format -i

@@ -4,7 +4,7 @@ get_filename_component(asctwin_HOME "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 if(NOT TARGET asctwin::acl)
   add_library(asctwin::acl INTERFACE IMPORTED)
   target_include_directories(asctwin::acl INTERFACE "${asctwin_HOME}/include")
-  foreach(library nnopbase ascendcl asctwin_device)
+  foreach(library opapi nnopbase ascendcl asctwin_device)
     target_link_libraries(asctwin::acl INTERFACE "${asctwin_HOME}/lib64/lib${library}.so")
   endforeach()
 

@@ -100,14 +100,15 @@ int RunCommand(const Options& options) {
 
 int BuildCommand(const Options& options) {
   ApplyChip(options);
-  ShowProgress();
+  if (!options.quiet) ShowProgress();
   const Project project = Project::Discover(options.folder, Paths(options.includes));
-  const Arguments names = BuildPackage(project, options.package, {options.debug, options.allVariants});
-  for (const char* layer : {"op_api", "op_host/op_api"}) {
-    if (fs::is_directory(project.folder / layer))
-      fmt::print("note: {}/ was left unbuilt, since hand-written aclnn layers are not supported yet\n", layer);
+  const BuiltPackage built = BuildPackage(project, options.package,
+                                          {options.debug, options.allVariants || options.portable, options.portable});
+  if (!built.layerLeftOut.empty()) {
+    fmt::print(stderr, "{}\nasctwin: warning: op_api/ was left unbuilt, as it may need more than asctwin has yet\n",
+               built.layerLeftOut);
   }
-  fmt::print("built aclnn{} in {}\n", fmt::join(names, ", aclnn"), options.package);
+  if (!options.quiet) fmt::print("built {} in {}\n", fmt::join(built.functions, ", "), options.package);
   return 0;
 }
 

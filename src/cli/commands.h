@@ -28,6 +28,8 @@ struct Options {
   std::string folder;
   std::string package;
   bool allVariants = false;
+  bool portable = false;
+  bool quiet = false;
   FileCall call;
 };
 

@@ -64,10 +64,12 @@ int Main(Arguments arguments) {
   build->add_option("OP_DIR", options.folder, "The folder with op_host and op_kernel")->required();
   build->add_option("-o,--output", options.package, "The package's folder")->required()->type_name("PKG");
   build->add_flag("--all-variants", options.allVariants, "Compile every type and tiling key now, and not on first use");
+  build->add_flag("--portable", options.portable, "The same, for every chip that the OpDef lists and any processor");
+  build->add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
   AddCompiling(build, options);
 
   CLI::App* call = app.add_subcommand("call", "Run one operator on NumPy files");
-  call->add_option("OP_DIR", options.folder, "A project, a package, or an operator's name in ASCEND_CUSTOM_OPP_PATH")
+  call->add_option("OP_DIR", options.folder, "A project, a package, or the name of a built-in or packaged operator")
       ->required();
   AddRepeated(call, "-i,--input", options.call.inputs, "NAME=FILE", "An input; repeat the name for a list");
   AddRepeated(call, "-a,--attr", options.call.attributes, "NAME=VALUE", "An attribute, such as alpha=2 or axes=0,1");

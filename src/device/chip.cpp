@@ -55,6 +55,14 @@ const Chip& WithSuffix(Chip pattern, std::string_view suffix) {
 
 }  // namespace
 
+std::vector<const Chip*> LargestChips() {
+  std::vector<const Chip*> largest;
+  for (const Chip& chip : Chips()) {
+    if (largest.empty() || largest.back()->family != chip.family) largest.push_back(&chip);
+  }
+  return largest;
+}
+
 std::string ToLower(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace asctwin {
 
@@ -51,6 +52,8 @@ const Chip& FindChip(std::string_view name);
 // The largest chip of an architecture such as "dav-2201".
 const Chip& ChipOfArchitecture(std::string_view name);
 const Chip& DefaultChip();
+// One for each family.
+std::vector<const Chip*> LargestChips();
 
 std::string ToLower(std::string_view text);
 

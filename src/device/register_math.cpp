@@ -1,4 +1,5 @@
 // Arithmetic on registers, with the loops that the memory-based instructions use.
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -18,7 +19,7 @@ simd::Source OperandOf(const Register* value, const uint64_t& scalar) {
 
 // What inactive lanes count as in a reduction.
 const Register& IdentityOf(Op op, ElementType type) {
-  static thread_local Register extremes[2][kElementTypeLimit];
+  static thread_local std::vector<std::array<Register, kElementTypeLimit>> extremes(2);
   if (op == Op::Add) return kZeroRegister;
   Register& identity = extremes[op == Op::Max ? 0 : 1][static_cast<int>(type)];
   for (uint32_t byte = 0; identity.history == kNeverWritten && byte < kRegisterBytes; byte += BytesOf(type))

@@ -1,7 +1,8 @@
-// The two phases of a generated aclnn call, and executors that run more than once.
 #include "framework/aclnn.h"
 
+#include "asctwin/opdev/launcher.h"
 #include "framework/descriptors.h"
+#include "framework/executor.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
@@ -49,7 +50,7 @@ TensorArgument FromScalars(const std::vector<const aclScalar*>& scalars) {
 std::vector<TensorArgument> ToTensors(Kind kind, const AscTwinArgument& argument) {
   if (argument.pointer == nullptr) return {};
   switch (kind) {
-    case Kind::Tensor: return {Get<aclTensor>(argument)->value};
+    case Kind::Tensor: return {Get<aclTensor>(argument)->Value()};
     case Kind::Scalar: return {Get<aclScalar>(argument)->value};
     case Kind::ScalarList: return {FromScalars(Get<aclScalarList>(argument)->values)};
     case Kind::IntArray: return {FromValues<int64_t>(Get<aclIntArray>(argument)->values)};
@@ -59,7 +60,7 @@ std::vector<TensorArgument> ToTensors(Kind kind, const AscTwinArgument& argument
   }
   std::vector<TensorArgument> tensors;
   const auto list = Get<aclTensorList>(argument);
-  for (const aclTensor* member : list->values) tensors.push_back(Resolve(member)->value);
+  for (const aclTensor* member : list->values) tensors.push_back(Resolve(member)->Value());
   return tensors;
 }
 
@@ -70,45 +71,57 @@ Attribute ToAttribute(Kind kind, const AscTwinArgument& argument) {
   if (argument.pointer == nullptr) return Attribute();
   if (kind == Kind::IntArray) return Attribute(Get<aclIntArray>(argument)->values);
   if (kind == Kind::FloatArray) return Attribute(Get<aclFloatArray>(argument)->values);
-  if (kind == Kind::BoolArray) return Attribute(Get<aclBoolArray>(argument)->values);
+  if (kind == Kind::BoolArray) return LaunchArguments::AttributeOf(Get<aclBoolArray>(argument).get());
   return Attribute(std::string(static_cast<const char*>(argument.pointer)));
 }
 
-enum class Side { Inputs, Outputs, Both };
+class GeneratedCall final : public Work {
+ public:
+  GeneratedCall(Executor executor, std::vector<const void*> handles)
+      : executor_(std::move(executor)), handles_(std::move(handles)) {}
 
-// Points a tensor of a repeatable executor at other memory. `member` is empty where `index` counts tensors.
-void Rebind(aclOpExecutor* handle, Side side, size_t index, std::optional<size_t> member, const aclTensor* tensor,
-            void* address) {
-  const auto executor = Resolve(handle);
-  const Operator& op = executor->executor.Op();
-  auto& tensors = executor->executor.Arguments().tensors;
-  NotNull(static_cast<char*>(address), "the address", ACLNN_ERR_PARAM_NULLPTR);
+  uint64_t WorkspaceBytes() const override { return executor_.TilingResult().workspaceBytes; }
 
-  size_t seen = 0;
-  for (size_t i = side == Side::Outputs ? op.InputCount() : 0;
-       i < (side == Side::Inputs ? op.InputCount() : tensors.size()); ++i) {
-    const size_t count = member ? 1 : tensors[i].size();
-    if (index >= (seen += count)) continue;
-    const size_t chosen = member.value_or(index - (seen - count));
-    if (chosen >= tensors[i].size() || tensors[i][chosen].hostValues) break;
-    Resolve(tensor)->value.storage = address;
-    // An in-place input and its output are one tensor.
-    for (size_t other = 0; other < tensors.size(); ++other) {
-      if (other == i || op.InPlaceInput(other) == i || op.InPlaceInput(i) == other)
-        tensors[other].at(chosen).storage = address;
+  void Run(void* workspace, uint64_t workspaceBytes, Stream& stream) override {
+    const Operator& op = executor_.Op();
+    // Running narrows such outputs to what the kernel reports, and the next run needs their full room again.
+    std::optional<Executor> copy;
+    Executor& running = op.ReportsShapes() ? copy.emplace(executor_) : executor_;
+    running.Run(workspace, workspaceBytes, stream);
+    for (size_t i = op.InputCount(); copy && i < handles_.size(); ++i) {
+      const auto tensor = Handles<aclTensor>::Instance().Find(handles_[i]);
+      if (tensor && op.Parameters()[i].shapeFromKernel)
+        *tensor = aclTensor(running.Arguments().tensors[i].front(), tensor->Memory());
     }
-    return;
   }
-  throw Error("the executor has no device tensor at index {}", index);
-}
 
-void RebindMember(aclOpExecutor* executor, Side side, size_t parameter, size_t member, const aclTensorList* handle,
-                  void* address) {
-  const auto list = Resolve(handle);
-  if (member >= list->values.size())
-    throw Error("the list has {} tensors, but the index is {}", list->values.size(), member);
-  Rebind(executor, side, parameter, member, list->values[member], address);
-}
+  void Rebind(const Position& position, const aclTensor& tensor, void* address) override {
+    const auto [side, index, member] = position;
+    const Operator& op = executor_.Op();
+    auto& tensors = executor_.Arguments().tensors;
+    size_t seen = 0;
+    for (size_t i = side == Position::Side::Outputs ? op.InputCount() : 0;
+         i < (side == Position::Side::Inputs ? op.InputCount() : tensors.size()); ++i) {
+      const size_t count = member ? 1 : tensors[i].size();
+      if (index >= (seen += count)) continue;
+      const size_t chosen = member.value_or(index - (seen - count));
+      if (chosen >= tensors[i].size() || tensors[i][chosen].hostValues) break;
+      tensor.SetStorageAddr(address);
+      // An in-place input and its output are one tensor.
+      for (size_t other = 0; other < tensors.size(); ++other) {
+        if (other == i || op.InPlaceInput(other) == i || op.InPlaceInput(i) == other)
+          tensors[other].at(chosen).storage = address;
+      }
+      return;
+    }
+    throw Error("the executor has no device tensor at index {}", index);
+  }
+
+ private:
+  Executor executor_;
+  // For each parameter, the caller's tensor. A shape that the kernel decides is written back to it.
+  std::vector<const void*> handles_;
+};
 
 }  // namespace
 
@@ -165,62 +178,9 @@ void PrepareAclnn(std::shared_ptr<const Operator> op, uint32_t version, std::spa
   for (size_t i = 0; i < call.tensors.size(); ++i) {
     if (const auto input = op->InPlaceInput(i)) call.tensors[i] = call.tensors[*input];
   }
-  *executor = Publish(aclOpExecutor{Executor(std::move(op), std::move(call)), std::move(handles)});
-  *workspaceSize = (*executor)->executor.TilingResult().workspaceBytes;
+  *executor = Publish(
+      aclOpExecutor{std::make_shared<GeneratedCall>(Executor(std::move(op), std::move(call)), std::move(handles))});
+  *workspaceSize = (*executor)->GetWorkspaceSize();
 }
 
 }  // namespace asctwin
-
-using namespace asctwin;
-
-aclnnStatus asctwinRunV1(const char* api, const void* caller, void* workspace, uint64_t workspaceSize,
-                         aclOpExecutor* executor, aclrtStream stream) {
-  return Guard({api, caller}, ACLNN_ERR_PARAM_INVALID, [&] {
-    const auto prepared = Resolve(executor);
-    const Operator& op = prepared->executor.Op();
-    if (!prepared->repeatable) Handles<aclOpExecutor>::Instance().Destroy(executor);
-    // Running narrows such outputs to what the kernel reports, and the next run needs their full room again.
-    std::optional<Executor> copy;
-    Executor& running = op.ReportsShapes() ? copy.emplace(prepared->executor) : prepared->executor;
-    running.Run(workspace, workspaceSize, *Stream::From(stream));
-    for (size_t i = op.InputCount(); copy && i < prepared->handles.size(); ++i) {
-      const auto tensor = Handles<aclTensor>::Instance().Find(prepared->handles[i]);
-      if (tensor && op.Parameters()[i].shapeFromKernel) tensor->value = running.Arguments().tensors[i].front();
-    }
-  });
-}
-
-aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
-  return GuardAclnn(__func__, [&] { Resolve(executor)->repeatable = true; });
-}
-
-aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
-  return GuardAclnn(__func__, [&] { Handles<aclOpExecutor>::Instance().Destroy(Resolve(executor).get()); });
-}
-
-aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* address) {
-  return GuardAclnn(__func__, [&] { Rebind(executor, Side::Inputs, index, {}, tensor, address); });
-}
-
-aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* address) {
-  return GuardAclnn(__func__, [&] { Rebind(executor, Side::Outputs, index, {}, tensor, address); });
-}
-
-aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* address) {
-  return GuardAclnn(__func__, [&] { Rebind(executor, Side::Both, index, {}, tensor, address); });
-}
-
-aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t parameter, size_t member, aclTensorList* list,
-                                         void* address) {
-  return GuardAclnn(__func__, [&] { RebindMember(executor, Side::Inputs, parameter, member, list, address); });
-}
-
-aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t parameter, size_t member, aclTensorList* list,
-                                          void* address) {
-  return GuardAclnn(__func__, [&] { RebindMember(executor, Side::Outputs, parameter, member, list, address); });
-}
-
-aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t parameter, size_t member, aclTensorList* list,
-                                    void* address) {
-  return GuardAclnn(__func__, [&] { RebindMember(executor, Side::Both, parameter, member, list, address); });
-}

@@ -4,6 +4,7 @@
 
 #include "asctwin/acl/descriptors.h"
 #include "device/error.h"
+#include "framework/descriptors.h"
 #include "framework/host_call.h"
 #include "numerics/elements.h"
 
@@ -68,12 +69,6 @@ std::optional<int> Distance(const Call& call, const Combination& combination, bo
   }
   throw Error("{} on {} takes ({}) as {}, but got ({})", op.name, op.chip.family, fmt::join(names, ", "),
               fmt::join(allowed, " or "), fmt::join(given, ", "));
-}
-
-gert::Shape ToShape(const Dimensions& dimensions) {
-  gert::Shape shape;
-  for (const int64_t dimension : dimensions) shape.AppendDim(dimension);
-  return shape;
 }
 
 void InferTypes(const Operator& op, Call& call) {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "asctwin/opdev/tensor_argument.h"
 #include "framework/operator.h"
-#include "framework/tensor.h"
 
 namespace asctwin {
 

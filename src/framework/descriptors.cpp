@@ -79,6 +79,38 @@ void CopyOut(const Dimensions& dimensions, int64_t** values, uint64_t* count) {
 
 }  // namespace
 
+gert::Shape asctwin::ToShape(const Dimensions& dimensions) {
+  gert::Shape shape;
+  for (const int64_t dimension : dimensions) shape.AppendDim(dimension);
+  return shape;
+}
+
+aclTensor::aclTensor(TensorArgument view, std::shared_ptr<TensorMemory> memory)
+    : value_(std::move(view)),
+      memory_(memory ? std::move(memory) : std::make_shared<TensorMemory>(TensorMemory{value_.storage})),
+      view_(ToShape(value_.shape)),
+      storage_(ToShape(value_.storageShape)),
+      original_(view_),
+      viewFormat_(value_.format),
+      originalFormat_(value_.format) {}
+
+void aclTensor::SetViewShape(const op::Shape& shape) {
+  view_ = shape;
+  value_.shape = op::ToShapeVector(shape);
+  value_.strides = TensorArgument::Dense(ElementType::UInt8, value_.shape).strides;
+}
+
+void aclTensor::SetStorageShape(const op::Shape& shape) const {
+  storage_ = shape;
+  value_.storageShape = op::ToShapeVector(shape);
+}
+
+TensorArgument aclTensor::Value() const {
+  TensorArgument value = value_;
+  value.storage = memory_->address;
+  return value;
+}
+
 // Packages load on first use, so these have nothing to prepare.
 aclnnStatus aclnnInit(const char*) { return ACLNN_SUCCESS; }
 
@@ -96,7 +128,10 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* shape, uint64_t rank
                           const int64_t* strides, int64_t offset, aclFormat format, const int64_t* storageShape,
                           uint64_t storageRank, void* data) {
   return GuardAclnn(__func__, [&] {
-    Resolve(tensor)->value = MakeTensor(shape, rank, type, strides, offset, format, storageShape, storageRank, data);
+    *Resolve(tensor) =
+        aclTensor(MakeTensor(shape, rank, type, strides, offset, format, storageShape, storageRank, data),
+                  Resolve(tensor)->Memory());
+    tensor->SetStorageAddr(data);
   });
 }
 
@@ -115,7 +150,8 @@ aclFloatArray* aclCreateFloatArray(const float* values, uint64_t count) {
 }
 
 aclBoolArray* aclCreateBoolArray(const bool* values, uint64_t count) {
-  return Create(__func__, [&] { return aclBoolArray{Values(values, count, "array")}; });
+  return Create(__func__,
+                [&] { return aclBoolArray{Values(reinterpret_cast<const uint8_t*>(values), count, "array")}; });
 }
 
 aclTensorList* aclCreateTensorList(const aclTensor* const* tensors, uint64_t count) {
@@ -143,33 +179,33 @@ ASCTWIN_DESTROY_AND_SIZE(TensorList)
 ASCTWIN_DESTROY_AND_SIZE(ScalarList)
 
 aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** values, uint64_t* count) {
-  return GuardAclnn(__func__, [&] { CopyOut(Resolve(tensor)->value.shape, values, count); });
+  return GuardAclnn(__func__, [&] { CopyOut(Resolve(tensor)->Value().shape, values, count); });
 }
 
 aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** values, uint64_t* count) {
-  return GuardAclnn(__func__, [&] { CopyOut(Resolve(tensor)->value.storageShape, values, count); });
+  return GuardAclnn(__func__, [&] { CopyOut(Resolve(tensor)->Value().storageShape, values, count); });
 }
 
 aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** values, uint64_t* count) {
-  return GuardAclnn(__func__, [&] { CopyOut(Resolve(tensor)->value.strides, values, count); });
+  return GuardAclnn(__func__, [&] { CopyOut(Resolve(tensor)->Value().strides, values, count); });
 }
 
 aclnnStatus aclGetViewOffset(const aclTensor* tensor, int64_t* offset) {
-  return GuardAclnn(__func__, [&] { Result(offset) = Resolve(tensor)->value.offset; });
+  return GuardAclnn(__func__, [&] { Result(offset) = Resolve(tensor)->Value().offset; });
 }
 
 aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) {
-  return GuardAclnn(__func__, [&] { Result(format) = static_cast<aclFormat>(Resolve(tensor)->value.format); });
+  return GuardAclnn(__func__, [&] { Result(format) = static_cast<aclFormat>(Resolve(tensor)->Value().format); });
 }
 
 aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* type) {
-  return GuardAclnn(__func__, [&] { Result(type) = static_cast<aclDataType>(Resolve(tensor)->value.type); });
+  return GuardAclnn(__func__, [&] { Result(type) = static_cast<aclDataType>(Resolve(tensor)->Value().type); });
 }
 
 aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** address) {
-  return GuardAclnn(__func__, [&] { Result(address) = Resolve(tensor)->value.storage; });
+  return GuardAclnn(__func__, [&] { Result(address) = Resolve(tensor)->Value().storage; });
 }
 
 aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* address) {
-  return GuardAclnn(__func__, [&] { Resolve(tensor)->value.storage = address; });
+  return GuardAclnn(__func__, [&] { Resolve(tensor)->SetStorageAddr(address); });
 }

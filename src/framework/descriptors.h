@@ -1,57 +1,29 @@
-// What aclnn's handles point at.
+// aclnn's handles, and what an executor does when it runs.
 #pragma once
 
-#include <memory>
-#include <vector>
-
-#include "asctwin/acl/descriptors.h"
-#include "framework/executor.h"
+#include "asctwin/opdev/executor.h"
 #include "runtime/handles.h"
-
-#define ASCTWIN_HANDLE(name)                        \
-  static constexpr const char* kHandleName = #name; \
-  static constexpr int kBadHandleCode = ACLNN_ERR_PARAM_INVALID
-
-struct aclTensor {
-  ASCTWIN_HANDLE(aclTensor);
-  asctwin::TensorArgument value;
-};
-struct aclScalar {
-  ASCTWIN_HANDLE(aclScalar);
-  asctwin::TensorArgument value;
-};
-struct aclIntArray {
-  ASCTWIN_HANDLE(aclIntArray);
-  std::vector<int64_t> values;
-};
-struct aclFloatArray {
-  ASCTWIN_HANDLE(aclFloatArray);
-  std::vector<float> values;
-};
-struct aclBoolArray {
-  ASCTWIN_HANDLE(aclBoolArray);
-  std::vector<bool> values;
-};
-struct aclTensorList {
-  ASCTWIN_HANDLE(aclTensorList);
-  std::vector<const aclTensor*> values;
-};
-struct aclScalarList {
-  ASCTWIN_HANDLE(aclScalarList);
-  std::vector<const aclScalar*> values;
-};
-
-struct aclOpExecutor {
-  ASCTWIN_HANDLE(aclOpExecutor);
-  asctwin::Executor executor;
-  // For each parameter, the caller's tensor. A shape that the kernel decides is written back to it.
-  std::vector<const void*> handles;
-  bool repeatable = false;
-};
-
-#undef ASCTWIN_HANDLE
+#include "runtime/stream.h"
 
 namespace asctwin {
+
+// A generated function's one operator, or a hand-written function's steps.
+class Work {
+ public:
+  // Which tensor the caller means. `member` is empty where `index` counts tensors, and not parameters.
+  struct Position {
+    enum class Side { Inputs, Outputs, Both };
+    Side side;
+    size_t index;
+    std::optional<size_t> member;
+  };
+
+  virtual ~Work() = default;
+  virtual uint64_t WorkspaceBytes() const = 0;
+  virtual void Run(void* workspace, uint64_t workspaceBytes, Stream& stream) = 0;
+  // Points a tensor at other memory, for the next run.
+  virtual void Rebind(const Position& position, const aclTensor& tensor, void* address) = 0;
+};
 
 template <class T>
 std::shared_ptr<T> Resolve(const T* handle) {
@@ -68,5 +40,7 @@ template <class Body>
 ASCTWIN_INLINE aclnnStatus GuardAclnn(const char* name, Body body) noexcept {
   return Guard({name, __builtin_return_address(0)}, ACLNN_ERR_PARAM_INVALID, body);
 }
+
+gert::Shape ToShape(const Dimensions& dimensions);
 
 }  // namespace asctwin

@@ -79,12 +79,7 @@ class KernelArguments {
   std::byte* MakeDense(size_t parameter, const TensorArgument& tensor) {
     if (tensor.hostValues || (tensor.Count() == 0 && tensor.Data() == nullptr))
       return owned_.emplace_back(CopyToDevice(tensor.Data(), tensor.Bytes())).get();
-    if (tensor.Data() == nullptr)
-      throw Error("{} has no memory", op_.Label(parameter)).WithCode(ACLNN_ERR_PARAM_NULLPTR);
-    if (!GlobalMemory::Instance().IsMapped(tensor.Data(), tensor.Reach())) {
-      throw Error("{} must be in memory from aclrtMalloc, but its {} bytes at {} are not", op_.Label(parameter),
-                  tensor.Reach(), tensor.storage);
-    }
+    RequireDeviceMemory(tensor, op_.Label(parameter));
     if (tensor.IsContiguous() || op_.Parameters()[parameter].takesStrides) return tensor.Data();
     if (BitsOf(tensor.type) < 8)
       throw Error("{} must be contiguous, since its type is {}", op_.Label(parameter), NameOf(tensor.type));
@@ -151,6 +146,21 @@ void TakeReportedShapes(const Operator& op, Call& call, const uint64_t* words) {
 
 }  // namespace
 
+void RequireDeviceMemory(const TensorArgument& tensor, const std::string& label) {
+  if (tensor.Count() == 0) return;
+  if (tensor.Data() == nullptr) throw Error("{} has no memory", label).WithCode(ACLNN_ERR_PARAM_NULLPTR);
+  if (!GlobalMemory::Instance().IsMapped(tensor.Data(), tensor.Reach())) {
+    throw Error("{} must be in memory from aclrtMalloc, but its {} bytes at {} are not", label, tensor.Reach(),
+                tensor.storage);
+  }
+}
+
+void RequireWorkspace(const void* workspace, uint64_t bytes, uint64_t needed) {
+  if (needed != 0 && workspace == nullptr)
+    throw Error("the workspace must not be null, since {} bytes are needed", needed).WithCode(ACLNN_ERR_PARAM_NULLPTR);
+  if (bytes < needed) throw Error("the workspace must have {} bytes, but has {}", needed, bytes);
+}
+
 Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::move(op)), call_(std::move(call)) {
   variant_.combination = *MatchCombinations(*op_, call_).front();
   Apply(variant_.combination, call_);
@@ -210,9 +220,7 @@ void Executor::Tile() {
 TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stream) {
   if (!Launches() || !stream.RunsTasks()) return {!Launches()};
   const uint64_t needed = tiling_.workspaceBytes;
-  if (needed != 0 && workspace == nullptr)
-    throw Error("the workspace must not be null, since {} bytes are needed", needed).WithCode(ACLNN_ERR_PARAM_NULLPTR);
-  if (workspaceBytes < needed) throw Error("the workspace must have {} bytes, but has {}", needed, workspaceBytes);
+  RequireWorkspace(workspace, workspaceBytes, needed);
 
   KernelArguments arguments(*op_, call_);
   if (tiling_.initializesOutputs) arguments.InitializeOutputs(variant_.combination);

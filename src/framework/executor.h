@@ -19,6 +19,9 @@ struct Tiling {
   bool initializesOutputs = false;
 };
 
+void RequireDeviceMemory(const TensorArgument& tensor, const std::string& label);
+void RequireWorkspace(const void* workspace, uint64_t bytes, uint64_t needed);
+
 class Executor {
  public:
   // Checks the call, tiles it and finds its kernel. Outputs must have their types and shapes.

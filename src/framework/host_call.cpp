@@ -21,6 +21,16 @@ struct HostCall {
 
 __thread HostCall* activeCall;
 
+void Keep(LogLevel level, const std::string& where, const std::string& text) {
+  constexpr const char* kLevels[] = {"debug", "info", "warning", "error"};
+  constexpr size_t kMostKept = 16 << 10;
+  if (level != LogLevel::Error || activeCall == nullptr) {
+    fmt::print(stderr, "{}: {}: {}\n", where, kLevels[static_cast<int>(level)], text);
+  } else if (activeCall->errors.size() < kMostKept) {
+    activeCall->errors += fmt::format("\n  {}: {}", where, text);
+  }
+}
+
 }  // namespace
 
 bool IsLogged(LogLevel level) {
@@ -29,17 +39,12 @@ bool IsLogged(LogLevel level) {
 }
 
 void Log(LogLevel level, const char* file, int line, const PrintCall& call) {
-  constexpr const char* kLevels[] = {"debug", "info", "warning", "error"};
-  constexpr size_t kMostKept = 16 << 10;
   std::string text = Format(call);
   while (text.ends_with('\n')) text.pop_back();
-  const std::string where = line != 0 ? fmt::format("{}:{}", file, line) : file;
-  if (level != LogLevel::Error || activeCall == nullptr) {
-    fmt::print(stderr, "{}: {}: {}\n", where, kLevels[static_cast<int>(level)], text);
-  } else if (activeCall->errors.size() < kMostKept) {
-    activeCall->errors += fmt::format("\n  {}: {}", where, text);
-  }
+  Keep(level, line != 0 ? fmt::format("{}:{}", file, line) : file, text);
 }
+
+void LogError(const char* where, const std::string& reason) { Keep(LogLevel::Error, where, reason); }
 
 const Chip& ChipOfHostCall() { return activeCall != nullptr ? activeCall->chip : CurrentChip(); }
 

@@ -27,6 +27,7 @@ struct Variant {
   std::vector<bool> present;
   uint64_t key = 0;
   bool checked = false;
+  bool portable = false;  // For any processor, and not just those like this one.
   auto operator<=>(const Variant&) const = default;
 };
 

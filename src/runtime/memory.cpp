@@ -62,11 +62,6 @@ void ReportFromHost(const FaultList& faults) {
     Stream::FailNextSynchronize(Error("{}", *error).WithCode(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
 }
 
-void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
-  if (auto race = StreamRaces::Instance().OnTask(stream, CurrentCall().name, CurrentCall().site, accesses))
-    Reporter::Instance().Submit(std::move(*race));
-}
-
 // Where each address was last freed, to explain a second free.
 class FreeSites {
  public:
@@ -185,6 +180,11 @@ void Malloc(void** address, size_t bytes) {
 }
 
 }  // namespace
+
+void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
+  if (auto race = StreamRaces::Instance().OnTask(stream, CurrentCall().name, CurrentCall().site, accesses))
+    Reporter::Instance().Submit(std::move(*race));
+}
 
 DeviceBuffer AllocateOnDevice(uint64_t bytes) {
   GlobalMemory& memory = GlobalMemory::Instance();

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "check/stream_races.h"
+
 namespace asctwin {
 
 struct FreeDeviceMemory {
@@ -18,5 +20,7 @@ DeviceBuffer CopyToDevice(const void* data, uint64_t bytes);
 
 // For device memory that asctwin has written directly.
 void NoteWritten(const void* address, uint64_t bytes);
+// For work that asctwin does in a stream's name. Only needed while checking.
+void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses);
 
 }  // namespace asctwin

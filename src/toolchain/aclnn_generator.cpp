@@ -57,6 +57,7 @@ AclnnSource GenerateAclnn(const Operator& op) {
                             count++);
     }
     const std::string api = fmt::format("aclnn{}{}", op.name, version == 0 ? "" : fmt::format("V{}", version));
+    source.functions.push_back(api);
     const std::string secondPhase = fmt::format(
         "aclnnStatus {}(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)", api);
     source.header += fmt::format(

@@ -10,6 +10,7 @@ namespace asctwin {
 struct AclnnSource {
   std::string header;
   std::string definitions;
+  std::vector<std::string> functions;  // The second phases.
 };
 
 AclnnSource GenerateAclnn(const Operator& op);

@@ -2,11 +2,14 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/file.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 #include <sstream>
 
 #include "device/error.h"
@@ -38,11 +41,31 @@ const fs::path& ThisLibrary() {
 // A program may change its folder before the first use, and the loader's path may be relative.
 [[maybe_unused]] const bool kLocatedAtLoad = !ThisLibrary().empty();
 
+// The linker's hash of this library. Unlike the file's contents, it stays the same when an installer strips the file.
+std::string BuildNote() {
+  std::string note;
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, size_t, void* found) {
+        const std::span segments(module->dlpi_phdr, module->dlpi_phnum);
+        const bool isThis = std::any_of(segments.begin(), segments.end(), [&](const auto& segment) {
+          return reinterpret_cast<uintptr_t>(&Hash) - module->dlpi_addr - segment.p_vaddr < segment.p_memsz;
+        });
+        for (const auto& segment : segments) {
+          if (isThis && segment.p_type == PT_NOTE)
+            static_cast<std::string*>(found)->append(reinterpret_cast<const char*>(module->dlpi_addr + segment.p_vaddr),
+                                                     segment.p_memsz);
+        }
+        return isThis ? 1 : 0;
+      },
+      &note);
+  return note;
+}
+
 const std::string& BuildIdentity() {
   static const std::string identity = [] {
     std::set<fs::path> files;
     for (const auto& entry : fs::recursive_directory_iterator(ToolkitHome() / "include")) files.insert(entry.path());
-    return HashOfContents(files) + HashOfContents({ThisLibrary()});
+    return HashOfContents(files) + Hash(BuildNote());
   }();
   return identity;
 }

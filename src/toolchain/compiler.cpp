@@ -85,7 +85,7 @@ Arguments Compiler::HostFlags() const {
                            "-simplifycfg-hoist-common=false"};
 }
 
-Arguments Compiler::KernelFlags(const Architecture& architecture) const {
+Arguments Compiler::KernelFlags(const Architecture& architecture, bool portable) const {
   return HostFlags() +
          Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number),
                    fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
@@ -96,7 +96,7 @@ Arguments Compiler::KernelFlags(const Architecture& architecture) const {
                    "-fno-finite-loops",
                    "-fno-semantic-interposition",
                    "-fstack-clash-protection"} +
-         ProcessorFlags(architecture);
+         ProcessorFlags(architecture, portable);
 }
 
 Arguments Compiler::InstrumentationFlags() const {
@@ -120,10 +120,10 @@ Arguments Compiler::InstrumentationFlags() const {
                    "-mllvm",         "-tsan-instrument-atomics=0"};
 }
 
-Arguments ProcessorFlags([[maybe_unused]] const Architecture& architecture) {
+Arguments ProcessorFlags([[maybe_unused]] const Architecture& architecture, [[maybe_unused]] bool portable) {
 #ifdef __x86_64__
-  if (architecture.HasVectorRegisters() && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-      __builtin_cpu_supports("bmi2"))
+  if (!portable && architecture.HasVectorRegisters() && __builtin_cpu_supports("avx2") &&
+      __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
     return {"-march=x86-64-v3"};
 #endif
   return {};
@@ -197,6 +197,8 @@ Arguments LinkFlags() {
           "-Wl,--push-state,--no-as-needed",
           "-lasctwin_toolchain",
           "-Wl,--pop-state",
+          "-lopapi",
+          "-lasctwin_hostops",
           "-lnnopbase",
           "-lascendcl",
           "-lasctwin_device",

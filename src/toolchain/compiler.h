@@ -23,7 +23,7 @@ class Compiler {
 
   // asctwin's headers, and what keeps line numbers exact.
   Arguments HostFlags() const;
-  Arguments KernelFlags(const Architecture& architecture) const;
+  Arguments KernelFlags(const Architecture& architecture, bool portable = false) const;
   // Has the compiler call a hook before each load and store.
   Arguments InstrumentationFlags() const;
   bool IsClang() const;
@@ -41,8 +41,8 @@ class Compiler {
   mutable bool isClang_ = false;
 };
 
-// Register code is inline, so it is built for the instruction set of this machine.
-Arguments ProcessorFlags(const Architecture& architecture);
+// Register code is inline, so it is built for the instruction set of this machine unless it must be portable.
+Arguments ProcessorFlags(const Architecture& architecture, bool portable = false);
 
 // One build of a source, as the compiler can take it.
 class PreparedSource {

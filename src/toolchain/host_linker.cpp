@@ -109,6 +109,18 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
   });
 }
 
+fs::path LinkLayer(const Project& project, const HostCompiler& compile) {
+  std::vector<fs::path> sources;
+  for (const fs::path& file : project.LayerCode()) {
+    if (file.extension() == ".cpp" || file.extension() == ".cc") sources.push_back(file);
+  }
+  const Arguments objects = compile(sources, IncludeFlags(project.LayerIncludes()) + Arguments{"-fvisibility=default"});
+  return Cached(Arguments{"layer", Compiler::Instance().Identity()} + objects, "layer.so", [&](const fs::path& output) {
+    Link(objects + Arguments{"-Wl,-Bsymbolic"}, output);
+    return std::set<fs::path>();
+  });
+}
+
 void RequireTiling(const Project& project, const HostLibrary& library, const std::string& operatorName) {
   const auto& functions = library.Registry().functions;
   const bool hasTiling = library.Definitions().at(operatorName)->aiCore.tiling != nullptr ||

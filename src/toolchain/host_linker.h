@@ -15,6 +15,9 @@ using HostCompiler = std::function<Arguments(const std::vector<fs::path>& source
 // its operators, and the ones that define what is otherwise undefined. The rest need not even compile.
 fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile);
 
+// The code of op_api. Its calls of its own functions stay within it, whatever else has those names.
+fs::path LinkLayer(const Project& project, const HostCompiler& compile);
+
 // An Error if the operator has no tiling function, and a missing dependency may be why.
 void RequireTiling(const Project& project, const HostLibrary& library, const std::string& operatorName);
 

@@ -72,6 +72,14 @@ Arguments NeighbourIncludes(const Project& project) {
   return {"-I", stage / "_", "-I", stage / "_/_", "-I", stage / "_/_/_"};
 }
 
+Arguments Spelling(const Variant& variant) {
+  Arguments words = {Describe(variant)};
+  for (size_t i = 0; i < variant.present.size(); ++i)
+    words.push_back(
+        fmt::format("{} {}", NameOf(variant.combination.types[i]), static_cast<int>(variant.combination.formats[i])));
+  return words;
+}
+
 }  // namespace
 
 std::string Describe(const Variant& variant) {
@@ -81,14 +89,17 @@ std::string Describe(const Variant& variant) {
   return fmt::format("{}key {}", text, variant.key);
 }
 
+std::string KernelSymbol(const Variant& variant) { return fmt::format("asctwinKernel{}", variant.key); }
+
+Arguments BuildOf(const Operator& op, const Variant& variant) {
+  const Architecture& architecture = *op.chip.architecture;
+  return Arguments{op.name, op.Setting("opFile.value"), op.Setting("opInterface.value"),
+                   std::to_string(architecture.number), variant.checked ? "checked" : "plain"} +
+         ProcessorFlags(architecture, variant.portable);
+}
+
 Arguments IdentityOf(const Operator& op, const Variant& variant) {
-  Arguments identity =
-      Arguments{op.name, op.chip.BuildName(), Describe(variant), variant.checked ? "checked" : "plain"} +
-      ProcessorFlags(*op.chip.architecture);
-  for (size_t i = 0; i < variant.present.size(); ++i)
-    identity.push_back(
-        fmt::format("{} {}", NameOf(variant.combination.types[i]), static_cast<int>(variant.combination.formats[i])));
-  return identity;
+  return BuildOf(op, variant) + Arguments{op.chip.BuildName()} + Spelling(variant);
 }
 
 KernelBuilder::KernelBuilder(const Project& project, const Operator& op, bool debug)
@@ -121,11 +132,32 @@ Arguments KernelBuilder::Flags(const Variant& variant) const {
   return flags + NeighbourIncludes(project_) + OptimizationFlags(debug_);
 }
 
-KernelMarks KernelBuilder::Probe(const Variant& variant, const fs::path& scratch) const {
+// Whether a word in the kernel's files starts with one of these.
+bool KernelBuilder::Mentions(std::initializer_list<std::string_view> prefixes) const {
+  for (const fs::path& file : project_.KernelFiles()) {
+    const std::string text = " " + ReadFile(file);
+    for (const std::string_view prefix : prefixes) {
+      for (size_t at = 0; (at = text.find(prefix, at + 1)) != std::string::npos;) {
+        if (std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 && text[at - 1] != '_') return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool KernelBuilder::UsesRegisters() const {
+  return op_.chip.architecture->HasVectorRegisters() && Mentions({"RegTensor"});
+}
+
+KernelMarks KernelBuilder::Probe(const Variant& variant) const {
+  if (commonMarks_) return *commonMarks_;
   const Compiler& compiler = Compiler::Instance();
+  const ScratchFolder scratch(CacheFolder() / "probe");
   const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) +
                           Arguments{"-DASCTWIN_PROBE", "-include", "asctwin/kernel/operator_entry.h"};
-  return KernelMarks(compiler.Preprocess(source_, flags, scratch));
+  const KernelMarks marks(compiler.Preprocess(source_, flags, scratch.Path()));
+  if (!ReadsVariantMacros()) commonMarks_ = marks;
+  return marks;
 }
 
 const KernelMarks::Entry& KernelBuilder::EntryIn(const KernelMarks& marks) const {
@@ -191,25 +223,43 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
   const size_t addresses = op_.Parameters().size() + (op_.ReportsShapes() ? 3 : 2);
   return {prelude, fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  "
                                "asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
-                               kKernelSymbol, addresses, entry.name,
+                               KernelSymbol(variant), addresses, entry.name,
                                entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
 }
 
-fs::path KernelBuilder::Build(const Variant& variant) const {
+fs::path KernelBuilder::Build(const Variant& variant) const { return BuildTogether({variant}); }
+
+bool KernelBuilder::CanBuildTogether(const std::vector<Variant>& variants) const {
+  if (variants.empty() || ReadsVariantMacros()) return false;
+  const KernelMarks marks = Probe(variants.front());
+  const std::string prelude = Generate(variants.front(), marks).first;
+  return std::all_of(variants.begin(), variants.end(),
+                     [&](const Variant& variant) { return Generate(variant, marks).first == prelude; });
+}
+
+fs::path KernelBuilder::BuildTogether(const std::vector<Variant>& variants) const {
   const Compiler& compiler = Compiler::Instance();
+  const Variant& variant = variants.front();
+  std::map<uint64_t, Variant> byKey;
+  for (const Variant& one : variants) byKey.emplace(one.key, one);
   // The host code has a say in the generated code, through its parameters and tiling structs.
-  const Arguments recipe = Arguments{"kernel", compiler.Identity(), source_, op_.hostLibraryPath} +
-                           IdentityOf(op_, variant) + Flags(variant);
+  Arguments recipe =
+      Arguments{"kernel", compiler.Identity(), source_, op_.hostLibraryPath} + BuildOf(op_, variant) + Flags(variant);
+  for (const auto& [key, one] : byKey) recipe += Spelling(one);
   return Cached(recipe, "kernel.so", [&](const fs::path& output) {
-    Progress(fmt::format("compiling {} for {}", source_.filename().string(), Describe(variant)));
+    Progress(fmt::format("compiling {} for {}", source_.filename().string(),
+                         byKey.size() == 1 ? Describe(variant) : fmt::format("{} keys", byKey.size())));
     const fs::path scratch = output.parent_path();
-    const auto [prelude, launcher] = Generate(variant, Probe(variant, scratch));
+    const KernelMarks found = Probe(variant);
+    const std::string prelude = Generate(variant, found).first;
+    std::string launcher;
+    for (const auto& [key, one] : byKey) launcher += Generate(one, found).second;
     WriteFile(scratch / "prelude.h", prelude);
     // A path in an include has no escapes, and clang's -include takes none with a quote.
     const char* marks = source_.native().find('"') == std::string::npos ? "\"\"" : "<>";
     WriteFile(scratch / "entry.asctwin.cpp", fmt::format("#include \"prelude.h\"\n#include {}{}{}\n{}", marks[0],
                                                          source_.string(), marks[1], launcher));
-    const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant);
+    const Arguments flags = compiler.KernelFlags(*op_.chip.architecture, variant.portable) + Flags(variant);
     const PreparedSource prepared(compiler, scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture},
                                   variant.checked ? DeviceBuild::Checked : DeviceBuild::Plain, scratch);
     prepared.CompileTo(scratch / "kernel.o");
@@ -220,8 +270,7 @@ fs::path KernelBuilder::Build(const Variant& variant) const {
 
 std::vector<Variant> KernelBuilder::VariantsOf(const Combination& combination, size_t limit) const {
   const Variant base{combination, std::vector<bool>(combination.types.size(), true)};
-  const ScratchFolder scratch(CacheFolder() / "probe");
-  const KernelMarks marks = Probe(base, scratch.Path());
+  const KernelMarks marks = Probe(base);
   std::vector<uint64_t> keys = marks.keys.empty() ? std::vector<uint64_t>{0} : marks.keys;
   if (EntryIn(marks).isTemplate && !marks.declared.empty()) {
     keys.clear();

@@ -7,8 +7,8 @@
 
 namespace asctwin {
 
-// What a variant's library exports: a Kernel's entry.
-constexpr const char* kKernelSymbol = "asctwinKernel";
+// What a library exports for each variant in it: a Kernel's entry.
+std::string KernelSymbol(const Variant& variant);
 
 class KernelBuilder {
  public:
@@ -16,12 +16,19 @@ class KernelBuilder {
 
   // The library, from the cache if it is there.
   fs::path Build(const Variant& variant) const;
+  // Whether these only differ in their template arguments, so that the source need be compiled just once.
+  bool CanBuildTogether(const std::vector<Variant>& variants) const;
+  fs::path BuildTogether(const std::vector<Variant>& variants) const;
+  // Whether the processor's instruction set matters to its speed.
+  bool UsesRegisters() const;
   // The variants of one combination that the kernel has code for, up to `limit`.
   std::vector<Variant> VariantsOf(const Combination& combination, size_t limit) const;
 
  private:
   Arguments Flags(const Variant& variant) const;
-  KernelMarks Probe(const Variant& variant, const fs::path& scratch) const;
+  bool Mentions(std::initializer_list<std::string_view> prefixes) const;
+  bool ReadsVariantMacros() const { return Mentions({"DTYPE_", "ORIG_DTYPE_", "FORMAT_", "TILING_KEY_"}); }
+  KernelMarks Probe(const Variant& variant) const;
   const KernelMarks::Entry& EntryIn(const KernelMarks& marks) const;
   // The code that goes ahead of the kernel, and the code that calls it.
   std::pair<std::string, std::string> Generate(const Variant& variant, const KernelMarks& marks) const;
@@ -31,10 +38,13 @@ class KernelBuilder {
   const bool debug_;
   const KernelSettings settings_;
   fs::path source_;
+  mutable std::optional<KernelMarks> commonMarks_;
 };
 
 // Such as "float16, float16, key 257".
 std::string Describe(const Variant& variant);
+// What the variants that are built together have in common.
+Arguments BuildOf(const Operator& op, const Variant& variant);
 // Tells all variants apart.
 Arguments IdentityOf(const Operator& op, const Variant& variant);
 

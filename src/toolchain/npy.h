@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "asctwin/opdev/tensor_argument.h"
 #include "device/files.h"
-#include "framework/tensor.h"
 
 namespace asctwin {
 

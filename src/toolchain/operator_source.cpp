@@ -43,12 +43,6 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
   return objects;
 }
 
-bool Lists(const Project& project, const Chip& chip) {
-  return project.chips.empty() || std::any_of(project.chips.begin(), project.chips.end(), [&](const std::string& name) {
-           return FindChip(name).family == chip.family;
-         });
-}
-
 }  // namespace
 
 OperatorSource::OperatorSource(Project project, bool debug, fs::path prebuilt, const Chip* builtFor)
@@ -57,30 +51,90 @@ OperatorSource::OperatorSource(Project project, bool debug, fs::path prebuilt, c
 const Chip& OperatorSource::ChipToUse() const {
   if (const Chip* chosen = ChosenChip()) return *chosen;
   if (builtFor_ != nullptr) return *builtFor_;
-  return Lists(project_, DefaultChip()) ? DefaultChip() : FindChip(project_.chips[0]);
+  return project_.Lists(DefaultChip()) ? DefaultChip() : FindChip(project_.chips[0]);
+}
+
+std::string OperatorSource::PrebuiltName(const Arguments& identity) const {
+  return Digest(identity + Arguments{debug_ ? "debug" : ""}) + ".so";
+}
+
+// Chips that compile the same sources share their binaries.
+Arguments OperatorSource::HostIdentity(const Chip& chip) const {
+  Arguments identity = {"host"};
+  std::vector<OperatorFolder> folders = project_.dependencies;
+  folders.push_back(project_);
+  for (const OperatorFolder& folder : folders) {
+    for (const fs::path& source : folder.HostSources(chip))
+      identity.push_back(source.lexically_relative(folder.folder));
+  }
+  return identity;
+}
+
+Arguments OperatorSource::SharedIdentity(const Operator& op, const Variant& variant) const {
+  const KernelSettings settings = project_.SettingsFor(op.name, op.chip);
+  return HostIdentity(op.chip) + BuildOf(op, variant) + settings.defines + Arguments{settings.source};
 }
 
 OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
                                                   const std::function<fs::path()>& build) const try {
-  const std::string name = Digest(identity + Arguments{debug_ ? "debug" : ""}) + ".so";
+  const std::string name = PrebuiltName(identity);
   return {!prebuilt_.empty() && fs::exists(prebuilt_ / name) ? prebuilt_ / name : build(), name};
 } catch (const Error& error) {
   throw Error("{}{}", error.what(), project_.MissingDependencyNote()).WithCode(error.CodeOr(0));
 }
 
 OperatorSource::Binary OperatorSource::HostBinary(const Chip& chip) const {
-  if (!Lists(project_, chip)) {
+  if (!project_.Lists(chip)) {
     throw Error("{} does not run on {}; its OpDef lists {}", project_.folder.filename().string(), chip.name,
                 fmt::join(project_.chips, ", "))
         .WithCode(ACLNN_ERR_RUNTIME_ERROR);
   }
-  return PrebuiltOr({chip.BuildName()}, [&] {
+  return PrebuiltOr(HostIdentity(chip), [&] {
     return LinkHost(project_, chip, std::bind_front(CompileHost, std::cref(project_), std::cref(chip), debug_));
   });
 }
 
 OperatorSource::Binary OperatorSource::KernelBinary(const Operator& op, const Variant& variant) const {
   return PrebuiltOr(IdentityOf(op, variant), [&] { return KernelBuilder(project_, op, debug_).Build(variant); });
+}
+
+OperatorSource::Binary OperatorSource::KernelsBinary(const Operator& op, const std::vector<Variant>& variants) const {
+  return PrebuiltOr(SharedIdentity(op, variants.front()),
+                    [&] { return KernelBuilder(project_, op, debug_).BuildTogether(variants); });
+}
+
+OperatorSource::Binary OperatorSource::LayerBinary() const {
+  return PrebuiltOr({"layer"}, [&] {
+    return LinkLayer(project_, std::bind_front(CompileHost, std::cref(project_), std::cref(DefaultChip()), debug_));
+  });
+}
+
+void* OperatorSource::LayerFunction(const char* name) {
+  const std::lock_guard lock(mutex_);
+  if (layer_ == nullptr) layer_ = dlopen(LayerBinary().path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* function = layer_ != nullptr ? dlsym(layer_, name) : nullptr;
+  if (function == nullptr) throw Error("cannot load it from op_api: {}", dlerror()).WithCode(ACLNN_ERR_INNER);
+  return function;
+}
+
+// What was built for this processor comes first, then what was built for any, and only then the compiler.
+Kernel OperatorSource::LoadKernel(const Operator& op, const Variant& variant) const {
+  const auto entryIn = [](const fs::path& path, const std::string& symbol) {
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    return library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
+  };
+  void* entry = nullptr;
+  for (const bool portable : {false, true}) {
+    Variant built = variant;
+    built.portable = portable;
+    for (const Arguments& identity : {SharedIdentity(op, built), IdentityOf(op, built)}) {
+      const fs::path path = prebuilt_ / PrebuiltName(identity);
+      if (entry == nullptr && !prebuilt_.empty() && fs::exists(path)) entry = entryIn(path, KernelSymbol(variant));
+    }
+  }
+  if (entry == nullptr) entry = entryIn(KernelBinary(op, variant).path, KernelSymbol(variant));
+  if (entry == nullptr) throw Error("cannot load the kernel of {}: {}", op.name, dlerror());
+  return {reinterpret_cast<void (*)(void*)>(entry), project_.SettingsFor(op.name, op.chip).autoSync.value_or(true)};
 }
 
 const HostLibrary& OperatorSource::Host(const Chip& chip) {
@@ -99,6 +153,10 @@ Arguments OperatorSource::OperatorNames(const Chip& chip) {
   return names;
 }
 
+bool OperatorSource::RunsOn(const std::string& name, const Chip& chip) {
+  return ConfigFor(*Host(chip).Definitions().at(name), chip) != nullptr;
+}
+
 std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, const Chip& chip) {
   const std::lock_guard lock(mutex_);
   auto& op = operators_[{name, &chip}];
@@ -109,14 +167,12 @@ std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, co
                 name.empty() ? "choose one with --op" : "none is " + name);
   }
   RequireTiling(project_, Host(chip), name.empty() ? names[0] : name);
-  return op = std::make_shared<Operator>(
-             Host(chip), name.empty() ? names[0] : name, chip, [this](const Operator& self, const Variant& variant) {
-               void* library = dlopen(KernelBinary(self, variant).path.c_str(), RTLD_NOW | RTLD_LOCAL);
-               void* entry = library != nullptr ? dlsym(library, kKernelSymbol) : nullptr;
-               if (entry == nullptr) throw Error("cannot load the kernel of {}: {}", self.name, dlerror());
-               return Kernel{reinterpret_cast<void (*)(void*)>(entry),
-                             project_.SettingsFor(self.name, self.chip).autoSync.value_or(true)};
-             });
+  return op = std::make_shared<Operator>(Host(chip), name.empty() ? names[0] : name, chip,
+                                         std::bind_front(&OperatorSource::LoadKernel, this));
+}
+
+std::shared_ptr<const Operator> OperatorSource::FindIfDefined(const std::string& name, const Chip& chip) {
+  return Host(chip).Definitions().contains(name) ? Find(name, chip) : nullptr;
 }
 
 }  // namespace asctwin

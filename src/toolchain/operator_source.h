@@ -20,8 +20,13 @@ class OperatorSource {
   const Chip& ChipToUse() const;
 
   Arguments OperatorNames(const Chip& chip);
+  bool RunsOn(const std::string& name, const Chip& chip);
   // An empty name is for a project with one operator.
   std::shared_ptr<const Operator> Find(const std::string& name, const Chip& chip);
+  // Null if the project has no operator of this name.
+  std::shared_ptr<const Operator> FindIfDefined(const std::string& name, const Chip& chip);
+  // A function of the hand-written aclnn layer.
+  void* LayerFunction(const char* name);
 
   // A compiled file, and the name that it has among the prebuilt ones.
   struct Binary {
@@ -29,10 +34,17 @@ class OperatorSource {
     std::string name;
   };
   Binary HostBinary(const Chip& chip) const;
+  Binary LayerBinary() const;
   Binary KernelBinary(const Operator& op, const Variant& variant) const;
+  // One file for all of these, which KernelBuilder::CanBuildTogether must allow.
+  Binary KernelsBinary(const Operator& op, const std::vector<Variant>& variants) const;
 
  private:
   const HostLibrary& Host(const Chip& chip);
+  Arguments HostIdentity(const Chip& chip) const;
+  Arguments SharedIdentity(const Operator& op, const Variant& variant) const;
+  Kernel LoadKernel(const Operator& op, const Variant& variant) const;
+  std::string PrebuiltName(const Arguments& identity) const;
   Binary PrebuiltOr(const Arguments& identity, const std::function<fs::path()>& build) const;
 
   const Project project_;
@@ -40,6 +52,7 @@ class OperatorSource {
   const fs::path prebuilt_;
   const Chip* const builtFor_;
   std::recursive_mutex mutex_;
+  void* layer_ = nullptr;
   std::map<std::string_view, HostLibrary> hosts_;
   std::map<std::pair<std::string, const Chip*>, std::shared_ptr<const Operator>> operators_;
 };

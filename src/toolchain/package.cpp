@@ -4,9 +4,10 @@
 
 #include "device/error.h"
 #include "toolchain/aclnn_generator.h"
+#include "toolchain/aclnn_layer.h"
 #include "toolchain/cache.h"
 #include "toolchain/compiler.h"
-#include "toolchain/kernel_builder.h"
+#include "toolchain/prebuilder.h"
 #include "toolchain/program.h"
 
 namespace asctwin {
@@ -15,7 +16,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kPackageFormat = 1;
-constexpr size_t kMostVariants = 4096;
 constexpr const char* kManifest = "op_impl/asctwin/package.json";
 constexpr const char* kSources = "op_impl/asctwin/src";
 constexpr const char* kPrebuilt = "op_impl/asctwin/prebuilt";
@@ -94,25 +94,49 @@ Project ReadProject(const Json& json, const fs::path& sources) {
   return project;
 }
 
-std::vector<Variant> VariantsToBuild(const Project& project, const Operator& op, const PackageOptions& options) {
-  const KernelBuilder builder(project, op, options.debug);
-  std::set<Variant> variants;
-  for (const Combination& combination : op.Combinations()) {
-    for (const Variant& variant : builder.VariantsOf(combination, options.allVariants ? kMostVariants + 1 : 1))
-      variants.insert(variant);
-    // A kernel is compiled without the macros of an absent parameter, so each optional one doubles the variants.
-    for (size_t i = 0; options.allVariants && i < op.Parameters().size() && variants.size() <= kMostVariants; ++i) {
-      if (op.Parameters()[i].presence != ops::OPTIONAL) continue;
-      for (Variant variant : std::set(variants)) {
-        variant.present[i] = false;
-        variants.insert(variant);
-      }
-    }
-    if (variants.size() > kMostVariants)
-      throw Error("--all-variants builds at most {} variants, but {} has more", kMostVariants, op.name);
-    if (!options.allVariants && !variants.empty()) break;
+// Writes the headers and the library of op_api. Generated pairs give way to hand-written functions of their names.
+Arguments WriteInterface(const Project& project, const std::vector<std::shared_ptr<const Operator>>& operators,
+                         const AclnnLayer& layer, const fs::path& package, const fs::path& scratch) {
+  Arguments functions;
+  std::map<std::string, std::string> headers;
+  std::string definitions = R"(#include "asctwin/acl/forwarding.h"
+#include "asctwin/acl/package_entry.h"
+static const char kAnchor = 0;
+)";
+  for (const std::string& function : layer.functions) {
+    definitions += fmt::format("ASCTWIN_FORWARD({}, asctwinForwardV1, &kAnchor)\n", function);
+    if (!function.ends_with("GetWorkspaceSize")) functions.push_back(function);
   }
-  return {variants.begin(), variants.end()};
+  for (const auto& op : operators) {
+    const AclnnSource aclnn = GenerateAclnn(*op);
+    if (std::find_first_of(layer.functions.begin(), layer.functions.end(), aclnn.functions.begin(),
+                           aclnn.functions.end()) != layer.functions.end())
+      continue;
+    // The folder's spelling settles where the underscores go.
+    const std::string folderName = project.folder.filename();
+    const bool isNamedAlike =
+        ToLower(ToCamelCase(folderName, true)) == ToLower(op->name) &&
+        folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    for (const std::string& stem : {ToSnakeCase(op->name), isNamedAlike ? folderName : ToSnakeCase(op->name)})
+      headers["aclnn_" + stem + ".h"] = aclnn.header;
+    definitions += aclnn.definitions;
+    functions.push_back("aclnn" + op->name);
+  }
+  for (const auto& [name, file] : layer.headers) {
+    headers[name] = ReadFile(file) + (headers.contains(name) ? "\n" + headers[name] : "");
+    headers["aclnnop/" + name] = fmt::format("#include \"../{}\"\n", name);
+  }
+  for (const auto& [name, text] : headers) {
+    fs::create_directories((package / "op_api/include" / name).parent_path());
+    WriteFile(package / "op_api/include" / name, text);
+  }
+
+  WriteFile(scratch / "aclnn.cpp", definitions);
+  const Compiler& compiler = Compiler::Instance();
+  compiler.Run(compiler.HostFlags() +
+               Arguments{"-O1", "-shared", scratch / "aclnn.cpp", "-o", package / "op_api/lib/libcust_opapi.so"} +
+               LinkFlags());
+  return functions;
 }
 
 }  // namespace
@@ -148,7 +172,7 @@ fs::path FindPackageWith(const std::string& operatorName) {
   return {};
 }
 
-Arguments BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options) {
+BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options) {
   fs::path target = fs::weakly_canonical(fs::absolute(folder));
   if (!target.has_filename()) target = target.parent_path();
   if (fs::exists(target) && !IsPackage(target) && !(fs::is_directory(target) && fs::is_empty(target))) {
@@ -161,36 +185,21 @@ Arguments BuildPackage(const Project& project, const fs::path& folder, const Pac
 
   const ScratchFolder scratch(target);
   const fs::path package = scratch.Path() / "new";
-  for (const char* part : {"op_api/include", "op_api/lib", "bin", kPrebuilt}) fs::create_directories(package / part);
-  const auto keep = [&](const OperatorSource::Binary& binary) {
-    fs::copy_file(binary.path, package / kPrebuilt / binary.name);
-  };
-  keep(source.HostBinary(chip));
-  std::string definitions = "#include \"asctwin/acl/package_entry.h\"\n";
-  for (const std::string& name : names) {
-    const auto op = source.Find(name, chip);
-    const std::vector<Variant> variants = VariantsToBuild(project, *op, options);
-    ForEachInParallel(2 * variants.size(), [&](size_t i) {
-      Variant variant = variants[i / 2];
-      variant.checked = i % 2 != 0;
-      keep(source.KernelBinary(*op, variant));
-    });
-    const AclnnSource aclnn = GenerateAclnn(*op);
-    // The folder's spelling settles where the underscores go.
-    const std::string folderName = project.folder.filename();
-    const bool isNamedAlike =
-        ToLower(ToCamelCase(folderName, true)) == ToLower(name) &&
-        folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    for (const std::string& stem : {ToSnakeCase(name), isNamedAlike ? folderName : ToSnakeCase(name)})
-      WriteFile(package / "op_api/include" / ("aclnn_" + stem + ".h"), aclnn.header);
-    definitions += aclnn.definitions;
+  for (const char* part : {"op_api/lib", "bin", kPrebuilt}) fs::create_directories(package / part);
+  const Prebuilder prebuilder(source, options, package / kPrebuilt);
+  for (const Chip* each : options.portable ? LargestChips() : std::vector{&chip}) prebuilder.BuildFor(*each);
+
+  BuiltPackage built;
+  AclnnLayer layer;
+  try {
+    if (!project.LayerCode().empty()) layer = ReadLayer(project, prebuilder.Keep(source.LayerBinary()));
+  } catch (const Error& error) {
+    if (options.portable || !NeedsMoreThanAsctwinHas(project, error.what())) throw;
+    built.layerLeftOut = error.what();
   }
-  WriteFile(scratch.Path() / "aclnn.cpp", definitions);
-  const Compiler& compiler = Compiler::Instance();
-  compiler.Run(
-      compiler.HostFlags() +
-      Arguments{"-O1", "-shared", scratch.Path() / "aclnn.cpp", "-o", package / "op_api/lib/libcust_opapi.so"} +
-      LinkFlags());
+  std::vector<std::shared_ptr<const Operator>> operators(names.size());
+  std::transform(names.begin(), names.end(), operators.begin(), [&](auto& name) { return source.Find(name, chip); });
+  built.functions = WriteInterface(project, operators, layer, package, scratch.Path());
   WriteFile(package / "bin/set_env.bash", kSetEnv);
   const Json manifest = {{"format", kPackageFormat},
                          {"operators", names},
@@ -201,7 +210,7 @@ Arguments BuildPackage(const Project& project, const fs::path& folder, const Pac
 
   if (fs::exists(target)) fs::rename(target, scratch.Path() / "old");
   fs::rename(package, target);
-  return names;
+  return built;
 }
 
 }  // namespace asctwin

@@ -18,8 +18,13 @@ fs::path FindPackageWith(const std::string& operatorName);
 struct PackageOptions {
   bool debug = false;
   bool allVariants = false;
+  bool portable = false;  // For every chip that the operators list, and any processor.
 };
-// Replaces an earlier package at `folder` only once the new one is whole. Returns the operators' names.
-Arguments BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options);
+struct BuiltPackage {
+  Arguments functions;       // The second phase of each aclnn pair.
+  std::string layerLeftOut;  // Why, if op_api was.
+};
+// Replaces an earlier package at `folder` only once the new one is whole.
+BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options);
 
 }  // namespace asctwin

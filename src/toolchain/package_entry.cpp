@@ -1,4 +1,4 @@
-// The first phase of a package's aclnn functions, which is where the package gets loaded.
+// Where packages get loaded: at a call of one of their aclnn functions, or when an operator is looked for by name.
 #include <dlfcn.h>
 
 #include <fstream>
@@ -7,7 +7,7 @@
 #include "device/settings.h"
 #include "framework/aclnn.h"
 #include "framework/catalog.h"
-#include "runtime/api_call.h"
+#include "framework/layer_call.h"
 #include "toolchain/package.h"
 
 namespace asctwin {
@@ -74,13 +74,50 @@ OperatorSource& PackageAround(const void* anchor) {
   return *(package = OpenPackage(folder));
 }
 
+OperatorSource& BuiltInPackage(const char* name) {
+  const fs::path folder = BuiltInFolder() / name;
+  OpenPackages& packages = OpenPackages::Instance();
+  const std::lock_guard lock(packages.mutex);
+  if (!packages.byFolder[folder] && !IsPackage(folder)) {
+    throw Error("the operator library has not been built: there is no package {}", folder.string())
+        .WithCode(ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND);
+  }
+  return packages.In(folder);
+}
+
+aclnnStatus CallLayer(OperatorSource& package, const Chip& chip, const AscTwinRawArguments& arguments) {
+  const LayerCall call{CurrentCall(), chip, [&](const std::string& name) { return package.FindIfDefined(name, chip); }};
+  return call.Run(package.LayerFunction(call.call.name), arguments);
+}
+
+template <class Body>
+aclnnStatus Forward(ApiCall call, Body body) {
+  aclnnStatus status = ACLNN_SUCCESS;
+  const aclnnStatus failure = Guard(call, ACLNN_ERR_INNER, [&] { status = body(); });
+  return failure != ACLNN_SUCCESS ? failure : status;
+}
+
 }  // namespace
 }  // namespace asctwin
+
+using namespace asctwin;
+
+aclnnStatus asctwinForwardV1(const void* anchor, const char* api, const void* caller,
+                             const AscTwinRawArguments* arguments) {
+  return Forward({api, caller}, [&] {
+    OperatorSource& package = PackageAround(anchor);
+    return CallLayer(package, package.ChipToUse(), *arguments);
+  });
+}
+
+aclnnStatus asctwinForwardToBuiltIn(const char* package, const char* api, const void* caller,
+                                    const AscTwinRawArguments* arguments) {
+  return Forward({api, caller}, [&] { return CallLayer(BuiltInPackage(package), CurrentChip(), *arguments); });
+}
 
 aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* caller, const char* operatorName,
                              uint32_t version, const AscTwinArgument* arguments, size_t count, uint64_t* workspaceSize,
                              aclOpExecutor** executor) {
-  using namespace asctwin;
   return Guard({api, caller}, ACLNN_ERR_PARAM_INVALID, [&] {
     if (executor != nullptr) *executor = nullptr;
     OperatorSource& package = PackageAround(anchor);

@@ -161,6 +161,11 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   return project;
 }
 
+bool Project::Lists(const Chip& chip) const {
+  return chips.empty() ||
+         std::any_of(chips.begin(), chips.end(), [&](const std::string& name) { return IsSameFamily(name, chip); });
+}
+
 KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip& chip) const {
   KernelSettings merged;
   for (const KernelSettings& one : settings) {
@@ -194,6 +199,20 @@ std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& dependency) 
   return folders;
 }
 
+std::set<fs::path> Project::LayerCode() const {
+  std::set<fs::path> files = CodeUnder(folder / "op_api");
+  files.merge(CodeUnder(folder / "op_host/op_api"));
+  return files;
+}
+
+std::vector<fs::path> Project::LayerIncludes() const {
+  std::vector<fs::path> folders = hostIncludes;
+  for (const fs::path& include : hostIncludes) {
+    if (fs::is_directory(include / "op_api")) folders.push_back(include / "op_api");
+  }
+  return folders;
+}
+
 std::string Project::MissingDependencyNote() const {
   if (missingDependencies.empty()) return "";
   return fmt::format(
@@ -202,12 +221,20 @@ std::string Project::MissingDependencyNote() const {
       fmt::join(missingDependencies, ", "), folder.string());
 }
 
-std::set<fs::path> Project::ReachableFiles() const {
+std::set<fs::path> Project::KernelFiles() const {
   std::set<fs::path> files = CodeUnder(folder / "op_kernel");
   FollowIncludes(files, kernelIncludes,
                  [&](const std::string& name) { return neighbours.contains(name) ? neighbours.at(name) : fs::path(); });
+  return files;
+}
+
+std::set<fs::path> Project::ReachableFiles() const {
+  std::set<fs::path> files = KernelFiles();
   std::set<fs::path> hostFiles = CodeUnder(folder / "op_host");
   FollowIncludes(hostFiles, hostIncludes, nullptr);
+  files.merge(hostFiles);
+  hostFiles = LayerCode();
+  FollowIncludes(hostFiles, LayerIncludes(), nullptr);
   files.merge(hostFiles);
   for (const OperatorFolder& dependency : dependencies) {
     hostFiles = CodeUnder(dependency.folder / "op_host");

@@ -34,13 +34,19 @@ struct Project : OperatorFolder {
   // Understands the layout of ops-nn and the stand-alone one.
   static Project Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes);
 
+  // False only where it is known that no operator runs on the chip.
+  bool Lists(const Chip& chip) const;
   // All the settings that apply, later ones over earlier.
   KernelSettings SettingsFor(const std::string& operatorName, const Chip& chip) const;
   std::vector<fs::path> HostIncludesOf(const OperatorFolder& dependency) const;
+  // The sources and headers of op_api, which may also be within op_host.
+  std::set<fs::path> LayerCode() const;
+  std::vector<fs::path> LayerIncludes() const;
   // A line to add to an error that a missing dependency may explain. Empty if none is missing.
   std::string MissingDependencyNote() const;
   // Every file that some variant may include, going by the text of the #include lines.
   std::set<fs::path> ReachableFiles() const;
+  std::set<fs::path> KernelFiles() const;
 
   std::vector<fs::path> hostIncludes;
   std::vector<fs::path> kernelIncludes;

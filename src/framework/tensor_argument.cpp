@@ -1,4 +1,4 @@
-#include "framework/tensor.h"
+#include "asctwin/opdev/tensor_argument.h"
 
 #include <fmt/format.h>
 
@@ -60,6 +60,8 @@ TensorArgument TensorArgument::OnHost(ElementType type, Dimensions shape, const 
 
 void TensorArgument::Validate() const {
   if (BitsOf(type) == 0) throw Error("type {} has no elements of a fixed size", static_cast<int>(type));
+  if (strides.size() != shape.size())
+    throw Error("the shape has {} dimensions, but the strides have {}", shape.size(), strides.size());
   if (offset < 0) throw Error("the offset must not be negative, but is {}", offset);
   for (const auto& [name, values] :
        {std::pair("shape", &shape), {"storage shape", &storageShape}, {"strides", &strides}}) {

@@ -1,0 +1,1 @@
+../../ops/bnll/op_api/aclnn_bnll.h

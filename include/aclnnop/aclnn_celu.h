@@ -1,0 +1,1 @@
+../../ops/celu/op_api/aclnn_celu.h

@@ -1,0 +1,1 @@
+../../ops/fast_gelu_v2/op_api/aclnn_fast_gelu_v2.h

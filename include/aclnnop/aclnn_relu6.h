@@ -1,0 +1,1 @@
+../../ops/relu6/op_api/aclnn_relu6.h

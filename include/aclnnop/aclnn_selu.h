@@ -1,0 +1,1 @@
+../../ops/selu/op_api/aclnn_selu.h

@@ -1,0 +1,1 @@
+../../ops/softsign_grad/op_api/aclnn_softsign_backward.h
