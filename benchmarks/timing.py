@@ -1,0 +1,45 @@
+"""Times several sides in turn, so that a change in the machine's load falls on all alike."""
+
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+THREADS = 2
+ELEMENTS = 1 << 24
+
+Timer = Callable[[], float]
+
+
+def timed(work: Callable[[], object], repeats: int = 3) -> Timer:
+    def seconds() -> float:
+        start = time.perf_counter()
+        for _ in range(repeats):
+            work()
+        return (time.perf_counter() - start) / repeats
+
+    return seconds
+
+
+def wait_until_idle() -> None:
+    """PyTorch's threads spin for up to 200 ms after their work, which would take a processor from the next side."""
+    for _ in range(50):
+        before = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - before < 0.001:
+            return
+
+
+def medians(*timers: Timer, rounds: int = 11) -> list[float]:
+    samples: list[list[float]] = [[] for _ in timers]
+    for _ in range(rounds):
+        for side, timer in zip(samples, timers):
+            wait_until_idle()
+            timer()  # Wakes the threads and fills the caches.
+            side.append(timer())
+    return [statistics.median(side) for side in samples]
+
+
+def row(name: str, ours: float, peer_name: str, peer: float) -> None:
+    print(f"{name:<36}{ours * 1e3:>10.3f} ms   {peer_name:<22}{peer * 1e3:>10.3f} ms   {ours / peer:.2f}x", flush=True)
