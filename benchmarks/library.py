@@ -9,6 +9,7 @@ import ml_dtypes
 import numpy as np
 import torch
 from asctwin._aclnn import Acl, Tensor
+from library_index import compare_index
 from timing import ELEMENTS, ROOT, THREADS, medians, row, timed
 
 
@@ -52,6 +53,7 @@ def main() -> None:
     print(f"the library on {os.environ.get('ASCTWIN_SOC', 'the default chip')}, 16M elements")
     ratios = compare_activations(acl, torch.float32) + compare_activations(acl, torch.bfloat16)
     print(f"activations, geometric mean: {statistics.geometric_mean(ratios):.2f}x")
+    compare_index(acl)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnnop/aclnn_index_put_impl.h"

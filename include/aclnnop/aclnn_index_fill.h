@@ -1,0 +1,1 @@
+../../ops/index_fill_d/op_api/aclnn_index_fill.h
