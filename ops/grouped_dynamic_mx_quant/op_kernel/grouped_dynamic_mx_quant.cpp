@@ -1,4 +1,4 @@
-// Finds each task's rows among the groups, and moves their blocks through the UB.
+// For the 950: finds each task's rows among the groups, and moves their blocks through the UB.
 #include "../inc/tiles.h"
 #include "mx_block.h"
 

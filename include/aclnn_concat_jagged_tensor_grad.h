@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnnop/aclnn_concat_jagged_tensor_grad.h"

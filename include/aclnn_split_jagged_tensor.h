@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnnop/aclnn_split_jagged_tensor.h"
