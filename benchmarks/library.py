@@ -10,6 +10,8 @@ import numpy as np
 import torch
 from asctwin._aclnn import Acl, Tensor
 from library_index import compare_index
+from library_jagged import compare_jagged
+from library_quant import compare_quantisation
 from timing import ELEMENTS, ROOT, THREADS, medians, row, timed
 
 
@@ -54,6 +56,9 @@ def main() -> None:
     ratios = compare_activations(acl, torch.float32) + compare_activations(acl, torch.bfloat16)
     print(f"activations, geometric mean: {statistics.geometric_mean(ratios):.2f}x")
     compare_index(acl)
+    compare_jagged(acl)
+    if "950" in os.environ.get("ASCTWIN_SOC", ""):
+        compare_quantisation(acl)
 
 
 if __name__ == "__main__":

@@ -17,12 +17,12 @@ TOOLKIT = Path(os.environ.get("ASCTWIN", ROOT / "build/bin/asctwin")).resolve().
 
 
 class Chip:
-    def __init__(self, name, folder, package=None):
+    def __init__(self, name, folder, package=None, check="error"):
         self.name = name
         self.report = folder / "report.json"
         self.findings_seen = 0
         environment = {key: value for key, value in os.environ.items() if not key.startswith(("ASCTWIN_", "ASCEND_"))}
-        environment |= {"ASCTWIN_SOC": name, "ASCTWIN_CHECK": "error", "ASCTWIN_REPORT": str(self.report)}
+        environment |= {"ASCTWIN_SOC": name, "ASCTWIN_CHECK": check, "ASCTWIN_REPORT": str(self.report)}
         environment |= {"ASCTWIN_CACHE": str(folder / "cache"), "PYTHONPATH": str(ROOT / "python")}
         if package is None:
             # The built-in library must not need a compiler.
