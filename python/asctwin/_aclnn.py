@@ -102,7 +102,7 @@ class Acl:
         stack.callback(getattr(self.library, f"aclDestroy{kind}"), handle)
         return handle
 
-    def _convert(self, value: object, stack: ExitStack) -> object:
+    def _convert(self, value: object, stack: ExitStack) -> Any:
         if isinstance(value, Tensor):
             shape = (_int64s(value.shape), Size(len(value.shape)))
             view = (TYPES[value.type], _int64s(value.strides), ctypes.c_int64(value.offset), FORMAT_ND)

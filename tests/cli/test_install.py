@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import NO_COMPILER
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -16,6 +17,11 @@ def assert_runs_an_operator(asctwin, command, folder):
     asctwin.program(command, "new", "scale", cwd=folder)
     asctwin.program(command, "call", "scale", "-i", "x=x.npy", "-a", "alpha=2", "-o", "y=y.npy", cwd=folder)
     np.testing.assert_array_equal(np.load(folder / "y.npy"), 2 * x)
+    # The built-in library has been compiled already.
+    arguments = ["call", "Relu6", "--soc", "950", "-i", "x=x.npy", "-o", "y=y.npy"]
+    asctwin.program(command, *arguments, env=NO_COMPILER, cwd=folder)
+    np.testing.assert_array_equal(np.load(folder / "y.npy"), np.minimum(x, 6))
+    assert "3.1521" in asctwin.program(command, "run", ROOT / "examples/call_library.cpp").stdout
     assert str(ROOT) not in asctwin.program(command, "env").stdout
 
 

@@ -1,0 +1,56 @@
+"""The built-in library as programs and the command reach it, and `build` on projects with an op_api."""
+
+import shutil
+
+import numpy as np
+import pytest
+from support import NO_COMPILER, PROGRAMS, PROJECTS, assert_same, cases_of, load, replace_in, save
+
+EXAMPLE = PROJECTS.parents[1] / "examples/call_library.cpp"
+
+
+@pytest.mark.parametrize("case", cases_of("library_calls.cpp"))
+def test_calls(asctwin, case):
+    assert asctwin("run", PROGRAMS / "library_calls.cpp", "--", case).stdout == f"{case} passed\n"
+
+
+def test_the_example_builds_with_a_plain_compiler_and_runs_without_one(asctwin, tmp_path):
+    script = """
+        eval "$("$0" env)"
+        g++ -std=c++14 -Wall -Wextra -Werror -I "$ASCEND_HOME_PATH/include" "$1" -lopapi -lnnopbase -lascendcl -o program
+        CXX=no-such-compiler ./program
+    """
+    result = asctwin.program("sh", "-ec", script, asctwin.path, EXAMPLE, cwd=tmp_path)
+    assert result.stdout.split() == ["-1.5202", "-1.1113", "0.0000", "1.0507", "2.1014", "3.1521"]
+
+
+def test_call_finds_a_built_in_operator_by_name(asctwin, tmp_path):
+    x = np.arange(-9, 9, dtype=np.float16)
+    arguments = ["call", "Celu", *save(tmp_path, "x", x), "-o", "y=y.npy", "-a", "alpha1=0", "-a", "alpha3=2"]
+    asctwin(*arguments, env=NO_COMPILER, cwd=tmp_path)
+    assert_same(load(tmp_path / "y.npy"), 2 * np.maximum(x, 0))
+    refused = asctwin(*arguments, "-a", "alpha2=-1", status=2, cwd=tmp_path)
+    assert "alpha2 must be positive, but is -1" in refused.stderr
+
+
+def test_a_users_package_outranks_the_library(asctwin, tmp_path):
+    asctwin("build", PROJECTS / "layer", "-o", tmp_path / "package")
+    env = {"ASCEND_CUSTOM_OPP_PATH": tmp_path / "package"}
+    assert asctwin("run", EXAMPLE, env=env).stdout.split() == [f"{x}.0000" for x in range(103, 97, -1)]
+    x = np.arange(4, dtype=np.float32)
+    asctwin("call", "Selu", *save(tmp_path, "x", x), "-o", "y=y.npy", env=env, cwd=tmp_path)
+    assert_same(load(tmp_path / "y.npy"), x[::-1] + 100)
+
+
+def test_a_layer_that_does_not_compile(asctwin, tmp_path):
+    project = shutil.copytree(PROJECTS / "layer", tmp_path / "project")
+    source = project / "op_api/aclnn_steps.cpp"
+    source.write_text("int mistake = ;\n")
+    assert "aclnn_steps.cpp:1" in asctwin("build", project, "-o", tmp_path / "package", status=2).stderr
+    assert not (tmp_path / "package").exists()
+
+    replace_in(source, "int mistake = ;", '#include "level0/of_another_operator.h"')
+    result = asctwin("build", project, "-o", tmp_path / "package")
+    assert "of_another_operator.h" in result.stderr
+    assert "warning: op_api/ was left unbuilt" in result.stderr
+    assert "double /* step */" in (tmp_path / "package/op_api/include/aclnn_selu.h").read_text()

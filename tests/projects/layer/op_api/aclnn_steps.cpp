@@ -1,0 +1,70 @@
+// A function for each thing that hand-written layers do.
+#include "aclnn_steps.h"
+
+#include "aclnn_kernels/contiguous.h"
+#include "opdev/make_op_executor.h"
+
+// Defines a pair whose steps make a tensor, which is then copied to `out`.
+#define PAIR(name, steps, ...)                                                           \
+  SECOND_PHASE(name) { return CommonOpExecutorRun(workspace, size, executor, stream); }  \
+  FIRST_PHASE(name, __VA_ARGS__, const aclTensor* out) {                                 \
+    L2_DFX_PHASE_1(name, DFX_IN(), DFX_OUT(out));                                        \
+    auto owner = CREATE_EXECUTOR();                                                      \
+    aclOpExecutor* executor = owner.get();                                               \
+    CHECK_RET(l0op::ViewCopy(steps, out, executor) != nullptr, ACLNN_ERR_INNER_NULLPTR); \
+    *workspaceSize = executor->GetWorkspaceSize();                                       \
+    owner.ReleaseTo(result);                                                             \
+    return ACLNN_SUCCESS;                                                                \
+  }
+
+namespace {
+
+template <class... Attributes>
+const aclTensor* Selu(const aclTensor* x, aclOpExecutor* executor, Attributes... attributes) {
+  x = l0op::Contiguous(x, executor);
+  const aclTensor* y = executor->AllocTensor(ge::DT_FLOAT, ge::FORMAT_ND, ge::FORMAT_ND);
+  CHECK_RET(INFER_SHAPE(Selu, OP_INPUT(x), OP_OUTPUT(y)) == ACLNN_SUCCESS, nullptr);
+  return ADD_TO_LAUNCHER_LIST_AICORE(Selu, OP_INPUT(x), OP_OUTPUT(y), OP_ATTR(attributes...)) == 0 ? y : nullptr;
+}
+
+const aclTensor* Relu6(const aclTensor* x, aclOpExecutor* executor) {
+  const aclTensor* y = executor->AllocTensor(x->GetViewShape(), x->GetDataType());
+  return ADD_TO_LAUNCHER_LIST_AICORE(Relu6, OP_INPUT(x), OP_OUTPUT(y)) == ACLNN_SUCCESS ? y : nullptr;
+}
+
+const aclTensor* Numbers(std::initializer_list<double> numbers, aclOpExecutor* executor) {
+  return executor->ConvertToTensor(numbers.begin(), numbers.size(), ge::DT_DOUBLE);
+}
+
+double CommonType(const aclScalar* a, const aclScalar* b) {
+  return op::PromoteType(a->GetDataType(), b->GetDataType());
+}
+
+const aclTensor* Crash(const aclTensor* x) {
+  return x->GetViewShape().GetDimNum() > 0 ? x : nullptr;  // crashes here
+}
+
+}  // namespace
+
+using Tensor = const aclTensor*;
+using Ints = const aclIntArray*;
+
+PAIR(Selu, Selu(x, executor), Tensor x)
+PAIR(Chain, Relu6(Selu(Selu(x, executor, step), executor, 0.5), executor), Tensor x, int64_t step)
+PAIR(Copy, x, Tensor x)
+PAIR(Cast, l0op::Cast(x, out->GetDataType(), executor), Tensor x)
+PAIR(Reshape, l0op::Reshape(x, shape, executor), Tensor x, Ints shape)
+PAIR(Broadcast, l0op::BroadcastTo(x, shape, executor), Tensor x, Ints shape)
+PAIR(Transpose, l0op::Transpose(x, axes, executor), Tensor x, Ints axes)
+PAIR(Fill, l0op::BroadcastTo(executor->ConvertToTensor(value, out->GetDataType()), shape, executor),
+     const aclScalar* value, Ints shape)
+PAIR(Promote, Numbers({CommonType(a, b), op::CanCast(a->GetDataType(), b->GetDataType()) ? 1.0 : 0.0}, executor),
+     const aclScalar* a, const aclScalar* b)
+PAIR(Crash, Crash(x), Tensor x)
+// More of each kind than there are registers for.
+PAIR(Many,
+     Numbers({1.0 * i0, d0, 1.0 * i1, d1, 1.0 * i2, d2, 1.0 * i3, d3, 1.0 * i4, d4,
+              1.0 * i5, d5, 1.0 * i6, d6, 1.0 * i7, d7, 1.0 * i8, d8, 1.0 * i9, d9},
+             executor),
+     int32_t i0, double d0, int32_t i1, double d1, int32_t i2, double d2, int32_t i3, double d3, int32_t i4, double d4,
+     int32_t i5, double d5, int32_t i6, double d6, int32_t i7, double d7, int32_t i8, double d8, int32_t i9, double d9)
