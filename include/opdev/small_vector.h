@@ -1,3 +1,3 @@
 #pragma once
 
-#include "asctwin/opdev/api.h"
+#include "asctwin/opdev/types.h"

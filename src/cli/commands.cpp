@@ -105,7 +105,7 @@ int BuildCommand(const Options& options) {
   const BuiltPackage built = BuildPackage(project, options.package,
                                           {options.debug, options.allVariants || options.portable, options.portable});
   if (!built.layerLeftOut.empty()) {
-    fmt::print(stderr, "{}\nasctwin: warning: op_api/ was left unbuilt, as it may need more than asctwin has yet\n",
+    fmt::print(stderr, "asctwin: warning: op_api/ was left unbuilt, as it may need more than asctwin has yet:\n  {}\n",
                built.layerLeftOut);
   }
   if (!options.quiet) fmt::print("built {} in {}\n", fmt::join(built.functions, ", "), options.package);

@@ -45,4 +45,12 @@ bool NeedsMoreThanAsctwinHas(const Project& project, std::string_view complaint)
          !Repository(project.folder, {}).Root().empty();
 }
 
+std::string FirstError(const std::string& complaint) {
+  std::istringstream lines(complaint);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos) return line;
+  }
+  return complaint;
+}
+
 }  // namespace asctwin

@@ -16,5 +16,7 @@ AclnnLayer ReadLayer(const Project& project, const fs::path& library);
 
 // Whether the compiler's complaint may be asctwin's fault, and not the layer's.
 bool NeedsMoreThanAsctwinHas(const Project& project, std::string_view complaint);
+// The line of it that says most.
+std::string FirstError(const std::string& complaint);
 
 }  // namespace asctwin

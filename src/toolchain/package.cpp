@@ -195,7 +195,7 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
     if (!project.LayerCode().empty()) layer = ReadLayer(project, prebuilder.Keep(source.LayerBinary()));
   } catch (const Error& error) {
     if (options.portable || !NeedsMoreThanAsctwinHas(project, error.what())) throw;
-    built.layerLeftOut = error.what();
+    built.layerLeftOut = FirstError(error.what());
   }
   std::vector<std::shared_ptr<const Operator>> operators(names.size());
   std::transform(names.begin(), names.end(), operators.begin(), [&](auto& name) { return source.Find(name, chip); });

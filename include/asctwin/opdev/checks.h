@@ -34,8 +34,8 @@ bool AreLive(const Arguments&... arguments) {
 #define DFX_OUT(...) ::asctwin::AreLive(__VA_ARGS__)
 #define L2_DFX_PHASE_1(name, inputs, outputs) CHECK_RET((inputs) && (outputs), ACLNN_ERR_PARAM_INVALID)
 #define L2_DFX_PHASE_1_WITHOUT_CACHE L2_DFX_PHASE_1
-#define L2_DFX_PHASE_2(name) static_assert(true)
-#define L0_DFX(...) static_assert(true)
+#define L2_DFX_PHASE_2(name)
+#define L0_DFX(...)
 
 #define OP_CHECK(condition, log, action) OP_CHECK_IF(!(condition), log, action)
 #define OP_CHECK_NO_RETURN(condition, log) OP_CHECK(condition, log, )

@@ -73,13 +73,17 @@ aclnnStatus InferLaunch(const char* operatorName, const LaunchArguments& argumen
 #define OP_ATTR(...) ::asctwin::LaunchArguments::AttributesOf(__VA_ARGS__)
 
 // Operators are found by name, so there is nothing to register.
-#define OP_TYPE_REGISTER(Name) static_assert(true)
+#define OP_TYPE_REGISTER(Name)
 #define ADD_TO_LAUNCHER_LIST_AICORE(Name, ...) \
   ::asctwin::AddLaunch(executor, #Name, ::asctwin::LaunchArguments(__VA_ARGS__))
 #define INFER_SHAPE(Name, ...) ::asctwin::InferLaunch(#Name, ::asctwin::LaunchArguments(__VA_ARGS__))
 // A layer often names the AI CPU for types that its kernel lacks, and must still compile.
 #define ADD_TO_LAUNCHER_LIST_AICPU(Name, ...) \
   (OP_LOGE(0, "%s would run on the AI CPU, which is not supported", #Name), ACLNN_ERR_INNER_FIND_KERNEL_ERROR)
+
+namespace ge {
+enum UnknowShapeOpType { DEPEND_IN_SHAPE = 1, DEPEND_CONST_VALUE, DEPEND_SHAPE_RANGE, DEPEND_COMPUTE };
+}  // namespace ge
 
 namespace op::internal {
 struct AicpuTaskSpace {
