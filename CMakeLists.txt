@@ -57,10 +57,12 @@ target_link_options(asctwin_toolchain PRIVATE LINKER:--build-id=sha1)
 # Its plain loops are worth vectorising.
 target_compile_options(asctwin_hostops PRIVATE -ftree-vectorize)
 
+include(cmake/Graphs.cmake)
 include(cmake/Library.cmake)
 
 # This makes thread-local variables quick. A library that Python loads gets about a kilobyte for them, so keep them small.
 target_compile_options(asctwin_device PRIVATE -ftls-model=initial-exec)
+
 # A fault jumps from a thread's stack to its core's, which the fortified longjmp takes for corruption.
 target_compile_options(asctwin_device PRIVATE -U_FORTIFY_SOURCE)
 target_compile_definitions(asctwin_device PRIVATE ASCTWIN_SET_BY_DEVICE=)

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "asctwin/host/ge_types.h"
+#include "asctwin/graph/prototype.h"

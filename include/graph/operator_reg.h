@@ -1,3 +1,3 @@
 #pragma once
 
-#include "asctwin/host/prototype.h"
+#include "asctwin/graph/prototype.h"

@@ -8,6 +8,11 @@ if(NOT TARGET asctwin::acl)
     target_link_libraries(asctwin::acl INTERFACE "${asctwin_HOME}/lib64/lib${library}.so")
   endforeach()
 
+  # For programs that run graphs.
+  add_library(asctwin::graph INTERFACE IMPORTED)
+  target_link_libraries(asctwin::graph INTERFACE
+    "${asctwin_HOME}/lib64/libge_runner.so" "${asctwin_HOME}/lib64/libasctwin_graph.so" asctwin::acl)
+
   add_executable(asctwin::asctwin IMPORTED)
   set_target_properties(asctwin::asctwin PROPERTIES IMPORTED_LOCATION "${asctwin_HOME}/bin/asctwin")
 endif()

@@ -95,10 +95,17 @@ class Shape {
   size_t GetDimNum() const { return dimensions_.size(); }
   int64_t GetDim(size_t axis) const { return axis < dimensions_.size() ? dimensions_[axis] : 0; }
   std::vector<int64_t> GetDims() const { return dimensions_; }
+  graphStatus SetDim(size_t axis, int64_t dimension) {
+    if (axis < dimensions_.size()) dimensions_[axis] = dimension;
+    return axis < dimensions_.size() ? GRAPH_SUCCESS : GRAPH_FAILED;
+  }
+  // 0 for a scalar, and -1 where it is unknown or too large.
   int64_t GetShapeSize() const {
-    return dimensions_.empty()
-               ? 0
-               : std::accumulate(dimensions_.begin(), dimensions_.end(), int64_t{1}, std::multiplies<>());
+    int64_t size = dimensions_.empty() ? 0 : 1;
+    for (const int64_t dimension : dimensions_) {
+      if (dimension < 0 || __builtin_mul_overflow(size, dimension, &size)) return UNKNOWN_DIM;
+    }
+    return size;
   }
 
  private:

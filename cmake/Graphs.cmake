@@ -1,0 +1,17 @@
+asctwin_layer(graph SHARED ON asctwin_framework)
+
+# Sessions. It calls nothing in the toolchain, but loads it, since that is what finds operators in packages.
+file(GLOB runner_sources CONFIGURE_DEPENDS src/graph/runner/*.cpp)
+add_library(ge_runner SHARED ${runner_sources})
+target_link_libraries(ge_runner PRIVATE asctwin_graph asctwin_toolchain)
+target_link_options(ge_runner PRIVATE LINKER:-z,defs LINKER:--no-as-needed)
+install(TARGETS ge_runner DESTINATION ${ASCTWIN_HOME}/lib64)
+# The command links every program with it.
+add_dependencies(asctwin_cli ge_runner)
+
+# The vendor's other names are linker scripts, since what one of them holds is in two libraries here.
+foreach(name graph graph_base ge_common ge_compiler ge_executor)
+  set(script ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so)
+  file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(libasctwin_graph.so libnnopbase.so)\n")
+  install(FILES ${script} DESTINATION ${ASCTWIN_HOME}/lib64)
+endforeach()

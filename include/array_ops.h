@@ -1,0 +1,3 @@
+#pragma once
+
+#include "asctwin/graph/built_in_ops.h"
