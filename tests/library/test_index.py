@@ -347,9 +347,18 @@ def test_fill_refusals_leave_the_output_alone(chip, changes, code, words):
     assert given["out"] is None or not given["out"].any()
 
 
+def test_what_is_read_must_not_be_written(chip):
+    x = ints(2, 1, 0, 3, 4)
+    assert_refused(chip, "aclnnIndexPutImpl", [x[1:], [ints(1, 0)], x[:2], False, False], 161002, "values must not")
+    assert_refused(chip, "aclnnInplaceIndexFill", [x, 0, x[2:], np.int64(9)], 161002, "an index must not")
+    chip.call("aclnnIndexPutImpl", x[2:], [ints(1, 0)], x[:2], False, False)
+    assert x.tolist() == [2, 1, 1, 2, 4]
+
+
 def test_offsets_past_32_bits(chip):
+    """Without the checker, which would look through all 4 GiB after each call."""
     script = Path(__file__).with_name("far_indices.py")
-    environment = {"ASCTWIN_SOC": chip.name, "ASCTWIN_CHECK": "error", "PYTHONPATH": str(ROOT / "python")}
+    environment = {"ASCTWIN_SOC": chip.name, "PYTHONPATH": str(ROOT / "python")}
     subprocess.run([sys.executable, script, TOOLKIT], env=environment, check=True)
 
 

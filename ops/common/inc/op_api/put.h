@@ -19,6 +19,18 @@ struct Places {
   op::FVector<const aclTensor*> indices;
 };
 
+// For contiguous tensors.
+inline bool Overlap(const aclTensor* a, const aclTensor* b) {
+  const auto hasBytes = [](const aclTensor* tensor) {
+    return !tensor->IsEmpty() && tensor->GetStorageAddr() != nullptr;
+  };
+  const auto begin = [](const aclTensor* tensor) { return reinterpret_cast<uintptr_t>(tensor->GetData()); };
+  const auto end = [&](const aclTensor* tensor) {
+    return begin(tensor) + tensor->Size() * op::TypeSize(tensor->GetDataType());
+  };
+  return hasBytes(a) && hasBytes(b) && begin(a) < end(b) && begin(b) < end(a);
+}
+
 // Makes `out` equal to `self`, which it may be, but with `values` at these places.
 inline aclnnStatus Put(const aclTensor* self, const Places& places, const aclTensor* values, bool accumulate,
                        const aclTensor* out, aclOpExecutor* executor) {
@@ -35,6 +47,9 @@ inline aclnnStatus Put(const aclTensor* self, const Places& places, const aclTen
   if (result != self) REQUIRE_MADE(l0op::ViewCopy(self, result, executor));
   const aclTensor* x = l0op::Reshape(result, places.shape, executor);
   REQUIRE_MADE(x);
+  REQUIRE(!Overlap(values, x), "values must not share memory with the tensor that is written");
+  for (const aclTensor* index : indices)
+    REQUIRE(!Overlap(index, x), "an index must not share memory with the tensor that is written");
   const aclnnStatus status =
       ADD_TO_LAUNCHER_LIST_AICORE(IndexPutV2, OP_INPUT(x, values, mask, mask, list), OP_OUTPUT(x), OP_ATTR(accumulate));
   return status == ACLNN_SUCCESS ? Deliver(result, out, executor) : status;
