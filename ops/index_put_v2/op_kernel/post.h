@@ -66,7 +66,11 @@ class Post {
     const uint32_t cores = cores_;
     const uint32_t shift = groupShift_;
     for (uint32_t i = 0; i <= cores; ++i) header[i] = 0;
-    for (uint32_t i = 0; i < count; ++i) ++cursors[OwnerOf(moves[i] >> shift, cores)];
+    for (uint32_t i = 0; i < count; ++i) {
+      ++cursors[OwnerOf(moves[i] >> shift, cores)];
+      // On a CPU the UB is cached memory, and scattered stores into a cold buffer would each wait for their line.
+      sorted[i] = 0;
+    }
     for (uint32_t owner = 0, start = 0; owner < cores; ++owner) {
       const uint32_t owned = cursors[owner];
       cursors[owner] = start;
