@@ -79,7 +79,7 @@ OperatorSource& BuiltInPackage(const char* name) {
   OpenPackages& packages = OpenPackages::Instance();
   const std::lock_guard lock(packages.mutex);
   if (!packages.byFolder[folder] && !IsPackage(folder)) {
-    throw Error("the operator library has not been built: there is no package {}", folder.string())
+    throw Error("there is no package {}; in a checkout, `make setup` builds the operator library", folder.string())
         .WithCode(ACLNN_ERR_INNER_OPP_KERNEL_PKG_NOT_FOUND);
   }
   return packages.In(folder);
