@@ -17,7 +17,8 @@ def test_calls(asctwin, case):
 def test_the_example_builds_with_a_plain_compiler_and_runs_without_one(asctwin, tmp_path):
     script = """
         eval "$("$0" env)"
-        g++ -std=c++14 -Wall -Wextra -Werror -I "$ASCEND_HOME_PATH/include" "$1" -lopapi -lnnopbase -lascendcl -o program
+        g++ -std=c++14 -Wall -Wextra -Werror -I "$ASCEND_HOME_PATH/include" "$1" \\
+            -lopapi -lnnopbase -lascendcl -o program
         CXX=no-such-compiler ./program
     """
     result = asctwin.program("sh", "-ec", script, asctwin.path, EXAMPLE, cwd=tmp_path)
