@@ -159,8 +159,8 @@ std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug) 
   throw Error("{} is damaged: {}", (folder / kManifest).string(), error.what());
 }
 
-fs::path FindPackageWith(const std::string& operatorName) {
-  std::vector<fs::path> packages = CustomPackages();
+fs::path FindPackageWith(const std::string& operatorName, bool onlyBuiltIn) {
+  std::vector<fs::path> packages = onlyBuiltIn ? std::vector<fs::path>() : CustomPackages();
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(BuiltInFolder(), ignored)) packages.push_back(entry.path());
   for (const fs::path& package : packages) {

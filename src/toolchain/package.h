@@ -13,7 +13,7 @@ fs::path BuiltInFolder();
 bool IsPackage(const fs::path& folder);
 std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug = false);
 // The first package of ASCEND_CUSTOM_OPP_PATH, or else of the built-in library, that has this operator. Empty if none.
-fs::path FindPackageWith(const std::string& operatorName);
+fs::path FindPackageWith(const std::string& operatorName, bool onlyBuiltIn = false);
 
 struct PackageOptions {
   bool debug = false;

@@ -40,17 +40,17 @@ struct OpenPackages {
 
   std::mutex mutex;
   std::map<fs::path, std::unique_ptr<OperatorSource>> byFolder;
-  std::map<std::string, OperatorSource*> byOperator;
+  std::map<std::pair<std::string, bool>, OperatorSource*> byOperator;
   // Not among those by folder, since another package may take this one's place while it is loaded.
   std::map<const void*, std::unique_ptr<OperatorSource>> byAnchor;
 };
 
-std::shared_ptr<const Operator> FindByName(const std::string& name) {
+std::shared_ptr<const Operator> FindByName(bool onlyBuiltIn, const std::string& name) {
   OpenPackages& packages = OpenPackages::Instance();
   std::unique_lock lock(packages.mutex);
-  OperatorSource*& package = packages.byOperator[name];
+  OperatorSource*& package = packages.byOperator[{name, onlyBuiltIn}];
   if (package == nullptr) {
-    const fs::path folder = FindPackageWith(name);
+    const fs::path folder = FindPackageWith(name, onlyBuiltIn);
     if (folder.empty()) return nullptr;
     package = &packages.In(folder);
   }
@@ -58,7 +58,7 @@ std::shared_ptr<const Operator> FindByName(const std::string& name) {
   return package->Find(name, CurrentChip());
 }
 
-[[maybe_unused]] const bool kFinderIsSet = (SetOperatorFinder(FindByName), true);
+[[maybe_unused]] const bool kFinderIsSet = (SetOperatorFinder(std::bind_front(FindByName, false)), true);
 
 OperatorSource& PackageAround(const void* anchor) {
   const std::lock_guard lock(OpenPackages::Instance().mutex);
@@ -85,9 +85,9 @@ OperatorSource& BuiltInPackage(const char* name) {
   return packages.In(folder);
 }
 
-aclnnStatus CallLayer(OperatorSource& package, const Chip& chip, const AscTwinRawArguments& arguments) {
-  const LayerCall call{CurrentCall(), chip, [&](const std::string& name) { return package.FindIfDefined(name, chip); }};
-  return call.Run(package.LayerFunction(call.call.name), arguments);
+aclnnStatus CallLayer(OperatorSource& package, const Chip& chip, const OperatorFinder& find,
+                      const AscTwinRawArguments& arguments) {
+  return LayerCall{CurrentCall(), chip, find}.Run(package.LayerFunction(CurrentCall().name), arguments);
 }
 
 template <class Body>
@@ -106,13 +106,18 @@ aclnnStatus asctwinForwardV1(const void* anchor, const char* api, const void* ca
                              const AscTwinRawArguments* arguments) {
   return Forward({api, caller}, [&] {
     OperatorSource& package = PackageAround(anchor);
-    return CallLayer(package, package.ChipToUse(), *arguments);
+    const Chip& chip = package.ChipToUse();
+    const auto find = [&](const std::string& name) { return package.FindIfDefined(name, chip); };
+    return CallLayer(package, chip, find, *arguments);
   });
 }
 
 aclnnStatus asctwinForwardToBuiltIn(const char* package, const char* api, const void* caller,
                                     const AscTwinRawArguments* arguments) {
-  return Forward({api, caller}, [&] { return CallLayer(BuiltInPackage(package), CurrentChip(), *arguments); });
+  return Forward({api, caller}, [&] {
+    // The library counts as one package, so a user's operator never takes the place of one that it launches.
+    return CallLayer(BuiltInPackage(package), CurrentChip(), std::bind_front(FindByName, true), *arguments);
+  });
 }
 
 aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* caller, const char* operatorName,

@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @pytest.fixture(scope="session")
 def asctwin(tmp_path_factory):
-    command = os.environ.get("ASCTWIN", ROOT / "build/bin/asctwin")
+    command = Path(os.environ.get("ASCTWIN", ROOT / "build/bin/asctwin"))
     base = {name: value for name, value in os.environ.items() if not name.startswith(("ASCTWIN_", "ASCEND_"))}
     base["ASCTWIN_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 

@@ -38,6 +38,11 @@ def test_a_users_package_outranks_the_library(asctwin, tmp_path):
     asctwin("build", PROJECTS / "layer", "-o", tmp_path / "package")
     env = {"ASCEND_CUSTOM_OPP_PATH": tmp_path / "package"}
     assert asctwin("run", EXAMPLE, env=env).stdout.split() == [f"{x}.0000" for x in range(103, 97, -1)]
+    # A program that links only the library still gets the library's operator.
+    home = asctwin.path.resolve().parents[1]
+    linked = ["-I", home / "include", "-L", home / "lib64"]
+    asctwin.program("g++", EXAMPLE, *linked, "-lopapi", "-lnnopbase", "-lascendcl", "-o", tmp_path / "program")
+    assert "3.1521" in asctwin.program(tmp_path / "program", env=env | {"LD_LIBRARY_PATH": linked[-1]}).stdout
     x = np.arange(4, dtype=np.float32)
     asctwin("call", "Selu", *save(tmp_path, "x", x), "-o", "y=y.npy", env=env, cwd=tmp_path)
     assert_same(load(tmp_path / "y.npy"), x[::-1] + 100)
