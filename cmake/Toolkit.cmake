@@ -17,7 +17,11 @@ foreach(folder include share)
   install(DIRECTORY ${folder}/ DESTINATION ${ASCTWIN_HOME}/${folder} PATTERN __pycache__ EXCLUDE PATTERN aclnnop EXCLUDE)
 endforeach()
 
-if(NOT SKBUILD)
+if(SKBUILD)
+  # The stand-in for torch_npu is found through this, so that it overwrites no file of the real one.
+  file(WRITE ${PROJECT_BINARY_DIR}/asctwin-compat.pth "asctwin/compat\n")
+  install(FILES ${PROJECT_BINARY_DIR}/asctwin-compat.pth DESTINATION .)
+else()
   file(CREATE_LINK ../${ASCTWIN_HOME}/bin/asctwin ${PROJECT_BINARY_DIR}/asctwin-link SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/asctwin-link DESTINATION bin RENAME asctwin)
   file(WRITE ${PROJECT_BINARY_DIR}/forwarding-config

@@ -93,6 +93,12 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
     return [f"--vfsoverlay={overlay}", "--", *flags]
 
 
+def flags_for_pytorch() -> list[str]:
+    from asctwin.npu._build import compile_flags
+
+    return ["--", *compile_flags()]
+
+
 def main() -> int:
     listing = subprocess.check_output(
         ["git", "ls-files", "-zco", "--exclude-standard", "*.cpp", "*.asc"], cwd=ROOT, text=True
@@ -108,7 +114,10 @@ def main() -> int:
             )
 
         def passes(source: Path) -> bool:
-            flags = ["-p", str(scratch)] if source in built else flags_for_users_code(source, scratch)
+            if source.is_relative_to(ROOT / "python/asctwin/npu"):
+                flags = flags_for_pytorch()
+            else:
+                flags = ["-p", str(scratch)] if source in built else flags_for_users_code(source, scratch)
             result = subprocess.run(
                 ["clang-tidy", "--quiet", source, *flags], capture_output=True, text=True, errors="replace", check=False
             )

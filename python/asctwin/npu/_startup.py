@@ -1,0 +1,65 @@
+"""Loads the device on first use, and keeps the seed until then."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+
+import torch
+
+from asctwin import toolkit_home
+from asctwin.npu import _dormancy, _registration
+
+_lock = threading.RLock()
+_generator: torch.Generator | None = None
+_early_seed: int | None = None
+
+
+def runtime() -> ctypes.CDLL:
+    return ctypes.CDLL(str(toolkit_home() / "lib64/libascendcl.so"))
+
+
+def is_initialized() -> bool:
+    return _generator is not None
+
+
+def initialize() -> None:
+    global _generator
+    if _generator is not None:
+        return
+    with _lock:
+        if _generator is not None:
+            return
+        _registration.register()
+        from asctwin.npu import _autocast, _build, _recurrent
+
+        runtime()
+        torch.ops.load_library(str(_build.built_library()))
+        # The first use may come while PyTorch is tracing.
+        with torch._C._DisableTorchDispatch(), torch._C.DisableTorchFunction():
+            generator = torch.ops.asctwin_npu.start()
+        if _early_seed is None:
+            generator.seed()
+        else:
+            generator.manual_seed(_early_seed)
+        _autocast.register()
+        _recurrent.register()
+        _dormancy.end()
+        _generator = generator
+
+
+def default_generator() -> torch.Generator:
+    initialize()
+    return _generator
+
+
+def set_seed(seed: int | None) -> None:
+    """None takes a random one. `torch.manual_seed` comes here, so this must not load the device."""
+    global _early_seed
+    with _lock:
+        if _generator is None:
+            _early_seed = seed
+        elif seed is None:
+            _generator.seed()
+        else:
+            _generator.manual_seed(seed)

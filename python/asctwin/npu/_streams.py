@@ -1,0 +1,49 @@
+"""Streams and events. All streams run their work at once and in order, on aclrt's default stream."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+
+from asctwin.npu._devices import Device, set_device
+
+
+class Stream(torch.Stream):  # type: ignore[misc]
+    npu_stream = 0
+    """The aclrtStream to launch kernels on."""
+
+    def __new__(cls, device: Device = None, priority: int = 0, **identity: int) -> Any:
+        set_device(device)
+        return super().__new__(cls, **identity) if identity else super().__new__(cls, "npu:0", priority=priority)
+
+
+class Event(torch.Event):  # type: ignore[misc]
+    def __new__(cls, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> Any:
+        if interprocess:
+            raise NotImplementedError("npu events cannot be shared between processes")
+        set_device(None)
+        return super().__new__(cls, "npu:0", enable_timing=enable_timing, blocking=blocking)
+
+
+def _numbered(number: int, device: Device) -> Stream:
+    return Stream(device, stream_id=number, device_index=0, device_type=int(torch._C._autograd.DeviceType.PrivateUse1))
+
+
+def default_stream(device: Device = None) -> Stream:
+    return _numbered(0, device)
+
+
+def current_stream(device: Device = None) -> Stream:
+    set_device(device)
+    return _numbered(torch.accelerator.current_stream().stream_id, device)
+
+
+def set_stream(stream: Stream | None) -> None:
+    if stream is not None:
+        torch.accelerator.set_stream(stream)
+
+
+def stream(stream: Stream | None) -> AbstractContextManager[Any]:
+    return nullcontext() if stream is None else stream

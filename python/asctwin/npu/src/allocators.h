@@ -1,0 +1,136 @@
+// Device and pinned memory. Nothing is cached, so that the checker knows the bounds and lifetime of each tensor.
+#pragma once
+
+#include <c10/core/CachingDeviceAllocator.h>
+#include <c10/core/Storage.h>
+
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "runtime.h"
+
+namespace asctwin::npu {
+
+class DeviceAllocator final : public c10::DeviceAllocator {
+ public:
+  // Never destroyed: tensors are freed from static destructors too.
+  static DeviceAllocator& Instance() {
+    static auto& allocator = *new DeviceAllocator;
+    return allocator;
+  }
+
+  c10::DataPtr allocate(size_t bytes) override {
+    Require(EnterContext());
+    void* address = nullptr;
+    if (bytes != 0) {
+      const aclError code = aclrtMalloc(&address, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
+      TORCH_CHECK_WITH(OutOfMemoryError, code == ACL_SUCCESS, "npu out of memory: ", RecentError());
+      const std::lock_guard lock(mutex_);
+      sizes_[address] = bytes;
+      bytesInUse_.increase(bytes);
+    }
+    return {address, address, &Free, TheDevice()};
+  }
+
+  c10::DeleterFnPtr raw_deleter() const override { return &Free; }
+  void copy_data(void* to, const void* from, size_t bytes) const override { CopyBytes(to, from, bytes); }
+  bool initialized() override { return true; }
+  void emptyCache(c10::MempoolId_t) override {}
+  void recordStream(const c10::DataPtr&, c10::Stream) override {}
+
+  c10::CachingDeviceAllocator::DeviceStats getDeviceStats(c10::DeviceIndex index) override {
+    RequireIndex(index);
+    constexpr auto kAll = static_cast<size_t>(c10::CachingAllocator::StatType::AGGREGATE);
+    c10::CachingDeviceAllocator::DeviceStats stats;
+    const std::lock_guard lock(mutex_);
+    stats.allocated_bytes[kAll] = stats.reserved_bytes[kAll] = bytesInUse_;
+    stats.active_bytes[kAll] = stats.requested_bytes[kAll] = bytesInUse_;
+    return stats;
+  }
+
+  void resetAccumulatedStats(c10::DeviceIndex) override {
+    const std::lock_guard lock(mutex_);
+    bytesInUse_.reset_accumulated();
+  }
+
+  void resetPeakStats(c10::DeviceIndex) override {
+    const std::lock_guard lock(mutex_);
+    bytesInUse_.reset_peak();
+  }
+
+  std::pair<size_t, size_t> getMemoryInfo(c10::DeviceIndex index) override {
+    RequireIndex(index);
+    size_t free = 0, total = 0;
+    Require(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
+    return {free, total};
+  }
+
+ private:
+  static void Free(void* address) {
+    if (address == nullptr) return;
+    {
+      DeviceAllocator& self = Instance();
+      const std::lock_guard lock(self.mutex_);
+      self.bytesInUse_.decrease(self.sizes_.extract(address).mapped());
+    }
+    JoinStream();
+    aclrtFree(address);
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<void*, size_t> sizes_;
+  c10::CachingAllocator::Stat bytesInUse_;
+};
+
+class PinnedAllocator final : public c10::Allocator {
+ public:
+  static PinnedAllocator& Instance() {
+    static auto& allocator = *new PinnedAllocator;
+    return allocator;
+  }
+
+  c10::DataPtr allocate(size_t bytes) override {
+    void* address = nullptr;
+    if (bytes != 0) {
+      Require(aclrtMallocHost(&address, bytes));
+      const std::lock_guard lock(mutex_);
+      sizes_[reinterpret_cast<uintptr_t>(address)] = bytes;
+    }
+    return {address, address, &Free, c10::DeviceType::CPU};
+  }
+
+  c10::DeleterFnPtr raw_deleter() const override { return &Free; }
+  void copy_data(void* to, const void* from, size_t bytes) const override { default_copy_data(to, from, bytes); }
+
+  bool Holds(const void* pointer) {
+    const auto address = reinterpret_cast<uintptr_t>(pointer);
+    const std::lock_guard lock(mutex_);
+    auto block = sizes_.upper_bound(address);
+    return block != sizes_.begin() && (--block, address - block->first < block->second);
+  }
+
+ private:
+  static void Free(void* address) {
+    if (address == nullptr) return;
+    {
+      const std::lock_guard lock(Instance().mutex_);
+      Instance().sizes_.erase(reinterpret_cast<uintptr_t>(address));
+    }
+    JoinStream();
+    aclrtFreeHost(address);
+  }
+
+  std::mutex mutex_;
+  std::map<uintptr_t, size_t> sizes_;
+};
+
+inline void ResizeStorage(const c10::Storage& storage, size_t bytes) {
+  TORCH_CHECK(storage.resizable(), "Trying to resize storage that is not resizable");
+  c10::DataPtr resized = DeviceAllocator::Instance().allocate(bytes);
+  CopyBytes(resized.get(), storage.data(), std::min(bytes, storage.nbytes()));
+  storage.set_data_ptr_noswap(std::move(resized));
+  storage.set_nbytes(bytes);
+}
+
+}  // namespace asctwin::npu
