@@ -15,18 +15,14 @@ Device = Union[torch.device, str, int, None]
 
 def require_device(device: Device) -> None:
     """None and negative indices stand for the current device."""
-    if isinstance(device, (str, torch.device)):
-        device = torch.device(device)
-        if device.type != "npu":
-            raise ValueError(f"expected an npu device, but got {device}")
-        device = device.index
-    if device is not None and device > 0:
-        raise RuntimeError(f"asctwin has one device, npu:0, but got npu:{device}")
-
-
-def use_device(device: Device) -> None:
-    require_device(device)
-    _startup.initialize()
+    if device is None or isinstance(device, int):
+        index = device
+    elif torch.device(device).type == "npu":
+        index = torch.device(device).index
+    else:
+        raise ValueError(f"expected an npu device, but got {device}")
+    if index is not None and index > 0:
+        raise RuntimeError(f"asctwin has one device, npu:0, but got npu:{index}")
 
 
 def is_available() -> bool:
@@ -43,7 +39,8 @@ def current_device() -> int:
 
 def set_device(device: Device) -> None:
     """Also gives the calling thread an aclrt context."""
-    use_device(device)
+    require_device(device)
+    _startup.initialize()
     torch.accelerator.set_device_index(0)
 
 

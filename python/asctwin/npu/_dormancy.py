@@ -1,4 +1,4 @@
-"""Naming a device makes it PyTorch's accelerator. Until it is first used, PyTorch gets the answers that it had before."""
+"""Naming a device makes it PyTorch's accelerator. Until it is first used, PyTorch gets its earlier answers."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ def begin() -> None:
     """Must come before the device is named."""
     accelerator, accelerator_or_cpu = torch._C._accelerator_getAccelerator(), torch._C._get_accelerator()
     available_type, pin_memory = torch._utils._get_available_device_type, torch.Tensor.pin_memory
+    activities = torch.autograd._supported_activities
 
     def available_type_but_npu() -> object:
         name = available_type()
@@ -35,6 +36,8 @@ def begin() -> None:
     # DataParallel would move a CPU model to the device.
     for module in (torch._utils, sys.modules["torch.nn.parallel.data_parallel"]):
         _replace(module, "_get_available_device_type", available_type_but_npu)
+    # A profile that includes the device would load it.
+    _replace(torch.autograd, "_supported_activities", lambda: activities() - {torch.profiler.ProfilerActivity.PrivateUse1})
     # Pinning is a use of the device, of which PyTorch does not tell it.
     _replace(torch.Tensor, "pin_memory", initialize_and_pin)
 

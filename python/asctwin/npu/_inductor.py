@@ -4,13 +4,32 @@ from __future__ import annotations
 
 from typing import Any
 
+import torch
+from torch._dynamo import device_interface
 from torch._inductor.codegen import common, cpp, cpu_device_op_overrides, wrapper
+
+from asctwin.npu._devices import synchronize
 
 Scheduling = cpp.CppScheduling
 
 
 class PythonWrapperCodegen(wrapper.PythonWrapperCodegen):  # type: ignore[misc]
-    pass
+    """Inductor uses this only for graphs with npu tensors in them."""
+
+    @staticmethod
+    def create(is_subgraph: bool, *subgraph: Any, **options: Any) -> Any:
+        return _SubgraphCodegen(*subgraph, **options) if is_subgraph else PythonWrapperCodegen()
+
+    def _generate_kernel_call_helper(self, kernel_name: str, call_args: list[str], **options: Any) -> None:
+        on_device = options["device"].type == "npu"
+        super()._generate_kernel_call_helper(kernel_name, call_args, **{**options, "device": torch.device("cpu")})
+        for argument, cpp_type in zip(call_args, options["arg_types"]):
+            if on_device and not cpp_type.startswith("const "):
+                self.writeline(f"torch.ops.asctwin_npu.note_written.default({argument})")
+
+
+class _SubgraphCodegen(PythonWrapperCodegen, wrapper.SubgraphPythonWrapperCodegen):  # type: ignore[misc]
+    """For the branches of `torch.cond` and its kin."""
 
 
 class CppWrapperCodegen:
@@ -21,4 +40,10 @@ class CppWrapperCodegen:
 
 WrapperFxCodegen = CppWrapperCodegen
 
+
+class _Interface(device_interface.CpuInterface):  # type: ignore[misc]
+    synchronize = staticmethod(synchronize)
+
+
+device_interface.register_interface_for_device("npu", _Interface)
 common.register_device_op_overrides("npu", cpu_device_op_overrides.CpuDeviceOpOverrides())

@@ -28,7 +28,9 @@ class Event(torch.Event):  # type: ignore[misc]
 
 
 def _numbered(number: int, device: Device) -> Stream:
-    return Stream(device, stream_id=number, device_index=0, device_type=int(torch._C._autograd.DeviceType.PrivateUse1))
+    device_type = int(torch._C._autograd.DeviceType.PrivateUse1)
+    stream: Stream = Stream(device, stream_id=number, device_index=0, device_type=device_type)
+    return stream
 
 
 def default_stream(device: Device = None) -> Stream:

@@ -6,7 +6,6 @@ from importlib.util import module_from_spec
 from typing import Any
 
 import torch
-
 from asctwin.npu import _registration
 
 

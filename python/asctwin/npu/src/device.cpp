@@ -82,7 +82,7 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("record_stream", RecordStream);
   library.impl("_has_compatible_shallow_copy_type", CanShareDescription);
   Implement<RunAsItIs>(library, {"as_strided", "view", "_reshape_alias", "unfold", "view_as_real", "view_as_complex",
-                                 "is_set_to", "set_.source_Tensor", "set_.source_Storage", "native_dropout"});
+                                 "is_set_to", "set_.source_Tensor", "set_.source_Storage", "native_dropout", "_efficientzerotensor"});
   Implement<RunAndGrow>(library, {"resize_", "set_.source_Storage_storage_offset"});
   // These have kernels for any device, which would refuse this one, or round otherwise than the CPU's.
   Implement<RunOnHost>(
