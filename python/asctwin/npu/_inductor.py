@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch._dynamo import device_interface
+from torch._inductor import scheduler
 from torch._inductor.codegen import common, cpp, cpu_device_op_overrides, wrapper
 
 from asctwin.npu._devices import synchronize
@@ -45,5 +46,12 @@ class _Interface(device_interface.CpuInterface):  # type: ignore[misc]
     synchronize = staticmethod(synchronize)
 
 
+def _uses_cpu_back_end(node: Any) -> bool:
+    device = node.get_device()
+    return device is not None and device.type in ("cpu", "npu")
+
+
+# The scheduler asks this before transformations that only Triton's loops can take.
+scheduler.BaseSchedulerNode.is_cpu = _uses_cpu_back_end
 device_interface.register_interface_for_device("npu", _Interface)
 common.register_device_op_overrides("npu", cpu_device_op_overrides.CpuDeviceOpOverrides())

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.machinery import PathFinder
 from importlib.metadata import entry_points
 
 import torch
 
-from asctwin.npu import _dormancy
+from asctwin.npu import _dormancy, _vendor_package
 
 OLDEST_PYTORCH = (2, 10)
 # A build for CUDA or ROCm is common on machines without a GPU. Asking the driver would be slow, and would spoil fork.
@@ -18,37 +17,28 @@ GPU_DRIVER_FILES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 _registered = False
 
 
-def find_real_torch_npu() -> str | None:
-    """The entry of sys.path that holds a torch_npu other than a stand-in of asctwin's."""
-    for folder in sys.path:
-        if os.path.normpath(folder).endswith(os.path.join("asctwin", "compat")):
-            continue
-        spec = PathFinder.find_spec("torch_npu", [folder])
-        if spec is not None and spec.origin is not None:
-            return folder
-    return None
-
-
 def _obstacle() -> str | None:
     if tuple(int(part) for part in torch.__version__.split(".")[:2]) < OLDEST_PYTORCH:
         return f"it needs PyTorch {'.'.join(map(str, OLDEST_PYTORCH))} or later, but this is {torch.__version__}"
-    if (folder := find_real_torch_npu()) is not None:
-        return f"the real torch_npu is installed in {folder or os.curdir}"
+    if (real := _vendor_package.find()) is not None:
+        return f"the real torch_npu is installed, as {real.origin}"
     if (name := torch._C._get_privateuse1_backend_name()) != "privateuseone":
         return f"PyTorch has room for one added device, and another backend has taken it as '{name}'"
     return None
 
 
-def _would_displace_a_device() -> bool:
-    """A named PrivateUse1 device outranks every other accelerator, and cannot be taken back."""
-    if any(not entry.value.startswith("asctwin.") for entry in entry_points(group="torch.backends")):
-        return True
+def _has_other_backend() -> bool:
+    return any(not entry.value.startswith("asctwin.") for entry in entry_points(group="torch.backends"))
+
+
+def _has_other_accelerator() -> bool:
     accelerator = torch._C._accelerator_getAccelerator()
     return accelerator is not None and (accelerator.type != "cuda" or any(map(os.path.exists, GPU_DRIVER_FILES)))
 
 
 def register_if_harmless() -> None:
-    if not _registered and _obstacle() is None and not _would_displace_a_device():
+    """A named PrivateUse1 device outranks every other accelerator, and cannot be taken back."""
+    if not (_registered or _obstacle() or _has_other_accelerator() or _has_other_backend()):
         register()
 
 
@@ -60,7 +50,8 @@ def register() -> None:
         raise RuntimeError(f"asctwin's npu device is not available: {obstacle}")
     from asctwin.npu import device_module
 
-    _dormancy.begin()
+    if not _has_other_accelerator():
+        _dormancy.begin()
     torch.utils.rename_privateuse1_backend("npu")
     torch._register_device_module("npu", device_module)
     torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
+import os
 import threading
 
 import torch
@@ -21,6 +23,12 @@ def runtime() -> ctypes.CDLL:
 
 def is_initialized() -> bool:
     return _generator is not None
+
+
+def _drain_autograd(process: int) -> None:
+    # A forked child has no autograd thread.
+    if os.getpid() == process:
+        torch.ops.asctwin_npu.drain()
 
 
 def initialize() -> None:
@@ -44,6 +52,7 @@ def initialize() -> None:
             generator.manual_seed(_early_seed)
         _autocast.register()
         _recurrent.register()
+        atexit.register(_drain_autograd, os.getpid())
         _dormancy.end()
         _generator = generator
 

@@ -19,12 +19,19 @@ class Stream(torch.Stream):  # type: ignore[misc]
         return super().__new__(cls, **identity) if identity else super().__new__(cls, "npu:0", priority=priority)
 
 
-class Event(torch.Event):  # type: ignore[misc]
+class _EventType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return isinstance(instance, torch.Event) and instance.device.type == "npu"
+
+
+class Event(metaclass=_EventType):
+    """Makes plain `torch.Event`s, whose methods refuse a subclass."""
+
     def __new__(cls, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> Any:
         if interprocess:
             raise NotImplementedError("npu events cannot be shared between processes")
         set_device(None)
-        return super().__new__(cls, "npu:0", enable_timing=enable_timing, blocking=blocking)
+        return torch.Event("npu:0", enable_timing=enable_timing, blocking=blocking)
 
 
 def _numbered(number: int, device: Device) -> Stream:

@@ -1,28 +1,24 @@
 """Stands in for the vendor's torch_npu, whose import scripts use to get the `npu` device."""
 
 import sys
-from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from typing import Any
 
-import torch
-from asctwin.npu import _registration
+from asctwin.npu import _vendor_package
 
 
 def __getattr__(name: str) -> Any:
     raise AttributeError(f"asctwin's stand-in for torch_npu does not implement torch_npu.{name}")
 
 
-def _give_way_to(folder: str) -> None:
-    spec = PathFinder.find_spec(__name__, [folder])
-    assert spec is not None and spec.loader is not None
-    sys.modules[__name__] = module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[__name__])
-
-
-if (_real := _registration.find_real_torch_npu()) is not None:
-    _give_way_to(_real)
+if (_real := _vendor_package.find()) is not None and _real.loader is not None:
+    # It is later on the path. PyTorch must not be imported yet, since its entry point for it would find this module.
+    sys.modules[__name__] = module_from_spec(_real)
+    _real.loader.exec_module(sys.modules[__name__])
 else:
+    import torch
+    from asctwin.npu import _registration
+
     try:
         _registration.register()
     except RuntimeError as error:

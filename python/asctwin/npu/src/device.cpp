@@ -59,6 +59,8 @@ void Start(const c10::OperatorHandle&, torch::jit::Stack* stack) {
   stack->emplace_back(Generator::Default());
 }
 
+void Drain(const c10::OperatorHandle&, torch::jit::Stack*) { AutogradThread::Drain(); }
+
 void NoteKernelOutput(const c10::OperatorHandle&, torch::jit::Stack* stack) {
   const at::Tensor tensor = torch::jit::pop(*stack).toTensor();
   if (IsOnDevice(tensor)) NoteTensorWritten(tensor);
@@ -68,8 +70,10 @@ void NoteKernelOutput(const c10::OperatorHandle&, torch::jit::Stack* stack) {
 
 TORCH_LIBRARY(asctwin_npu, library) {
   library.def("start() -> Generator");
+  library.def("drain() -> ()");
   library.def("note_written(Tensor tensor) -> ()");
   Implement<Start>(library, {"start"});
+  Implement<Drain>(library, {"drain"});
   Implement<NoteKernelOutput>(library, {"note_written"});
 }
 
@@ -81,8 +85,9 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("_local_scalar_dense", Item);
   library.impl("record_stream", RecordStream);
   library.impl("_has_compatible_shallow_copy_type", CanShareDescription);
-  Implement<RunAsItIs>(library, {"as_strided", "view", "_reshape_alias", "unfold", "view_as_real", "view_as_complex",
-                                 "is_set_to", "set_.source_Tensor", "set_.source_Storage", "native_dropout", "_efficientzerotensor"});
+  Implement<RunAsItIs>(
+      library, {"as_strided", "view", "_reshape_alias", "unfold", "view_as_real", "view_as_complex", "is_set_to",
+                "set_.source_Tensor", "set_.source_Storage", "native_dropout", "_efficientzerotensor"});
   Implement<RunAndGrow>(library, {"resize_", "set_.source_Storage_storage_offset"});
   // These have kernels for any device, which would refuse this one, or round otherwise than the CPU's.
   Implement<RunOnHost>(

@@ -88,8 +88,9 @@ inline void NoteTensorWritten(const at::Tensor& tensor) {
 }
 
 inline bool HaveSameBytes(const at::Tensor& a, const at::Tensor& b) {
-  return !a._is_zerotensor() && !b._is_zerotensor() && a.dtype() == b.dtype() && a.sizes() == b.sizes() && a.strides() == b.strides() &&
-         a.is_non_overlapping_and_dense() && a.is_conj() == b.is_conj() && a.is_neg() == b.is_neg();
+  return !a._is_zerotensor() && !b._is_zerotensor() && a.dtype() == b.dtype() && a.sizes() == b.sizes() &&
+         a.strides() == b.strides() && a.is_non_overlapping_and_dense() && a.is_conj() == b.is_conj() &&
+         a.is_neg() == b.is_neg();
 }
 
 inline at::Tensor& Copy(at::Tensor& to, const at::Tensor& from, bool /*nonBlocking*/) {
