@@ -56,3 +56,7 @@ def test_a_wheel_built_from_a_git_url_runs_an_operator(asctwin, tmp_path):
     asctwin.program(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     asctwin.program(*pip, "--python", tmp_path / "venv/bin/python", "install", *tmp_path.glob("asctwin-*.whl"))
     assert_runs_an_operator(asctwin, tmp_path / "venv/bin/asctwin", tmp_path)
+    (site,) = tmp_path.glob("venv/lib/*/site-packages")
+    assert (site / "asctwin/npu/src/device.cpp").exists() and not (site / "torch_npu").exists()
+    finds_the_stand_in = "import importlib.util, sys; sys.exit(importlib.util.find_spec('torch_npu') is None)"
+    asctwin.program(tmp_path / "venv/bin/python", "-I", "-c", finds_the_stand_in)
