@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(asctwin VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ASCTWIN_TESTS "Build the tests" OFF)
+option(ASCTWIN_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -59,6 +60,9 @@ target_compile_options(asctwin_hostops PRIVATE -ftree-vectorize)
 
 include(cmake/Graphs.cmake)
 include(cmake/Library.cmake)
+if(ASCTWIN_PYTHON)
+  include(cmake/Python.cmake)
+endif()
 
 # This makes thread-local variables quick. A library that Python loads gets about a kilobyte for them, so keep them small.
 target_compile_options(asctwin_device PRIVATE -ftls-model=initial-exec)

@@ -7,8 +7,9 @@ demo: build
 	scripts/demo.sh
 
 setup: build
-	cmake --build build -j $(JOBS) --target library
 	scripts/install-python.sh
+	cmake -S . -B build -DASCTWIN_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(PYTHON)"
+	cmake --build build -j $(JOBS) --target library _native
 
 test: setup
 	cmake --build build -j $(JOBS)
@@ -20,6 +21,7 @@ bench: setup
 	$(PYTHON) benchmarks/compare.py
 	ASCTWIN_SOC=910B $(PYTHON) benchmarks/library.py
 	ASCTWIN_SOC=950 $(PYTHON) benchmarks/library.py
+	$(PYTHON) benchmarks/python_calls.py
 
 lint: setup
 	scripts/lint.sh

@@ -2,7 +2,7 @@
 # Installs the system packages that are missing. Without apt, it names them.
 set -euo pipefail
 
-packages=(g++ clang clang-format clang-tidy cmake ninja-build pkg-config gdb git python3 python3-venv
+packages=(g++ clang clang-format clang-tidy cmake ninja-build pkg-config gdb git python3 python3-dev python3-venv
   libhwy-dev libboost-context-dev libfmt-dev libcli11-dev nlohmann-json3-dev libdw-dev libxxhash-dev libgtest-dev)
 
 if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

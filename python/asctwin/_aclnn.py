@@ -1,4 +1,4 @@
-"""Calls aclnn functions through ctypes, as a C program would. The library's tests and benchmarks stand on this."""
+"""Calls aclnn functions through ctypes, as a C program would."""
 
 from __future__ import annotations
 
@@ -22,11 +22,14 @@ Pointer = ctypes.c_void_p
 Size = ctypes.c_uint64
 
 
-class AclError(Exception):
+class AclError(RuntimeError):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.message} (error {self.code})"
 
 
 @dataclass
@@ -86,6 +89,9 @@ class Acl:
     def call(self, name: str, *arguments: object) -> None:
         """Both phases, and a synchronise."""
         size, executor = Size(), Pointer()
+        # Each thread needs a context, and autograd has threads of its own.
+        if self.library.aclrtGetCurrentContext(ctypes.byref(Pointer())) != 0:
+            self.require(self.library.aclrtSetDevice(0))
         with ExitStack() as stack:
             converted = [self._convert(argument, stack) for argument in arguments]
             first_phase = getattr(self.functions, f"{name}GetWorkspaceSize")

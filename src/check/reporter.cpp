@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <sstream>
+#include <utility>
 
 #include "device/error.h"
 #include "device/files.h"
@@ -16,6 +17,8 @@ namespace {
 
 // The report file still gets them all.
 constexpr size_t kMostPrinted = 50;
+
+__thread CheckScope* currentScope;
 
 bool UsesColour() { return isatty(STDERR_FILENO) != 0 && !Environment("NO_COLOR") && Environment("TERM") != "dumb"; }
 
@@ -56,6 +59,25 @@ void FaultList::Add(Fault fault, uint64_t count) {
   entries_[entry->second].count += count;
 }
 
+FindingList::Added FindingList::Add(const Finding& finding, uint64_t count) {
+  const auto [known, isNew] = byIdentity_.try_emplace(finding.Identity(), findings_.size());
+  if (isNew) findings_.push_back(finding);
+  Finding& kept = findings_[known->second];
+  const bool replaces = finding.fault.severity > kept.fault.severity;
+  if (replaces) kept = finding;
+  if (finding.fault.severity == kept.fault.severity) {
+    kept.count += count;
+    if (finding.fault.core != Fault::kHost) kept.cores.insert(finding.fault.core);
+  }
+  return {known->second, isNew || replaces};
+}
+
+CheckScope::CheckScope(CheckMode mode) : mode(mode), outer_(std::exchange(currentScope, this)) {}
+
+CheckScope::~CheckScope() { currentScope = outer_; }
+
+CheckMode Reporter::Mode() const { return currentScope != nullptr ? currentScope->mode : mode_; }
+
 Reporter& Reporter::Instance() {
   static Reporter& reporter = *new Reporter;
   return reporter;
@@ -71,7 +93,7 @@ Reporter::Reporter()
 }
 
 void Reporter::WriteReport() const {
-  if (reportPath_) WriteFile(*reportPath_, ToJson(findings_));
+  if (reportPath_) WriteFile(*reportPath_, ToJson(findings_.All()));
 }
 
 std::optional<std::string> Reporter::Submit(const FaultList& faults) {
@@ -84,26 +106,21 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
     if (std::any_of(suppressions_.begin(), suppressions_.end(),
                     [&](const Suppression& rule) { return rule.Covers(finding); }))
       continue;
-    const auto [known, isNew] = byIdentity_.try_emplace(finding.Identity(), findings_.size());
-    const size_t index = known->second;
-    if (isNew) findings_.push_back(finding);
-    // An error at a line takes the place of a warning there.
-    const bool replaces = fault.severity > findings_[index].fault.severity;
-    if (replaces) findings_[index] = finding;
-    if (isNew || replaces) fresh.insert(index);
-    if (fault.severity < findings_[index].fault.severity) continue;
-    findings_[index].count += count;
-    if (fault.core != Fault::kHost) findings_[index].cores.insert(fault.core);
+    const auto [index, isFresh] = findings_.Add(finding, count);
+    if (currentScope != nullptr)
+      currentScope->findings.Add(finding, count);
+    else if (isFresh)
+      fresh.insert(index);
     if (fault.severity == Severity::Error && !firstError) firstError = index;
   }
 
   std::fflush(stdout);
   for (const size_t index : fresh) {
-    if (index < kMostPrinted) fmt::print(stderr, "{}", findings_[index].Render(UsesColour()));
+    if (index < kMostPrinted) fmt::print(stderr, "{}", findings_.All()[index].Render(UsesColour()));
     if (index == kMostPrinted) fmt::print(stderr, "asctwin: further findings go only to the report file\n");
   }
   WriteReport();
-  return firstError ? std::optional(findings_[*firstError].Render(false)) : std::nullopt;
+  return firstError ? std::optional(findings_.All()[*firstError].Render(false)) : std::nullopt;
 }
 
 std::optional<std::string> Reporter::Submit(Fault fault) {
@@ -114,7 +131,7 @@ std::optional<std::string> Reporter::Submit(Fault fault) {
 
 int Reporter::ErrorCount() const {
   const std::lock_guard lock(mutex_);
-  return static_cast<int>(std::count_if(findings_.begin(), findings_.end(), [](const Finding& finding) {
+  return static_cast<int>(std::count_if(findings_.All().begin(), findings_.All().end(), [](const Finding& finding) {
     return finding.fault.severity == Severity::Error;
   }));
 }

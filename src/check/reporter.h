@@ -42,12 +42,43 @@ class FaultList {
   std::map<std::tuple<FaultKind, Severity, int, Site, Site, std::string>, size_t> index_;
 };
 
+// Findings in the order that they first happened, with the repeats at one source line folded in.
+class FindingList {
+ public:
+  struct Added {
+    size_t index;
+    bool isFresh;  // It is new, or an error that has taken the place of a warning.
+  };
+
+  Added Add(const Finding& finding, uint64_t count);
+  const std::vector<Finding>& All() const { return findings_; }
+
+ private:
+  std::vector<Finding> findings_;
+  std::map<std::string, size_t> byIdentity_;
+};
+
+// While it lives, this thread's calls are checked in a mode of its own, and their findings come here and not to stderr.
+class CheckScope {
+ public:
+  explicit CheckScope(CheckMode mode);
+  ~CheckScope();
+  CheckScope(const CheckScope&) = delete;
+  CheckScope& operator=(const CheckScope&) = delete;
+
+  const CheckMode mode;
+  FindingList findings;
+
+ private:
+  CheckScope* outer_;
+};
+
 class Reporter {
  public:
   // Reads ASCTWIN_CHECK, ASCTWIN_REPORT and ASCTWIN_SUPPRESS on first use, and starts the report file.
   static Reporter& Instance();
 
-  CheckMode Mode() const { return mode_; }
+  CheckMode Mode() const;
 
   // Returns the text of the first error among them that is not suppressed.
   std::optional<std::string> Submit(const FaultList& faults);
@@ -63,8 +94,7 @@ class Reporter {
   std::vector<Suppression> suppressions_;
 
   mutable std::mutex mutex_;
-  std::vector<Finding> findings_;
-  std::map<std::string, size_t> byIdentity_;
+  FindingList findings_;
 };
 
 }  // namespace asctwin

@@ -116,14 +116,8 @@ int CallCommand(const Options& options) {
   ApplyChip(options);
   ApplyChecking(options);
   FileCall call = options.call;
-  fs::path folder = options.folder;
-  if (const fs::path package = fs::exists(folder) ? fs::path() : FindPackageWith(options.folder); !package.empty()) {
-    call.operatorName = options.folder;
-    folder = package;
-  }
-  const auto source = IsPackage(folder) ? OpenPackage(folder, options.debug)
-                                        : std::make_unique<OperatorSource>(
-                                              Project::Discover(folder, Paths(options.includes)), options.debug);
+  const auto [source, operatorName] = OpenNamed(options.folder, Paths(options.includes), options.debug);
+  if (!operatorName.empty()) call.operatorName = operatorName;
   const bool completed = CallOnFiles(*source, call);
   return !completed || (options.check == "error" && Reporter::Instance().ErrorCount() != 0) ? kExitFinding : 0;
 }

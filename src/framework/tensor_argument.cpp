@@ -15,6 +15,11 @@ constexpr double kMostElements = 0x1p52;
 // Calls visit(address in the view, offset in the dense order, bytes) for each run of neighbouring elements.
 template <class Visit>
 void ForEachRun(const TensorArgument& tensor, Visit visit) {
+  // Only such a tensor can have elements below a byte.
+  if (tensor.IsContiguous() && tensor.Count() != 0) {
+    visit(tensor.Data(), 0, tensor.Bytes());
+    return;
+  }
   const uint64_t size = BytesOf(tensor.type);
   size_t outer = tensor.shape.size();
   uint64_t run = 1;

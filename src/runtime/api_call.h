@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "asctwin/acl/base.h"
+#include "asctwin/acl/host_writes.h"
 #include "asctwin/device/instructions.h"
 #include "device/error.h"
 #include "device/fault.h"
@@ -43,8 +44,6 @@ T& NotNull(T* pointer, std::string_view name, int code = 0) {
   if (pointer == nullptr) throw Error("{} must not be null", name).WithCode(code);
   return *pointer;
 }
-
-bool IsChecking();
 
 // Reports that the current call got a handle that is not live, and throws.
 [[noreturn]] void RefuseHandle(const void* handle, std::string_view what, Site destroyedAt, int code);

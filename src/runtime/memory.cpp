@@ -188,14 +188,14 @@ void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
 
 DeviceBuffer AllocateOnDevice(uint64_t bytes) {
   GlobalMemory& memory = GlobalMemory::Instance();
-  if (IsChecking()) memory.SetGap(kGapWhileChecking);
+  memory.SetGap(IsChecking() ? kGapWhileChecking : 0);
   DeviceBuffer buffer(memory.Allocate(bytes, Capacity()));
   if (!buffer) {
     throw Error("cannot allocate {} bytes: {} has {}, of which {} are in use", bytes, CurrentChip().name, Capacity(),
                 memory.BytesInUse())
         .WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
   }
-  if (IsChecking()) UndefinedMemory::Instance().OnAllocated(RangeOf(buffer.get(), bytes), CurrentCall().site);
+  NoteUnwritten(buffer.get(), bytes);
   return buffer;
 }
 
@@ -204,6 +204,10 @@ DeviceBuffer CopyToDevice(const void* data, uint64_t bytes) {
   if (bytes != 0) std::memcpy(buffer.get(), data, bytes);
   NoteWritten(buffer.get(), bytes);
   return buffer;
+}
+
+void NoteUnwritten(const void* address, uint64_t bytes) {
+  if (IsChecking()) UndefinedMemory::Instance().OnAllocated(RangeOf(address, bytes), CurrentCall().site);
 }
 
 void NoteWritten(const void* address, uint64_t bytes) {

@@ -90,10 +90,14 @@ void Stream::Fail(Error error) {
 
 void Stream::FailNextSynchronize(Error error) { HostFailures().Fail(std::move(error)); }
 
+std::optional<Error> Stream::TakeFailure() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(failure_, std::nullopt);
+}
+
 void Stream::ThrowFailure() {
   for (Stream* stream : {this, &HostFailures()}) {
-    const std::lock_guard lock(stream->mutex_);
-    if (stream->failure_) throw Error(*std::exchange(stream->failure_, std::nullopt));
+    if (const auto failure = stream->TakeFailure()) throw Error(*failure);
   }
 }
 

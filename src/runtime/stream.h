@@ -24,6 +24,8 @@ class Stream {
   // The first failure stands until it is thrown.
   void Fail(Error error);
   void ThrowFailure();
+  // Only this stream's own.
+  std::optional<Error> TakeFailure();
   // For a failure of the host's own, which any stream passes on.
   static void FailNextSynchronize(Error error);
   // False after a failure, if the stream has been told to stop at one.

@@ -172,6 +172,15 @@ fs::path FindPackageWith(const std::string& operatorName, bool onlyBuiltIn) {
   return {};
 }
 
+NamedSource OpenNamed(const std::string& word, const std::vector<fs::path>& includes, bool debug) {
+  if (const fs::path package = fs::exists(word) ? fs::path() : FindPackageWith(word); !package.empty())
+    return {OpenPackage(package, debug), word};
+  if (IsPackage(word)) return {OpenPackage(word, debug)};
+  if (!fs::exists(word) && word.find('/') == std::string::npos)
+    throw Error("there is no folder {}, and no operator of that name in the library or ASCEND_CUSTOM_OPP_PATH", word);
+  return {std::make_unique<OperatorSource>(Project::Discover(word, includes), debug)};
+}
+
 BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options) {
   fs::path target = fs::weakly_canonical(fs::absolute(folder));
   if (!target.has_filename()) target = target.parent_path();

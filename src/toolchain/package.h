@@ -15,6 +15,13 @@ std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug =
 // The first package of ASCEND_CUSTOM_OPP_PATH, or else of the built-in library, that has this operator. Empty if none.
 fs::path FindPackageWith(const std::string& operatorName, bool onlyBuiltIn = false);
 
+// What a user means by a word: a project, a package, or an operator's name.
+struct NamedSource {
+  std::unique_ptr<OperatorSource> source;
+  std::string operatorName;  // Empty unless the word was one.
+};
+NamedSource OpenNamed(const std::string& word, const std::vector<fs::path>& includes, bool debug);
+
 struct PackageOptions {
   bool debug = false;
   bool allVariants = false;

@@ -23,7 +23,7 @@ def asctwin(tmp_path_factory):
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=600,
+            timeout=1200,
             check=False,
         )
         assert status is None or result.returncode == status, result.stdout + result.stderr

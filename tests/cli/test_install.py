@@ -52,11 +52,18 @@ def test_cmake_finds_the_installed_package(asctwin, prefix, tmp_path):
 def test_a_wheel_built_from_a_git_url_runs_an_operator(asctwin, tmp_path):
     # pip installs a URL by building this same wheel, so one build covers both ways.
     pip = [sys.executable, "-m", "pip"]
-    asctwin.program(*pip, "wheel", "--no-deps", "--no-cache-dir", "-w", tmp_path, f"git+{ROOT.as_uri()}")
+    # What is tested is the packaging, and optimising would double the time.
+    quick = ["--config-settings=cmake.build-type=Unoptimised", "--config-settings=install.strip=true"]
+    asctwin.program(*pip, "wheel", "--no-deps", "--no-cache-dir", *quick, "-w", tmp_path, f"git+{ROOT.as_uri()}")
     asctwin.program(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     asctwin.program(*pip, "--python", tmp_path / "venv/bin/python", "install", *tmp_path.glob("asctwin-*.whl"))
     assert_runs_an_operator(asctwin, tmp_path / "venv/bin/asctwin", tmp_path)
     (site,) = tmp_path.glob("venv/lib/*/site-packages")
     assert (site / "asctwin/npu/src/device.cpp").exists() and not (site / "torch_npu").exists()
-    finds_the_stand_in = "import importlib.util, sys; sys.exit(importlib.util.find_spec('torch_npu') is None)"
-    asctwin.program(tmp_path / "venv/bin/python", "-I", "-c", finds_the_stand_in)
+    script = """
+import asctwin, numpy, importlib.metadata, importlib.util
+print(asctwin.load("Relu6")(numpy.int32([9])), *(bool(importlib.util.find_spec(n)) for n in ("ops_rec", "torch_npu")))
+print(*sorted(entry.group for entry in importlib.metadata.distribution("asctwin").entry_points))
+"""
+    result = asctwin.program(tmp_path / "venv/bin/python", "-I", "-c", script, env=NO_COMPILER)
+    assert result.stdout.splitlines() == ["[6] True True", "console_scripts torch.backends"]

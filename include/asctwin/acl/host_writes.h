@@ -1,5 +1,4 @@
 // For code of asctwin's own that writes device memory through its address, as the PyTorch device does.
-// libascendcl defines both.
 #pragma once
 
 #include <cstdint>

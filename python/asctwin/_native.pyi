@@ -1,0 +1,29 @@
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The address, type, shape, strides (empty if it is contiguous), and what the memory holds.
+View = tuple[int, str, Sequence[int], Sequence[int], int]
+
+def device_bytes(count: int) -> NDArray[np.uint8]: ...
+def address_of(array: NDArray[Any]) -> int: ...
+
+class Operator:
+    def __init__(
+        self, word: str | os.PathLike[str], name: str, soc: str, includes: Sequence[str | os.PathLike[str]], debug: bool
+    ) -> None: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def soc(self) -> str: ...
+    def parameters(self) -> list[tuple[str, bool, bool, bool, bool, int | None, bool]]: ...
+    def attributes(self) -> list[tuple[str, str, bool, Any]]: ...
+    def infer(
+        self, views: list[list[View]], attributes: list[Any], counts: list[int]
+    ) -> list[list[tuple[str, list[int]]]]: ...
+    def run(
+        self, views: list[list[View]], attributes: list[Any], check: str
+    ) -> tuple[str, str, list[str], dict[int, list[int]]] | None: ...

@@ -1,0 +1,94 @@
+#include "python/direct_call.h"
+
+#include "device/global_memory.h"
+#include "framework/executor.h"
+#include "runtime/api_call.h"
+#include "runtime/memory.h"
+
+namespace asctwin {
+namespace {
+
+// The tensors of a call, as views of device memory.
+class Staging {
+ public:
+  Staging(const Operator& op, const DirectCall& direct, bool processChecks) : call(direct.call) {
+    for (size_t i = 0; i < call.tensors.size(); ++i) {
+      for (size_t member = 0; member < call.tensors[i].size(); ++member) {
+        TensorArgument& tensor = call.tensors[i][member];
+        if (tensor.hostValues || tensor.Count() == 0) continue;
+        const Contents contents = direct.contents[i][member];
+        if (!GlobalMemory::Instance().IsReserved(tensor.Data()))
+          tensor = CopyOf(tensor, contents, op.IsOutput(i)).onDevice;
+        else if (contents == Contents::Unwritten)
+          NoteUnwritten(tensor.Data(), tensor.Reach());
+        else if (contents == Contents::Written || !processChecks)
+          NoteWritten(tensor.Data(), tensor.Reach());
+      }
+    }
+  }
+
+  void WriteBack() const {
+    for (const Copy& copy : copies_) {
+      if (copy.isOutput) copy.original.CopyFrom(copy.memory.get());
+    }
+  }
+
+  Call call;
+
+ private:
+  struct Copy {
+    TensorArgument original;
+    TensorArgument onDevice;
+    DeviceBuffer memory;
+    bool isOutput = false;
+  };
+
+  // A view that is passed twice is still one tensor.
+  const Copy& CopyOf(const TensorArgument& tensor, Contents contents, bool isOutput) {
+    auto copy = std::find_if(copies_.begin(), copies_.end(), [&](const Copy& known) {
+      const TensorArgument& other = known.original;
+      return std::tie(other.storage, other.type, other.shape, other.strides) ==
+             std::tie(tensor.storage, tensor.type, tensor.shape, tensor.strides);
+    });
+    if (copy == copies_.end()) {
+      copy = copies_.insert(
+          copy, {tensor, TensorArgument::Dense(tensor.type, tensor.shape), AllocateOnDevice(tensor.Bytes())});
+      copy->onDevice.storage = copy->memory.get();
+      if (contents != Contents::Unwritten) tensor.CopyTo(copy->memory.get());
+    }
+    copy->isOutput |= isOutput;
+    return *copy;
+  }
+
+  std::vector<Copy> copies_;
+};
+
+}  // namespace
+
+DirectResult RunDirectly(std::shared_ptr<const Operator> op, DirectCall& direct, CheckMode mode) {
+  const bool processChecks = IsChecking();
+  CurrentCall() = {"a call from Python"};
+  DirectResult result;
+  {
+    const CheckScope scope(mode);
+    const Staging staging(*op, direct, processChecks);
+    Executor executor(op, staging.call);
+    const uint64_t bytes = executor.TilingResult().workspaceBytes;
+    static thread_local Stream stream(nullptr);
+    const bool completed = executor.Run(bytes != 0 ? AllocateOnDevice(bytes).get() : nullptr, bytes, stream).completed;
+    stream.JoinHost();
+    if (auto failure = stream.TakeFailure()) result.failure = failure->what();
+    result.findings = scope.findings.All();
+    if (completed) staging.WriteBack();
+    for (size_t i = op->InputCount(); i < direct.call.tensors.size(); ++i) {
+      if (op->Parameters()[i].shapeFromKernel) direct.call.tensors[i] = executor.Arguments().tensors[i];
+    }
+  }
+  // A process that checks has not seen the writes of a call that did not.
+  for (size_t i = op->InputCount(); mode == CheckMode::Off && i < direct.call.tensors.size(); ++i) {
+    for (const TensorArgument& output : direct.call.tensors[i]) NoteWritten(output.Data(), output.Reach());
+  }
+  return result;
+}
+
+}  // namespace asctwin
