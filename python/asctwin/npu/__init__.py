@@ -1,8 +1,6 @@
 """PyTorch's `npu` device. Importing this package does not import PyTorch, whose own import calls `autoload`."""
 
 import warnings
-from importlib import import_module
-from importlib.util import find_spec
 
 __all__ = ["autoload", "initialize"]
 
@@ -16,8 +14,9 @@ def autoload() -> None:
     except Exception as error:
         warnings.warn(f"asctwin could not register the npu device: {error!r}", stacklevel=2)
     try:
-        if find_spec("asctwin._namespace"):
-            import_module("asctwin._namespace").install()
+        from asctwin import _namespace
+
+        _namespace.install()
     except Exception as error:
         warnings.warn(f"asctwin could not register its operators: {error!r}", stacklevel=2)
 

@@ -1,0 +1,3 @@
+from ops_rec.ascendc import sequence
+
+__all__ = ["sequence"]
