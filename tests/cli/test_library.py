@@ -48,6 +48,16 @@ def test_a_users_package_outranks_the_library(asctwin, tmp_path):
     assert_same(load(tmp_path / "y.npy"), x[::-1] + 100)
 
 
+def test_a_packages_header_outranks_the_librarys_in_any_order(asctwin, tmp_path):
+    (tmp_path / "aclnn_celu.h").write_text("enum { MINE };\n")
+    (tmp_path / "user.c").write_text(
+        "#include <aclnn_celu.h>\n#include <aclnn_selu.h>\nint x = MINE + sizeof &aclnnSelu;\n"
+    )
+    folders = ["-I", asctwin.path.resolve().parents[1] / "include", "-I", tmp_path]
+    for compiler in ("gcc", "clang"):
+        asctwin.program(compiler, "-std=c99", "-pedantic", "-Werror", "-fsyntax-only", *folders, tmp_path / "user.c")
+
+
 def test_a_layer_that_does_not_compile(asctwin, tmp_path):
     project = shutil.copytree(PROJECTS / "layer", tmp_path / "project")
     source = project / "op_api/aclnn_steps.cpp"

@@ -39,19 +39,23 @@ def snake_case(name: str) -> str:
 
 def define(signature: Operator, qualified_name: str, runner: Callable[[], Operator], check: Check | None) -> Any:
     """`runner` gives the operator to run, which need not be loaded before the first call."""
-    in_place = {output.in_place_of for output in signature.outputs} - {None}
+    in_place = [output.in_place_of for output in signature.outputs if output.in_place_of is not None]
     has_count = _takes_output_count(signature)
+    names = [attribute.name for attribute in signature.attributes] + ["output_count"] * has_count
+    options = {"check": check} if check else {}
+    count = len(signature.inputs)
+    # A view of a larger tensor is not what the fake kernel has promised.
+    gives_views = any(output.kernel_decides_shape for output in signature.outputs)
 
-    def run(*arguments: Any, **keywords: Any) -> Any:
-        inputs, keywords = _split(signature, arguments, keywords, has_count)
-        inputs = [_cloned(value) if index in in_place else value for index, value in enumerate(inputs)]
-        results = runner()(*inputs, **keywords, **({"check": check} if check else {}))
-        # A view of a larger tensor is not what the fake kernel has promised.
-        reported = any(output.kernel_decides_shape for output in signature.outputs)
-        return _cloned(results) if reported else results
+    def run(*arguments: Any) -> Any:
+        inputs = list(arguments[:count])
+        for index in in_place:
+            inputs[index] = _cloned(inputs[index])
+        results = runner()(*inputs, **dict(zip(names, arguments[count:]), **options))
+        return _cloned(results) if gives_views else results
 
-    def fake(*arguments: Any, **keywords: Any) -> Any:
-        return _infer(runner(), *_split(signature, arguments, keywords, has_count))
+    def fake(*arguments: Any) -> Any:
+        return _infer(runner(), arguments[:count], dict(zip(names, arguments[count:])))
 
     operator = torch.library.custom_op(qualified_name, run, mutates_args=(), schema=_schema(signature, has_count))
     operator.register_fake(fake)
@@ -81,20 +85,13 @@ def _schema(op: Operator, has_count: bool) -> str:
     return f"({', '.join(declared)}) -> {returns if len(op.outputs) == 1 else f'({returns})'}"
 
 
-def _split(
-    op: Operator, arguments: Sequence[Any], keywords: dict[str, Any], has_count: bool
-) -> tuple[list[Any], dict[str, Any]]:
-    names = [attribute.name for attribute in op.attributes] + ["output_count"] * has_count
-    return list(arguments[: len(op.inputs)]), dict(zip(names, arguments[len(op.inputs) :])) | keywords
-
-
 def _cloned(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return type(value)(map(_cloned, value))
     return value if value is None else value.clone(memory_format=torch.contiguous_format)
 
 
-def _infer(op: Operator, inputs: list[Any], keywords: dict[str, Any]) -> Any:
+def _infer(op: Operator, inputs: Sequence[Any], keywords: dict[str, Any]) -> Any:
     tensors, attributes = op.bind(inputs, keywords)
     if any(members and parameter.takes_values for parameter, members in zip(op.inputs, tensors)):
         raise NotImplementedError(f"the shapes of {op.name} may depend on an input's values, so it needs register_fake")
