@@ -19,6 +19,20 @@ TEST(Fill, WritesExactlyItsElements) {
   }
 }
 
+TEST(NumericLimits, AreThoseOfTheFormats) {
+  using Halves = NumericLimits<half>;
+  using Bfloats = NumericLimits<bfloat16_t>;
+  const std::vector<float> limits = {Halves::Max(),  Halves::Lowest(), Halves::Min(),       Halves::DeNormMin(),
+                                     Bfloats::Max(), Bfloats::Min(),   Bfloats::Infinity(), Halves::NegativeInfinity()};
+  EXPECT_EQ(limits, (std::vector<float>{65504, -65504, 0x1p-14, 0x1p-24, 0x1.FEp127, 0x1p-126, INFINITY, -INFINITY}));
+  EXPECT_EQ(Halves::QuietNaN().Bits(), 0x7E00);
+  EXPECT_EQ(Bfloats::SignalingNaN().Bits(), 0x7FA0);
+  ExpectRuns([] {
+    NumericLimits<int16_t>::Lowest(In<int16_t>(kDst), 3);
+    EXPECT_EQ(In<int16_t>(kDst).GetValue(2), -32768);
+  });
+}
+
 TEST(Fill, UsesOnlySpareUb) {
   const Gm memory(100 * sizeof(half));
   const auto fillWith = [&](uint32_t spareBytes) {

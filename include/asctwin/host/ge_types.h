@@ -3,6 +3,7 @@
 
 // Host code written for the vendor's headers counts on getting these with them.
 #include <algorithm>
+#include <cinttypes>
 #include <cmath>
 #include <cstdint>
 #include <cstring>

@@ -5,10 +5,9 @@
 
 // Tiling code counts on this namespace and these names, which the vendor's header brings.
 namespace AscendC {}
+using std::string, std::vector;
 
 namespace optiling {
-
-using std::string, std::vector;
 
 class TilingDef {
  public:

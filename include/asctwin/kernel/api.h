@@ -4,6 +4,7 @@
 #include "asctwin/kernel/buffers.h"
 #include "asctwin/kernel/debug.h"
 #include "asctwin/kernel/fill.h"
+#include "asctwin/kernel/limits.h"
 #include "asctwin/kernel/scalar.h"
 #include "asctwin/kernel/shaped_copy.h"
 #include "asctwin/kernel/tensor_list.h"
