@@ -7,6 +7,9 @@ import torch
 
 
 class _Namespace(torch._ops._OpNamespace):  # type: ignore[misc]
+    # Its operators take their module's name from this, and are pickled by it.
+    __module__ = "torch._ops"
+
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_"):
             importlib.import_module("asctwin.torch")

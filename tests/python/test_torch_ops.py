@@ -1,5 +1,8 @@
 """`torch.ops.asctwin`, and users' projects as PyTorch operators."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import asctwin
@@ -43,6 +46,20 @@ def test_activations_and_their_gradients(name, dtype, device):
     wanted = [expected, *torch.autograd.grad(expected, exact, weights.double())]
     assert {each.device.type for each in results} == {device}
     torch.testing.assert_close([each.cpu() for each in results], [each.to(dtype) for each in wanted])
+
+
+def test_they_need_no_import_and_compile_for_any_size():
+    script = """
+import sys, torch
+assert "asctwin.torch" not in sys.modules
+compiled = torch.compile(lambda x: torch.ops.asctwin.relu6(x), dynamic=True, fullgraph=True)
+print(compiled(torch.tensor([-1.0, 9.0])).tolist())
+with torch.compiler.set_stance("fail_on_recompile"):
+    print(compiled(torch.full([3], 2.0)).tolist())
+"""
+    environment = os.environ | {"PYTHONPATH": str(Path(asctwin.__file__).parents[1])}
+    output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert output.splitlines() == ["[0.0, 6.0]", "[2.0, 2.0, 2.0]"]
 
 
 def test_attributes_have_their_defaults():
