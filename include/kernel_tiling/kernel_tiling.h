@@ -1,4 +1,5 @@
 #pragma once
 
-// The vendor declares the tiling structs of its high-level APIs here. Most kernels only need the integer types.
-#include <cstdint>
+#include "asctwin/high_level/tiling_structs.h"
+
+using AscendC::tiling::RmsNormTiling, AscendC::tiling::SoftMaxTiling;

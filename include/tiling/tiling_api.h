@@ -1,4 +1,5 @@
 #pragma once
 
+#include "asctwin/host/high_level_tiling.h"
 #include "asctwin/host/platform.h"
 #include "asctwin/host/tiling_data.h"

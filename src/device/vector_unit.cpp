@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "device/arithmetic.h"
+#include "device/high_level.h"
 #include "device/walker.h"
 #include "numerics/elements.h"
 
@@ -292,5 +293,15 @@ class VectorStep {
 }  // namespace
 
 void Issue(const VectorInstruction& instruction) { VectorStep(Enter(), instruction).Execute(); }
+
+void Issue(const VectorInstruction& instruction, const Temporary& temporary) {
+  Core& core = Enter();
+  const uint64_t count = instruction.lanes.mask[0];
+  const auto operand = [count](const Operand& tensor) { return SpanOf(tensor, 0, count); };
+  BeginHighLevel(core, instruction.api, temporary,
+                 {operand(instruction.dst), operand(instruction.src[0]), operand(instruction.src[1])});
+  VectorStep(core, instruction).Execute();
+  EndHighLevel(core);
+}
 
 }  // namespace asctwin

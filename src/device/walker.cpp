@@ -17,10 +17,7 @@ ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, co
   const uint64_t first = lanes.mask[0];
   switch (lanes.form) {
     case Lanes::Form::Count:
-      if (!core.HasVectorRegisters()) {
-        registers.maskIsCount = false;
-        registers.mask[0] = registers.mask[1] = ~0ULL;
-      }
+      ResetMaskAfterCount(core);
       if (first > INT32_MAX) {
         core.Fail(FaultKind::BadArgument, "{}: the count must not be negative, but is {}", api,
                   static_cast<int32_t>(first));

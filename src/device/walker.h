@@ -17,6 +17,13 @@ struct Run {
   uint64_t count;
 };
 
+// The 910B runs an instruction that takes a count through the core's mask, and then resets that.
+inline void ResetMaskAfterCount(Core& core) {
+  if (core.HasVectorRegisters()) return;
+  core.registers.maskIsCount = false;
+  core.registers.mask[0] = core.registers.mask[1] = ~0ULL;
+}
+
 // The lanes that work, once the core's mask has been taken into account.
 class ActiveLanes {
  public:

@@ -51,6 +51,16 @@ double ScaledErfc(double x) {
   return inv_sqrtpi / x * (1 - t * (1 - 3 * t * (1 - 5 * t)));
 }
 
+double Digamma(double x) {
+  if (x == 0) return std::copysign(INFINITY, -x);
+  if (x < 0) return x == std::trunc(x) ? NAN : Digamma(1 - x) - pi * CosPi(x) / SinPi(x);
+  // Steps up to where the asymptotic series is exact in double.
+  double steps = 0;
+  while (x < 20) steps += 1 / x++;
+  const double t = 1 / (x * x);
+  return std::log(x) - 0.5 / x - t * (1.0 / 12 - t * (1.0 / 120 - t * (1.0 / 252 - t * (1.0 / 240 - t / 132)))) - steps;
+}
+
 double BesselI(int order, double x) {
   const double magnitude = std::abs(x) > 100 ? INFINITY : std::cyl_bessel_i(order, std::abs(x));
   return order == 0 ? magnitude : std::copysign(magnitude, x);

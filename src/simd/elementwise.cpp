@@ -5,6 +5,7 @@
 
 #include <limits>
 
+#include "simd/functions.h"
 #include "simd/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -230,7 +231,7 @@ HWY_EXPORT(ElementwiseTable);
 HWY_EXPORT(PairwiseTable);
 
 Loop FindElementwise(Op op, ElementType type, bool flush) {
-  return HWY_DYNAMIC_DISPATCH(ElementwiseTable)(op, type, flush);
+  return IsHighLevel(op) ? FindFunction(op, type) : HWY_DYNAMIC_DISPATCH(ElementwiseTable)(op, type, flush);
 }
 PairLoop FindPairwise(Op op, ElementType type) { return HWY_DYNAMIC_DISPATCH(PairwiseTable)(op, type); }
 

@@ -29,6 +29,15 @@ Loop FindElementwise(Op op, ElementType type, bool flush = false);
 using PairLoop = void (*)(void* dst, const void* src, size_t pairs);
 PairLoop FindPairwise(Op op, ElementType type);
 
+// Turns each of `count` values into exp(value - max) / sum. Only the first `used`, at least one, go into max and sum.
+struct SoftMaxTotals {
+  float max;
+  float sum;
+};
+SoftMaxTotals SoftMax(float* values, size_t used, size_t count);
+
+float SumOfSquares(const float* values, size_t count);
+
 // Bit i of dst = a[i] compared with b[i]. The last byte is filled up with zeros.
 Loop FindCompare(Comparison comparison, ElementType type);
 

@@ -49,13 +49,19 @@ std::map<std::string, std::string> MacrosOf(const Operator& op, const Variant& v
 }
 
 void DeclareStruct(const optiling::TilingDef& tiling, std::set<std::string>& declared, std::string& code) {
+  // The structs of the high-level APIs have qualified names, and kernel_tiling.h declares them.
+  if (std::string_view(tiling.StructName()).starts_with("AscendC::")) {
+    code += "#include \"kernel_tiling/kernel_tiling.h\"\n";
+    return;
+  }
   if (!declared.insert(tiling.StructName()).second) return;
   std::string fields;
   for (const auto& field : tiling.Fields()) {
     if (field.elementBytes == 0) DeclareStruct(tiling.Nested(field), declared, code);
-    fields +=
-        fmt::format("  {} {}{} = {{}};\n", field.elementBytes == 0 ? tiling.Nested(field).StructName() : field.type,
-                    field.name, field.arrayLength != 0 ? fmt::format("[{}]", field.arrayLength) : "");
+    const std::string type =
+        field.elementBytes == 0 ? fmt::format("alignas(8) {}", tiling.Nested(field).StructName()) : field.type;
+    fields += fmt::format("  {} {}{} = {{}};\n", type, field.name,
+                          field.arrayLength != 0 ? fmt::format("[{}]", field.arrayLength) : "");
   }
   code += fmt::format("struct alignas(8) {} {{\n{}}};\n", tiling.StructName(), fields);
 }

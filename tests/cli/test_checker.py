@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).resolve().parents[1] / "check/cases"
-GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "raw_pointers"]
+GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "raw_pointers", "high_level"]
 ONLY_950 = ["registers", "threads"]
 # Each build: its compiler, its flags and its families of cases.
 BUILDS = {

@@ -1,6 +1,9 @@
 // The whole kernel API.
 #pragma once
 
+#include "asctwin/high_level/math.h"
+#include "asctwin/high_level/quantization.h"
+#include "asctwin/high_level/rows.h"
 #include "asctwin/kernel/buffers.h"
 #include "asctwin/kernel/debug.h"
 #include "asctwin/kernel/fill.h"

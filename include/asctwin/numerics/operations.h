@@ -47,9 +47,43 @@ enum class Op : uint8_t {
   Compare,
   Select,
   Iota,
+  // The functions of the high-level API, of one value. Round is to nearest even, and Frac is what Trunc drops.
+  Acos,
+  Acosh,
+  Asin,
+  Asinh,
+  Atan,
+  Atanh,
+  Ceil,
+  Cos,
+  Cosh,
+  Digamma,
+  Erf,
+  Erfc,
+  FasterGelu,
+  FasterGeluV2,
+  Floor,
+  Frac,
+  Gelu,
+  Lgamma,
+  Round,
+  Sigmoid,
+  Sign,
+  Silu,
+  Sin,
+  Sinh,
+  Tan,
+  Tanh,
+  Trunc,
+  // Of two. Swish is a * Sigmoid(a * b), and TaylorExp takes the exponential of a's fraction up to its power b.
+  Fmod,
+  Power,
+  Swish,
+  TaylorExp,
 };
 
 constexpr bool IsBitwise(Op op) { return op == Op::Copy || op == Op::Not || (op >= Op::And && op <= Op::Xor); }
+constexpr bool IsHighLevel(Op op) { return op >= Op::Acos && op <= Op::TaylorExp; }
 constexpr bool ReadsDestination(Op op) { return op >= Op::MulAddDst && op <= Op::MulAddRelu; }
 
 // Numbered as AscendC::RoundMode is. None rounds as NearestEven does, where a conversion has to round.

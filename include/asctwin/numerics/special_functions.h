@@ -12,6 +12,9 @@ double InverseErfc(double x);
 // exp(x * x) * erfc(x), which stays in range long after its factors have left it.
 double ScaledErfc(double x);
 
+// The slope of the logarithm of the gamma function.
+double Digamma(double x);
+
 // The modified Bessel function of the first kind, of order 0 or 1. It is infinite where a float would be.
 double BesselI(int order, double x);
 
