@@ -96,7 +96,21 @@ void Definedness::Store(const Footprint& footprint, const Span& dst, Site site) 
   footprint.atomic ? global.Combine(BitsOf(dst), results_, site, context_.index) : global.Store(BitsOf(dst), results_);
 }
 
+std::vector<UndefinedPiece> Definedness::Shuffled(const Footprint& footprint, Site site) {
+  found_.clear();
+  for (const Flow& flow : footprint.flows) {
+    for (const Span& source : flow.src) Collect(source, site, found_);
+  }
+  if (found_.empty()) return {};
+  std::vector<Flow> moves;
+  footprint.trace(moves);
+  results_.clear();
+  for (const Flow& move : moves) Spread(move, 0, site);
+  return results_;
+}
+
 void Definedness::OnInstruction(const Footprint& footprint, Site site) {
+  const auto shuffled = footprint.trace ? Shuffled(footprint, site) : std::vector<UndefinedPiece>();
   const std::vector<Flow>& flows = footprint.flows;
   for (auto flow = flows.begin(); flow != flows.end(); ++flow) {
     const Span& dst = flow->dst;
@@ -107,6 +121,7 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
       case Flow::Kind::Select:
         for (int source = 0; source < 3; ++source) Spread(*flow, source, site);
         break;
+      case Flow::Kind::Shuffle: break;
       case Flow::Kind::Garbage: results_.push_back({BitsOf(dst), {Cause::Garbage, site}}); break;
       case Flow::Kind::Filler: results_.push_back({BitsOf(dst), {Cause::Filler, site}}); break;
       case Flow::Kind::Address:
@@ -125,6 +140,7 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
     }
     Store(footprint, dst, site);
   }
+  for (const UndefinedPiece& piece : shuffled) local_.Assign(piece.bits, piece.why);
 }
 
 // A word of Compare's bits that is only partly defined is normal; the kernel masks off the rest.

@@ -26,6 +26,8 @@ class Definedness {
   void Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces);
   // Adds the lanes of the flow's destination that come from undefined lanes of one source.
   void Spread(const Flow& flow, int source, Site site);
+  // What the Shuffles of a footprint are about to leave undefined.
+  std::vector<UndefinedPiece> Shuffled(const Footprint& footprint, Site site);
   void Store(const Footprint& footprint, const Span& dst, Site site);
 
   CoreContext& context_;

@@ -13,7 +13,7 @@ void Buffers::Clear() {
   used_ = peak_ = staticBytes_ = 0;
   statics_.clear();
   dynamic_.reset();
-  count_ = 0;
+  count_ = pipeBuffers_ = 0;
 }
 
 void Buffers::Open(void* pipe) {
@@ -29,7 +29,7 @@ void Buffers::Reset() {
   CheckSettled();
   WaitForFreeFlags(0, count_);
   used_ = 0;
-  count_ = 0;
+  count_ = pipeBuffers_ = 0;
 }
 
 void Buffers::Close(const void* pipe, bool drain) {
@@ -79,13 +79,32 @@ const Place& Buffers::Dynamic() {
   return *dynamic_;
 }
 
-LocalBuffer Buffers::Claim(uint32_t bytes) {
-  if (count_ == kMaxBuffers)
+int Buffers::AddEntries(int count, const char* api) {
+  if (count_ + count > kBufferTableSize) {
+    core_.Fail(FaultKind::LocalMemoryFull, "{}: more than {} buffers in a TPipe and its pools are not supported", api,
+               kBufferTableSize);
+  }
+  std::fill_n(entries_.begin() + count_, count, Entry{});
+  return std::exchange(count_, count_ + count);
+}
+
+LocalBuffer Buffers::Fill(int index, uint32_t offset, uint64_t bytes, bool forQueue) {
+  LocalBuffer buffer = At(offset, AlignUp(bytes, kBlockBytes));
+  buffer.place.buffer = static_cast<int8_t>(index);
+  Entry& entry = entries_[index];
+  WaitForFlag(entry);
+  entry = {buffer.place, forQueue ? State::Free : State::Plain, false, {}, -1, 0, core_.site, entry.keptFor};
+  return buffer;
+}
+
+LocalBuffer Buffers::Claim(uint32_t bytes, Pool* pool, bool forQueue) {
+  if (pool == nullptr && pipeBuffers_++ == kMaxBuffers)
     core_.Fail(FaultKind::LocalMemoryFull, "InitBuffer: a TPipe holds at most {} buffers", kMaxBuffers);
-  LocalBuffer buffer = At(used_, AlignUp(bytes, kBlockBytes));
-  buffer.place.buffer = static_cast<int8_t>(count_);
-  entries_[count_++] = {buffer.place, State::Plain, false, {}, -1, 0, core_.site};
-  used_ += buffer.bytes;
+  uint32_t& next = pool != nullptr ? pool->next : used_;
+  const LocalBuffer buffer = pool != nullptr
+                                 ? PlaceInPool(*pool, pool->firstBuffer + pool->bufferCount++, next, bytes, forQueue)
+                                 : Fill(AddEntries(1, "InitBuffer"), next, bytes, forQueue);
+  next += buffer.bytes;
   return buffer;
 }
 
@@ -96,9 +115,9 @@ LocalBuffer Buffers::Unclaimed() {
   return rest;
 }
 
-void Buffers::ClaimFor(Queue& queue, int count, uint32_t bytes) {
-  queue = {queue.filled, queue.depth, count_, count};
-  for (int i = 0; i < count; ++i) entries_[Claim(bytes).place.buffer].state = State::Free;
+void Buffers::ClaimFor(Queue& queue, int count, uint32_t bytes, Pool* pool) {
+  queue = {queue.filled, queue.depth, pool != nullptr ? pool->firstBuffer + pool->bufferCount : count_, count};
+  for (int i = 0; i < count; ++i) Claim(bytes, pool, true);
 }
 
 void Buffers::Move(Entry& entry, State state) {
@@ -130,7 +149,7 @@ void Buffers::WaitForFlag(Entry& entry) {
 }
 
 LocalBuffer Buffers::Alloc(Queue& queue) {
-  if (queue.bufferCount == 0 || queue.firstBuffer + queue.bufferCount > count_) {
+  if (queue.bufferCount == 0 || queue.firstBuffer < 0 || queue.firstBuffer + queue.bufferCount > count_) {
     core_.Fail(FaultKind::QueueMisuse,
                "AllocTensor: the queue has no buffers; call InitBuffer on it first, and again after a Reset");
   }
@@ -256,10 +275,12 @@ void OpenPipe(void* pipe) { Enter().buffers.Open(pipe); }
 void ResetPipe() { Enter().buffers.Reset(); }
 void ClosePipe(const void* pipe, bool drain) { Enter().buffers.Close(pipe, drain); }
 void* CurrentPipe() { return Enter().buffers.CurrentPipe(); }
-LocalBuffer ClaimBuffer(uint32_t bytes) { return Enter().buffers.Claim(bytes); }
+LocalBuffer ClaimBuffer(uint32_t bytes, Pool* pool) { return Enter().buffers.Claim(bytes, pool); }
 LocalBuffer UnclaimedLocalMemory() { return Enter().buffers.Unclaimed(); }
 LocalBuffer LocalMemoryAt(uint32_t offset, uint64_t bytes) { return Enter().buffers.At(offset, bytes); }
-void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes) { Enter().buffers.ClaimFor(queue, count, bytes); }
+void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes, Pool* pool) {
+  Enter().buffers.ClaimFor(queue, count, bytes, pool);
+}
 LocalBuffer AllocFromQueue(Queue& queue) { return Enter().buffers.Alloc(queue); }
 bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag) { return Enter().buffers.Enqueue(queue, tensor, flag); }
 LocalBuffer Dequeue(Queue& queue, const Place* tensor) { return Enter().buffers.Dequeue(queue, tensor); }

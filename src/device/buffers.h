@@ -23,7 +23,13 @@ class Buffers {
   void Close(const void* pipe, bool drain);
   void* CurrentPipe() const { return pipe_; }
 
-  LocalBuffer Claim(uint32_t bytes);
+  // Where a pool is null, memory comes from the TPipe.
+  void OpenPool(Pool& pool, uint32_t bytes, Pool* parent);
+  void OpenSharedPool(Pool& pool, uint32_t bytes, const Pool& other);
+  void ResetPool(Pool& pool);
+  LocalBuffer PlaceInPool(const Pool& pool, int index, uint32_t offset, uint32_t bytes, bool forQueue);
+
+  LocalBuffer Claim(uint32_t bytes, Pool* pool, bool forQueue = false);
   LocalBuffer Unclaimed();
   // A buffer that the kernel places by itself.
   LocalBuffer At(uint32_t offset, uint64_t bytes);
@@ -32,7 +38,7 @@ class Buffers {
   const Place& Dynamic();
   uint32_t PeakBytes() const { return peak_ + staticBytes_; }
 
-  void ClaimFor(Queue& queue, int count, uint32_t bytes);
+  void ClaimFor(Queue& queue, int count, uint32_t bytes, Pool* pool);
   LocalBuffer Alloc(Queue& queue);
   bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag);
   LocalBuffer Dequeue(Queue& queue, const Place* tensor);
@@ -58,10 +64,16 @@ class Buffers {
     int flagId;
     int32_t userTag;
     Site lastChange;
+    const Pool* keptFor = nullptr;
   };
 
   LocalBuffer ViewOf(int index) const { return {entries_[index].place, entries_[index].place.bufferBytes}; }
   Entry* QueueEntry(const Queue& queue, const Place& tensor, const char* api);
+  int AddEntries(int count, const char* api);
+  LocalBuffer Fill(int index, uint32_t offset, uint64_t bytes, bool forQueue);
+  void StartPool(Pool& pool, uint32_t offset, uint32_t bytes);
+  void RequireOpen(const Pool& pool, const char* api);
+  void CheckRoom(const Pool& pool, uint64_t offset, uint64_t bytes, const char* api);
   void Move(Entry& entry, State state);
   void SetFlag(Entry& entry, FlagKind flag);
   void WaitForFlag(Entry& entry);
@@ -74,8 +86,9 @@ class Buffers {
   std::vector<std::pair<const void*, Place>> statics_;
   std::optional<Place> dynamic_;
   int count_ = 0;
+  int pipeBuffers_ = 0;
   int32_t looseTag_ = 0;
-  std::array<Entry, kMaxBuffers> entries_;
+  std::array<Entry, kBufferTableSize> entries_;
 };
 
 }  // namespace asctwin

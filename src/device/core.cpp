@@ -54,6 +54,7 @@ void Core::Run(Scheduler& owner, uint32_t block) {
   flags.Clear();
   buffers.Clear();
   local.Clear();
+  lastExtreme.count = 0;
   lastReference = {};
   lastCopiedFrom = nullptr;
   storedBytes = 0;
@@ -156,6 +157,7 @@ Footprint& Core::BeginFootprint(const char* api, Pipe pipe) {
   footprint_.pipe = pipe;
   footprint_.atomic = footprint_.picksExtreme = false;
   footprint_.flows.clear();
+  footprint_.trace = nullptr;
   return footprint_;
 }
 

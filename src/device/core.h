@@ -21,6 +21,14 @@ namespace asctwin {
 
 class Scheduler;
 
+// The values of a reduction to a maximum or minimum. Few kernels ask for the winner, so it is only found if one does.
+struct Contest {
+  Op op = Op::Max;
+  ElementType type = ElementType::Undefined;
+  uint64_t count = 0;
+  std::vector<std::byte> values;
+};
+
 class Core {
  public:
   Core() : flags(*this), buffers(*this), threads(*this) {}
@@ -79,6 +87,7 @@ class Core {
   Flags flags;
   Buffers buffers;
   Threads threads;
+  Contest lastExtreme;
   Place lastReference;  // What a tensor's operator() last gave.
   const void* lastCopiedFrom = nullptr;
   uint64_t storedBytes = 0;

@@ -11,6 +11,26 @@ uint64_t ChannelOf(bool isSignal, uint64_t cores, uint64_t event, uint32_t use) 
   return 1ULL << 63 | uint64_t{isSignal} << 62 | (cores & 0xFFFF) << 46 | (event & 0x3FFF) << 32 | use;
 }
 
+// The event by which a block passes the turn on. No IBSet has it.
+constexpr int kTurnEvent = -1;
+
+void Receive(Core& core, const char* api, int sender, int event) {
+  uint32_t use = 0;
+  core.scheduler->Wait(core, api, [&](Meetings& meetings) {
+    Meetings::Signal& signal = meetings.signals[{sender, event}];
+    if (signal.sent == signal.received) return false;
+    use = signal.received++;
+    return true;
+  });
+  if (core.listener != nullptr) core.listener->OnAcquire(ChannelOf(true, sender, event, use));
+}
+
+void PrepareForTurn(Core& core, const char* api) {
+  if (!std::exchange(core.registers.takesTurns, true))
+    core.Notice(FaultKind::FlagMisuse, "{}: InitDetermineComputeWorkspace must come first", api);
+  core.Drain(Pipe::All);
+}
+
 }  // namespace
 
 void SyncCores(int cores) {
@@ -45,14 +65,24 @@ void SignalCore(int sender, int event) {
 void WaitForCore(int sender, int event) {
   Core& core = Enter();
   core.Drain(Pipe::All);
-  uint32_t use = 0;
-  core.scheduler->Wait(core, "IBWait", [&](Meetings& meetings) {
-    Meetings::Signal& signal = meetings.signals[{sender, event}];
-    if (signal.sent == signal.received) return false;
-    use = signal.received++;
-    return true;
+  Receive(core, "IBWait", sender, event);
+}
+
+void StartTakingTurns() { Enter().registers.takesTurns = true; }
+
+void WaitForTurn() {
+  Core& core = Enter();
+  PrepareForTurn(core, "WaitPreBlock");
+  if (core.index != 0) Receive(core, "WaitPreBlock", static_cast<int>(core.index) - 1, kTurnEvent);
+}
+
+void PassTurnOn() {
+  Core& core = Enter();
+  PrepareForTurn(core, "NotifyNextBlock");
+  core.scheduler->Update([&](Meetings& meetings) {
+    const uint32_t use = meetings.signals[{core.index, kTurnEvent}].sent++;
+    if (core.listener != nullptr) core.listener->OnRelease(ChannelOf(true, core.index, kTurnEvent, use));
   });
-  if (core.listener != nullptr) core.listener->OnAcquire(ChannelOf(true, sender, event, use));
 }
 
 }  // namespace asctwin

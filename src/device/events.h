@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "asctwin/device/calls.h"
@@ -37,6 +38,7 @@ struct Flow {
     Garbage,  // dst gets values that mean nothing.
     Filler,   // dst gets copies of a neighbouring element, only to fill up a block.
     Address,  // The sources are used as addresses.
+    Shuffle,  // Only what is read and written, within the UB. The footprint's trace says what goes where.
   };
   Kind kind;
   Span dst;
@@ -50,6 +52,9 @@ struct Footprint {
   bool atomic = false;        // Its writes combine with what is there.
   bool picksExtreme = false;  // Its Merges take a maximum or minimum, which repeated elements do not change.
   std::vector<Flow> flows;
+  // Appends a flow of lanes for each element of the Shuffles, all of which happen at once. That is slow, and so on
+  // demand.
+  std::function<void(std::vector<Flow>&)> trace;
 };
 
 // The threads of one SIMT function. They take turns, and ThreadRank names the one that runs.

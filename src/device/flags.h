@@ -24,7 +24,7 @@ constexpr int kFlagIds = 8;
 constexpr int kSlotsPerKind = kFlagIds + 1;
 constexpr int kFlagSlots = kPipes * kPipes * kSlotsPerKind;
 // After those, a listener hears of one slot for each buffer.
-constexpr int kListenerSlots = kFlagSlots + kMaxBuffers;
+constexpr int kListenerSlots = kFlagSlots + kBufferTableSize;
 
 constexpr bool IsOnVectorCore(FlagKind kind) { return IsOnVectorCore(kind.from) && IsOnVectorCore(kind.to); }
 

@@ -41,7 +41,7 @@ class Reduction {
     RequireDestination();
     if (core_.listener != nullptr) Announce();
 
-    static thread_local std::vector<std::byte> memory;
+    std::vector<std::byte>& memory = WorkingMemory();
     memory.resize(std::max<size_t>(memory.size(), 2 * (lanes_.Repeats() + 1) * RowBytes()));
     values_ = memory.data();
     tree_ = values_ + (lanes_.Repeats() + 1) * RowBytes();
@@ -50,6 +50,16 @@ class Reduction {
   }
 
  private:
+  std::vector<std::byte>& WorkingMemory() const {
+    static thread_local std::vector<std::byte> shared;
+    if (in_.op == Op::Add || in_.scope < Scope::Repeat || core_.HasVectorRegisters()) return shared;
+    Contest& contest = core_.lastExtreme;
+    contest.op = in_.op;
+    contest.type = type_;
+    contest.count = lanes_.Repeats() * lanes_.PerRepeat();
+    return contest.values;
+  }
+
   // Of one repeat's values, once they have the type of the results.
   uint64_t RowBytes() const { return uint64_t{lanes_.PerRepeat()} * size_; }
   uint32_t GroupLanes() const {
@@ -244,5 +254,24 @@ class Reduction {
 }  // namespace
 
 void Issue(const ReduceInstruction& instruction) { Reduction(Enter(), instruction).Execute(); }
+
+void FindLastExtreme(ElementType type, void* value, void* index) {
+  Core& core = Enter();
+  const Contest& contest = core.lastExtreme;
+  if (contest.count == 0 || contest.type != type) {
+    core.Fail(FaultKind::BadArgument, "GetReduceRepeatMaxMinSpr must follow a maximum or minimum of repeats of {}",
+              NameOf(type));
+  }
+  const uint64_t size = BytesOf(type);
+  const simd::Loop pick = simd::FindElementwise(contest.op, type);
+  uint64_t winner = 0;
+  std::memcpy(value, contest.values.data(), size);
+  for (uint64_t lane = 1; lane < contest.count && !std::isnan(LoadNumber(value, type)); ++lane) {
+    const long double before = LoadNumber(value, type);
+    pick(value, {value}, {&contest.values[lane * size]}, 1);
+    if (LoadNumber(value, type) != before) winner = lane;
+  }
+  std::memcpy(index, &winner, size);
+}
 
 }  // namespace asctwin

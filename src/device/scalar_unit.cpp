@@ -21,6 +21,8 @@ int64_t CycleCount() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count() / kNanosecondsPerCycle;
 }
 
+int64_t ProgramCounter() { return reinterpret_cast<intptr_t>(Enter().site); }
+
 void SetControlBits(int first, int last, uint64_t value) {
   Core& core = Enter();
   const uint64_t field = ~0ULL >> (63 - (last - first)) << first;

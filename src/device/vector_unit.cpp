@@ -69,6 +69,7 @@ class VectorStep {
       default: break;
     }
     if (BitsOf(in_.dst.type) == 4) return ElementwiseOnPairs();
+    if (in_.src[0].type == ElementType::Int32 && in_.dst.type == ElementType::Float16) return Dequantize();
     in_.dst.type == in_.src[0].type ? Elementwise() : ElementwiseAcrossTypes();
   }
 
@@ -212,16 +213,22 @@ class VectorStep {
     });
   }
 
+  // For Cast, and for AddRelu, which scales between its two steps.
   void Dequantize() const {
+    const bool adds = in_.op == Op::AddRelu;
+    const auto add = simd::FindElementwise(Op::Add, ElementType::Int32);
+    const auto relu = simd::FindElementwise(Op::Relu, ElementType::Float16);
     const auto widen = simd::FindConvert(ElementType::Float32, ElementType::Int32, Rounding::NearestEven);
     const auto multiply = simd::FindElementwise(Op::Mul, ElementType::Float32);
     const auto narrow = simd::FindConvert(ElementType::Float16, ElementType::Float32, Rounding::NearestEven);
     const Saturation saturation(core_, ElementType::Float16);
     WalkInPieces([&](std::byte* results, const Run& run) {
       Scratch floats;
-      widen(floats.bytes, src_[0].At(run), run.count);
+      if (adds) add(floats.bytes, src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
+      widen(floats.bytes, adds ? floats.bytes : src_[0].At(run), run.count);
       multiply(floats.bytes, {floats.bytes}, {&core_.registers.dequantScale, true}, run.count);
       narrow(results, floats.bytes, run.count);
+      if (adds) relu(results, {results}, {}, run.count);
       saturation.Apply(results, run.count);
     });
   }

@@ -65,6 +65,10 @@ GatherLoop FindGather(uint32_t elementBits);
 using SpreadLoop = void (*)(void* dst, size_t step, const void* src, size_t count);
 SpreadLoop FindSpread(uint32_t elementBits);
 
+// dst[column][row] = src[row][column], between arrays that do not overlap.
+using TransposeLoop = void (*)(void* dst, const void* src, size_t rows, size_t columns);
+TransposeLoop FindTranspose(uint32_t elementBits);
+
 // Copies to or from main memory, between arrays that do not overlap. memcpy is slower here, as it uses string
 // instructions at these sizes. `bypassCache` is for results that would only push useful data out of the cache.
 void Transfer(void* dst, const void* src, size_t bytes, bool bypassCache);

@@ -13,7 +13,7 @@ GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "ra
 ONLY_950 = ["registers", "threads"]
 # Each build: its compiler, its flags and its families of cases.
 BUILDS = {
-    "gcc": ("g++", [], [*GENERAL, "manual_sync"]),
+    "gcc": ("g++", [], [*GENERAL, "manual_sync", "special"]),
     "clang": ("clang++", [], GENERAL),
     "manual": ("g++", ["--cce-auto-sync=off"], ["manual_sync"]),
     "manual950": ("clang++", ["--cce-auto-sync=off", "--npu-arch=dav-3510"], ["manual_sync"]),

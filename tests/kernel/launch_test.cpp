@@ -174,5 +174,54 @@ TEST(Faults, NameTheLowestCoreThatFailedAndNotThoseThatWait) {
   EXPECT_EQ(ExpectFault(FaultKind::BadArgument, "called Trap", kernel, 8).core, 2);
 }
 
+TEST(Turns, GoInTheOrderOfTheBlocks) {
+  constexpr int kBlocks = 9;
+  std::vector<int64_t> turns[3];
+  const auto kernel = [&] {
+    InitDetermineComputeWorkspace({}, {});
+    for (std::vector<int64_t>& round : turns) {
+      WaitPreBlock({}, {});
+      round.push_back(GetBlockIdx());
+      NotifyNextBlock({}, {});
+      SyncAll();
+    }
+  };
+  ExpectRuns(kernel, kBlocks);
+  for (const std::vector<int64_t>& round : turns) EXPECT_EQ(round, (std::vector<int64_t>{0, 1, 2, 3, 4, 5, 6, 7, 8}));
+  ExpectFault(
+      FaultKind::Deadlock, "WaitPreBlock", [] { WaitPreBlock({}, {}); }, 2);
+}
+
+TEST(Settings, AreReadBack) {
+  ExpectRuns([] {
+    uint16_t type = 9, op = 9;
+    SetStoreAtomicConfig<AtomicDtype::ATOMIC_S32, AtomicOp::ATOMIC_SUM>();
+    GetStoreAtomicConfig(type, op);
+    EXPECT_EQ(std::pair(+type, +op), std::pair(4, 0));
+    EXPECT_NE(GetProgramCounter(), GetProgramCounter());
+#if __NPU_ARCH__ == 2201
+    uint8_t context = 0;
+    SetHcclContext<1>(&context);
+    EXPECT_EQ(GetHcclContext<1>(), &context);
+    EXPECT_EQ(GetHcclContext<0>(), nullptr);
+#endif
+  });
+}
+
+TEST(Settings, ThatAreNotModelledAreRefused) {
+  DataCopyEnhancedParams enhanced;
+  const auto copy = [&] {
+    In<float>(kSrc0).SetValue(7, 2.5);
+    DataCopy(In<float>(kDst), In<float>(kSrc0), DataCopyParams(1, 1, 0, 0), enhanced);
+    EXPECT_EQ(In<float>(kDst).GetValue(7), 2.5);
+  };
+  ExpectRuns(copy);
+  enhanced.isRelu = true;
+  ExpectFault(FaultKind::BadArgument, "isRelu", copy);
+#if __NPU_ARCH__ == 2201
+  ExpectFault(FaultKind::BadArgument, "CheckLocalMemoryIA", [] { CheckLocalMemoryIA({.isEnable = true}); });
+#endif
+}
+
 }  // namespace
 }  // namespace kernel_test

@@ -257,5 +257,67 @@ TEST(Printing, SurvivesAFailedAssertion) {
   EXPECT_EQ(Printed(kernel), "before\nfault: assertion `GetBlockNum() == 2` failed: got 1");
 }
 
+uint64_t OffsetOf(const LocalTensor<float>& tensor) {
+  return tensor.GetPhyAddr() - reinterpret_cast<uintptr_t>(GetTPipePtr()->GetBaseAddr(tensor.GetPosition()));
+}
+
+TEST(Pools, AreDividedSharedAndReused) {
+  ExpectRuns([] {
+    TPipe pipe;
+    TBufPool<TPosition::VECCALC> outer, inner, twin;
+    TBuf<> first, second, last;
+    TQue<TPosition::VECIN, 2> queue;
+    pipe.InitBuffer(first, 64);
+    pipe.InitBufPool(outer, 1000);
+    pipe.InitBuffer(last, 32);
+    EXPECT_EQ(OffsetOf(last.Get<float>()), 64U + 1024);
+    // More rounds than the core has flags or buffers.
+    for (uint32_t round = 1; round < 200; ++round) {
+      outer.InitBuffer(first, 100);
+      outer.InitBufPool(inner, 512);
+      outer.InitBufPool(twin, 256, inner);
+      inner.InitBuffer(queue, 2, round);
+      twin.InitBuffer(second, 32);
+      const LocalTensor<float> tensors[] = {queue.AllocTensor<float>(), queue.AllocTensor<float>()};
+      EXPECT_EQ(OffsetOf(second.Get<float>()), 64U + 128);
+      EXPECT_EQ(OffsetOf(tensors[1]), 64 + 128 + AlignUp(round, 32));
+      for (const auto& tensor : tensors) queue.FreeTensor(tensor);
+      inner.Reset();
+      outer.Reset();
+    }
+    EXPECT_EQ(OffsetOf(queue.AllocTensor<float>()), 64U + 128);
+  });
+}
+
+// Lays each buffer below the one before.
+struct FallingPool {
+  template <class Buffer>
+  void InitBuffer(Buffer& buffer, uint32_t bytes) {
+    const TBufHandle handle = GetBufHandle(GetCurBufSize());
+    SetCurAddr(GetCurAddr() - bytes);
+    buffer.InitStartBufHandle(handle, 1, bytes);
+    buffer.InitBufHandle(this, 0, handle, GetCurAddr(), bytes);
+    SetCurBufSize(GetCurBufSize() + 1);
+  }
+  EXTERN_IMPL_BUFPOOL(FallingPool, TPosition::VECCALC, 2);
+};
+
+TEST(Pools, MayBeTheKernelsOwn) {
+  FallingPool pool;
+  TBuf<> buffer;
+  ExpectFault(FaultKind::QueueMisuse, "call InitBufPool", [&] { pool.InitBuffer(buffer, 32); });
+  ExpectFault(FaultKind::LocalMemoryFull, "at most 2 buffers", [&] {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBufPool(pool, 512);
+    pool.SetCurAddr(512);
+    pool.InitBuffer(buffer, 64);
+    pool.InitBuffer(queue, 32);
+    EXPECT_EQ(OffsetOf(buffer.Get<float>()), 448U);
+    EXPECT_EQ(OffsetOf(queue.AllocTensor<float>()), 416U);
+    pool.InitBuffer(buffer, 32);
+  });
+}
+
 }  // namespace
 }  // namespace kernel_test

@@ -28,10 +28,16 @@ void ReleaseFlag(FlagKind kind, int id);
 void SyncCores(int cores);
 void SignalCore(int core, int event);
 void WaitForCore(int core, int event);
+// Blocks that take turns in the order of their numbers.
+void StartTakingTurns();
+void WaitForTurn();
+void PassTurnOn();
 
 // ---- On-chip buffers
 
 constexpr int kMaxBuffers = 64;
+// The core's table also holds the buffers of pools.
+constexpr int kBufferTableSize = 127;
 
 struct LocalBuffer {
   Place place;
@@ -49,14 +55,30 @@ struct Queue {
   int8_t waiting[kMaxBuffers] = {};
 };
 
+// The state of a TBufPool. It keeps `capacity` neighbours in the core's table for its buffers.
+struct Pool {
+  int capacity;
+  int firstBuffer = -1;
+  int bufferCount = 0;
+  uint32_t begin = 0;  // These are offsets into the UB.
+  uint32_t next = 0;
+  uint32_t end = 0;
+};
+
 void OpenPipe(void* pipe);
 void ResetPipe();
 void ClosePipe(const void* pipe, bool drain);
 void* CurrentPipe();
-LocalBuffer ClaimBuffer(uint32_t bytes);
+// Where no pool is given, memory comes from the TPipe.
+void OpenPool(Pool& pool, uint32_t bytes, Pool* parent = nullptr);
+void OpenSharedPool(Pool& pool, uint32_t bytes, const Pool& other);
+void ResetPool(Pool& pool);
+// For a pool that lays out its buffers by itself. `index` counts in the core's table.
+LocalBuffer PlaceInPool(const Pool& pool, int index, uint32_t offset, uint32_t bytes, bool forQueue);
+LocalBuffer ClaimBuffer(uint32_t bytes, Pool* pool = nullptr);
 LocalBuffer UnclaimedLocalMemory();
 LocalBuffer LocalMemoryAt(uint32_t offset, uint64_t bytes);
-void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes);
+void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes, Pool* pool = nullptr);
 LocalBuffer AllocFromQueue(Queue& queue);
 bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag);
 // The oldest buffer, or the one of `tensor` if that is given.
@@ -86,6 +108,14 @@ struct Registers {
   uint64_t compare[2] = {};
   uint64_t lastSum = 0;
   float dequantScale = 1;
+  bool quantizerIsSet = false;
+  uint64_t quantizer = 0;
+  Place quantizerTable;
+  uint64_t compactedCount = 0;
+  uint16_t mergedCounts[4] = {};
+  uint16_t storeAtomicType = 0;
+  bool takesTurns = false;
+  uint8_t* hcclContexts[2] = {};
   bool padValueIsSet = false;
   uint64_t padValue = 0;
   LoopMode loopIn;
@@ -106,6 +136,9 @@ void MoveCompareRegister(const Place& place, bool toMemory);
 void ConvertScalar(void* result, ElementType to, const void* value, ElementType from, Rounding rounding);
 uint32_t LocalMemoryBytes();
 int64_t CycleCount();
+int64_t ProgramCounter();
+// The winner of the last reduction to a maximum or minimum, over all its repeats, and its lane among those.
+void FindLastExtreme(ElementType type, void* value, void* index);
 
 // ---- Scalar access
 

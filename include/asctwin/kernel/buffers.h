@@ -22,6 +22,11 @@ constexpr FlagKind FlagNamedBy(AscendC::TPosition source, AscendC::TPosition des
 
 namespace AscendC {
 
+template <TPosition position, uint32_t buffers>
+class TBufPool;
+// One of a pool's buffers.
+enum class TBufHandle : int {};
+
 template <TPosition source, TPosition destination, int32_t depth, auto config = 0>
 class TQueBind {
  public:
@@ -67,8 +72,19 @@ class TQueBind {
   ASCTWIN_INLINE bool VacantInQue() const { return queue_.waitingCount < depth; }
   ASCTWIN_INLINE int32_t GetTensorCountInQue() const { return queue_.waitingCount; }
 
+  // For the InitBuffer of a kernel's own pool.
+  ASCTWIN_INLINE void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t) {
+    queue_ = {queue_.filled, depth, static_cast<int>(first), count};
+  }
+  template <class Pool>
+  ASCTWIN_INLINE void InitBufHandle(Pool* pool, uint32_t index, TBufHandle first, uint32_t offset, uint32_t bytes) {
+    asctwin::PlaceInPool(pool->ascTwinPool, static_cast<int>(first) + index, offset, bytes, true);
+  }
+
  private:
   friend class TPipe;
+  template <TPosition, uint32_t>
+  friend class TBufPool;
   static constexpr TPosition kPosition = source == TPosition::GM ? destination : source;
 
   asctwin::Queue queue_{asctwin::FlagBetween(source, destination), depth};
@@ -110,8 +126,17 @@ class TBuf {
   template <class T>
   ASCTWIN_INLINE void FreeTensor(const LocalTensor<T>&) const {}
 
+  // For the InitBuffer of a kernel's own pool.
+  ASCTWIN_INLINE void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+  template <class Pool>
+  ASCTWIN_INLINE void InitBufHandle(Pool* pool, uint32_t index, TBufHandle first, uint32_t offset, uint32_t bytes) {
+    buffer_ = asctwin::PlaceInPool(pool->ascTwinPool, static_cast<int>(first) + index, offset, bytes, false);
+  }
+
  private:
   friend class TPipe;
+  template <TPosition, uint32_t>
+  friend class TBufPool;
 
   asctwin::LocalBuffer buffer_;
 };
@@ -138,6 +163,22 @@ class TPipe {
     asctwin::RequireUb(position);
     buffer.buffer_ = asctwin::ClaimBuffer(bytes);
     return true;
+  }
+
+  template <class Pool>
+  ASCTWIN_INLINE bool InitBufPool(Pool& pool, uint32_t bytes) {
+    asctwin::OpenPool(pool.ascTwinPool, bytes);
+    return true;
+  }
+  template <class Pool, class Other>
+  ASCTWIN_INLINE bool InitBufPool(Pool& pool, uint32_t bytes, Other& shared) {
+    asctwin::OpenSharedPool(pool.ascTwinPool, bytes, shared.ascTwinPool);
+    return true;
+  }
+
+  ASCTWIN_INLINE uint8_t* GetBaseAddr(int8_t position) {
+    asctwin::RequireUb(static_cast<TPosition>(position));
+    return reinterpret_cast<uint8_t*>(asctwin::LocalMemoryStart());
   }
 
   template <HardEvent event>

@@ -58,6 +58,47 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
 
 enum class PaddingMode : uint8_t { Normal, Compact };
 
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+enum class pad_t : uint8_t {
+  PAD_NONE,
+  PAD_MODE1,
+  PAD_MODE2,
+  PAD_MODE3,
+  PAD_MODE4,
+  PAD_MODE5,
+  PAD_MODE6,
+  PAD_MODE7,
+  PAD_MODE8
+};
+
+struct DataCopyEnhancedParams {
+  DataCopyEnhancedParams() = default;
+  DataCopyEnhancedParams(BlockMode unit, DeqScale scaling, uint64_t scale, uint8_t storeMode, bool relu, pad_t padding,
+                         uint64_t padBits)
+      : blockMode(unit),
+        deqScale(scaling),
+        deqValue(scale),
+        sidStoreMode(storeMode),
+        isRelu(relu),
+        padMode(padding),
+        padValue(padBits) {}
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  pad_t padMode = pad_t::PAD_NONE;
+  uint64_t padValue = 0;
+  uint64_t deqTensorAddr = 0;
+};
+
 }  // namespace AscendC
 
 namespace asctwin {
@@ -91,6 +132,12 @@ ASCTWIN_INLINE void CopyBlocks(const TensorView& dst, const TensorView& src, con
   Issue(Bursts<T>("DataCopy", dst, src, bytes,
                   {params.blockCount, bytes + int64_t{params.dstStride} * kBlockBytes,
                    bytes + int64_t{params.srcStride} * kBlockBytes}));
+}
+
+ASCTWIN_INLINE void RequirePlain(const AscendC::DataCopyEnhancedParams& params) {
+  if (params.blockMode != AscendC::BlockMode::BLOCK_MODE_NORMAL || params.deqScale != AscendC::DeqScale::DEQ_NONE ||
+      params.isRelu || params.padMode != AscendC::pad_t::PAD_NONE)
+    Refuse("DataCopy: blockMode, deqScale, isRelu and padMode are for the cube unit, which is not supported yet");
 }
 
 // On the GM side a gap counts bytes. On the UB side it counts blocks, and starts where a burst's last block ends.
@@ -140,14 +187,21 @@ ASCTWIN_INLINE void CopyInPadded(const TensorView& dst, const TensorView& src, c
 
 namespace AscendC {
 
-#define ASCTWIN_DATA_COPY(To, From)                                                                  \
-  template <class T>                                                                                 \
-  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {               \
-    asctwin::CopyElements<T>(dst, src, count);                                                       \
-  }                                                                                                  \
-  template <class T>                                                                                 \
-  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) { \
-    asctwin::CopyBlocks<T>(dst, src, params);                                                        \
+#define ASCTWIN_DATA_COPY(To, From)                                                                                   \
+  template <class T>                                                                                                  \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {                                \
+    asctwin::CopyElements<T>(dst, src, count);                                                                        \
+  }                                                                                                                   \
+  template <class T>                                                                                                  \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) {                  \
+    asctwin::CopyBlocks<T>(dst, src, params);                                                                         \
+  }                                                                                                                   \
+  template <class T, class U>                                                                                         \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<U>& src, const DataCopyParams& params,                    \
+                               const DataCopyEnhancedParams& enhanced) {                                              \
+    static_assert(std::is_same_v<T, U>, "a DataCopy that converts is for the cube unit, which is not supported yet"); \
+    asctwin::RequirePlain(enhanced);                                                                                  \
+    asctwin::CopyBlocks<T>(dst, src, params);                                                                         \
   }
 
 ASCTWIN_DATA_COPY(LocalTensor, GlobalTensor)

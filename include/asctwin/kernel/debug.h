@@ -41,6 +41,28 @@ ASCTWIN_INLINE void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uin
 
 ASCTWIN_INLINE void Trap() { asctwin::Refuse("the kernel called Trap"); }
 
+// Marks for a profiler, which change no result.
+inline void PrintTimeStamp(uint32_t) {}
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+
+struct CheckLocalMemoryIAParam {
+  uint8_t enableBit = 0;
+  uint32_t startAddr = 0, endAddr = 0;
+  bool isScalarRead = false, isScalarWrite = false;
+  bool isVectorRead = false, isVectorWrite = false;
+  bool isMteRead = false, isMteWrite = false;
+  bool isEnable = false;
+  uint32_t reserved = 0;
+};
+
+// A watchpoint on the UB. Only switching it off is supported.
+template <bool exists = !asctwin::kIs950>
+ASCTWIN_INLINE void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& params) {
+  static_assert(exists, "CheckLocalMemoryIA is not on the 950");
+  if (params.isEnable) asctwin::Refuse("CheckLocalMemoryIA with isEnable set is not supported yet");
+}
+
 }  // namespace AscendC
 
 #define ascendc_assert(condition, ...) ::asctwin::Assert(static_cast<bool>(condition), #condition, ##__VA_ARGS__)

@@ -20,6 +20,7 @@ constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 ASCTWIN_INLINE uint32_t GetRuntimeUBSize() { return asctwin::LocalMemoryBytes(); }
 ASCTWIN_INLINE void GetArchVersion(uint32_t& version) { version = __CCE_AICORE__; }
 ASCTWIN_INLINE int64_t GetSystemCycle() { return asctwin::CycleCount(); }
+ASCTWIN_INLINE int64_t GetProgramCounter() { return asctwin::ProgramCounter(); }
 
 // The launcher has already recorded an operator's workspace, and the first record stands.
 ASCTWIN_INLINE void SetSysWorkspace(GM_ADDR workspace) {
@@ -31,6 +32,17 @@ ASCTWIN_INLINE GM_ADDR GetSysWorkSpacePtr() { return asctwin::CoreRegisters().sy
 ASCTWIN_INLINE GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
   uint8_t* system = GetSysWorkSpacePtr();
   return system != nullptr ? system + RESERVED_WORKSPACE : workspace;
+}
+
+template <uint32_t group>
+ASCTWIN_INLINE void SetHcclContext(GM_ADDR context) {
+  static_assert(group < 2 && !asctwin::kIs950, "SetHcclContext has the groups 0 and 1, and is not on the 950");
+  asctwin::CoreRegisters().hcclContexts[group] = context;
+}
+template <uint32_t group>
+ASCTWIN_INLINE GM_ADDR GetHcclContext() {
+  static_assert(group < 2 && !asctwin::kIs950, "GetHcclContext has the groups 0 and 1, and is not on the 950");
+  return asctwin::CoreRegisters().hcclContexts[group];
 }
 
 ASCTWIN_INLINE void InitSocState() {
@@ -127,6 +139,8 @@ ASCTWIN_INLINE void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
 template <class Offset>
 void DataCachePreload(const GlobalTensor<uint64_t>&, Offset) {}
 inline void ICachePreLoad(int64_t) {}
+// Never busy.
+constexpr int64_t GetICachePreloadStatus() { return 0; }
 template <int count = 1>
 void Nop() {}
 
@@ -159,6 +173,19 @@ ASCTWIN_INLINE T ReadGmByPassDCache(T* address) {
 template <class T>
 ASCTWIN_INLINE void WriteGmByPassDCache(T* address, asctwin::ScalarOf<T> value) {
   __atomic_store_n(asctwin::Uncached(address, asctwin::ScalarUse::UncachedWrite), value, __ATOMIC_RELEASE);
+}
+
+enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum class AtomicOp { ATOMIC_SUM };
+
+// This setting is only kept and read back. Copies have their own, in SetAtomicAdd.
+template <AtomicDtype type, AtomicOp>
+ASCTWIN_INLINE void SetStoreAtomicConfig() {
+  asctwin::CoreRegisters().storeAtomicType = static_cast<uint16_t>(type);
+}
+ASCTWIN_INLINE void GetStoreAtomicConfig(uint16_t& type, uint16_t& op) {
+  type = asctwin::CoreRegisters().storeAtomicType;
+  op = static_cast<uint16_t>(AtomicOp::ATOMIC_SUM);
 }
 
 template <class T>

@@ -89,6 +89,11 @@ template <class T, uint8_t dim>
 using MultiCopyParams = NdDmaParams<T, dim>;
 
 template <class T>
+void DataCopy(const LocalTensor<T>&, const LocalTensor<T>&, const Nd2NzParams&) {
+  static_assert(Std::always_false_v<T>, "DataCopy with Nd2NzParams from the UB writes L1, which is not supported yet");
+}
+
+template <class T>
 ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kBlock = asctwin::kBlockBytes;

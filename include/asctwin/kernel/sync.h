@@ -82,4 +82,12 @@ ASCTWIN_INLINE void IBWait(const GlobalTensor<int32_t>&, const LocalTensor<int32
   asctwin::WaitForCore(blockIdx, eventId);
 }
 
+ASCTWIN_INLINE void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) {
+  asctwin::StartTakingTurns();
+}
+ASCTWIN_INLINE void WaitPreBlock(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) { asctwin::WaitForTurn(); }
+ASCTWIN_INLINE void NotifyNextBlock(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) {
+  asctwin::PassTurnOn();
+}
+
 }  // namespace AscendC

@@ -132,4 +132,15 @@ ASCTWIN_INLINE T GetAccVal() {
   return GetReduceRepeatSumSpr<T>();
 }
 
+// The last maximum or minimum, over all its repeats. The index is an integer's bits.
+template <class T>
+ASCTWIN_INLINE void GetReduceRepeatMaxMinSpr(T& value, T& index) {
+  ASCTWIN_REQUIRE_TYPE("GetReduceRepeatMaxMinSpr", T, kFloats, kNone)
+  asctwin::FindLastExtreme(asctwin::ElementTypeOf<T>(), &value, &index);
+}
+template <class T>
+ASCTWIN_INLINE void GetReduceMaxMinCount(T& value, T& index) {
+  GetReduceRepeatMaxMinSpr(value, index);
+}
+
 }  // namespace AscendC

@@ -25,6 +25,13 @@ ASCTWIN_INLINE __ubuf__ float* Raw(const LocalTensor<float>& tile) {
   return reinterpret_cast<__ubuf__ float*>(tile.GetPhyAddr());
 }
 
+template <class T>
+__aicore__ LocalTensor<T> NewTensor(uint32_t count) {
+  TBuf<> buffer;
+  GetTPipePtr()->InitBuffer(buffer, count * sizeof(T));
+  return buffer.Get<T>();
+}
+
 struct Kernel {
   __aicore__ explicit Kernel(const Memory& memory);
 

@@ -1,0 +1,115 @@
+// Runs GatherMask, and Extract, which is made of it.
+#include <bit>
+#include <cstring>
+
+#include "device/operands.h"
+
+namespace asctwin {
+namespace {
+
+// Far more than the UB holds, so only a runaway with strides of 0 has as many.
+constexpr uint64_t kMostLanes = 1 << 24;
+
+template <class T>
+class Compaction {
+ public:
+  Compaction(Core& core, const CompactInstruction& instruction) : core_(core), in_(instruction) {}
+
+  uint64_t Execute() const {
+    const uint64_t lanes = uint64_t{in_.repeats} * in_.lanes;
+    if (lanes == 0) return 0;
+    RequireSources(lanes);
+    T* const packed = reinterpret_cast<T*>(Staging<std::byte>(lanes * sizeof(T)));
+    T* end = packed;
+    ForEachChosen([&](uint64_t offset) { std::memcpy(end++, in_.src.place.address + offset, sizeof(T)); });
+    const uint64_t bytes = (end - packed) * sizeof(T);
+    RequireOperand(core_, in_.api, "the destination", in_.dst, bytes, Use::Write);
+    if (core_.listener != nullptr) Announce(bytes);
+    if (bytes != 0) std::memcpy(in_.dst.address, packed, bytes);
+    return end - packed;
+  }
+
+ private:
+  static constexpr uint32_t kBlockLanes = kBlockBytes / sizeof(T);
+
+  bool HasPatternTensor() const { return in_.pattern.kind == Operand::Kind::Tensor; }
+  uint64_t PatternOffset(uint64_t repeat) const { return repeat * in_.pattern.repeatStride * kBlockBytes; }
+  uint64_t SourceOffset(uint64_t repeat, uint64_t lane) const {
+    return (repeat * in_.src.repeatStride + lane / kBlockLanes * in_.src.blockStride) * kBlockBytes +
+           lane % kBlockLanes * sizeof(T);
+  }
+
+  void RequireSources(uint64_t lanes) const {
+    if (lanes > kMostLanes) {
+      core_.Fail(FaultKind::BadArgument, "{}: all repeats together have at most {} lanes, but these have {}", in_.api,
+                 kMostLanes, lanes);
+    }
+    const uint32_t last = in_.repeats - 1;
+    const uint32_t furthest = in_.src.blockStride == 0 ? std::min(in_.lanes, kBlockLanes) : in_.lanes;
+    RequireOperand(core_, in_.api, "the source", in_.src.place, SourceOffset(last, furthest - 1) + sizeof(T),
+                   Use::Read);
+    if (HasPatternTensor())
+      RequireOperand(core_, in_.api, "the pattern", in_.pattern.place, PatternOffset(last) + (in_.lanes + 7) / 8,
+                     Use::Read);
+  }
+
+  // Calls `visit` with the offset of each chosen element in the source.
+  template <class Visit>
+  void ForEachChosen(Visit visit) const {
+    const uint32_t lanes = in_.lanes;
+    for (uint32_t repeat = 0; repeat < in_.repeats; ++repeat) {
+      for (uint32_t lane = 0; lane < lanes; lane += kBlockLanes) {
+        uint32_t bits = in_.fixedPattern;
+        if (HasPatternTensor())
+          std::memcpy(&bits, in_.pattern.place.address + PatternOffset(repeat) + lane / 8, kBlockLanes / 8);
+        bits &= ~0U >> (32 - std::min(kBlockLanes, lanes - lane));
+        const uint64_t block = SourceOffset(repeat, lane);
+        for (; bits != 0; bits &= bits - 1) visit(block + std::countr_zero(bits) * sizeof(T));
+      }
+    }
+  }
+
+  void Announce(uint64_t bytes) const {
+    Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
+    const uint32_t together = in_.src.blockStride == 1 ? in_.lanes : kBlockLanes;
+    for (uint32_t repeat = 0; repeat < in_.repeats; ++repeat) {
+      if (const Place& pattern = in_.pattern.place; HasPatternTensor()) {
+        footprint.flows.push_back(
+            {Flow::Kind::Address,
+             {},
+             {Span{&pattern, BitAddress(pattern.address + PatternOffset(repeat)), 1, in_.lanes}}});
+      }
+      for (uint32_t lane = 0; lane < in_.lanes; lane += together) {
+        const uint64_t count = std::min(together, in_.lanes - lane);
+        footprint.flows.push_back(
+            {Flow::Kind::Shuffle, {}, {BytesAt(in_.src.place, SourceOffset(repeat, lane), count * sizeof(T))}});
+      }
+    }
+    if (bytes != 0) footprint.flows.push_back({Flow::Kind::Shuffle, BytesAt(in_.dst, 0, bytes)});
+    footprint.trace = [this](std::vector<Flow>& moves) {
+      uint64_t kept = 0;
+      ForEachChosen([&](uint64_t offset) {
+        moves.push_back({Flow::Kind::Lanes,
+                         BytesAt(in_.dst, kept++ * sizeof(T), sizeof(T)),
+                         {BytesAt(in_.src.place, offset, sizeof(T))}});
+      });
+    };
+    core_.Announce();
+  }
+
+  Core& core_;
+  const CompactInstruction& in_;
+};
+
+}  // namespace
+
+uint64_t Issue(const CompactInstruction& instruction) {
+  Core& core = Enter();
+  switch (BitsOf(instruction.src.type)) {
+    case 8: return Compaction<uint8_t>(core, instruction).Execute();
+    case 16: return Compaction<uint16_t>(core, instruction).Execute();
+    default: return Compaction<uint32_t>(core, instruction).Execute();
+  }
+}
+
+}  // namespace asctwin
