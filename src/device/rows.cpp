@@ -1,5 +1,6 @@
 // Runs SoftMax and RmsNorm, a row at a time and in float.
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "device/high_level.h"
@@ -76,6 +77,34 @@ void Issue(const SoftMaxInstruction& instruction) {
     }
   }
   EndHighLevel(core);
+}
+
+bool Issue(const AdjustRowsInstruction& instruction) {
+  constexpr const char* kApi = "AdjustSoftMaxRes";
+  Core& core = Enter();
+  const auto& [rows, dst, maxima, step, from, to] = instruction;
+  if (rows.count == 0) return false;
+  RequireRows(core, kApi, rows, dst.type);
+  RequireOperands(core, kApi,
+                  {SpanOf(dst, 0, uint64_t{rows.count} * rows.width), SpanOf(maxima, 0, uint64_t{rows.count} * step)},
+                  1);
+  BeginHighLevel(core, kApi, {}, {});
+  std::vector<Flow>& flows = core.BeginFootprint(kApi, Pipe::V).flows;
+  const simd::Loop fill = simd::FindElementwise(Op::Copy, dst.type);
+  bool found = false;
+  for (uint64_t row = 0; row < rows.count; ++row) {
+    const bool matches =
+        std::memcmp(maxima.place.address + BytesOf(maxima.type, row * step), &from, BytesOf(maxima.type)) == 0;
+    if (core.listener != nullptr)
+      flows.push_back({Flow::Kind::Merge,
+                       matches ? SpanOf(dst, row * rows.width, rows.width) : Span{},
+                       {SpanOf(maxima, row * step, 1)}});
+    if (matches) fill(dst.place.address + BytesOf(dst.type, row * rows.width), {&to, true}, {}, rows.width);
+    found |= matches;
+  }
+  if (core.listener != nullptr) core.Announce();
+  EndHighLevel(core);
+  return found;
 }
 
 void Issue(const RmsNormInstruction& instruction) {

@@ -244,6 +244,19 @@ TEST(HighLevel, SoftMax) {
   ExpectSoftMax<half, float>();
 }
 
+TEST(HighLevel, AdjustSoftMaxResFillsTheRowsOfOneMaximum) {
+  Ub ub;
+  for (uint32_t row = 0; row < 5; ++row) ub.Set(kSrc0, Type::Float32, 8 * row, Encode(Type::Float32, row % 2));
+  Ub wanted = ub;
+  for (uint32_t i = 0; i < 5 * 32; ++i) {
+    if (i / 32 % 2 == 1) wanted.Set(kDst, Type::Float16, i, Encode(Type::Float16, 7));
+  }
+  ExpectUb(ub, wanted, [] {
+    EXPECT_TRUE(AdjustSoftMaxRes(In<half>(kDst), In<float>(kSrc0), 0x3F800000, 7, {5, 32, 5, 32}));
+    EXPECT_FALSE(AdjustSoftMaxRes(In<half>(kDst), In<float>(kSrc0), 0x40000000, 9, {5, 32, 5, 32}));
+  });
+}
+
 TEST(HighLevel, RmsNorm) {
   ForTypes<kFloats, kFloats>([]<class T>(T) {
     static constexpr Type kType = kTypeOf<T>;

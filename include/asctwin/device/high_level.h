@@ -31,6 +31,16 @@ struct SoftMaxInstruction {
   Temporary temporary;
 };
 
+// Fills each row whose maximum has the bits `from` with the element `to`.
+struct AdjustRowsInstruction {
+  Rows rows;
+  Operand dst;
+  Operand maxima;
+  uint32_t maximaStep;  // In elements.
+  uint32_t from;
+  uint64_t to;
+};
+
 // dst = src / sqrt(the row's sum of squares * reciprocalOfUsed + epsilon) * gamma.
 struct RmsNormInstruction {
   Rows rows;
@@ -59,6 +69,8 @@ struct QuantizeInstruction {
 };
 
 void Issue(const SoftMaxInstruction& instruction);
+// Returns whether it filled any.
+bool Issue(const AdjustRowsInstruction& instruction);
 void Issue(const RmsNormInstruction& instruction);
 void Issue(const QuantizeInstruction& instruction);
 

@@ -93,4 +93,19 @@ ASCTWIN_WITH_TEMPORARY(RmsNorm,
                                       tiling.reciprocalOfHLength, static_cast<float>(epsilon), temporary}))
 // clang-format on
 
+template <class T, class Total, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
+ASCTWIN_INLINE bool AdjustSoftMaxRes(const LocalTensor<T>& results, const LocalTensor<Total>& maxima, uint32_t from,
+                                     asctwin::ScalarOf<T> to, const SoftMaxShapeInfo& shape) {
+  ASCTWIN_REQUIRE_TYPE("AdjustSoftMaxRes", T, kFloats, kFloats)
+  ASCTWIN_REQUIRE_TYPE("AdjustSoftMaxRes", Total, kFloats, kFloats)
+  static_assert(!isDataFormatNZ, "AdjustSoftMaxRes in the NZ format is not supported yet");
+  constexpr uint32_t kStep = stepSizeMode == 0 ? asctwin::kBlockBytes / sizeof(Total) : 1;
+  return Issue(asctwin::AdjustRowsInstruction{{shape.srcM, shape.srcK, shape.srcK},
+                                              asctwin::Dense(results),
+                                              asctwin::Dense(maxima),
+                                              kStep,
+                                              from,
+                                              asctwin::BitsOfValue(to)});
+}
+
 }  // namespace AscendC
