@@ -15,6 +15,7 @@ KERNEL_FLAGS = ["-include", "asctwin/kernel/builtins.h"]
 OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/operator_entry.h"]
 LAUNCH = re.compile(r"""<<<(?:/\*.*?\*/|//.*|'.'|(?!<<<)[^;"])*?>>>""")
 PLAIN_TILING_MACROS = """
+#include "kernel_tiling/kernel_tiling.h"
 #define BEGIN_TILING_DATA_DEF(Name) struct Name {
 #define TILING_DATA_FIELD_DEF(Type, name) Type name;
 #define TILING_DATA_FIELD_DEF_ARR(Type, length, name) Type name[length];
