@@ -21,7 +21,7 @@ class Compaction {
     RequireSources(lanes);
     T* const packed = reinterpret_cast<T*>(Staging<std::byte>(lanes * sizeof(T)));
     T* end = packed;
-    ForEachChosen([&](uint64_t offset) { std::memcpy(end++, in_.src.place.address + offset, sizeof(T)); });
+    ForEachChosen([&](const T* element) { *end++ = *element; });
     const uint64_t bytes = (end - packed) * sizeof(T);
     RequireOperand(core_, in_.api, "the destination", in_.dst, bytes, Use::Write);
     if (core_.listener != nullptr) Announce(bytes);
@@ -53,9 +53,9 @@ class Compaction {
                      Use::Read);
   }
 
-  // Calls `visit` with the offset of each chosen element in the source.
+  // Calls `visit` with each chosen element of the source.
   template <class Visit>
-  void ForEachChosen(Visit visit) const {
+  ASCTWIN_INLINE void ForEachChosen(Visit visit) const {
     const uint32_t lanes = in_.lanes;
     for (uint32_t repeat = 0; repeat < in_.repeats; ++repeat) {
       for (uint32_t lane = 0; lane < lanes; lane += kBlockLanes) {
@@ -63,8 +63,8 @@ class Compaction {
         if (HasPatternTensor())
           std::memcpy(&bits, in_.pattern.place.address + PatternOffset(repeat) + lane / 8, kBlockLanes / 8);
         bits &= ~0U >> (32 - std::min(kBlockLanes, lanes - lane));
-        const uint64_t block = SourceOffset(repeat, lane);
-        for (; bits != 0; bits &= bits - 1) visit(block + std::countr_zero(bits) * sizeof(T));
+        const auto* block = reinterpret_cast<const T*>(in_.src.place.address + SourceOffset(repeat, lane));
+        for (; bits != 0; bits &= bits - 1) visit(block + std::countr_zero(bits));
       }
     }
   }
@@ -88,10 +88,10 @@ class Compaction {
     if (bytes != 0) footprint.flows.push_back({Flow::Kind::Shuffle, BytesAt(in_.dst, 0, bytes)});
     footprint.trace = [this](std::vector<Flow>& moves) {
       uint64_t kept = 0;
-      ForEachChosen([&](uint64_t offset) {
+      ForEachChosen([&](const T* element) {
         moves.push_back({Flow::Kind::Lanes,
                          BytesAt(in_.dst, kept++ * sizeof(T), sizeof(T)),
-                         {BytesAt(in_.src.place, offset, sizeof(T))}});
+                         {ByteSpan(in_.src.place, element, sizeof(T))}});
       });
     };
     core_.Announce();

@@ -42,7 +42,8 @@ void MergeKeys(std::span<const Key> first, std::span<const Key> second, Key* mer
     a += takesFirst ? 1 : 0;
     b += takesFirst ? 0 : 1;
   }
-  std::ranges::copy(second.subspan(b), std::ranges::copy(first.subspan(a), merged).out);
+  merged = std::copy_n(first.data() + a, first.size() - a, merged);
+  std::copy_n(second.data() + b, second.size() - b, merged);
 }
 
 void RequireRepeats(Core& core, const char* api, int32_t repeats) {
@@ -92,16 +93,19 @@ class Sort {
   uint64_t GroupSize() const { return in_.acrossRepeats ? count_ : kRecordsPerRepeat; }
   uint64_t ScratchBytes() const { return GroupSize() > kRecordsPerRepeat ? count_ * kRecordBytes : 0; }
 
-  // Each key goes after those that it counts below itself. The compiler vectorises that.
+  // Each key goes after those that it counts below itself, and after its earlier equals. Counting is vectorised.
   void SortRepeat(uint32_t first) const {
-    constexpr int32_t kCount = kRecordsPerRepeat;
+    constexpr size_t kCount = kRecordsPerRepeat;
     int32_t ranks[kCount];
-    for (int32_t i = 0; i < kCount; ++i) ranks[i] = RankAt(in_.scores.address + size_t{first + i} * size_, size_);
-    for (int32_t i = 0; i < kCount; ++i) {
-      int32_t place = 0;
-      for (int32_t other = 0; other < kCount; ++other) place += ranks[other] < ranks[i] + (other < i ? 1 : 0) ? 1 : 0;
-      keys_[first + place] = KeyOf(ranks[i], first + i);
+    for (size_t i = 0; i < kCount; ++i) ranks[i] = RankAt(in_.scores.address + (first + i) * size_, size_);
+    int32_t below[kCount] = {};
+    for (const int32_t other : ranks) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < kCount; ++i) below[i] += other < ranks[i] ? 1 : 0;
     }
+    uint8_t equals[kCount] = {};
+    Key* const keys = keys_ + first;
+    for (uint32_t i = 0; i < kCount; ++i) keys[below[i] + equals[below[i]]++] = KeyOf(ranks[i], first + i);
   }
 
   void Announce() const {
@@ -149,7 +153,7 @@ class Merge {
     }
     keys_ = Staging<Key>(2 * repeats * total_);
     Key* const spare = keys_ + repeats * total_;
-    std::ranges::fill(core_.registers.mergedCounts, 0);
+    std::fill_n(core_.registers.mergedCounts, kLists, 0);
     for (uint64_t repeat = 0; repeat < repeats; ++repeat) MergeRepeat(repeat, spare);
     count_ = repeats == 0 ? 0 : (repeats - 1) * total_ + TakeFromFirstRepeat();
     if (count_ == 0) return;
@@ -175,7 +179,7 @@ class Merge {
     RequireRepeats(core_, in_.api, in_.repeats);
     if (in_.validBits != 3 && in_.validBits != 7 && in_.validBits != 15)
       core_.Fail(FaultKind::BadArgument, "{}: validBit must be 3, 7 or 15, but is {}", in_.api, in_.validBits);
-    if (const uint32_t longest = std::ranges::max(lengths_); longest > kLongestList)
+    if (const uint32_t longest = *std::max_element(lengths_.begin(), lengths_.end()); longest > kLongestList)
       core_.Notice(FaultKind::BadArgument, "{}: a list has at most {} records, but one has {}", in_.api, kLongestList,
                    longest);
     bool regular = !in_.stopsWhenOneEnds;
@@ -214,7 +218,7 @@ class Merge {
     for (uint64_t i = 0; in_.stopsWhenOneEnds && i < total_; ++i) {
       if (const uint32_t list = NumberOfList(keys_[i]); ++taken[list] == lengths_[list]) return i + 1;
     }
-    std::ranges::copy(lengths_, taken);
+    std::copy(lengths_.begin(), lengths_.end(), taken);
     return total_;
   }
 

@@ -126,6 +126,10 @@ inline uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t typeSize) {
 }
 inline uint32_t GetGeluMinTmpSize(const ge::Shape&, uint32_t typeSize) { return GetGeluMaxTmpSize({}, typeSize); }
 
+// Sort merges records of 8 bytes there.
+inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t count, uint32_t) { return 8 * count; }
+inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t, uint32_t) { return 0; }
+
 inline uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t, bool) {
   return asctwin::RowBatches(shape).BytesFor(1);
 }
