@@ -4,7 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS src/python/direct_call.cpp src/python/module.cpp)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS
+  src/python/direct_call.cpp src/python/direct_launch.cpp src/python/kernels.cpp src/python/module.cpp)
 target_link_options(_native PRIVATE LINKER:--no-as-needed)
 target_link_libraries(_native PRIVATE asctwin_toolchain opapi)
 install(TARGETS _native DESTINATION ${ASCTWIN_HOME}/lib64)

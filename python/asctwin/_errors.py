@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -60,3 +61,11 @@ def parse_findings(report: str, texts: Sequence[str]) -> list[Finding]:
         )
         for entry, text in zip(json.loads(report)["findings"], texts)
     ]
+
+
+def announce(failure: str, report: str, texts: Sequence[str], stacklevel: int = 3) -> None:
+    findings = parse_findings(report, texts)
+    if failure:
+        raise CheckError("\n".join(map(str, findings)) or failure, findings)
+    for finding in findings:
+        warnings.warn(FindingWarning(finding), stacklevel=stacklevel)

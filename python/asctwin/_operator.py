@@ -6,13 +6,12 @@ import functools
 import math
 import os
 import sys
-import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Union
 
 from asctwin import _native
 from asctwin._arrays import Arrays
-from asctwin._errors import CheckError, FindingWarning, parse_findings
+from asctwin._errors import announce
 from asctwin._signature import Attribute, Parameter
 
 if TYPE_CHECKING:
@@ -115,8 +114,8 @@ class Operator:
         outcome = self._native.run(views, attributes, check)
         kind.finish()
         if outcome is not None:
-            failure, report, texts, shapes = outcome
-            _announce(failure, report, texts)
+            result, shapes = outcome
+            announce(*result)
             for index, shape in shapes.items():
                 tensors[index] = [tensors[index][0].reshape(-1)[: math.prod(shape)].reshape(shape)]
         return self.results(tensors)
@@ -200,11 +199,3 @@ def _tensors_type() -> Callable[[Any], Arrays]:
     from asctwin._tensors import Tensors
 
     return Tensors
-
-
-def _announce(failure: str, report: str, texts: list[str]) -> None:
-    findings = parse_findings(report, texts)
-    if failure:
-        raise CheckError("\n".join(map(str, findings)) or failure, findings)
-    for finding in findings:
-        warnings.warn(FindingWarning(finding), stacklevel=3)

@@ -1,5 +1,4 @@
-// asctwin._native, which knows tensors only by their addresses. python/asctwin/_native.pyi declares it.
-#include <nanobind/nanobind.h>
+// asctwin._native, which knows tensors only by their addresses.
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
@@ -10,11 +9,9 @@
 
 #include "device/error.h"
 #include "numerics/elements.h"
-#include "python/direct_call.h"
+#include "python/bindings.h"
 #include "runtime/memory.h"
 #include "toolchain/package.h"
-
-namespace nb = nanobind;
 
 namespace asctwin {
 namespace {
@@ -23,11 +20,6 @@ namespace {
 using View = std::tuple<uintptr_t, std::string_view, Dimensions, Dimensions, int>;
 using Views = std::vector<std::vector<View>>;
 constexpr int kHostValues = 3;
-
-// Compilers and paths need not speak UTF-8.
-nb::str Text(std::string_view bytes) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
-}
 
 TensorArgument TensorOf(const View& view) {
   const auto& [address, typeName, shape, strides, contents] = view;
@@ -137,7 +129,7 @@ class LoadedOperator {
     return inferred;
   }
 
-  // Null where there is nothing to tell. Otherwise the failure, the findings as JSON and as texts, and reported shapes.
+  // Null where there is nothing to tell. Otherwise the result, and the shapes that the kernel reported.
   nb::object Run(const Views& views, const nb::list& attributes, std::string_view check) const {
     DirectCall direct = CallOf(views, attributes);
     const CheckMode mode = ParseCheckMode(check, "check");
@@ -146,14 +138,12 @@ class LoadedOperator {
       return RunDirectly(op_, direct, mode);
     }();
     if (result.failure.empty() && result.findings.empty() && !op_->ReportsShapes()) return nb::none();
-    nb::list texts;
-    for (const Finding& finding : result.findings) texts.append(Text(finding.Render(false)));
     nb::dict shapes;
     for (size_t i = 0; i < views.size(); ++i) {
       if (op_->Parameters()[i].shapeFromKernel && !views[i].empty())
         shapes[nb::cast(i)] = direct.call.tensors[i][0].shape;
     }
-    return nb::make_tuple(Text(result.failure), ToJson(result.findings), texts, shapes);
+    return nb::make_tuple(ToPython(result), shapes);
   }
 
  private:
@@ -198,6 +188,17 @@ void Translate(const std::exception_ptr& thrown, void*) {
 }
 
 }  // namespace
+
+nb::str Text(std::string_view bytes) {
+  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+}
+
+nb::tuple ToPython(const DirectResult& result) {
+  nb::list texts;
+  for (const Finding& finding : result.findings) texts.append(Text(finding.Render(false)));
+  return nb::make_tuple(Text(result.failure), ToJson(result.findings), texts);
+}
+
 }  // namespace asctwin
 
 NB_MODULE(_native, module) {
@@ -207,6 +208,7 @@ NB_MODULE(_native, module) {
   nb::register_exception_translator(Translate);
   module.def("device_bytes", DeviceBytes);
   module.def("address_of", AddressOf);
+  BindKernels(module);
   nb::class_<LoadedOperator>(module, "Operator")
       .def(nb::init<fs::path, std::string, std::string, std::vector<fs::path>, bool>(),
            nb::call_guard<nb::gil_scoped_release>())

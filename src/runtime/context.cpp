@@ -87,6 +87,8 @@ std::shared_ptr<Context> Context::Current() {
   throw Error("this thread has no context; call aclrtSetDevice first").WithCode(ACL_ERROR_RT_CONTEXT_NULL);
 }
 
+bool Context::Exists() { return Handles<Context>::Instance().Find(threadContext) != nullptr; }
+
 int32_t Context::CurrentDeterminism() {
   const auto context = Handles<Context>::Instance().Find(threadContext);
   return context ? static_cast<int32_t>(context->deterministic) : 0;

@@ -17,6 +17,8 @@ namespace {
 
 // Wider than most overruns, so that the checker can tell whose they are.
 constexpr uint64_t kGapWhileChecking = 256 << 10;
+// Many kernels overrun by part of a tile, and their results should not depend on what happens to lie next to them.
+constexpr uint64_t kGapOtherwise = 4 << 10;
 
 uint64_t Capacity() { return uint64_t{CurrentChip().memoryGibibytes} << 30; }
 
@@ -188,7 +190,7 @@ void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
 
 DeviceBuffer AllocateOnDevice(uint64_t bytes) {
   GlobalMemory& memory = GlobalMemory::Instance();
-  memory.SetGap(IsChecking() ? kGapWhileChecking : 0);
+  memory.SetGap(IsChecking() ? kGapWhileChecking : kGapOtherwise);
   DeviceBuffer buffer(memory.Allocate(bytes, Capacity()));
   if (!buffer) {
     throw Error("cannot allocate {} bytes: {} has {}, of which {} are in use", bytes, CurrentChip().name, Capacity(),

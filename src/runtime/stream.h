@@ -49,6 +49,7 @@ struct Context {
 
   // Throws if the thread has none.
   static std::shared_ptr<Context> Current();
+  static bool Exists();
   // 0 if the thread has no context, since tiling does not need one.
   static int32_t CurrentDeterminism();
 

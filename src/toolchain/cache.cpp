@@ -74,8 +74,8 @@ class Lock {
  public:
   explicit Lock(const fs::path& path) : file_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
     if (file_ < 0)
-      throw Error("cannot use the cache at {}: {}; set ASCTWIN_CACHE to another folder", CacheFolder().string(),
-                  std::strerror(errno));
+      throw Error("cannot use the cache at {}: {}; set ASCTWIN_CACHE to another folder",
+                  path.parent_path().parent_path().string(), std::strerror(errno));
     TEMP_FAILURE_RETRY(flock(file_, LOCK_EX));
   }
   ~Lock() { close(file_); }
@@ -116,8 +116,8 @@ std::string Digest(const Arguments& parts) {
   return Hash(text);
 }
 
-fs::path Cached(const Arguments& recipe, const std::string& fileName, const Producer& produce) {
-  const fs::path entry = CacheFolder() / Digest(recipe);
+fs::path Cached(const Arguments& recipe, const std::string& fileName, const Producer& produce, const fs::path& cache) {
+  const fs::path entry = cache / Digest(recipe);
   std::error_code ignored;
   fs::create_directories(entry, ignored);
   const Lock lock(entry / "lock");

@@ -22,6 +22,7 @@ using Producer = std::function<std::set<fs::path>(const fs::path& output)>;
 
 // The result of `produce`, made anew unless the recipe and the contents of all that it read are the same as before.
 // Processes may share the cache: one produces while the others wait.
-fs::path Cached(const Arguments& recipe, const std::string& fileName, const Producer& produce);
+fs::path Cached(const Arguments& recipe, const std::string& fileName, const Producer& produce,
+                const fs::path& cache = CacheFolder());
 
 }  // namespace asctwin

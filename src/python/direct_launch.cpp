@@ -1,0 +1,88 @@
+#include "python/direct_launch.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "device/global_memory.h"
+#include "runtime/api_call.h"
+#include "runtime/launch.h"
+#include "runtime/memory.h"
+
+namespace asctwin {
+namespace {
+
+using Buffer = DirectLaunch::Buffer;
+
+// Copies of the buffers that are in the host's memory. Buffers that overlap there overlap on the device too.
+class HostCopies {
+ public:
+  explicit HostCopies(std::vector<Buffer> buffers) {
+    std::ranges::sort(buffers, {}, &Buffer::address);
+    for (const Buffer& buffer : buffers) {
+      if (GlobalMemory::Instance().IsReserved(buffer.address)) continue;
+      if (copies_.empty() || buffer.address >= copies_.back().end) copies_.push_back({buffer.address, buffer.address});
+      copies_.back().end = std::max(copies_.back().end, buffer.address + buffer.bytes);
+    }
+    for (Copy& copy : copies_) copy.memory = CopyToDevice(copy.begin, copy.end - copy.begin);
+  }
+
+  std::byte* OnDevice(const Buffer& buffer) const {
+    for (const Copy& copy : copies_) {
+      if (copy.begin <= buffer.address && buffer.address + buffer.bytes <= copy.end)
+        return copy.memory.get() + (buffer.address - copy.begin);
+    }
+    return buffer.address;
+  }
+
+ private:
+  struct Copy {
+    std::byte* begin;
+    std::byte* end;
+    DeviceBuffer memory = {};
+  };
+
+  std::vector<Copy> copies_;
+};
+
+// The stream of each thread is its own, so that no other thread takes its failure.
+bool Run(DirectLaunch& launch, std::string& failure) {
+  if (launch.stream != nullptr || Context::Exists()) Stream::From(launch.stream)->JoinHost();
+  static thread_local Stream stream(nullptr);
+  const TaskOutcome outcome =
+      Submit(stream, {{launch.chip, launch.blocks, launch.entry, launch.arguments.data()}, launch.autoSync});
+  stream.JoinHost();
+  if (const auto error = stream.TakeFailure()) failure = error->what();
+  return outcome.completed;
+}
+
+}  // namespace
+
+DirectResult LaunchDirectly(DirectLaunch& launch, std::optional<CheckMode> mode) {
+  const bool processChecks = IsChecking();
+  CurrentCall() = {"a launch from Python"};
+  DirectResult result;
+  {
+    std::optional<CheckScope> scope;
+    if (mode) scope.emplace(*mode);
+    const HostCopies copies(launch.buffers);
+    for (const Buffer& buffer : launch.buffers) {
+      const std::byte* address = copies.OnDevice(buffer);
+      std::memcpy(&launch.arguments.at(buffer.offset), static_cast<const void*>(&address), sizeof address);
+      if (buffer.contents == Contents::Written || !processChecks) NoteWritten(address, buffer.bytes);
+    }
+    const bool completed = Run(launch, result.failure);
+    if (scope) result.findings = scope->findings.All();
+    for (const Buffer& buffer : launch.buffers) {
+      const std::byte* address = copies.OnDevice(buffer);
+      if (completed && buffer.isWritable && address != buffer.address && buffer.bytes != 0)
+        std::memcpy(buffer.address, address, buffer.bytes);
+    }
+  }
+  // A process that checks has not seen the writes of a launch that did not.
+  for (const Buffer& buffer : launch.buffers) {
+    if (mode == CheckMode::Off && buffer.contents == Contents::Tracked) NoteWritten(buffer.address, buffer.bytes);
+  }
+  return result;
+}
+
+}  // namespace asctwin
