@@ -22,6 +22,7 @@ bench: setup
 	ASCTWIN_SOC=910B $(PYTHON) benchmarks/library.py
 	ASCTWIN_SOC=950 $(PYTHON) benchmarks/library.py
 	$(PYTHON) benchmarks/python_calls.py
+	$(PYTHON) benchmarks/python_kernels.py
 
 lint: setup
 	scripts/lint.sh

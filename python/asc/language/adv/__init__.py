@@ -1,0 +1,6 @@
+"""The high-level API: `asc.adv`."""
+
+from asc.language import exports, missing
+
+__all__ = sorted(exports.gather(__name__).keys() - {"Struct"})
+__getattr__ = missing.explainer("asc.adv")

@@ -1,0 +1,1 @@
+"""The table of pipes, queues and buffers."""

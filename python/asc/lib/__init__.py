@@ -1,0 +1,1 @@
+"""What the host uses beside its kernels."""
