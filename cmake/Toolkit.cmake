@@ -12,10 +12,16 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib64")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-foreach(folder include share)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
-  install(DIRECTORY ${folder}/ DESTINATION ${ASCTWIN_HOME}/${folder} PATTERN __pycache__ EXCLUDE PATTERN aclnnop EXCLUDE)
+# include holds a link for each entry of the source's, beside aclnnop, whose headers come from the operators.
+if(IS_SYMLINK ${PROJECT_BINARY_DIR}/include)
+  file(REMOVE ${PROJECT_BINARY_DIR}/include)
+endif()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/aclnnop)
+file(GLOB linked CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/*)
+foreach(entry IN LISTS linked ITEMS share)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${entry} ${PROJECT_BINARY_DIR}/${entry} SYMBOLIC)
 endforeach()
+install(DIRECTORY include share DESTINATION ${ASCTWIN_HOME} PATTERN __pycache__ EXCLUDE)
 
 if(SKBUILD)
   # The stand-in for torch_npu is found through this, so that it overwrites no file of the real one.

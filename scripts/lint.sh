@@ -3,8 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# include/aclnnop holds only links.
-files() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!include/aclnnop'; }
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 if [[ ${1:-} == --fix ]]; then
   files '*.h' '*.cpp' '*.asc' | xargs -0 clang-format -i

@@ -70,7 +70,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         "-std=c++17",
         "-Wno-c++11-narrowing",
         "-isystem",
-        str(ROOT / "include"),
+        str(ROOT / "build/include"),
         "-I",
         str(source.parent),
         f"-I{LIBRARY_HEADERS}",

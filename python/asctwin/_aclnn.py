@@ -50,6 +50,13 @@ class Ints:
     values: Sequence[int]
 
 
+@dataclass
+class Bools:
+    """An aclBoolArray."""
+
+    values: Sequence[bool]
+
+
 def _int64s(values: Sequence[int] | None) -> Any:
     return None if values is None else (ctypes.c_int64 * len(values))(*values)
 
@@ -119,6 +126,8 @@ class Acl:
             return self._create("TensorList", stack, members, Size(len(value)))
         if isinstance(value, Ints):
             return self._create("IntArray", stack, _int64s(value.values), Size(len(value.values)))
+        if isinstance(value, Bools):
+            return self._create("BoolArray", stack, bytes(value.values), Size(len(value.values)))
         if isinstance(value, np.generic):
             return self._create("Scalar", stack, np.asarray(value).tobytes(), TYPES[value.dtype.name])
         if isinstance(value, float):

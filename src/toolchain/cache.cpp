@@ -64,7 +64,9 @@ std::string BuildNote() {
 const std::string& BuildIdentity() {
   static const std::string identity = [] {
     std::set<fs::path> files;
-    for (const auto& entry : fs::recursive_directory_iterator(ToolkitHome() / "include")) files.insert(entry.path());
+    const auto throughLinks = fs::directory_options::follow_directory_symlink;
+    for (const auto& entry : fs::recursive_directory_iterator(ToolkitHome() / "include", throughLinks))
+      files.insert(entry.path());
     return HashOfContents(files) + Hash(BuildNote());
   }();
   return identity;

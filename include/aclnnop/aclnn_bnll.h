@@ -1,1 +1,0 @@
-../../ops/bnll/op_api/aclnn_bnll.h

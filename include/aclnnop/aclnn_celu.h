@@ -1,1 +1,0 @@
-../../ops/celu/op_api/aclnn_celu.h

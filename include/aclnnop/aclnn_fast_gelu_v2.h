@@ -1,1 +1,0 @@
-../../ops/fast_gelu_v2/op_api/aclnn_fast_gelu_v2.h

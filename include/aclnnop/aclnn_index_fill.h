@@ -1,1 +1,0 @@
-../../ops/index_fill_d/op_api/aclnn_index_fill.h

@@ -1,1 +1,0 @@
-../../ops/index_put_v2/op_api/aclnn_index_put_impl.h

@@ -1,1 +1,0 @@
-../../ops/relu6/op_api/aclnn_relu6.h

@@ -1,1 +1,0 @@
-../../ops/selu/op_api/aclnn_selu.h

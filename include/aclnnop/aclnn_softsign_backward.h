@@ -1,1 +1,0 @@
-../../ops/softsign_grad/op_api/aclnn_softsign_backward.h

@@ -1,0 +1,48 @@
+// The arguments of a natively computed operator, as its function gets them.
+//
+// That function is called in both phases, and has this shape:
+//
+//   void Example(const Phase& phase, const Tensor& self, const Output& out) {
+//     RequireShape(out, self.shape);  // An Error is 161002.
+//     if (phase.onlyChecks) return;
+//     ...                             // Only now do the tensors have memory, and no input overlaps an output.
+//   }
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "asctwin/opdev/tensor_argument.h"
+
+struct aclTensor;
+
+namespace asctwin::hostops {
+
+struct Phase {
+  bool onlyChecks;
+  TypeSet types;  // Those of the operator's row, to which its first tensor has been held.
+};
+
+struct Tensor : TensorArgument {
+  int64_t Rank() const { return std::ssize(shape); }
+
+  std::string name;  // The parameter's, for errors.
+  std::shared_ptr<aclTensor> handle;
+};
+
+// Its elements are distinct in memory.
+struct Output : Tensor {
+  // For a result whose size depends on the data: the caller's tensor becomes a dense one of this shape.
+  void Report(const Dimensions& resultShape) const;
+};
+
+// An aclScalar. long double holds every 64-bit integer exactly.
+struct Number {
+  std::string name;
+  ElementType type;
+  long double value;
+};
+
+}  // namespace asctwin::hostops

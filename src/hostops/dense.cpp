@@ -1,0 +1,23 @@
+#include "hostops/dense.h"
+
+#include "hostops/strided_iterator.h"
+
+namespace asctwin::hostops {
+
+DenseArray::DenseArray(const TensorArgument& tensor, ElementType type)
+    : tensor_(&tensor), view_(TensorArgument::Dense(type, tensor.shape)) {
+  if (tensor.type != type || !tensor.IsContiguous()) copy_ = std::make_unique_for_overwrite<std::byte[]>(view_.Bytes());
+  view_.storage = copy_ ? copy_.get() : tensor.Data();
+}
+
+DenseArray DenseArray::ForReading(const TensorArgument& tensor, ElementType type) {
+  DenseArray array(tensor, type);
+  if (array.copy_) CopyElements(array.view_, tensor);
+  return array;
+}
+
+void DenseArray::WriteBack() const {
+  if (copy_) CopyElements(*tensor_, view_);
+}
+
+}  // namespace asctwin::hostops
