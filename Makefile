@@ -23,6 +23,7 @@ bench: setup
 	ASCTWIN_SOC=950 $(PYTHON) benchmarks/library.py
 	$(PYTHON) benchmarks/python_calls.py
 	$(PYTHON) benchmarks/python_kernels.py
+	$(PYTHON) benchmarks/aclnn.py
 
 lint: setup
 	scripts/lint.sh
