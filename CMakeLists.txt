@@ -55,8 +55,8 @@ install(TARGETS asctwin_cli DESTINATION ${ASCTWIN_HOME}/bin)
 
 # The cache tells builds of asctwin apart by this.
 target_link_options(asctwin_toolchain PRIVATE LINKER:--build-id=sha1)
-# Its plain loops are worth vectorising.
-target_compile_options(asctwin_hostops PRIVATE -ftree-vectorize)
+# Its plain loops are worth vectorising, also those that choose between floats. Its integers wrap.
+target_compile_options(asctwin_hostops PRIVATE -ftree-vectorize -fno-trapping-math -fwrapv)
 
 include(cmake/Graphs.cmake)
 include(cmake/Library.cmake)

@@ -40,6 +40,11 @@ struct Output : Tensor {
 
 // An aclScalar. long double holds every 64-bit integer exactly.
 struct Number {
+  // The low 64 bits of an integer.
+  int64_t Wrapped() const {
+    return value >= -0x1p63L && value < 0x1p64L ? static_cast<int64_t>(static_cast<__int128>(value)) : 0;
+  }
+
   std::string name;
   ElementType type;
   long double value;

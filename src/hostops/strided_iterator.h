@@ -22,39 +22,63 @@ class StridedIterator {
   // Is called on several threads at once.
   using Loop = std::function<void(void* output, const void* const* inputs, size_t count)>;
 
-  // The inputs are broadcast to the output's shape. The loop gets them as `inputType`, and writes `resultType`.
-  // Where those are left out, both are the type that the inputs promote to.
+  // The loop writes `resultType`. `output` must live until the last input has been added.
+  StridedIterator(const TensorArgument& output, ElementType resultType);
+  // With inputs, which the loop gets as `inputType`. Where the types are left out, both are what the inputs promote to.
   StridedIterator(const TensorArgument& output, std::span<const TensorArgument> inputs,
                   ElementType inputType = ElementType::Undefined, ElementType resultType = ElementType::Undefined);
 
-  // Any input may overlap the output.
+  // It is broadcast to the output's shape, and may overlap the output. The loop gets it as `type`.
+  void AddInput(const TensorArgument& input, ElementType type);
+
+  // The loop gets at most Conversion::kMostAtOnce elements at a time, in any order. Its first exception is passed on.
   void Run(const Loop& loop) const;
+  // For one input, of the result's type.
+  void Copy() const;
 
  private:
   // One tensor, without the axes of length 1, and with those joined that step as one.
   class Walk {
    public:
-    Walk(const TensorArgument& tensor, const Conversion& conversion);
+    Walk(std::byte* data, ElementType type, const Conversion& conversion);
+    // From the innermost outwards.
+    void AddAxis(int64_t length, int64_t stride);
+    // If the elements repeat soon, as a scalar or a broadcast row does, lays them out as `type` once for all reads.
+    void Unroll(ElementType type);
+
     // The elements from `first` on, as an array: in place if they are one already, and otherwise in `buffer`.
-    const void* Read(uint64_t first, size_t count, std::byte* buffer, std::byte* spare) const;
+    const void* Read(uint64_t first, size_t count, std::byte* buffer) const;
     // Null if they cannot be written in place, and must go through Write.
     std::byte* Direct(uint64_t first, size_t count) const;
-    void Write(uint64_t first, size_t count, const std::byte* values, std::byte* spare) const;
+    void Write(uint64_t first, size_t count, const void* values) const;
 
    private:
-    // Calls visit(address, elements before it, length) for each part of a row.
+    // The last is one that the walk never finishes.
+    static constexpr size_t kMostAxes = TensorArgument::kMaxRank + 1;
+    struct Axis {
+      int64_t length = INT64_MAX;
+      int64_t step = 0;  // In bytes.
+    };
+
+    std::byte* Locate(uint64_t first, int64_t* index) const;
+    // Calls visit(address, elements before it, rows, length) for each stack of whole rows, and each part of a row.
     template <class Visit>
-    void ForEachRow(uint64_t first, size_t count, Visit visit) const;
+    void ForEachBlock(uint64_t first, size_t count, Visit visit) const;
     std::byte* Contiguous(uint64_t first, size_t count) const;
 
     std::byte* data_;
-    uint64_t size_;
-    Dimensions lengths_;  // From the innermost axis outwards.
-    Dimensions steps_;    // In bytes.
+    int64_t size_;
     Conversion conversion_;
+    size_t rank_ = 0;
+    Axis axes_[kMostAxes];
+    std::vector<std::byte> unrolled_;
+    uint64_t period_ = 0;
+    uint64_t unrolledSize_ = 0;
   };
 
+  const TensorArgument& output_;
   uint64_t count_;
+  uint8_t order_[TensorArgument::kMaxRank];  // The output's axes, by rising stride.
   std::vector<std::vector<std::byte>> copies_;
   std::vector<Walk> walks_;  // The output's, and then the inputs'.
 };

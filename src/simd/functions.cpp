@@ -44,9 +44,9 @@ double TaylorExp(double x, double lastPower) {
 
 // Wraps. A negative exponent gives the quotient, truncated, and 0 for a base of 0.
 int64_t WholePower(int64_t base, int64_t exponent) {
-  if (exponent < 0 && std::abs(base) != 1) return 0;
+  if (exponent < 0 && base != 1 && base != -1) return 0;
   int64_t result = 1;
-  for (exponent = std::abs(exponent); exponent != 0; exponent /= 2, base *= base) {
+  for (; exponent != 0; exponent /= 2, base *= base) {
     if (exponent % 2 != 0) result *= base;
   }
   return result;
@@ -119,6 +119,7 @@ Loop FindFunction(Op op, ElementType type) {
     case ElementType::UInt16: return OfTwo<uint16_t, WholePower>;
     case ElementType::Int32: return OfTwo<int32_t, WholePower>;
     case ElementType::UInt32: return OfTwo<uint32_t, WholePower>;
+    case ElementType::Int64: return OfTwo<int64_t, WholePower>;
     default: return nullptr;
   }
 }

@@ -28,4 +28,4 @@ def test_views_and_refusals():
     assert torch.equal(out, x.half())
     refused("out must have the shape [3, 4], but has [4]", "Cast", x, torch.float16, out[0])
     refused("out: an output's elements must not share memory", "Cast", x, torch.float16, out[0].expand(3, 4))
-    refused("self must be one of float32, float16", "Cast", x.to(torch.float8_e5m2), torch.float16, out)
+    refused("self must be one of float32, float16", "Cast", x.to(torch.complex64), torch.float16, out)
