@@ -71,6 +71,12 @@ ${second_phase} {
 ")
 endforeach()
 
+# Jittor includes these two, and uses nothing from them.
+foreach(header aclnn_prod.h aclnn_random.h)
+  list(APPEND host_headers ${header})
+  set(text_of_${header} "/* asctwin does not have this header's operators. */\n\n")
+endforeach()
+
 list(REMOVE_DUPLICATES host_headers)
 set(host_includes "")
 foreach(header IN LISTS host_headers)

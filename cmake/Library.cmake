@@ -47,3 +47,7 @@ target_link_libraries(opapi PRIVATE asctwin_toolchain asctwin_hostops)
 install(TARGETS opapi DESTINATION ${ASCTWIN_HOME}/lib64)
 target_link_options(asctwin_cli PRIVATE LINKER:--no-as-needed)
 target_link_libraries(asctwin_cli PRIVATE opapi)
+
+# Frameworks link this without using it, so it is a linker script.
+file(CONFIGURE OUTPUT lib64/libacl_op_compiler.so CONTENT "INPUT(libascendcl.so)\n")
+install(FILES ${PROJECT_BINARY_DIR}/lib64/libacl_op_compiler.so DESTINATION ${ASCTWIN_HOME}/lib64)

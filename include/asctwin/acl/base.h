@@ -15,6 +15,11 @@ typedef void* aclrtEvent;
 typedef void* aclrtContext;
 typedef uint16_t aclFloat16;
 
+/* Host code for Ascend is often written on Arm, where this type is built in. So it is in clang. */
+#if defined(__x86_64__) && !defined(__clang__) && defined(__FLT16_MAX__)
+__extension__ typedef _Float16 __fp16;
+#endif
+
 /* An enumeration, so that the values are constant expressions in C too. */
 enum {
   ACL_SUCCESS = 0,
@@ -29,6 +34,8 @@ enum {
   ACL_ERROR_RT_INVALID_DEVICEID,
   ACL_ERROR_RT_CONTEXT_NULL,
   ACL_ERROR_RT_STREAM_CONTEXT,
+  ACL_ERROR_RT_STREAM_SUBSCRIBE = 107011,
+  ACL_ERROR_RT_THREAD_SUBSCRIBE,
   ACL_ERROR_BAD_ALLOC = 200000,
   ACL_ERROR_API_NOT_SUPPORT,
   ACL_ERROR_INVALID_DEVICE,
@@ -36,6 +43,7 @@ enum {
   ACL_ERROR_RT_MEMORY_ALLOCATION,
   ACL_ERROR_INTERNAL_ERROR = 500000,
   ACL_ERROR_FAILURE,
+  ACL_ERROR_RT_REPORT_TIMEOUT = 507012,
   ACL_ERROR_RT_AICORE_TIMEOUT = 507014,
   ACL_ERROR_RT_AICORE_EXCEPTION,
   ACL_ERROR_RT_VECTOR_CORE_TIMEOUT = 507034,

@@ -8,6 +8,9 @@ typedef enum { ACL_OPT_DETERMINISTIC } aclSysParamOpt;
 typedef enum { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
 typedef enum { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY } aclrtStreamStatus;
 typedef enum { ACL_EVENT_RECORDED_STATUS_NOT_READY, ACL_EVENT_RECORDED_STATUS_COMPLETE } aclrtEventRecordedStatus;
+typedef enum aclrtCallbackBlockType { ACL_CALLBACK_NO_BLOCK, ACL_CALLBACK_BLOCK } aclrtCallbackBlockType;
+typedef void (*aclrtCallback)(void* userData);
+typedef void (*aclrtHostFunc)(void* userData);
 typedef enum {
   ACL_DDR_MEM,
   ACL_HBM_MEM,
@@ -78,6 +81,14 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseco
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+
+/* A callback runs at once, on the thread that launches it. The subscribed thread only hears that it has run. */
+aclError aclrtLaunchCallback(aclrtCallback function, void* userData, aclrtCallbackBlockType blockType,
+                             aclrtStream stream);
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* userData);
+aclError aclrtSubscribeReport(uint64_t thread, aclrtStream stream);
+aclError aclrtUnSubscribeReport(uint64_t thread, aclrtStream stream);
+aclError aclrtProcessReport(int32_t milliseconds);
 
 aclError aclrtCreateEvent(aclrtEvent* event);
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags);
