@@ -19,7 +19,10 @@ CoreChecker::CoreChecker(const Core& core, const Regions& regions, Channels& cha
       running_(std::make_unique<Running>(context_, log_, autoSync)) {}
 
 void CoreChecker::AcquirePolled() {
-  if (polled_) log_.Acquire(*std::exchange(polled_, std::nullopt));
+  if (!polled_) return;
+  log_.Acquire(polled_->channel);
+  if (polled_->isCached) running_->cache.OnPollAcquired(polled_->channel);
+  polled_.reset();
 }
 
 CoreChecker::Running& CoreChecker::Settled() {
@@ -79,7 +82,7 @@ void CoreChecker::OnScalarAccess(const Place& given, uint64_t bytes, ScalarUse u
   CheckScalarAccess(place, range, use);
   if (place.space == Space::Local) return;
   // A word that is written and polled around the cache is a signal between cores.
-  if (polls) polled_ = ScalarCache::ChannelOf(range.begin);
+  if (polls) polled_ = {ScalarCache::ChannelOf(range.begin), use == ScalarUse::Read};
   if (use == ScalarUse::UncachedWrite || (atomic && fenced_)) log_.Release(ScalarCache::ChannelOf(range.begin));
   fenced_ &= use != ScalarUse::Write;
 }

@@ -29,7 +29,7 @@ class CoreChecker final : public CoreListener {
   void OnEnd() override;
 
   const FaultList& Faults() const { return context_.Faults(); }
-  const CoreLog& Log() const { return log_; }
+  CoreLog& Log() { return log_; }
 
  private:
   // Only needed while the core runs.
@@ -48,6 +48,11 @@ class CoreChecker final : public CoreListener {
     std::optional<ThreadChecker> threads;
   };
 
+  struct Poll {
+    uint64_t channel;
+    bool isCached;
+  };
+
   // Finishes what earlier events have left open.
   Running& Settled();
   void AddAccess(const Span& span, bool writes);
@@ -59,7 +64,7 @@ class CoreChecker final : public CoreListener {
   CoreLog log_;
   std::unique_ptr<Running> running_;
   // Another core may release to a polled word between its announcement and the load itself.
-  std::optional<uint64_t> polled_;
+  std::optional<Poll> polled_;
   bool fenced_ = false;  // Nothing has been written to GM since the last barrier or cache flush.
   std::vector<Access> accesses_;
 };

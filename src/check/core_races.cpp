@@ -9,7 +9,14 @@ namespace {
 
 using Kind = LoggedAccess::Kind;
 
+bool Holds(const CoreView& view, const Promise* promise) {
+  return std::ranges::find(view.promises, promise) != view.promises.end();
+}
+
 void Learn(CoreView& view, const CoreView& from) {
+  for (const Promise* promise : from.promises) {
+    if (!Holds(view, promise)) view.promises.push_back(promise);
+  }
   view.releases.resize(std::max(view.releases.size(), from.releases.size()));
   for (size_t core = 0; core < from.releases.size(); ++core)
     view.releases[core] = std::max(view.releases[core], from.releases[core]);
@@ -102,27 +109,65 @@ void DropUnshared(std::vector<const LoggedAccess*>& accesses) {
 
 }  // namespace
 
+void CoreView::Redeem() {
+  // What a promise released may hold further ones, which makes the list grow.
+  for (size_t done = 0; done < promises.size();) {
+    if (const auto& released = promises[done++]->released) Learn(*this, *released);
+  }
+  std::erase_if(promises, [](const Promise* promise) { return promise->released.has_value(); });
+}
+
 void Channels::Release(uint64_t channel, const CoreView& view) {
   const std::lock_guard lock(mutex_);
   used_ = true;
-  Learn(released_[channel], view);
+  CoreView& released = released_[channel];
+  Learn(released, view);
+  released.Redeem();
 }
 
 bool Channels::HasNews(uint64_t channel, const CoreView& view, int core) {
   if (!used_) return false;
   const std::lock_guard lock(mutex_);
-  const auto found = released_.find(channel);
-  for (size_t other = 0; found != released_.end() && other < found->second.releases.size(); ++other) {
-    const uint32_t known = other < view.releases.size() ? view.releases[other] : 0;
-    if (found->second.releases[other] > known && other != static_cast<size_t>(core)) return true;
+  for (auto [line, end] = dirty_.equal_range(channel); line != end; ++line) {
+    if (line->second.core != core && !Holds(view, line->second.promise)) return true;
   }
-  return false;
+  const auto found = released_.find(channel);
+  if (found == released_.end()) return false;
+  CoreView& released = found->second;
+  released.Redeem();
+  for (size_t other = 0; other < released.releases.size(); ++other) {
+    const uint32_t known = other < view.releases.size() ? view.releases[other] : 0;
+    if (released.releases[other] > known && other != static_cast<size_t>(core)) return true;
+  }
+  return std::ranges::any_of(released.promises, [&](const Promise* promise) { return !Holds(view, promise); });
 }
 
-void Channels::Acquire(uint64_t channel, CoreView& view) {
+void Channels::Acquire(uint64_t channel, CoreView& view, int core) {
   const std::lock_guard lock(mutex_);
   Learn(view, released_[channel]);
+  for (auto [line, end] = dirty_.equal_range(channel); line != end; ++line) {
+    auto& [writer, promise] = line->second;
+    if (writer == core || Holds(view, promise)) continue;
+    if (promise == nullptr) promise = &promises_.emplace_back();
+    view.promises.push_back(promise);
+  }
+  view.Redeem();
   ++view.depth;
+}
+
+void Channels::OpenPromise(uint64_t channel, int core) {
+  const std::lock_guard lock(mutex_);
+  used_ = true;
+  dirty_.emplace(channel, DirtyLine{core});
+}
+
+void Channels::SettlePromise(uint64_t channel, int core, CoreView released) {
+  const std::lock_guard lock(mutex_);
+  const auto [first, end] = dirty_.equal_range(channel);
+  const auto line = std::find_if(first, end, [&](const auto& entry) { return entry.second.core == core; });
+  ++released.depth;
+  if (Promise* promise = line->second.promise) promise->released = std::move(released);
+  dirty_.erase(line);
 }
 
 void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since) {
@@ -146,21 +191,28 @@ void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, cons
 
 uint32_t CoreLog::Cut() { return std::exchange(addedSinceCut_, false) ? nextRelease_++ : nextRelease_ - 1; }
 
-void CoreLog::Release(uint64_t channel, uint32_t cut) {
+CoreView CoreLog::ViewAt(uint32_t cut) const {
   CoreView view = *Now();
   view.releases.resize(std::max<size_t>(view.releases.size(), core_ + 1));
   view.releases[core_] = cut;
-  channels_.Release(channel, view);
+  return view;
+}
+
+void CoreLog::Release(uint64_t channel, uint32_t cut) { channels_.Release(channel, ViewAt(cut)); }
+
+void CoreLog::OnLineWrittenBack(uint64_t channel, bool signals) {
+  if (signals) Release(channel);
+  channels_.SettlePromise(channel, core_, signals ? ViewAt(Cut()) : CoreView());
 }
 
 void CoreLog::Acquire(uint64_t channel) {
-  if (HasNews(channel)) channels_.Acquire(channel, views_.emplace_back(*Now()));
+  if (HasNews(channel)) channels_.Acquire(channel, views_.emplace_back(*Now()), core_);
 }
 
 void CoreLog::AcquireFlag(uint64_t channel) {
   constexpr size_t kMostNumbers = 16384;
   if (views_.size() * Now()->releases.size() < kMostNumbers) return Acquire(channel);
-  channels_.Acquire(channel, views_.back());
+  channels_.Acquire(channel, views_.back(), core_);
 }
 
 // Most blocks that count themselves in at a flag do nothing more, and need not keep what they learned there.
@@ -168,6 +220,10 @@ void CoreLog::OnEnd() {
   if (std::none_of(accesses_.begin(), accesses_.end(),
                    [&](const LoggedAccess& access) { return access.after == Now(); }))
     views_.back() = {};
+}
+
+void CoreLog::RedeemPromises() {
+  for (CoreView& view : views_) view.Redeem();
 }
 
 void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, FaultList& faults) {

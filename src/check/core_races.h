@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -16,10 +17,22 @@
 
 namespace asctwin {
 
+struct Promise;
+
 // What a core knows of the others: for each, how many of its releases come before.
 struct CoreView {
+  // Replaces each promise that has been settled with what it released.
+  void Redeem();
+
   std::vector<uint32_t> releases;
   uint64_t depth = 0;  // Grows along every chain of releases and acquires.
+  std::vector<const Promise*> promises;
+};
+
+// A cached store reaches memory at once here, so a poll can see it before the flush that makes it a signal. The poll
+// then acquires a promise of whatever that flush will release.
+struct Promise {
+  std::optional<CoreView> released;
 };
 
 struct LoggedAccess {
@@ -63,12 +76,22 @@ class Channels {
   void Release(uint64_t channel, const CoreView& view);
   // Whether the channel knows more than `view` of cores other than `core`.
   bool HasNews(uint64_t channel, const CoreView& view, int core);
-  void Acquire(uint64_t channel, CoreView& view);
+  void Acquire(uint64_t channel, CoreView& view, int core);
+  // From a store to the channel's cache line until it is written back. `released` is empty unless that is a signal.
+  void OpenPromise(uint64_t channel, int core);
+  void SettlePromise(uint64_t channel, int core, CoreView released);
 
  private:
+  struct DirtyLine {
+    int core;
+    Promise* promise = nullptr;  // Only made if a poll needs it.
+  };
+
   std::mutex mutex_;
   std::atomic<bool> used_ = false;
   std::unordered_map<uint64_t, CoreView> released_;
+  std::unordered_multimap<uint64_t, DirtyLine> dirty_;
+  std::deque<Promise> promises_;
 };
 
 class CoreLog {
@@ -82,15 +105,21 @@ class CoreLog {
   uint32_t Cut();
   void Release(uint64_t channel, uint32_t cut);
   void Release(uint64_t channel) { Release(channel, Cut()); }
+  void OnLineDirtied(uint64_t channel) { channels_.OpenPromise(channel, core_); }
+  void OnLineWrittenBack(uint64_t channel, bool signals);
   bool HasNews(uint64_t channel) { return channels_.HasNews(channel, *Now(), core_); }
   void Acquire(uint64_t channel);
   // The same, but past a limit it also orders the latest accesses, since thousands of threads may each acquire.
   void AcquireFlag(uint64_t channel);
   void OnEnd();
+  // Once every core has ended.
+  void RedeemPromises();
 
   std::span<const LoggedAccess> Accesses() const { return accesses_; }
 
  private:
+  CoreView ViewAt(uint32_t cut) const;
+
   const int core_;
   Channels& channels_;
   uint32_t nextRelease_ = 1;

@@ -42,6 +42,7 @@ FaultList LaunchChecker::Finish(bool completed) {
   std::vector<Range> written;
   for (const auto& [index, core] : cores_) {
     for (const auto& [fault, count] : core->Faults().Entries()) faults.Add(fault, count);
+    core->Log().RedeemPromises();
     for (const LoggedAccess& access : core->Log().Accesses()) {
       accesses.push_back(&access);
       if (access.kind != LoggedAccess::Kind::WriteBack) (access.Writes() ? written : read).push_back(access.range);

@@ -38,7 +38,10 @@ void ScalarCache::OnScalarAccess(const Actor& actor, const Access& access) {
            "call DataCacheCleanAndInvalid after the copy has finished"});
     }
     if (access.writes) {
-      if (line.dirty == 0) line.firstDirtied = log_.Now();
+      if (line.dirty == 0) {
+        line.firstDirtied = log_.Now();
+        log_.OnLineDirtied(ChannelOf(address));
+      }
       line.dirty |= bytes;
       line.stale &= ~bytes;
       line.dirtiedAt = actor.site;
@@ -83,8 +86,10 @@ void ScalarCache::WriteBack(uint64_t address, const Line& line, bool signals) {
              dirty ? line.firstDirtied : line.filled);
     byte = end;
   }
-  if (signals) log_.Release(ChannelOf(address));
+  log_.OnLineWrittenBack(ChannelOf(address), signals);
 }
+
+void ScalarCache::OnPollAcquired(uint64_t channel) { lines_.at(channel).filled = log_.Now(); }
 
 void ScalarCache::Flush(const void* lineOrNull) {
   const auto [first, last] = lineOrNull != nullptr ? lines_.equal_range(LineOf(reinterpret_cast<uintptr_t>(lineOrNull)))

@@ -22,6 +22,8 @@ class ScalarCache {
   void Flush(const void* lineOrNull);
   // Whether a load of `range` would be such a poll. Its channel is then that of ChannelOf.
   bool IsPoll(Range range) const { return justDropped_ == ChannelOf(range.begin); }
+  // The rest of the line came with the signal, and so is as new as that.
+  void OnPollAcquired(uint64_t channel);
   static uint64_t ChannelOf(uint64_t address);
 
  private:
