@@ -125,7 +125,7 @@ from asctwin._aclnn import Acl, AclError
 acl, facts = Acl(asctwin.toolkit_home()), {}
 values = np.random.default_rng(0).random((400, 400), np.float32)
 with acl.tensor(values) as a, acl.tensor(values) as c:
-    facts["loaded early"] = "libopenblasp" in open("/proc/self/maps").read()
+    facts["loaded"] = ["libopenblasp" in open("/proc/self/maps").read()]
     before = len(os.listdir("/proc/self/task"))
     try:
         acl.call("aclnnMatmul", a, a, c, 0)
@@ -133,6 +133,7 @@ with acl.tensor(values) as a, acl.tensor(values) as c:
         print(json.dumps(str(error)))
         raise SystemExit
     facts["new threads"] = len(os.listdir("/proc/self/task")) - before
+    facts["loaded"].append("libopenblasp" in open("/proc/self/maps").read())
     acl.copy(values.ctypes.data, c.address, values.nbytes)
 facts["result"] = hashlib.sha256(values).hexdigest()
 facts["the program's threads"] = ctypes.CDLL("libopenblas.so.0").openblas_get_num_threads()
@@ -147,10 +148,11 @@ def facts_under(**settings):
 
 def test_openblas_is_loaded_late_and_shares_nothing():
     alone = facts_under(ASCTWIN_THREADS="1")
-    assert not alone["loaded early"]
+    assert alone["loaded"] == [False, True]
     assert alone["new threads"] == 0
-    assert alone["the program's threads"] == min(2, len(os.sched_getaffinity(0)))
-    assert facts_under(ASCTWIN_THREADS="3", OPENBLAS_CORETYPE="Prescott")["result"] == alone["result"]
+    second = facts_under(ASCTWIN_THREADS="3", OPENBLAS_CORETYPE="Prescott", LD_PRELOAD="libopenblas.so.0")
+    assert second["result"] == alone["result"]
+    assert alone["the program's threads"] == second["the program's threads"] == min(2, len(os.sched_getaffinity(0)))
 
 
 def test_a_broken_openblas_is_named(tmp_path):
