@@ -25,8 +25,21 @@ To Converted(From value) {
   }
 }
 
+bool AllFitInt32(const float* values, size_t count) {
+  int32_t misfits = 0;
+  for (size_t i = 0; i < count; ++i) misfits += std::abs(values[i]) < 0x1p31F ? 0 : 1;
+  return misfits == 0;
+}
+
 template <class To, class From>
 void ConvertAll(void* to, const void* from, size_t count) {
+  // Vectors can do this usual case.
+  if constexpr (std::is_same_v<From, float> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
+    if (const auto* values = static_cast<const float*>(from); AllFitInt32(values, count)) {
+      for (size_t i = 0; i < count; ++i) static_cast<To*>(to)[i] = static_cast<To>(static_cast<int32_t>(values[i]));
+      return;
+    }
+  }
   // A byte other than 0 or 1 is not a valid bool.
   using Stored = std::conditional_t<std::is_same_v<From, bool>, uint8_t, From>;
   for (size_t i = 0; i < count; ++i)

@@ -35,8 +35,10 @@ struct Formula {
   Loop (*find)(ElementType type) = [](ElementType) -> Loop { return nullptr; };
 };
 
-template <class T, class Function>
+template <class Element, class Function>
 void EachElement(const void* function, void* output, const void* const* inputs, size_t count) {
+  // Loops over bool are not vectorised.
+  using T = std::conditional_t<std::is_same_v<Element, bool>, uint8_t, Element>;
   // A copy, so that the compiler knows that no store changes what it captured.
   const Function compute = *static_cast<const Function*>(function);
   auto* results = static_cast<T*>(output);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "framework/descriptors.h"
 #include "framework/executor.h"
 #include "hostops/checks.h"
@@ -14,11 +12,12 @@
 namespace asctwin::hostops {
 namespace {
 
-TypeSet TypesNamed(const char* words) {
+TypeSet TypesNamed(std::string_view words) {
   using namespace types;
   TypeSet set = kNone;
-  std::istringstream text(words);
-  for (std::string word; text >> word;) {
+  while (!words.empty()) {
+    const std::string_view word = words.substr(0, words.find(' '));
+    words.remove_prefix(std::min(word.size() + 1, words.size()));
     set |= word == "floats"     ? kFloats | kBF16
            : word == "integers" ? kInts8 | kI16 | kI32 | kI64
            : word == "unsigned" ? kU16 | kU32 | kU64
@@ -67,7 +66,7 @@ struct Reader {
   Output TensorOf(const aclTensor* handle, std::string name) const {
     if (handle == nullptr) throw Error("{} must not be null", name).WithCode(ACLNN_ERR_PARAM_NULLPTR);
     const auto tensor = Resolve(handle);
-    const Output read{{tensor->Value(), std::move(name), tensor}};
+    Output read{{tensor->Value(), std::move(name), tensor}};
     try {
       read.Validate();
       RequireWalkable(read);
@@ -110,6 +109,8 @@ Range ExtentOf(const Tensor& tensor) { return tensor.hostValues ? Range{} : Rang
 class HostCall final : public Work {
  public:
   HostCall(const HostOperator& op, std::initializer_list<Given> all) : op_(op), types_(TypesNamed(op.types)) {
+    arguments_.reserve(all.size());
+    parameters_.reserve(all.size());
     for (const Given& given : all) {
       arguments_.push_back(std::visit(Reader{given}, given.value));
       parameters_.push_back({given.name, given.marks.starts_with('!')});

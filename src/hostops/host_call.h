@@ -34,14 +34,14 @@ aclnnStatus Prepare(ApiCall call, const HostOperator& op, std::initializer_list<
 
 // An argument, as the type that the operator's function has for it.
 template <class Parameter, class T = std::remove_cvref_t<Parameter>>
-T Take(const Argument& argument) {
+decltype(auto) Take(const Argument& argument) {
   if constexpr (requires(T optional) { optional.has_value(); }) {
     return argument.index() == 0 ? T() : T(Take<typename T::value_type>(argument));
   } else if constexpr (std::is_same_v<T, std::vector<Tensor>>) {
     const auto& tensors = std::get<std::vector<Output>>(argument);
-    return {tensors.begin(), tensors.end()};
+    return T(tensors.begin(), tensors.end());
   } else if constexpr (std::is_same_v<T, Tensor>) {
-    return std::get<Output>(argument);
+    return static_cast<const Tensor&>(std::get<Output>(argument));
   } else if constexpr (std::is_floating_point_v<T>) {
     return static_cast<T>(std::get<double>(argument));
   } else if constexpr (std::is_signed_v<T>) {

@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kChunk = Conversion::kMostAtOnce;
 constexpr size_t kWidestElement = 16;
+// The bytes from which simd::Transfer beats memcpy.
+constexpr int64_t kLongTransfer = 2048;
 
 // Each thread has one for each tensor, and a spare for elements on their way to or from a conversion.
 constexpr size_t kSpare = StridedIterator::kMostInputs + 1;
@@ -37,12 +39,15 @@ void CopyBlockOf(Block to, Block from, int64_t rows, int64_t length) {
   };
   // Below this, getting ready for vectors takes longer than the copy.
   const bool isLong = length >= 8 && to.step == kSize;
-  if (isLong && from.step == kSize) {
+  if (isLong && from.step == kSize && length * kSize < kLongTransfer) {
     eachRow([=](std::byte* row, const std::byte* values) { std::memcpy(row, values, length * kSize); });
+  } else if (isLong && from.step == kSize) {
+    eachRow([=](std::byte* row, const std::byte* values) { simd::Transfer(row, values, length * kSize, false); });
   } else if (isLong && from.step == 0) {
     eachRow([=](std::byte* row, const std::byte* repeated) {
       T value;
       std::memcpy(&value, repeated, kSize);
+#pragma GCC unroll 4
       for (int64_t i = 0; i < length; ++i) std::memcpy(row + i * kSize, &value, kSize);
     });
   } else {

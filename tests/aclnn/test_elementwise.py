@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 
 import pytest
 import torch
@@ -153,6 +154,25 @@ def test_broadcasts_across_chunks_and_threads(shape, other):
     check("Sub", sample(other, torch.float16), sample(shape, torch.float16, seed=1), view=strided)
 
 
+def test_random_views():
+    choose = random.Random(0)
+
+    def view(shape, dtype):
+        order = choose.sample(range(len(shape)), len(shape))
+        steps = [choose.choice([1, 1, 2]) for _ in shape]
+        whole = sample([shape[axis] * steps[axis] + choose.choice([0, 0, 1]) for axis in order], dtype)
+        whole = whole.permute([order.index(axis) for axis in range(len(shape))])
+        return whole[tuple(slice(0, length * step, step) for length, step in zip(shape, steps, strict=True))]
+
+    for _ in range(100):
+        shape = choose.sample([1, 2, 3, 4, 9, 33], choose.randint(1, 5))
+        types = [choose.choice([torch.int8, torch.int16, torch.int32, torch.int64]) for _ in range(3)]
+        x, out = view(shape, types[0]), view(shape, types[1])
+        y = view([choose.choice([1, length]) for length in shape], types[2])
+        call("Sub", x, y, 1, out)
+        assert torch.equal(out, (x - y).to(out.dtype)), (shape, x.stride(), y.stride(), out.stride())
+
+
 def test_inputs_that_overlap_the_output():
     for views in (
         lambda x: (x, x, x),
@@ -189,11 +209,11 @@ def test_cast(source):
         assert torch.equal(out.double(), x.to(dtype).double()), dtype
 
 
-def test_cast_turns_nan_into_0():
-    for dtype in torch.int8, torch.int32, torch.int64:
-        out = torch.ones(1, dtype=dtype)
-        call("Cast", torch.tensor([math.nan]), dtype, out)
-        assert out == 0
+def test_cast_to_integers_wraps_and_turns_nan_into_0():
+    for dtype, value in itertools.product((torch.int8, torch.uint32, torch.int64), (math.nan, -300.9, 2**31, 2**40)):
+        out = torch.ones(9, dtype=dtype)
+        call("Cast", torch.full([9], float(value)), dtype, out)
+        assert torch.equal(out, torch.full([9], 0 if math.isnan(value) else int(value)).to(dtype)), (dtype, value)
 
 
 def test_refusals():
