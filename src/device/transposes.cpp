@@ -69,7 +69,7 @@ class TileTranspose {
       const uint64_t from = OffsetOf(in_.src, repeat);
       const uint64_t to = OffsetOf(in_.dst, repeat);
       for (uint32_t row = 0; row < kRows; ++row) std::memcpy(tile[row], in_.src.rows[row].address + from, kRowBytes);
-      transpose(result, tile, kRows, kRowBytes / size_);
+      transpose(result, kRows, tile, kRowBytes / size_, kRows, kRowBytes / size_);
       for (uint32_t row = 0; row < kRows; ++row) std::memcpy(in_.dst.rows[row].address + to, result[row], kRowBytes);
     }
   }
@@ -123,7 +123,8 @@ void Issue(const TransposeInstruction& instruction) {
   if (Overlap(BytesAt(dst, 0, bytes), BytesAt(src, 0, bytes)))
     from = static_cast<std::byte*>(std::memcpy(Staging<std::byte>(bytes), from, bytes));
   const simd::TransposeLoop transpose = simd::FindTranspose(BitsOf(type));
-  for (uint64_t done = 0; done < bytes; done += matrixBytes) transpose(dst.address + done, from + done, rows, columns);
+  for (uint64_t done = 0; done < bytes; done += matrixBytes)
+    transpose(dst.address + done, rows, from + done, columns, rows, columns);
 }
 
 void FindRows(TileInstruction::Side& side, const uint64_t* list, const char* api) {

@@ -7,6 +7,7 @@
 #include "asctwin/opdev/types.h"
 #include "device/error.h"
 #include "hostops/parallel.h"
+#include "hostops/transposing_copy.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
@@ -282,7 +283,7 @@ void StridedIterator::Copy() const {
 }
 
 void CopyElements(const TensorArgument& to, const TensorArgument& from) {
-  StridedIterator(to, {&from, 1}, to.type).Copy();
+  if (!hostops::CopyByTransposing(to, from)) StridedIterator(to, {&from, 1}, to.type).Copy();
 }
 
 }  // namespace asctwin

@@ -65,8 +65,8 @@ GatherLoop FindGather(uint32_t elementBits);
 using SpreadLoop = void (*)(void* dst, size_t step, const void* src, size_t count);
 SpreadLoop FindSpread(uint32_t elementBits);
 
-// dst[column][row] = src[row][column], between arrays that do not overlap.
-using TransposeLoop = void (*)(void* dst, const void* src, size_t rows, size_t columns);
+// dst[column][row] = src[row][column], between arrays that do not overlap. Their rows start a step of elements apart.
+using TransposeLoop = void (*)(void* dst, size_t dstStep, const void* src, size_t srcStep, size_t rows, size_t columns);
 TransposeLoop FindTranspose(uint32_t elementBits);
 
 // Copies to or from main memory, between arrays that do not overlap. memcpy is slower here, as it uses string

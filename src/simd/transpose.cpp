@@ -31,7 +31,7 @@ void TransposeSquare(T* dst, size_t dstStep, const T* src, size_t srcStep, std::
 }
 
 template <class T>
-void Transpose(void* destination, const void* source, size_t rows, size_t columns) {
+void Transpose(void* destination, size_t dstStep, const void* source, size_t srcStep, size_t rows, size_t columns) {
   constexpr size_t kSide = kVectorBytes / sizeof(T);
   auto* dst = static_cast<T*>(destination);
   const auto* src = static_cast<const T*>(source);
@@ -39,13 +39,13 @@ void Transpose(void* destination, const void* source, size_t rows, size_t column
   const size_t wholeColumns = columns - columns % kSide;
   for (size_t row = 0; row < wholeRows; row += kSide) {
     for (size_t column = 0; column < wholeColumns; column += kSide) {
-      TransposeSquare(dst + column * rows + row, rows, src + row * columns + column, columns,
+      TransposeSquare(dst + column * dstStep + row, dstStep, src + row * srcStep + column, srcStep,
                       std::make_index_sequence<kSide>());
     }
   }
   for (size_t row = wholeColumns == columns ? wholeRows : 0; row < rows; ++row) {
     for (size_t column = row < wholeRows ? wholeColumns : 0; column < columns; ++column)
-      dst[column * rows + row] = src[row * columns + column];
+      dst[column * dstStep + row] = src[row * srcStep + column];
   }
 }
 
@@ -56,6 +56,7 @@ TransposeLoop FindTranspose(uint32_t elementBits) {
     case 8: return Transpose<uint8_t>;
     case 16: return Transpose<uint16_t>;
     case 32: return Transpose<uint32_t>;
+    case 64: return Transpose<uint64_t>;
     default: return nullptr;
   }
 }

@@ -123,6 +123,28 @@ def test_the_output_may_be_the_input():
     assert torch.equal(x, counting(90, 90).T.flip(0).triu())
 
 
+def test_empty_tensors_are_accepted_however_long_their_other_axes():
+    """A loop over those axes would not end, and a buffer for them could not be allocated."""
+    x = torch.empty(1 << 25, 1 << 25, 0)
+    index, mask = x.long(), x.bool()
+    for name, *arguments in [
+        ("Flip", x, [0, 1], x),
+        ("Triu", x, 0, x),
+        ("Cat", [x, x], 2, x),
+        ("Gather", x, 0, index, x),
+        ("Scatter", x, 0, index, x, 1, x),
+        ("Index", torch.empty(0), [index], x),
+        ("InplaceMaskedScatter", x, mask, x),
+        ("MaskedSelect", x, mask, torch.empty(0)),
+        ("Amax", x, [0], True, x[:1]),
+        ("Cumsum", x, 2, x.dtype, x),
+        ("Softmax", x, 2, x),
+        ("LayerNorm", x, [0], None, None, 1e-5, x, None, None),
+        ("BatchNorm", x, None, None, None, None, False, 0.1, 1e-5, x, None, None),
+    ]:
+        call(name, *arguments)
+
+
 def test_joining_promotes():
     parts = [sample((2, 3), torch.int32), sample((2, 3), torch.float16)]
     for name, join in ("Cat", torch.cat), ("Stack", torch.stack):

@@ -113,6 +113,15 @@ def test_the_950_saves_the_inverse_deviation():
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, env=environment, check=True)
 
 
+def test_the_format_says_where_the_channels_are(monkeypatch):
+    nhwc = 1
+    monkeypatch.setattr("asctwin._aclnn.FORMAT_ND", nhwc)
+    x = sample((2, 4, 5, 3))
+    out = junk_like(x)
+    call("BatchNorm", x, None, None, None, None, True, 0.1, EPS, out, torch.zeros(3), torch.zeros(3))
+    assert_near(out.movedim(3, 1), functional.batch_norm(x.double().movedim(3, 1), None, None, training=True, eps=EPS))
+
+
 def test_batch_norm_without_what_is_optional():
     x = sample((4, 3, 5))
     out, sums = junk_like(x), torch.ones(3)

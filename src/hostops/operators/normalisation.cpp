@@ -65,7 +65,7 @@ struct Group {
   template <class Value>
   void Assign(float* __restrict out, Value value) const {
     for (int64_t run = 0, at = first; run < runs; ++run, at += step) {
-      for (int64_t i = at; i < at + length; ++i) out[i] = value(i);
+      for (int64_t i = at, end = at + length; i < end; ++i) out[i] = value(i);
     }
   }
 
@@ -192,13 +192,15 @@ void LayerNorm(const Phase& phase, const Tensor& input, const Dimensions& normal
   std::vector<float> means(rows), scales(rows);
   ParallelFor(rows, length, [&](int64_t first, int64_t end) {
     const Group group{0, length};
+    const float* weight = weights.data();
+    const float* bias = biases.data();
     for (int64_t row = first; row < end; ++row) {
       const float* x = source.As<float>() + row * length;
       const Moments moments = MomentsOf(x, group);
       const float mean = means[row] = moments.mean;
       const float scale = scales[row] = InverseDeviation(moments.variance, eps);
       group.Assign(result.As<float>() + row * length,
-                   [&](int64_t i) { return (x[i] - mean) * scale * weights[i] + biases[i]; });
+                   [=](int64_t i) { return (x[i] - mean) * scale * weight[i] + bias[i]; });
     }
   });
   result.WriteBack();

@@ -26,6 +26,21 @@ struct Layout {
   int64_t inner;
 };
 
+// Combines `count` rows of `width` that start `step` apart.
+template <class Combine, class T>
+void CombineRows(T* __restrict to, const T* from, int64_t count, int64_t width, int64_t step) {
+  const Combine combine;
+  std::copy_n(from, width, to);
+  // Two at a time halves the stores.
+  int64_t row = 1;
+  for (; row + 1 < count; row += 2) {
+    const T* pair = from + row * step;
+    for (int64_t i = 0; i < width; ++i) to[i] = combine(to[i], combine(pair[i], pair[step + i]));
+  }
+  if (row == count) return;
+  for (int64_t i = 0; i < width; ++i) to[i] = combine(to[i], from[row * step + i]);
+}
+
 // One level of a tree: combines groups of neighbours along the middle axis, and shortens it to their number.
 template <class Combine, class T>
 std::vector<T> CombineGroups(const T* values, Layout& layout) {
@@ -41,15 +56,11 @@ std::vector<T> CombineGroups(const T* values, Layout& layout) {
       const int64_t start = row % groups * group;
       const int64_t count = std::min(group, in.length - start);
       const T* from = values + (row / groups * in.length + start) * in.inner + column;
-      T* __restrict to = &totals[at];
       width = std::min(in.inner - column, end - at);
       if (in.inner == 1) {
-        *to = Fold<Combine>(0, count, [from](int64_t i) { return from[i]; });
-        continue;
-      }
-      std::copy_n(from, width, to);
-      for (int64_t next = 1; next < count; ++next) {
-        for (int64_t i = 0; i < width; ++i) to[i] = Combine()(to[i], from[next * in.inner + i]);
+        totals[at] = Fold<Combine>(0, count, [from](int64_t i) { return from[i]; });
+      } else {
+        CombineRows<Combine>(&totals[at], from, count, width, in.inner);
       }
     }
   });
