@@ -30,8 +30,9 @@ ln -sfn ../../build/bin/asctwin .venv/bin/asctwin
 ln -sfn ../../build python/asctwin/toolkit
 site=$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')
 printf '%s\n' "$PWD/python" "$PWD/python/asctwin/compat" >"$site/asctwin.pth"
-# The entry point of pyproject.toml, through which `import torch` finds the npu device.
+# The entry points of pyproject.toml, through which `import torch` finds the npu device, and pytest the plug-in.
 mkdir -p "$site/asctwin-0.dist-info"
 printf 'Metadata-Version: 2.1\nName: asctwin\nVersion: 0\n' >"$site/asctwin-0.dist-info/METADATA"
-printf '[torch.backends]\nasctwin = asctwin.npu:autoload\n' >"$site/asctwin-0.dist-info/entry_points.txt"
+printf '%s\n' '[torch.backends]' 'asctwin = asctwin.npu:autoload' '[pytest11]' 'asctwin.sweep.plugin = asctwin.sweep.plugin' \
+  >"$site/asctwin-0.dist-info/entry_points.txt"
 printf '%s,,\n' asctwin.pth asctwin-0.dist-info/{METADATA,RECORD,entry_points.txt} >"$site/asctwin-0.dist-info/RECORD"

@@ -12,6 +12,7 @@ def main() -> NoReturn:
     # Python ignores this signal, and an ignored signal stays so across exec.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     program = str(toolkit_home() / "bin" / "asctwin")
+    os.environ["ASCTWIN_PYTHON"] = sys.executable
     os.execv(program, [program, *sys.argv[1:]])
 
 

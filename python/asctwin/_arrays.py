@@ -19,17 +19,17 @@ if TYPE_CHECKING:
 WRITTEN, UNWRITTEN, TRACKED, HOST_VALUES = range(4)
 
 _NATIVE = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128"
-_DTYPES: dict[str, np.dtype[Any]] = {
+DTYPES: dict[str, np.dtype[Any]] = {
     **{name: np.dtype(name) for name in _NATIVE.split()},
     **{name: np.dtype(getattr(ml_dtypes, name)) for name in ("bfloat16", "float8_e4m3fn", "float8_e5m2", "int4")},
     "float8_e8m0": np.dtype(ml_dtypes.float8_e8m0fnu),
     "float4_e2m1": np.dtype(ml_dtypes.float4_e2m1fn),
 }
-_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
+_NAMES = {dtype: name for name, dtype in DTYPES.items()}
 # Outputs of these types come as their bits, one element in each byte.
-_DTYPES |= {"hifloat8": np.dtype(np.uint8), "float4_e1m2": np.dtype(np.uint8)}
+DTYPES |= {"hifloat8": np.dtype(np.uint8), "float4_e1m2": np.dtype(np.uint8)}
 # An array has a byte for each element of these, where a tensor packs them in pairs.
-_PACKED = {"int4", "float4_e2m1", "float4_e1m2"}
+PACKED = {"int4", "float4_e2m1", "float4_e1m2"}
 # Larger outputs are made in device memory, so that they need no copy.
 _MOST_COPIED_BYTES = 1 << 20
 
@@ -59,7 +59,7 @@ class Arrays:
         return (*Arrays.view(self, array if array.size else array.astype(np.int64), label, False)[:4], HOST_VALUES)
 
     def allocate(self, name: str, shape: Sequence[int]) -> tuple[Any, View]:
-        dtype = _DTYPES.get(name)
+        dtype = DTYPES.get(name)
         if dtype is None:
             raise TypeError(f"an output has the type {name}, which NumPy cannot hold")
         size = math.prod(shape) * dtype.itemsize
@@ -67,9 +67,13 @@ class Arrays:
             array = np.empty(shape, dtype)
         else:
             array = _native.device_bytes(size).view(dtype).reshape(shape)
-        if name in _PACKED:
+        if name in PACKED:
             return array, self._view(array, name, True, UNWRITTEN)
         return array, (_native.address_of(array), name, shape, (), UNWRITTEN)
+
+    def view_as(self, array: NDArray[Any], name: str, contents: int) -> View:
+        """For an array that may be written, whose elements have the named type."""
+        return self._view(array, name, True, contents)
 
     def finish(self) -> None:
         for write_back in self._write_backs:
@@ -77,12 +81,12 @@ class Arrays:
 
     def _view(self, array: NDArray[Any], name: str, is_written: bool, contents: int) -> View:
         dense = array
-        if name in _PACKED:
+        if name in PACKED:
             dense = _packed(array)
             if is_written:
                 self._write_backs.append(lambda: np.copyto(array.view(np.uint8), _unpacked(dense, array.shape)))
         elif not (array.flags.c_contiguous and array.dtype.isnative):
-            dense = array.astype(_DTYPES[name], order="C")
+            dense = array.astype(DTYPES[name], order="C")
             if is_written:
                 self._write_backs.append(lambda: np.copyto(array, dense))
         self._copies.append(dense)

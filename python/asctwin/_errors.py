@@ -34,6 +34,9 @@ class Finding(Place):
 class Error(RuntimeError):
     """An operator could not be loaded or compiled, or refused its arguments."""
 
+    code = 0
+    """The vendor's error code, where one fits."""
+
 
 class CheckError(Error):
     """The checker found an error, or a fault stopped the kernel."""

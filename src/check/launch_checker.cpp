@@ -48,6 +48,12 @@ FaultList LaunchChecker::Finish(bool completed) {
       if (access.kind != LoggedAccess::Kind::WriteBack) (access.Writes() ? written : read).push_back(access.range);
     }
   }
+  if (CheckScope* scope = CheckScope::Current(); scope != nullptr && scope->trace) {
+    for (const LoggedAccess* access : accesses) {
+      if (access->kind != LoggedAccess::Kind::WriteBack)
+        scope->trace->push_back({access->range.begin, access->range.end, access->Writes(), access->core, access->site});
+    }
+  }
   JoinRanges(read);
   JoinRanges(written);
   for (const Range range : read) read_.Assign(range, {});

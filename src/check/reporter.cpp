@@ -76,6 +76,8 @@ CheckScope::CheckScope(CheckMode mode) : mode(mode), outer_(std::exchange(curren
 
 CheckScope::~CheckScope() { currentScope = outer_; }
 
+CheckScope* CheckScope::Current() { return currentScope; }
+
 CheckMode Reporter::Mode() const { return currentScope != nullptr ? currentScope->mode : mode_; }
 
 Reporter& Reporter::Instance() {

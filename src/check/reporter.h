@@ -58,6 +58,14 @@ class FindingList {
   std::map<std::string, size_t> byIdentity_;
 };
 
+struct TracedAccess {
+  uint64_t begin;
+  uint64_t end;
+  bool writes;
+  int core;
+  Site site;
+};
+
 // While it lives, this thread's calls are checked in a mode of its own, and their findings come here and not to stderr.
 class CheckScope {
  public:
@@ -66,8 +74,13 @@ class CheckScope {
   CheckScope(const CheckScope&) = delete;
   CheckScope& operator=(const CheckScope&) = delete;
 
+  // Null if there is none.
+  static CheckScope* Current();
+
   const CheckMode mode;
   FindingList findings;
+  // If this is set, checked launches add what their cores touched in GM.
+  std::optional<std::vector<TracedAccess>> trace;
 
  private:
   CheckScope* outer_;

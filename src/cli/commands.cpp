@@ -122,10 +122,28 @@ int CallCommand(const Options& options) {
   return !completed || (options.check == "error" && Reporter::Instance().ErrorCount() != 0) ? kExitFinding : 0;
 }
 
+int TestCommand(const Arguments& arguments) {
+  // The package says which Python started the command. In a checkout, it is that of `make setup`.
+  const fs::path checkout = ToolkitHome().parent_path();
+  const auto starter = Environment("ASCTWIN_PYTHON");
+  const fs::path python = starter ? fs::path(*starter) : checkout / ".venv/bin/python";
+  if (!fs::exists(python)) {
+    throw Error(
+        "`asctwin test` needs the Python package, but there is no {}; run `make setup` in a checkout, or install "
+        "asctwin with pip",
+        python.string());
+  }
+  // Not -m, which would let a file in the current folder hide one of Python's.
+  constexpr const char* kStart =
+      "import sys; sys.path[:] = filter(None, sys.path); from asctwin.sweep.command import main; sys.exit(main())";
+  Become(python, Arguments{"-c", kStart} + arguments);
+}
+
 int NewCommand(const Options& options) {
   const std::string name = WriteNewProject(options.folder);
-  fmt::print("wrote the operator {}; try it with\n  asctwin call {} -i x=x.npy -a alpha=2 -o y=y.npy\n", name,
-             QuoteForShell(options.folder));
+  fmt::print(
+      "wrote the operator {0}; try it with\n  asctwin call {1} -i x=x.npy -a alpha=2 -o y=y.npy\n  asctwin test {1}\n",
+      name, QuoteForShell(options.folder));
   return 0;
 }
 

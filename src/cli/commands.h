@@ -38,5 +38,7 @@ int BuildCommand(const Options& options);
 int CallCommand(const Options& options);
 int NewCommand(const Options& options);
 int EnvCommand();
+// Hands over to the Python package, since references are written in Python.
+int TestCommand(const Arguments& arguments);
 
 }  // namespace asctwin

@@ -35,6 +35,7 @@ int Main(Arguments arguments) {
       arguments[1] != "-h") {
     return DriveCompiler({arguments.begin() + 1, arguments.end()}) == 0 ? 0 : kExitBadInput;
   }
+  if (!arguments.empty() && arguments[0] == "test") return TestCommand({arguments.begin() + 1, arguments.end()});
   Options options;
   if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
       dashes != arguments.end() && arguments[0] == "run") {
@@ -45,7 +46,9 @@ int Main(Arguments arguments) {
   CLI::App app("Builds, runs and checks Ascend C operators on the CPU.", "asctwin");
   app.set_version_flag("--version", "asctwin " ASCTWIN_VERSION);
   app.require_subcommand(0, 1);
-  app.footer("Exit status: 0 success; 2 bad usage, bad input or a compile error; 3 a finding of severity error.");
+  app.footer(
+      "Exit status: 0 success; 1 a wrong result; 2 bad usage, bad input or a compile error; 3 a finding of severity "
+      "error.");
 
   CLI::App* run = app.add_subcommand("run", "Compile and run a program; its own arguments go after --");
   run->add_option("FILE", options.sources, "Its .asc and .cpp files")->required();
@@ -83,6 +86,7 @@ int Main(Arguments arguments) {
   AddCompiling(call, options);
   AddChecking(call, options);
 
+  app.add_subcommand("test", "Sweep operators' types and shapes against a reference, with the checker on");
   CLI::App* create = app.add_subcommand("new", "Write a small working operator project, with its reference");
   create->add_option("NAME", options.folder, "Its folder, which also names the operator")->required();
   const CLI::App* env = app.add_subcommand("env", "Print the exports that make builds find asctwin as their toolkit");

@@ -45,12 +45,16 @@ const std::vector<Chip>& Chips() {
 }
 
 // Chips live as long as the process, so that a reference to one never dangles.
-const Chip& WithSuffix(Chip pattern, std::string_view suffix) {
+const Chip& Kept(const Chip& chip) {
   static std::mutex mutex;
-  static auto& named = *new std::map<std::string, Chip>;
-  pattern.name.replace(pattern.name.size() - 1, 1, suffix);
+  static auto& kept = *new std::map<std::tuple<std::string, uint32_t, uint32_t>, Chip>;
   const std::lock_guard lock(mutex);
-  return named.try_emplace(pattern.name, pattern).first->second;
+  return kept.try_emplace({chip.name, chip.cubeCoresForTiling, chip.ubBytesForTiling}, chip).first->second;
+}
+
+const Chip& WithSuffix(Chip pattern, std::string_view suffix) {
+  pattern.name.replace(pattern.name.size() - 1, 1, suffix);
+  return Kept(pattern);
 }
 
 }  // namespace
@@ -100,6 +104,17 @@ const Chip& ChipOfArchitecture(std::string_view name) {
     if (name == fmt::format("dav-{}", architecture.number) || name.starts_with(architecture.alias)) return chip;
   }
   throw Error("unknown architecture '{}'; the architectures are dav-2201 and dav-3510", name);
+}
+
+const Chip& ShrunkForTiling(const Chip& chip, uint32_t vectorCores, uint32_t ubBytes) {
+  if (vectorCores % 2 != 0 || vectorCores > chip.VectorCores())
+    throw Error("cores must be even and at most {}, but is {}", chip.VectorCores(), vectorCores);
+  if (ubBytes % kKiB != 0 || ubBytes > chip.architecture->ubBytes)
+    throw Error("ub must be a multiple of {} and at most {}, but is {}", kKiB, chip.architecture->ubBytes, ubBytes);
+  Chip shrunk = chip;
+  shrunk.cubeCoresForTiling = vectorCores / 2;
+  shrunk.ubBytesForTiling = ubBytes;
+  return Kept(shrunk);
 }
 
 const Chip& DefaultChip() { return Chips().front(); }

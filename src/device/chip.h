@@ -36,6 +36,9 @@ struct Chip {
   uint32_t megahertz;
   uint32_t l2Mebibytes;
   uint32_t memoryGibibytes;
+  // Where these are not 0, tiling is told of no more, so that small inputs take the paths of large ones.
+  uint32_t cubeCoresForTiling = 0;
+  uint32_t ubBytesForTiling = 0;
 
   uint32_t VectorCores() const { return 2 * cubeCores; }
   // As OpDefs and CMake files spell the family.
@@ -51,6 +54,8 @@ const Chip* LookUpChip(std::string_view name);
 const Chip& FindChip(std::string_view name);
 // The largest chip of an architecture such as "dav-2201".
 const Chip& ChipOfArchitecture(std::string_view name);
+// The same chip, of which tiling sees less. 0 leaves a size as it is.
+const Chip& ShrunkForTiling(const Chip& chip, uint32_t vectorCores, uint32_t ubBytes);
 const Chip& DefaultChip();
 // One for each family.
 std::vector<const Chip*> LargestChips();

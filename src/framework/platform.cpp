@@ -8,13 +8,24 @@
 #include "framework/host_call.h"
 
 namespace fe {
+namespace {
+
+uint32_t CubeCores(const asctwin::Chip& chip) {
+  return chip.cubeCoresForTiling != 0 ? chip.cubeCoresForTiling : chip.cubeCores;
+}
+
+uint32_t UbBytes(const asctwin::Chip& chip) {
+  return chip.ubBytesForTiling != 0 ? chip.ubBytesForTiling : chip.architecture->ubBytes;
+}
+
+}  // namespace
 
 PlatFormInfos::PlatFormInfos() : chip_(&asctwin::ChipOfHostCall()) {}
 
-uint32_t PlatFormInfos::GetCoreNum() const { return chip_->VectorCores(); }
+uint32_t PlatFormInfos::GetCoreNum() const { return 2 * CubeCores(*chip_); }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" ? chip_->VectorCores() : chip_->cubeCores;
+  return type == "VectorCore" ? 2 * CubeCores(*chip_) : CubeCores(*chip_);
 }
 
 void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& bytes) const {
@@ -25,7 +36,7 @@ void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& bytes) const 
     case LocalMemType::L0_C: bytes = sizes.l0cBytes; break;
     case LocalMemType::L1: bytes = sizes.l1Bytes; break;
     case LocalMemType::L2: bytes = uint64_t{chip_->l2Mebibytes} << 20; break;
-    case LocalMemType::UB: bytes = sizes.ubBytes; break;
+    case LocalMemType::UB: bytes = UbBytes(*chip_); break;
     case LocalMemType::HBM: bytes = uint64_t{chip_->memoryGibibytes} << 30; break;
     case LocalMemType::FB: bytes = sizes.fixpipeBufferBytes; break;
     case LocalMemType::BT: bytes = sizes.biasTableBytes; break;
@@ -38,10 +49,10 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
       {"version.SoC_version", chip_->name},
       {"version.Short_SoC_version", std::string(chip_->family)},
       {"version.NpuArch", std::to_string(chip_->architecture->number)},
-      {"SoCInfo.ai_core_cnt", std::to_string(chip_->cubeCores)},
-      {"SoCInfo.cube_core_cnt", std::to_string(chip_->cubeCores)},
-      {"SoCInfo.vector_core_cnt", std::to_string(chip_->VectorCores())},
-      {"AICoreSpec.ub_size", std::to_string(chip_->architecture->ubBytes)},
+      {"SoCInfo.ai_core_cnt", std::to_string(CubeCores(*chip_))},
+      {"SoCInfo.cube_core_cnt", std::to_string(CubeCores(*chip_))},
+      {"SoCInfo.vector_core_cnt", std::to_string(2 * CubeCores(*chip_))},
+      {"AICoreSpec.ub_size", std::to_string(UbBytes(*chip_))},
       {"AICoreSpec.ubblock_size", std::to_string(asctwin::kBlockBytes)},
       {"AICoreSpec.cube_freq", std::to_string(chip_->megahertz)},
   };

@@ -70,16 +70,18 @@ DirectResult RunDirectly(std::shared_ptr<const Operator> op, DirectCall& direct,
   CurrentCall() = {"a call from Python"};
   DirectResult result;
   {
-    const CheckScope scope(mode);
+    CheckScope scope(mode);
+    if (direct.isTraced) scope.trace.emplace();
     const Staging staging(*op, direct, processChecks);
     Executor executor(op, staging.call);
     const uint64_t bytes = executor.TilingResult().workspaceBytes;
     static thread_local Stream stream(nullptr);
-    const bool completed = executor.Run(bytes != 0 ? AllocateOnDevice(bytes).get() : nullptr, bytes, stream).completed;
+    result.completed = executor.Run(bytes != 0 ? AllocateOnDevice(bytes).get() : nullptr, bytes, stream).completed;
     stream.JoinHost();
     if (auto failure = stream.TakeFailure()) result.failure = failure->what();
     result.findings = scope.findings.All();
-    if (completed) staging.WriteBack();
+    if (scope.trace) result.trace = std::move(*scope.trace);
+    if (result.completed) staging.WriteBack();
     for (size_t i = op->InputCount(); i < direct.call.tensors.size(); ++i) {
       if (op->Parameters()[i].shapeFromKernel) direct.call.tensors[i] = executor.Arguments().tensors[i];
     }

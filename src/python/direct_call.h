@@ -16,11 +16,14 @@ enum class Contents {
 struct DirectCall {
   Call call;
   std::vector<std::vector<Contents>> contents;
+  bool isTraced = false;
 };
 
 struct DirectResult {
   std::vector<Finding> findings;
   std::string failure;  // Why the call must not count as done. Empty if it may.
+  bool completed = false;
+  std::vector<TracedAccess> trace;
 };
 
 // Tensors outside device memory are copied there and back, and the others are used where they are. Outputs whose shapes

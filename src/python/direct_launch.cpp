@@ -45,14 +45,14 @@ class HostCopies {
 };
 
 // The stream of each thread is its own, so that no other thread takes its failure.
-bool Run(DirectLaunch& launch, std::string& failure) {
+DirectResult Run(DirectLaunch& launch) {
   if (launch.stream != nullptr || Context::Exists()) Stream::From(launch.stream)->JoinHost();
   static thread_local Stream stream(nullptr);
-  const TaskOutcome outcome =
-      Submit(stream, {{launch.chip, launch.blocks, launch.entry, launch.arguments.data()}, launch.autoSync});
+  const LaunchRequest request{launch.chip, launch.blocks, launch.entry, launch.arguments.data()};
+  DirectResult result{.completed = Submit(stream, {request, launch.autoSync}).completed};
   stream.JoinHost();
-  if (const auto error = stream.TakeFailure()) failure = error->what();
-  return outcome.completed;
+  if (const auto error = stream.TakeFailure()) result.failure = error->what();
+  return result;
 }
 
 }  // namespace
@@ -70,11 +70,11 @@ DirectResult LaunchDirectly(DirectLaunch& launch, std::optional<CheckMode> mode)
       std::memcpy(&launch.arguments.at(buffer.offset), static_cast<const void*>(&address), sizeof address);
       if (buffer.contents == Contents::Written || !processChecks) NoteWritten(address, buffer.bytes);
     }
-    const bool completed = Run(launch, result.failure);
+    result = Run(launch);
     if (scope) result.findings = scope->findings.All();
     for (const Buffer& buffer : launch.buffers) {
       const std::byte* address = copies.OnDevice(buffer);
-      if (completed && buffer.isWritable && address != buffer.address && buffer.bytes != 0)
+      if (result.completed && buffer.isWritable && address != buffer.address && buffer.bytes != 0)
         std::memcpy(buffer.address, address, buffer.bytes);
     }
   }

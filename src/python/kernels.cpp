@@ -56,10 +56,11 @@ const char* ProcessCheckMode() {
   return mode == CheckMode::Off ? "off" : mode == CheckMode::Warn ? "warn" : "error";
 }
 
-// Its full name, its cube cores, and the bytes of its L1 and L0C.
+// Its full name, its cube cores, and the bytes of its L1, L0C and UB.
 auto DescribeChip(std::string_view name) {
   const Chip& chip = name.empty() ? CurrentChip() : FindChip(name);
-  return std::tuple(chip.name, chip.cubeCores, chip.architecture->l1Bytes, chip.architecture->l0cBytes);
+  return std::tuple(chip.name, chip.cubeCores, chip.architecture->l1Bytes, chip.architecture->l0cBytes,
+                    chip.architecture->ubBytes);
 }
 
 }  // namespace

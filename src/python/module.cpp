@@ -8,6 +8,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "device/error.h"
+#include "device/source_location.h"
 #include "numerics/elements.h"
 #include "python/bindings.h"
 #include "runtime/memory.h"
@@ -88,6 +89,29 @@ class LoadedOperator {
     op_ = source_->Find(name.empty() ? named.operatorName : name, soc.empty() ? source_->ChipToUse() : FindChip(soc));
   }
 
+  static Arguments NamesIn(const fs::path& word, const std::string& soc, const std::vector<fs::path>& includes,
+                           bool debug) {
+    const auto [source, name] = OpenNamed(word, includes, debug);
+    return name.empty() ? source->OperatorNames(soc.empty() ? source->ChipToUse() : FindChip(soc)) : Arguments{name};
+  }
+
+  LoadedOperator Shrunk(uint32_t vectorCores, uint32_t ubBytes) const {
+    LoadedOperator shrunk = *this;
+    shrunk.op_ = source_->Find(op_->name, ShrunkForTiling(op_->chip, vectorCores, ubBytes));
+    return shrunk;
+  }
+
+  // The types of each that has no blocked format.
+  auto Combinations() const {
+    std::vector<std::vector<std::string_view>> all;
+    for (const Combination& combination : op_->Combinations()) {
+      if (!std::ranges::all_of(combination.formats, IsPlain)) continue;
+      std::vector<std::string_view>& names = all.emplace_back();
+      for (const ElementType type : combination.types) names.push_back(NameOf(type));
+    }
+    return all;
+  }
+
   const Operator& Op() const { return *op_; }
 
   nb::list Parameters() const {
@@ -146,6 +170,16 @@ class LoadedOperator {
     return nb::make_tuple(ToPython(result), shapes);
   }
 
+  // Runs it under the checker, and gives each access to GM: its addresses, whether it writes, its core and its line.
+  auto Trace(const Views& views, const nb::list& attributes) const {
+    DirectCall direct = CallOf(views, attributes);
+    direct.isTraced = true;
+    nb::list accesses;
+    for (const auto& [begin, end, writes, core, site] : RunDirectly(op_, direct, CheckMode::Warn).trace)
+      accesses.append(nb::make_tuple(begin, end, writes, core, Text(Describe(site))));
+    return accesses;
+  }
+
  private:
   DirectCall CallOf(const Views& views, const nb::list& attributes) const {
     DirectCall direct{Call(*op_), std::vector<std::vector<Contents>>(op_->Parameters().size())};
@@ -160,7 +194,7 @@ class LoadedOperator {
     return direct;
   }
 
-  std::unique_ptr<OperatorSource> source_;
+  std::shared_ptr<OperatorSource> source_;
   std::shared_ptr<const Operator> op_;
 };
 
@@ -183,7 +217,9 @@ void Translate(const std::exception_ptr& thrown, void*) {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     const nb::object type = nb::module_::import_("asctwin._errors").attr("Error");
-    PyErr_SetObject(type.ptr(), Text(error.what()).ptr());
+    const nb::object raised = type(Text(error.what()));
+    raised.attr("code") = error.CodeOr(0);
+    PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
 
@@ -214,6 +250,10 @@ NB_MODULE(_native, module) {
            nb::call_guard<nb::gil_scoped_release>())
       .def_prop_ro("name", [](const LoadedOperator& self) { return self.Op().name; })
       .def_prop_ro("soc", [](const LoadedOperator& self) { return self.Op().chip.name; })
+      .def_static("names_in", &LoadedOperator::NamesIn)
+      .def("shrunk", &LoadedOperator::Shrunk)
+      .def("combinations", &LoadedOperator::Combinations)
+      .def("trace", &LoadedOperator::Trace)
       .def("parameters", &LoadedOperator::Parameters)
       .def("attributes", &LoadedOperator::Attributes)
       .def("infer", &LoadedOperator::Infer)

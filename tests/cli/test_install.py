@@ -67,4 +67,4 @@ print(__import__("asc").half)
 print(*sorted(entry.group for entry in importlib.metadata.distribution("asctwin").entry_points))
 """
     result = asctwin.program(tmp_path / "venv/bin/python", "-I", "-c", script, env=NO_COMPILER)
-    assert result.stdout.splitlines() == ["[6] True True", "float16", "console_scripts torch.backends"]
+    assert result.stdout.splitlines() == ["[6] True True", "float16", "console_scripts pytest11 torch.backends"]

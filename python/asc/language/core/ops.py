@@ -38,7 +38,7 @@ def property(prop: Property) -> Scalar:
     Limits:
         The result counts as a run-time value.
     """
-    _, _, l1, l0c = _native.describe_chip(builder.current("asc.property").soc)
+    _, _, l1, l0c, _ = _native.describe_chip(builder.current("asc.property").soc)
     if not isinstance(prop, Property):
         raise TypeError(f"prop must be a property such as asc.ONE_BLK_SIZE, but is {describe(prop)}")
     sizes = {TOTAL_L1_SIZE: str(l1), TOTAL_L0C_SIZE: str(l0c)}

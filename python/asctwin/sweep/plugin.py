@@ -1,0 +1,80 @@
+"""With `pytest --asctwin`, each operator project is a folder of tests: one for each combination of types.
+
+Every pytest run loads this, so it imports the sweep only when that is asked for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from asctwin.sweep.options import Options, is_project
+
+if TYPE_CHECKING:
+    from asctwin.sweep.cases import Types
+    from asctwin.sweep.session import Session
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("asctwin")
+    group.addoption("--asctwin", action="store_true", help="sweep the operator projects among the paths")
+    group.addoption("--asctwin-soc", default="", metavar="NAME", help="the chip")
+    group.addoption("--asctwin-seed", type=int, default=Options.seed, help="for sizes and values")
+    group.addoption("--asctwin-timeout", type=float, default=Options.timeout, metavar="SECONDS", help="for each case")
+
+
+@pytest.hookimpl(optionalhook=True, tryfirst=True)
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    return Project.from_parent(parent, path=path) if parent.config.getoption("asctwin") and is_project(path) else None
+
+
+class Project(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from asctwin._errors import Error
+        from asctwin.sweep.outcomes import Run
+        from asctwin.sweep.session import Session, targets_of
+
+        options = Options(**{name: self.config.getoption(f"asctwin_{name}") for name in ("soc", "seed", "timeout")})
+        self._sessions: list[Session] = []
+        try:
+            for target in targets_of(str(self.path), "", options):
+                self._sessions.append(session := Session(target))
+                session.close()  # Its process starts again with its first test.
+                for types in session.combinations():
+                    name = f"{session.result.name}[{Run(types).label}]"
+                    yield Combination.from_parent(self, name=name, sweep=session, types=types)
+        except Error as error:
+            raise self.CollectError(str(error)) from None
+
+    def teardown(self) -> None:
+        for session in self._sessions:
+            session.close()
+
+
+class Combination(pytest.Item):
+    def __init__(self, *, sweep: Session, types: Types, **rest: Any) -> None:
+        super().__init__(**rest)
+        self._sweep, self._types = sweep, types
+
+    def runtest(self) -> None:
+        from asctwin._errors import Error
+        from asctwin.sweep import reports
+
+        try:
+            run = self._sweep.run(self._types)
+            problem = reports.failure_text(run.failure) if run.failure else self._sweep.result.error
+            problem = problem or ("" if run.has_computed else f"no case ran\n{reports.idle_text([run])}")
+        except Error as error:
+            problem = str(error)
+        if problem:
+            pytest.fail(problem, pytrace=False)
+        if self._sweep.result.reference is None:
+            self.warn(
+                pytest.PytestWarning(f"{self._sweep.result.name} has no reference, so only the checker has judged it")
+            )
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,63 @@
+"""The sizes at which tiling and kernels go wrong."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from asctwin.sweep.cases import MAX_ELEMENTS, Case, Family, Signature, Types
+from asctwin.sweep.values import bytes_of
+
+SMALL_CORES = 2
+_BLOCK, _REPEAT, _MOST_REPEATS = 32, 256, 255
+_COMPANIONS = (1, 2, 3, 5, 8, 17)
+_MOST_SWEPT_ELEMENTS = 1 << 22
+
+
+def small_ub(signature: Signature) -> int:
+    return signature.ub // 4
+
+
+def around(*sizes: int) -> list[int]:
+    return [size + step for size in sizes for step in (-1, 0, 1)]
+
+
+def _plans(signature: Signature, width: int, generator: random.Random) -> Iterator[tuple[int, int, int]]:
+    """Each is a size, and the cores and UB that tiling is told of."""
+    block, repeat, cores = _BLOCK // width, _REPEAT // width, signature.cores
+    whole_chip = [0, 1, 2, *around(block, repeat), 3 * repeat + block + 1, *around(cores * block, cores * repeat)]
+    # The last gives each core more than one tile, however the UB is divided.
+    whole_chip += [generator.randrange(1000, 100_000), cores * signature.ub // width // 2 + block + 1]
+    yield from ((size, 0, 0) for size in whole_chip)
+    yield from ((size, SMALL_CORES, 0) for size in around(SMALL_CORES * _MOST_REPEATS * repeat))
+    yield SMALL_CORES * signature.ub // width + generator.randrange(1, repeat), SMALL_CORES, 0
+    tiles = small_ub(signature) // width
+    for size in [*around(1024, tiles), *(generator.randrange(repeat, 3 * tiles) for _ in range(8))]:
+        yield size, generator.choice([SMALL_CORES, 6]), small_ub(signature)
+
+
+def cases_of(family: Family, types: Types, signature: Signature, seed: int, is_brief: bool = False) -> list[Case]:
+    """Each size that the family leaves open is swept in turn, while the others are small."""
+    generator = random.Random(seed)
+    fixed = [dict(zip(family.sizes, one)) for one in itertools.islice(itertools.product(*family.sizes.values()), 4096)]
+    choices = itertools.islice(itertools.product(*family.attributes.values()), 4096)
+    variants = [Case(family, types, sizes, dict(zip(family.attributes, one))) for one in choices for sizes in fixed][
+        :4096
+    ]
+    free = [name for name in family.names() if name not in family.sizes]
+    if not free:
+        return [case for case in variants if case.elements() <= MAX_ELEMENTS]
+
+    width = bytes_of(types[signature.inputs[0].name if signature.inputs else signature.outputs[0].name])
+    plans = [(name, *plan) for name in reversed(free) for plan in _plans(signature, width, generator)]
+    plans = plans[1::4] if is_brief else plans
+    generator.shuffle(variants)
+    cases = []
+    for turn in range(max(len(plans), len(variants))):
+        name, size, cores, ub = plans[turn % len(plans)]
+        variant = variants[turn % len(variants)]
+        others = {other: generator.choice(_COMPANIONS if size < 100_000 else (1, 2)) for other in free}
+        cases.append(replace(variant, sizes=variant.sizes | others | {name: size}, cores=cores, ub=ub))
+    return [case for case in cases if case.elements() <= _MOST_SWEPT_ELEMENTS]

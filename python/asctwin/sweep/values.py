@@ -1,0 +1,59 @@
+"""The contents of a case's inputs. A smaller case gets a prefix of a larger one's."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from asctwin._arrays import DTYPES
+from asctwin._errors import Error
+
+
+def bytes_of(type_name: str) -> int:
+    return DTYPES[type_name].itemsize
+
+
+def is_float(type_name: str) -> bool:
+    return type_name.startswith(("float", "bfloat", "complex"))
+
+
+def make(
+    tensor: Mapping[str, Any], type_name: str, default_range: tuple[float, float], seed: int, label: str
+) -> NDArray[Any]:
+    dtype, shape = DTYPES[type_name], tensor["shape"]
+    count = math.prod(shape)
+    if "values" in tensor:
+        # Repeated to fill the shape.
+        return np.resize(np.array(tensor["values"]), count).astype(dtype).reshape(shape)
+    low, high = tensor.get("range", default_range)
+    if low > high:
+        raise Error(f"the range of {label} must not end before it starts, but is [{low}, {high}]")
+    generator = np.random.default_rng([seed, zlib.crc32(label.encode())])
+    if dtype.kind == "c":
+        return generator.uniform(low, high, 2 * count).view(np.complex128).astype(dtype).reshape(shape)
+    if is_float(type_name) and dtype.kind != "u":
+        # The scales of the MX formats have no sign.
+        low = max(low, 2.0**-4) if type_name == "float8_e8m0" else low
+        return generator.uniform(low, max(low, high), count).astype(dtype).reshape(shape)
+    lowest, highest = (
+        (0, 1) if dtype.kind == "b" else (int(ml_dtypes.iinfo(dtype).min), int(ml_dtypes.iinfo(dtype).max))
+    )
+    first = min(max(math.ceil(low), lowest), highest)
+    last = min(max(math.ceil(high) - 1, first), highest)
+    whole = generator.integers(first, last, count, np.uint64 if last >= 2**63 else np.int64, endpoint=True)
+    return whole.astype(dtype).reshape(shape)
+
+
+def default_range(type_name: str, first_type: str, first_shape: list[int]) -> tuple[float, float]:
+    """Integers beside floats are most often indices or labels, and then must stay within the first input."""
+    if is_float(type_name):
+        return -4, 4
+    if type_name == first_type or bytes_of(type_name) < 4:
+        return -100, 100
+    return 0, max(min(first_shape, default=1), 1)

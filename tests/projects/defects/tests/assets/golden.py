@@ -1,0 +1,2 @@
+def defects_golden(x, scale):
+    return x * scale.ravel()[0]
