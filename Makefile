@@ -1,7 +1,7 @@
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
 
-.PHONY: demo setup test bench lint format build clean
+.PHONY: demo setup test test-jittor bench lint format build clean
 
 demo: build
 	scripts/demo.sh
@@ -16,6 +16,10 @@ test: setup
 	scripts/lint.sh
 	ctest --test-dir build -j $(JOBS) --output-on-failure
 	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile
+
+test-jittor: build
+	cmake --build build -j $(JOBS) --target library
+	scripts/test-jittor.sh
 
 bench: setup
 	$(PYTHON) benchmarks/compare.py

@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <sstream>
 
 #include "check/reporter.h"
 #include "device/error.h"
@@ -21,6 +22,17 @@ namespace {
 
 void Export(const char* name, const std::string& value) {
   if (!value.empty()) setenv(name, value.c_str(), 1);
+}
+
+// Jittor has one device back end at a time, and prefers Ascend's. It takes an empty nvcc_path to mean no CUDA.
+bool JittorHasCuda() {
+  if (const char* chosen = std::getenv("nvcc_path")) return *chosen != '\0';
+  std::istringstream folders(Environment("PATH").value_or("") + ":/usr/local/cuda/bin:/opt/cuda/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (access((folder + "/nvcc").c_str(), X_OK) == 0) return true;
+  }
+  // Given a driver, it fetches a CUDA of its own.
+  return access("/dev/nvidiactl", F_OK) == 0;
 }
 
 // Through the environment, which both this process and a program that it starts read. Bad settings are refused now.
@@ -155,6 +167,8 @@ int EnvCommand() {
        {std::pair("LD_LIBRARY_PATH", home / "lib64"), {"LIBRARY_PATH", home / "lib64"}, {"CMAKE_PREFIX_PATH", home}}) {
     fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, QuoteForShell(folder));
   }
+  // This turns Jittor's Ascend back end on, and names the compiler of its host code.
+  if (!JittorHasCuda()) fmt::print("export tikcc_path=\"${{tikcc_path-${{cc_path:-g++}}}}\"\n");
   return 0;
 }
 

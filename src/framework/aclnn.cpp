@@ -1,6 +1,7 @@
 #include "framework/aclnn.h"
 
 #include "asctwin/opdev/launcher.h"
+#include "framework/descriptions.h"
 #include "framework/descriptors.h"
 #include "framework/executor.h"
 #include "numerics/elements.h"
@@ -116,6 +117,8 @@ class GeneratedCall final : public Work {
     }
     throw Error("the executor has no device tensor at index {}", index);
   }
+
+  std::string Describe() const override { return DescribeArguments(executor_.Op(), executor_.Arguments()); }
 
  private:
   Executor executor_;

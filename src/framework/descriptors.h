@@ -23,6 +23,8 @@ class Work {
   virtual void Run(void* workspace, uint64_t workspaceBytes, Stream& stream) = 0;
   // Points a tensor at other memory, for the next run.
   virtual void Rebind(const Position& position, const aclTensor& tensor, void* address) = 0;
+  // The arguments, for the call log.
+  virtual std::string Describe() const = 0;
 };
 
 template <class T>

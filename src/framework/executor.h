@@ -32,6 +32,7 @@ class Executor {
 
   const Operator& Op() const { return *op_; }
   Call& Arguments() { return call_; }
+  const Call& Arguments() const { return call_; }
   const Tiling& TilingResult() const { return tiling_; }
   const Variant& ChosenVariant() const { return variant_; }
   // False where every output is empty, so that there is nothing to do.

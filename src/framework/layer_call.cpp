@@ -1,7 +1,10 @@
 #include "framework/layer_call.h"
 
-#include "asctwin/opdev/checks.h"
+#include <sstream>
+
+#include "framework/descriptions.h"
 #include "framework/descriptors.h"
+#include "runtime/call_log.h"
 
 namespace asctwin {
 namespace {
@@ -16,14 +19,13 @@ aclnnStatus Pass(void* function, const AscTwinRawArguments& arguments, std::inde
 }
 
 template <class T>
-bool CheckLive(const T* handle) {
-  return handle == nullptr || Attempt("an argument", [&] { Resolve(handle); }) == ACLNN_SUCCESS;
-}
-
-template <class List>
-bool CheckList(const List* list) {
-  return list == nullptr || (CheckLive(list) && std::all_of(list->values.begin(), list->values.end(),
-                                                            [](const auto* member) { return CheckLive(member); }));
+void RequireLive(T value) {
+  if constexpr (requires { value->kHandleName; }) {
+    if (value != nullptr) Resolve(value);
+  }
+  if constexpr (std::is_same_v<T, const aclTensorList*> || std::is_same_v<T, const aclScalarList*>) {
+    for (size_t i = 0; value != nullptr && i < value->Size(); ++i) RequireLive(value->values[i]);
+  }
 }
 
 }  // namespace
@@ -54,12 +56,20 @@ aclnnStatus LayerCall::Run(void* function, const AscTwinRawArguments& arguments)
   return status;
 }
 
-bool IsLive(const aclTensor* handle) noexcept { return CheckLive(handle); }
-bool IsLive(const aclScalar* handle) noexcept { return CheckLive(handle); }
-bool IsLive(const aclIntArray* handle) noexcept { return CheckLive(handle); }
-bool IsLive(const aclFloatArray* handle) noexcept { return CheckLive(handle); }
-bool IsLive(const aclBoolArray* handle) noexcept { return CheckLive(handle); }
-bool IsLive(const aclTensorList* handle) noexcept { return CheckList(handle); }
-bool IsLive(const aclScalarList* handle) noexcept { return CheckList(handle); }
+bool NamedArguments::Check(std::initializer_list<LayerArgument> arguments) const noexcept {
+  return ACLNN_SUCCESS == Attempt("an argument", [&] {
+           for (const LayerArgument& argument : arguments) std::visit([](auto value) { RequireLive(value); }, argument);
+           if (currentCall == nullptr || !LogsCalls()) return;
+           std::vector<std::string>& described = currentCall->described;
+           std::istringstream list(names);
+           for (const LayerArgument& argument : arguments) {
+             std::string name;
+             std::getline(list >> std::ws, name, ',');
+             const std::string text = fmt::format("{}={}", name, Describe(argument));
+             // One that is changed in place is named twice.
+             if (std::ranges::find(described, text) == described.end()) described.push_back(text);
+           }
+         });
+}
 
 }  // namespace asctwin

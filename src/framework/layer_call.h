@@ -18,6 +18,8 @@ struct LayerCall {
   ApiCall call;
   const Chip& chip;
   OperatorFinder findInPackage;
+  // Each argument that the layer has named, as "name=value". Only kept for the call log.
+  mutable std::vector<std::string> described = {};
 };
 
 // For the functions that layers call, which throw nothing: logs why `body` failed, and gives the code.

@@ -68,7 +68,11 @@ Handle* Adopted(aclOpExecutor* executor, const char* name, Handle* handle) {
 
 }  // namespace
 
-UniqueExecutor::UniqueExecutor(const char*) : executor_(Publish(aclOpExecutor{std::make_shared<Sequence>()})) {}
+UniqueExecutor::UniqueExecutor(const char*) {
+  const LayerCall* call = LayerCall::Current();
+  auto steps = std::make_shared<Sequence>(call != nullptr ? call->described : std::vector<std::string>());
+  executor_ = Publish(aclOpExecutor{std::move(steps)});
+}
 
 UniqueExecutor::~UniqueExecutor() { Handles<aclOpExecutor>::Instance().TryDestroy(executor_); }
 

@@ -2,6 +2,7 @@
 #include "asctwin/acl/package_entry.h"
 #include "framework/descriptors.h"
 #include "framework/layer_call.h"
+#include "runtime/call_log.h"
 
 using namespace asctwin;
 
@@ -30,6 +31,7 @@ aclnnStatus asctwinRunV1(const char* api, const void* caller, void* workspace, u
   return Guard({api, caller}, ACLNN_ERR_PARAM_INVALID, [&] {
     const auto prepared = Resolve(executor);
     if (!prepared->repeatable) Handles<aclOpExecutor>::Instance().Destroy(executor);
+    if (LogsCalls()) LogCall(fmt::format("{}({})", api, prepared->work->Describe()));
     prepared->work->Run(workspace, workspaceSize, *Stream::From(stream));
   });
 }

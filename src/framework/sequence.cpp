@@ -1,6 +1,9 @@
 #include "framework/sequence.h"
 
+#include <fmt/format.h>
+
 #include "device/global_memory.h"
+#include "framework/descriptions.h"
 #include "numerics/elements.h"
 #include "runtime/memory.h"
 
@@ -116,7 +119,8 @@ void Sequence::Run(void* workspace, uint64_t workspaceBytes, Stream& stream) {
   for (const Step& step : steps_) {
     for (const Operand& operand : step.operands) {
       if (!operand.memory->isScratch) {
-        if (!operand.view.hostValues) RequireDeviceMemory(operand.Bound(), "a tensor of " + Describe(operand.view));
+        if (!operand.view.hostValues)
+          RequireDeviceMemory(operand.Bound(), "a tensor of " + asctwin::Describe(operand.view));
         continue;
       }
       operand.memory->address = nullptr;
@@ -143,5 +147,16 @@ void Sequence::Run(void* workspace, uint64_t workspaceBytes, Stream& stream) {
 
 // The steps know tensors by their memory, and not by their places among the function's parameters.
 void Sequence::Rebind(const Position&, const aclTensor& tensor, void* address) { tensor.SetStorageAddr(address); }
+
+std::string Sequence::Describe() const {
+  std::vector<std::string> parts = arguments_;
+  // A layer need not name its arguments, and then those of its kernels stand in.
+  for (const Step& step : steps_) {
+    if (!arguments_.empty() || !step.kernel) continue;
+    const Operator& op = step.kernel->Op();
+    parts.push_back(fmt::format("{}({})", op.name, DescribeArguments(op, step.kernel->Arguments())));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
 
 }  // namespace asctwin

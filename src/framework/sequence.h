@@ -15,6 +15,7 @@ class Sequence final : public Work {
   using HostAction = std::function<void(std::span<const TensorArgument> tensors)>;
 
   static Sequence& Of(const aclOpExecutor* executor);
+  explicit Sequence(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
   ~Sequence() override;
 
   // A handle that lives as long as this.
@@ -38,6 +39,7 @@ class Sequence final : public Work {
   uint64_t WorkspaceBytes() const override;
   void Run(void* workspace, uint64_t workspaceBytes, Stream& stream) override;
   void Rebind(const Position& position, const aclTensor& tensor, void* address) override;
+  std::string Describe() const override;
 
  private:
   // A tensor as it was when its step was added.
@@ -60,6 +62,7 @@ class Sequence final : public Work {
   bool CanLeaveOut(const Step& copy) const;
   bool RunStep(Step& step, void* workspace, uint64_t workspaceBytes, Stream& stream);
 
+  std::vector<std::string> arguments_;  // As LayerCall has them.
   std::vector<Step> steps_;
   // How much of each scratch memory the steps reach.
   std::map<TensorMemory*, uint64_t> scratchBytes_;

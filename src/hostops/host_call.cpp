@@ -143,7 +143,7 @@ class HostCall final : public Work {
 
   void Rebind(const Position&, const aclTensor& tensor, void* address) override { tensor.SetStorageAddr(address); }
 
-  std::string Describe() const {
+  std::string Describe() const override {
     std::vector<std::string> each;
     each.reserve(arguments_.size());
     for (size_t i = 0; i < arguments_.size(); ++i)

@@ -2,6 +2,7 @@
 
 #include "asctwin/acl/runtime.h"
 #include "check/reporter.h"
+#include "runtime/call_log.h"
 
 namespace asctwin {
 namespace {
@@ -13,6 +14,11 @@ struct LastFailure {
 };
 thread_local LastFailure lastFailure;
 
+void LogRefusal(std::string_view name, int code, const char* reason) try {
+  if (name.starts_with("aclnn") && LogsCalls()) LogCall(fmt::format("{} refused with {}: {}", name, code, reason));
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): aclInit has said what is wrong with the log.
+}
+
 }  // namespace
 
 ApiCall& CurrentCall() {
@@ -23,6 +29,7 @@ ApiCall& CurrentCall() {
 int TranslateException(int usualCode) noexcept {
   const auto fail = [](int code, const char* reason) {
     lastFailure = {code, fmt::format("{}: {}", CurrentCall().name, reason), true};
+    LogRefusal(CurrentCall().name, code, reason);
     return code;
   };
   try {

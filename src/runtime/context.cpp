@@ -5,6 +5,7 @@
 #include "device/files.h"
 #include "device/settings.h"
 #include "numerics/elements.h"
+#include "runtime/call_log.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
 
@@ -32,6 +33,7 @@ void ReadSettings() {
     ThreadCount();
     TimeoutSeconds();
     Reporter::Instance();
+    LogsCalls();
   } catch (const Error& error) {
     static std::once_flag printed;
     std::call_once(printed, [&] { fmt::print(stderr, "asctwin: error: {}\n", error.what()); });

@@ -2,36 +2,48 @@
 #pragma once
 
 #include <tuple>
+#include <variant>
 
 #include "asctwin/host/log.h"
 #include "asctwin/opdev/arguments.h"
 
 namespace asctwin {
 
-// False, with the reason logged, for a handle that is neither null nor live.
-bool IsLive(const aclTensor* handle) noexcept;
-bool IsLive(const aclScalar* handle) noexcept;
-bool IsLive(const aclIntArray* handle) noexcept;
-bool IsLive(const aclFloatArray* handle) noexcept;
-bool IsLive(const aclBoolArray* handle) noexcept;
-bool IsLive(const aclTensorList* handle) noexcept;
-bool IsLive(const aclScalarList* handle) noexcept;
-// Any other argument.
-template <class T>
-constexpr std::enable_if_t<!std::is_class_v<std::remove_pointer_t<T>> || !std::is_pointer_v<T>, bool> IsLive(const T&) {
-  return true;
-}
+// The first stands for an argument of any other type.
+using LayerArgument = std::variant<std::monostate, bool, int64_t, double, const char*, const aclTensor*,
+                                   const aclScalar*, const aclIntArray*, const aclFloatArray*, const aclBoolArray*,
+                                   const aclTensorList*, const aclScalarList*>;
 
-template <class... Arguments>
-bool AreLive(const Arguments&... arguments) {
-  return (IsLive(arguments) && ...);
-}
+struct NamedArguments {
+  template <class... Arguments>
+  bool operator()(const Arguments&... arguments) const {
+    return Check({From(arguments)...});
+  }
+  // False, with the reason logged, for a handle that is neither null nor live.
+  bool Check(std::initializer_list<LayerArgument> arguments) const noexcept;
+
+  template <class T>
+  static LayerArgument From(const T& value) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return static_cast<double>(value);
+    } else if constexpr ((std::is_integral_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T>) {
+      return static_cast<int64_t>(value);
+    } else if constexpr (std::is_convertible_v<const T&, LayerArgument>) {
+      return value;
+    } else {
+      return {};
+    }
+  }
+
+  const char* names;
+};
 
 }  // namespace asctwin
 
-// These profile on a chip. Here the first refuses handles that have been destroyed, before the layer follows them.
-#define DFX_IN(...) ::asctwin::AreLive(__VA_ARGS__)
-#define DFX_OUT(...) ::asctwin::AreLive(__VA_ARGS__)
+// These profile on a chip. Here the first refuses handles that have been destroyed, before the layer follows them,
+// and names the arguments for the call log.
+#define DFX_IN(...) ::asctwin::NamedArguments{#__VA_ARGS__}(__VA_ARGS__)
+#define DFX_OUT(...) ::asctwin::NamedArguments{#__VA_ARGS__}(__VA_ARGS__)
 #define L2_DFX_PHASE_1(name, inputs, outputs) CHECK_RET((inputs) && (outputs), ACLNN_ERR_PARAM_INVALID)
 #define L2_DFX_PHASE_1_WITHOUT_CACHE L2_DFX_PHASE_1
 #define L2_DFX_PHASE_2(name)

@@ -76,6 +76,42 @@ CASE(events) {
   EXPECT(aclrtDestroyEvent(end) != 0 && aclrtRecordEvent(end, first) != 0 && aclrtDestroyEvent(first) != 0);
 }
 
+static void Count(void* count) { ++*static_cast<int*>(count); }
+
+CASE(callbacks_run_with_nobody_to_process_them) {
+  aclrtStream stream;
+  int count = 0;
+  OK(aclrtCreateStream(&stream));
+  OK(aclrtSubscribeReport(0, stream));
+  OK(aclrtLaunchCallback(Count, &count, ACL_CALLBACK_NO_BLOCK, stream));
+  OK(aclrtLaunchCallback(Count, &count, ACL_CALLBACK_BLOCK, nullptr));
+  OK(aclrtLaunchHostFunc(nullptr, Count, &count));
+  OK(aclrtSynchronizeDevice());
+  EXPECT(count == 3 && aclrtLaunchCallback(nullptr, &count, ACL_CALLBACK_BLOCK, stream) != 0);
+  EXPECT(aclrtSubscribeReport(1, stream) == 107011 && aclrtUnSubscribeReport(1, stream) == 107011);
+  OK(aclrtUnSubscribeReport(0, stream));
+  OK(aclrtDestroyStream(stream));
+  EXPECT(aclrtLaunchHostFunc(stream, Count, &count) != 0 && count == 3);
+}
+
+CASE(a_subscribed_thread_hears_of_each_callback) {
+  aclrtStream stream;
+  int count = 0;
+  OK(aclrtCreateStream(&stream));
+  EXPECT(aclrtProcessReport(-1) == 107012 && aclrtProcessReport(0) == 100000);
+  const pthread_t listener = pthread_self();
+  OK(aclrtSubscribeReport(listener, stream));
+  EXPECT(aclrtProcessReport(1) == 507012);
+  std::thread launcher([&] {
+    for (int i = 0; i < 2; ++i) OK(aclrtLaunchCallback(Count, &count, ACL_CALLBACK_BLOCK, stream));
+    OK(aclrtUnSubscribeReport(listener, stream));
+  });
+  OK(aclrtProcessReport(-1));
+  OK(aclrtProcessReport(-1));
+  EXPECT(count == 2 && aclrtProcessReport(-1) == 107012);
+  launcher.join();
+}
+
 CASE(allocations) {
   void *memory, *pinned;
   size_t before, during, after, total;
