@@ -33,7 +33,8 @@ def negative(x, **kwargs):
 
 class Spec:
     def golden(x, Alpha1=None, **kwargs):
-        assert (x <= 0).all() and kwargs["output_dtypes"] == ("float32",) and kwargs["short_soc_version"] == "Ascend910B"
+        assert (x <= 0).all() and kwargs["output_dtypes"] == ("float32",)
+        assert kwargs["short_soc_version"] == "Ascend910B"
         if x.size == 2:
             raise ValueError("not for pairs")
         return [Alpha1 * np.expm1(x)]
@@ -48,7 +49,7 @@ def test_the_vendors_conventions_in_files_from_windows(sweep, tmp_path):
         cases.write_bytes(json.dumps({"format": 1, "cases": [entry]}, ensure_ascii=False).encode(encoding))
         printed, report = sweep("Celu", "--golden", golden, "--cases", cases, "--types", "float32")
         assert report["operators"][0]["runs"][0]["counts"] == {"passed": 2, "skipped": 2}
-        assert f"{golden}:13: ValueError: not for pairs" in printed
+        assert f"{golden}:14: ValueError: not for pairs" in printed
 
 
 @pytest.mark.parametrize(

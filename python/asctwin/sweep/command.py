@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
+import functools
 import os
 import shutil
 import sys
@@ -138,6 +139,9 @@ def _test_operator(target: Target, advance: Callable[[float, str], object]) -> R
 
 
 def _test_source(source: str, name: str, options: Options, screen: _Screen) -> list[Result]:
+    def advance(number: int, share: float, doing: str) -> None:
+        screen.advance(source, (number + share) / len(targets), doing)
+
     started, results = time.monotonic(), []
     screen.advance(source, 0, f"compiling {source}")
     try:
@@ -146,11 +150,7 @@ def _test_source(source: str, name: str, options: Options, screen: _Screen) -> l
         targets, results = [], [Result(name or Path(source).resolve().name, source, error=str(error))]
     for number, target in enumerate(targets):
         try:
-            results.append(
-                _test_operator(
-                    target, lambda share, doing: screen.advance(source, (number + share) / len(targets), doing)
-                )
-            )  # noqa: B023
+            results.append(_test_operator(target, functools.partial(advance, number)))
         except Error as error:
             results.append(Result(target.name or Path(source).resolve().name, source, error=str(error)))
         results[-1].seconds, started = time.monotonic() - started, time.monotonic()

@@ -5,62 +5,25 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from asctwin import _native
 from asctwin._aclnn import TYPES
-from asctwin._arrays import DTYPES, HOST_VALUES, PACKED, UNWRITTEN, WRITTEN, Arrays
+from asctwin._arrays import DTYPES, PACKED
 from asctwin._errors import Error, parse_findings
 from asctwin._operator import Operator
-from asctwin.sweep import comparison, values
+from asctwin.sweep import comparison, traces, values
 from asctwin.sweep.cases import Signature, members
+from asctwin.sweep.operands import Operands, ShapesRefused
 from asctwin.sweep.options import Target
 from asctwin.sweep.outcomes import Outcome, Verdict
 from asctwin.sweep.reference import Reference, ReferenceFailed
 
 _INFERSHAPE_ERROR, _TILING_ERROR = 561001, 561002
-# Outputs start as this, so that what a kernel leaves unwritten is wrong, and the same in each run.
-_POISON = 0x6B
 _TYPE_ATTRIBUTES = ("dst_type", "dst_dtype", "dtype", "out_dtype", "output_dtype")
-
-
-class _Refused(Exception):
-    pass
-
-
-@dataclass
-class _Tensor:
-    label: str
-    type: str
-    array: NDArray[Any]
-    address: int
-    """On the device."""
-
-    def address_of(self, element: int) -> int:
-        return self.address + element * self.array.itemsize
-
-
-@dataclass
-class _Call:
-    arrays: Arrays = field(default_factory=Arrays)
-    views: list[list[Any]] = field(default_factory=list)
-    tensors: list[list[_Tensor]] = field(default_factory=list)
-
-    def add(self, label: str, type_name: str, contents: int, array: NDArray[Any]) -> None:
-        """In device memory, so that a trace's addresses can be matched with it."""
-        copy = _native.device_bytes(array.nbytes).view(array.dtype).reshape(array.shape)
-        copy[...] = array
-        self.views[-1].append(self.arrays.view_as(copy, type_name, contents))
-        self.tensors[-1].append(_Tensor(label, type_name, copy, self.views[-1][-1][0]))
-
-    def next_parameter(self) -> None:
-        self.views.append([])
-        self.tensors.append([])
 
 
 class Runner:
@@ -83,21 +46,20 @@ class Runner:
         return Signature(op.name, op.soc, op.inputs, op.outputs, op.attributes, combinations, 2 * cube_cores, ub)
 
     def use_reference(self, path: Path | None) -> None:
-        self._reference = path and Reference(path, self._op.name)
+        self._reference = Reference(path, self._op.name) if path else None
 
     def run(self, entry: Mapping[str, Any], is_traced: bool = False) -> Outcome:
         """A traced run also finds out who wrote a wrong element, and which inputs are read as scalars."""
         try:
             return self._run(entry, is_traced)
-        except _Refused as refusal:
-            return Outcome(Verdict.REFUSED, str(refusal))
+        except ShapesRefused as refusal:
+            return _stopped_by(str(refusal.__cause__))
         except ReferenceFailed as failure:
             return Outcome(Verdict.SKIPPED, str(failure))
         except Error as error:
             if error.code not in (_INFERSHAPE_ERROR, _TILING_ERROR):
                 raise
-            has_crashed = " crashed" in str(error).partition("\n")[0].partition(":")[0]
-            return Outcome(Verdict.CRASHED if has_crashed else Verdict.REFUSED, str(error))
+            return _stopped_by(str(error))
 
     def _run(self, entry: Mapping[str, Any], is_traced: bool) -> Outcome:
         native = self._shrunk(entry.get("cores", 0), entry.get("ub", 0))
@@ -114,25 +76,32 @@ class Runner:
             lambda: self._reference.expected(inputs, attributes, context) if self._reference else []
         )
 
-        call = self._call(entry, native, inputs, listed, expected)
-        told = native.run(call.views, listed, self._target.options.check)
-        call.arrays.finish()
-        (failure, report, texts), shapes = told or (("", '{"findings": []}', []), {})
+        operands = Operands(self._op, entry["types"], inputs)
+        output_shapes = operands.output_shapes(entry.get("outputs", {}), native, listed, expected)
+        operands.add_outputs(output_shapes)
+        told = native.run(operands.views(), listed, self._target.options.check)
+        operands.arrays.finish()
+        (failure, report, texts), reported_shapes = told or (("", '{"findings": []}', []), {})
         findings = parse_findings(report, texts)
         if failure:
             return Outcome(Verdict.FINDING, "\n".join(map(str, findings)) or failure, findings, report)
 
-        outcome, wrong = self._compare(entry, call, shapes, expected())
+        for index, shape in reported_shapes.items():
+            (tensor,) = operands.outputs[index - len(inputs)]
+            tensor.array = tensor.array.reshape(-1)[: math.prod(shape)].reshape(shape)
+        outcome, wrong = self._compare(entry, operands, expected())
         outcome.findings, outcome.report = findings, report
         if is_traced:
             # From fresh inputs, since the first run may have updated them.
-            call = self._call(entry, native, inputs, listed, expected)
-            accesses = native.trace(call.views, listed)
+            operands = Operands(self._op, entry["types"], inputs)
+            operands.add_outputs(output_shapes)
+            accesses = [traces.Access(*one) for one in native.trace(operands.views(), listed)]
+            firsts = [own[0] for own in operands.inputs if own]
             outcome.scalars = [
-                one[0].label for one in call.tensors[: len(inputs)] if one and _is_scalar(one[0], accesses)
+                one.label for one in firsts if traces.is_read_as_scalar(one.address, one.array.nbytes, accesses)
             ]
-            if wrong is not None and self._results(call)[wrong[0]].type not in PACKED:
-                outcome.message += "\n" + _writers(self._results(call)[wrong[0]].address_of(wrong[1]), accesses)
+            if wrong is not None and (result := operands.results()[wrong[0]]).type not in PACKED:
+                outcome.message += "\n" + traces.who_wrote(result.address + wrong[1] * result.array.itemsize, accesses)
         return outcome
 
     def _attributes(self, entry: Mapping[str, Any]) -> dict[str, Any]:
@@ -166,7 +135,7 @@ class Runner:
 
     def _inputs(self, entry: Mapping[str, Any]) -> list[Any]:
         tensors, types = entry.get("inputs", {}), entry["types"]
-        first = next(members(tensors), {"shape": []})["shape"]
+        first: list[int] = next((one["shape"] for one in members(tensors)), [])
 
         def made(name: str, tensor: Any, label: str) -> Any:
             if isinstance(tensor, list):
@@ -176,69 +145,11 @@ class Runner:
 
         return [made(one.name, tensors[one.name], one.name) for one in self._op.inputs]
 
-    def _call(
-        self, entry: Mapping[str, Any], native: Any, inputs: list[Any], attributes: list[Any], expected: Any
-    ) -> _Call:
-        call, types = _Call(), entry["types"]
-        for parameter, value in zip(self._op.inputs, inputs):
-            call.next_parameter()
-            for label, array in _labelled(parameter.name, value):
-                call.add(label, types[parameter.name], HOST_VALUES if parameter.takes_values else WRITTEN, array)
-        for output, shapes in zip(self._op.outputs, self._output_shapes(entry, native, call, attributes, expected)):
-            call.next_parameter()
-            if output.in_place_of is not None:
-                call.views[-1], call.tensors[-1] = call.views[output.in_place_of], call.tensors[output.in_place_of]
-                continue
-            dtype = DTYPES[types[output.name]]
-            for label, shape in _labelled(output.name, shapes if output.is_list else (shapes or [None])[0]):
-                poison = np.full(math.prod(shape) * dtype.itemsize, _POISON, np.uint8).view(dtype).reshape(shape)
-                call.add(label, types[output.name], UNWRITTEN, poison)
-        return call
-
-    def _output_shapes(
-        self, entry: Mapping[str, Any], native: Any, call: _Call, attributes: list[Any], expected: Any
-    ) -> list[list[Any]]:
-        """The case's, or else those of infershape, or else the reference's, or else the first input's."""
-        op, stated = self._op, entry.get("outputs", {})
-        length = next((len(own) for one, own in zip(op.inputs, call.views) if one.is_list), 1)
-        counts = [
-            0 if one.name in stated or one.in_place_of is not None else length if one.is_list else 1
-            for one in op.outputs
-        ]
-        shapes = [[tuple(one["shape"]) for one in members({"": stated.get(output.name)})] for output in op.outputs]
-        views = [
-            call.views[output.in_place_of]
-            if output.in_place_of is not None
-            else [(0, entry["types"][output.name], shape, (), UNWRITTEN) for shape in own]
-            for output, own in zip(op.outputs, shapes)
-        ]
-        try:
-            inferred = native.infer(call.views + views, attributes, [0] * len(op.inputs) + counts)[len(op.inputs) :]
-            return [own or [tuple(shape) for _, shape in found] for own, found in zip(shapes, inferred)]
-        except Error as error:
-            if not str(error).endswith("must be given"):
-                raise error if error.code in (_INFERSHAPE_ERROR, _TILING_ERROR) else _Refused(str(error)) from None
-        known = iter(expected())
-        usual = next((own[0].array.shape for own in call.tensors if own), ())
-        return [
-            [getattr(next(known, None), "shape", usual) for _ in range(count or len(own))]
-            if count
-            else _skipped(known, own)
-            for count, own in zip(counts, (own or [view[2] for view in given] for own, given in zip(shapes, views)))
-        ]
-
-    def _results(self, call: _Call) -> list[_Tensor]:
-        """An operator without outputs updates its first input."""
-        return [one for own in call.tensors[len(self._op.inputs) :] or call.tensors[:1] for one in own]
-
     def _compare(
-        self, entry: Mapping[str, Any], call: _Call, shapes: dict[int, list[int]], expected: list[Any]
+        self, entry: Mapping[str, Any], operands: Operands, expected: list[Any]
     ) -> tuple[Outcome, tuple[int, int] | None]:
         """Also gives the number of the first wrong tensor, and of its first wrong element."""
-        for index, shape in shapes.items():
-            reported = call.tensors[index][0]
-            reported.array = reported.array.reshape(-1)[: math.prod(shape)].reshape(shape)
-        results = self._results(call)
+        results = operands.results()
         if self._reference and (len(expected) < len(results) or all(one is None for one in expected)):
             raise ReferenceFailed(f"{self._reference.path} gives {len(expected)} results, but there are {len(results)}")
         is_finite = True
@@ -273,36 +184,7 @@ class Runner:
         return comparison.Tolerance(rtol, atol)
 
 
-def _skipped(known: Any, shapes: list[Any]) -> list[Any]:
-    for _ in shapes:
-        next(known, None)
-    return shapes
-
-
-def _labelled(name: str, value: Any) -> list[tuple[str, Any]]:
-    if isinstance(value, list):
-        return [(f"{name}[{at}]", one) for at, one in enumerate(value)]
-    return [] if value is None else [(name, value)]
-
-
-def _is_scalar(tensor: _Tensor, accesses: list[Any]) -> bool:
-    """The kernel reads the start of it, and nothing past the first cache line."""
-    end = tensor.address + tensor.array.nbytes
-    reached = [stop for start, stop, *_ in accesses if start < end and stop > tensor.address]
-    return bool(reached) and max(reached) <= tensor.address + 64 < end
-
-
-def _writers(address: int, accesses: list[Any]) -> str:
-    writers = dict.fromkeys(
-        f"core {core} at {place}" for start, end, writes, core, place in accesses if writes and start <= address < end
-    )
-    if writers:
-        return f"it was written by {' and by '.join(list(writers)[:3])}"
-    writes = [
-        (min(abs(address - end + 1), abs(start - address)), core, place)
-        for start, end, wrote, core, place in accesses
-        if wrote
-    ]
-    return "no core wrote it" + (
-        "; the nearest write is that of core {1} at {2}".format(*min(writes)) if writes else ""
-    )
+def _stopped_by(complaint: str) -> Outcome:
+    """Of infershape or tiling."""
+    has_crashed = " crashed" in complaint.partition("\n")[0].partition(":")[0]
+    return Outcome(Verdict.CRASHED if has_crashed else Verdict.REFUSED, complaint)

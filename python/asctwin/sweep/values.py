@@ -23,6 +23,13 @@ def is_float(type_name: str) -> bool:
     return type_name.startswith(("float", "bfloat", "complex"))
 
 
+def _limits(dtype: np.dtype[Any]) -> tuple[int, int]:
+    if dtype.kind == "b":
+        return 0, 1
+    limits = ml_dtypes.iinfo(dtype)  # type: ignore[no-untyped-call]
+    return int(limits.min), int(limits.max)
+
+
 def make(
     tensor: Mapping[str, Any], type_name: str, default_range: tuple[float, float], seed: int, label: str
 ) -> NDArray[Any]:
@@ -41,9 +48,7 @@ def make(
         # The scales of the MX formats have no sign.
         low = max(low, 2.0**-4) if type_name == "float8_e8m0" else low
         return generator.uniform(low, max(low, high), count).astype(dtype).reshape(shape)
-    lowest, highest = (
-        (0, 1) if dtype.kind == "b" else (int(ml_dtypes.iinfo(dtype).min), int(ml_dtypes.iinfo(dtype).max))
-    )
+    lowest, highest = _limits(dtype)
     first = min(max(math.ceil(low), lowest), highest)
     last = min(max(math.ceil(high) - 1, first), highest)
     whole = generator.integers(first, last, count, np.uint64 if last >= 2**63 else np.int64, endpoint=True)

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import asctwin
 from asctwin._errors import Error
@@ -87,7 +87,7 @@ class Worker:
         try:
             pickle.dump((self._target, method, arguments), process.stdin)
             process.stdin.flush()
-            if not _answers_within(process, seconds):
+            if not _answers_within(process.pid, process.stdout, seconds):
                 self.close()
                 raise WorkerLost(
                     f"it did not end within {seconds:g} s; the time goes to host code, not to the kernel", True
@@ -105,12 +105,12 @@ class Worker:
         return answer
 
 
-def _answers_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
+def _answers_within(pid: int, answers: IO[bytes], seconds: float) -> bool:
     give_up = time.monotonic() + seconds + _COMPILING_SECONDS
     while seconds > 0 and time.monotonic() < give_up:
-        if select.select([process.stdout], [], [], 0.5)[0]:
+        if select.select([answers], [], [], 0.5)[0]:
             return True
-        seconds -= 0 if _is_compiling(process.pid) else 0.5
+        seconds -= 0 if _is_compiling(pid) else 0.5
     return False
 
 

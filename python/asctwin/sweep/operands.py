@@ -1,0 +1,121 @@
+"""The tensors of one launch, in device memory, so that a trace's addresses can be matched with them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asctwin import _native
+from asctwin._arrays import DTYPES, HOST_VALUES, UNWRITTEN, WRITTEN, Arrays
+from asctwin._errors import Error
+from asctwin._operator import Operator
+from asctwin.sweep.cases import Types, members
+
+Shape = tuple[int, ...]
+
+# Outputs start as this, so that what a kernel leaves unwritten is wrong, and the same in each run.
+_POISON = 0x6B
+
+
+class ShapesRefused(Exception):
+    pass
+
+
+@dataclass
+class Tensor:
+    label: str
+    type: str
+    array: NDArray[Any]
+    view: Any
+    """As the native operator takes it."""
+
+    @property
+    def address(self) -> int:
+        return int(self.view[0])
+
+
+class Operands:
+    """Each parameter has a list of tensors. The outputs are added once their shapes are known."""
+
+    def __init__(self, op: Operator, types: Types, inputs: Sequence[Any]) -> None:
+        self._op, self._types = op, types
+        self.arrays = Arrays()
+        self.outputs: list[list[Tensor]] = []
+        self.inputs = [
+            [
+                self._placed(label, types[one.name], HOST_VALUES if one.takes_values else WRITTEN, array)
+                for label, array in _labelled(one.name, value)
+            ]
+            for one, value in zip(op.inputs, inputs)
+        ]
+
+    def views(self) -> list[list[Any]]:
+        return [[one.view for one in own] for own in (*self.inputs, *self.outputs)]
+
+    def results(self) -> list[Tensor]:
+        """An operator without outputs updates its first input."""
+        return [one for own in self.outputs or self.inputs[:1] for one in own]
+
+    def add_outputs(self, shapes: Sequence[list[Shape]]) -> None:
+        for output, own in zip(self._op.outputs, shapes):
+            if output.in_place_of is not None:
+                self.outputs.append(self.inputs[output.in_place_of])
+                continue
+            type_name = self._types[output.name]
+            labelled = _labelled(output.name, own if output.is_list else next(iter(own), None))
+            self.outputs.append(
+                [self._placed(label, type_name, UNWRITTEN, _poison(type_name, shape)) for label, shape in labelled]
+            )
+
+    def output_shapes(
+        self, stated: Mapping[str, Any], native: Any, attributes: list[Any], expected: Callable[[], list[Any]]
+    ) -> list[list[Shape]]:
+        """The case's, or else those of infershape, or else the reference's, or else the first input's."""
+        op = self._op
+        length = next((len(own) for one, own in zip(op.inputs, self.inputs) if one.is_list), 1)
+        views: list[list[Any]] = []
+        unknown = []
+        for output in op.outputs:
+            if output.in_place_of is not None:
+                views.append([one.view for one in self.inputs[output.in_place_of]])
+            else:
+                shapes = [tuple(one["shape"]) for one in members({"": stated.get(output.name)})]
+                views.append([(0, self._types[output.name], shape, (), UNWRITTEN) for shape in shapes])
+            is_known = output.name in stated or output.in_place_of is not None
+            unknown.append(0 if is_known else length if output.is_list else 1)
+        known = [[view[2] for view in own] for own in views]
+        try:
+            inferred = native.infer(self.views() + views, attributes, [0] * len(op.inputs) + unknown)[len(op.inputs) :]
+            return [own or [tuple(shape) for _, shape in found] for own, found in zip(known, inferred)]
+        except Error as error:
+            if not str(error).endswith("must be given"):
+                raise ShapesRefused from error
+
+        usual = next((own[0].array.shape for own in self.inputs if own), ())
+        results = iter(expected())
+        offered = [
+            [getattr(next(results, None), "shape", usual) for _ in range(count or len(own))]
+            for count, own in zip(unknown, known)
+        ]
+        return [own or guessed for own, guessed in zip(known, offered)]
+
+    def _placed(self, label: str, type_name: str, contents: int, array: NDArray[Any]) -> Tensor:
+        copy = _native.device_bytes(array.nbytes).view(array.dtype).reshape(array.shape)
+        copy[...] = array
+        return Tensor(label, type_name, copy, self.arrays.view_as(copy, type_name, contents))
+
+
+def _poison(type_name: str, shape: Shape) -> NDArray[Any]:
+    dtype = DTYPES[type_name]
+    return np.full(math.prod(shape) * dtype.itemsize, _POISON, np.uint8).view(dtype).reshape(shape)
+
+
+def _labelled(name: str, value: Any) -> list[tuple[str, Any]]:
+    if isinstance(value, list):
+        return [(f"{name}[{at}]", one) for at, one in enumerate(value)]
+    return [] if value is None else [(name, value)]
