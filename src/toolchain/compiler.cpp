@@ -9,6 +9,7 @@
 #include "device/error.h"
 #include "device/settings.h"
 #include "toolchain/checked_object.h"
+#include "toolchain/precompiled_header.h"
 
 namespace asctwin {
 namespace {
@@ -164,7 +165,12 @@ PreparedSource::PreparedSource(const Compiler& compiler, const fs::path& source,
     fs::create_directory(folder);
     arguments = {folder / source.filename().replace_extension(".ii")};
     WriteFile(arguments[0], *rewritten);
+    isRewritten_ = true;
   }
+}
+
+void PreparedSource::UsePrecompiledHeader() {
+  if (!isRewritten_) flags_ += PrecompiledHeaderFlags(compiler_, flags_, inputs);
 }
 
 std::string PreparedSource::CompileTo(const fs::path& object) const {

@@ -55,6 +55,9 @@ class PreparedSource {
   // Returns the compiler's warnings.
   std::string CompileTo(const fs::path& object) const;
 
+  // Only right for a source whose meaning does not depend on the order of its includes.
+  void UsePrecompiledHeader();
+
   Arguments arguments;  // That name it to the compiler.
   std::set<fs::path> inputs;
   bool hasDeviceCode;
@@ -63,6 +66,7 @@ class PreparedSource {
   const Compiler& compiler_;
   Arguments flags_;
   DeviceBuild build_;
+  bool isRewritten_ = false;
 };
 
 // Of a kernel flag that turns auto-sync on or off: which.

@@ -26,17 +26,18 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
         Arguments{"host object", compiler.Identity(), sources[i]} + flags, "host.o", [&](const fs::path& output) {
           Progress(fmt::format("compiling {} ({} of {})", sources[i].lexically_relative(project.folder).string(), i + 1,
                                sources.size()));
-          const auto compileWith = [&](const Compiler& chosen) {
-            const PreparedSource prepared(chosen, sources[i], chosen.HostFlags() + flags, {chip.architecture},
-                                          DeviceBuild::Plain, output.parent_path());
+          const auto compileWith = [&](const Compiler& chosen, bool isQuick) {
+            PreparedSource prepared(chosen, sources[i], chosen.HostFlags() + flags, {chip.architecture},
+                                    DeviceBuild::Plain, output.parent_path());
+            if (isQuick) prepared.UsePrecompiledHeader();
             prepared.CompileTo(output);
             return prepared.inputs;
           };
           try {
-            return compileWith(compiler);
+            return compileWith(compiler, true);
           } catch (const Error&) {
-            if (compiler.HostFallback() == nullptr) throw;
-            return compileWith(*compiler.HostFallback());
+            if (!compiler.IsClang()) throw;
+            return compileWith(compiler.HostFallback() != nullptr ? *compiler.HostFallback() : compiler, false);
           }
         });
   });

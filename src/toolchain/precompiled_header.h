@@ -1,0 +1,11 @@
+// Most of the time for an operator's host source goes to asctwin's headers and the standard ones behind them.
+#pragma once
+
+#include "toolchain/compiler.h"
+
+namespace asctwin {
+
+// Flags that have clang load those headers precompiled, for a source that read `inputs`. Empty where that cannot help.
+Arguments PrecompiledHeaderFlags(const Compiler& compiler, const Arguments& flags, const std::set<fs::path>& inputs);
+
+}  // namespace asctwin
