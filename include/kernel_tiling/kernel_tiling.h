@@ -2,4 +2,6 @@
 
 #include "asctwin/high_level/tiling_structs.h"
 
-using AscendC::tiling::RmsNormTiling, AscendC::tiling::SoftMaxTiling;
+#define ASCTWIN_GLOBAL_NAME(Name, FIELDS) using AscendC::tiling::Name;
+ASCTWIN_TILING_STRUCTS(ASCTWIN_GLOBAL_NAME)
+#undef ASCTWIN_GLOBAL_NAME

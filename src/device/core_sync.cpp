@@ -1,4 +1,5 @@
 // Barriers and signals between cores.
+#include "asctwin/device/cross_core.h"
 #include "device/core.h"
 #include "device/scheduler.h"
 
@@ -13,6 +14,9 @@ uint64_t ChannelOf(bool isSignal, uint64_t cores, uint64_t event, uint32_t use) 
 
 // The event by which a block passes the turn on. No IBSet has it.
 constexpr int kTurnEvent = -1;
+
+// Nor has any those of the cross-core flags, whose ids keep their low four bits.
+int EventOf(CoreGroup group, int flag) { return kTurnEvent - 1 - static_cast<int>(group) * 16 - (flag & 15); }
 
 void Receive(Core& core, const char* api, int sender, int event) {
   uint32_t use = 0;
@@ -66,6 +70,39 @@ void WaitForCore(int sender, int event) {
   Core& core = Enter();
   core.Drain(Pipe::All);
   Receive(core, "IBWait", sender, event);
+}
+
+void SetCrossCoreFlag(CoreGroup group, Pipe pipe, int flag) {
+  Core& core = Enter();
+  core.Drain(pipe);
+  const int event = EventOf(group, flag);
+  core.scheduler->Update([&](Meetings& meetings) {
+    const uint32_t use = meetings.signals[{core.index, event}].sent++;
+    const uint32_t first = group == CoreGroup::Pair ? core.index & ~1U : 0;
+    if (core.listener != nullptr) core.listener->OnRelease(ChannelOf(true, first, event, use));
+  });
+}
+
+void WaitForCrossCoreFlag(int flag) {
+  Core& core = Enter();
+  const uint32_t blocks = core.scheduler->Request().blocks;
+  uint64_t channel = 0;
+  core.scheduler->Wait(core, "CrossCoreWaitFlag", [&](Meetings& meetings) {
+    for (const CoreGroup group : {CoreGroup::All, CoreGroup::Pair}) {
+      const int event = EventOf(group, flag);
+      const uint32_t use = meetings.signals[{core.index, event}].received;
+      const uint32_t first = group == CoreGroup::Pair ? core.index & ~1U : 0;
+      const uint32_t end = group == CoreGroup::Pair ? std::min(first + 2, blocks) : blocks;
+      uint32_t member = first;
+      while (member < end && meetings.signals[{member, event}].sent > use) ++member;
+      if (member < end) continue;
+      ++meetings.signals[{core.index, event}].received;
+      channel = ChannelOf(true, first, event, use);
+      return true;
+    }
+    return false;
+  });
+  if (core.listener != nullptr) core.listener->OnAcquire(channel);
 }
 
 void StartTakingTurns() { Enter().registers.takesTurns = true; }

@@ -3,13 +3,15 @@
 #include <cstring>
 
 #include "device/arithmetic.h"
+#include "device/operands.h"
+#include "device/walker.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
 
 // How much of its buffer an API uses is not published. Any that needs one fills at least the size of an operand if it
 // has the room, so no more than that is spoilt, and nothing from the next operand on.
-void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::initializer_list<Span> operands) {
+void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands) {
   if (core.listener == nullptr) return;
   core.Drain(Pipe::V);
   const Place& place = temporary.place;
@@ -34,24 +36,54 @@ void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std
   core.Announce();
 }
 
-void RequireOperands(Core& core, const char* api, std::initializer_list<Span> operands, size_t results) {
-  for (const Span& operand : operands) {
-    if (operand.place == nullptr) continue;
-    const bool written = &operand < operands.begin() + results;
-    // Anything larger than the UB fails alike, and this keeps the product from overflowing.
-    const auto count = static_cast<int64_t>(std::min<uint64_t>(operand.count, UINT32_MAX));
-    core.RequireMapped(*operand.place, 0, count * operand.elementBits / 8, api, written);
-    core.RequireAligned(*operand.place, kBlockBytes, api, written ? "a destination" : "a source");
-    if (core.listener != nullptr) core.buffers.CheckHeld(*operand.place, api);
-  }
+void RequireRows(Core& core, const char* api, const Rows& rows) {
+  if (rows.used == 0 || rows.used > rows.width)
+    core.Fail(FaultKind::BadArgument, "{}: the original length of a row must be 1 to its padded length, {}, but is {}",
+              api, rows.width, rows.used);
+  ResetMaskAfterCount(core);
+}
+
+void RequireWholeBlocks(Core& core, const char* api, ElementType type, uint32_t step) {
+  if (BytesOf(type, step) % kBlockBytes != 0)
+    core.Fail(FaultKind::BadArgument, "{}: a row must take a multiple of 32 bytes, but {} elements of {} take {}", api,
+              step, NameOf(type), BytesOf(type, step));
+}
+
+void RequireSpan(Core& core, const char* api, const Span& operand, bool written, uint32_t alignment) {
+  if (operand.place == nullptr) return;
+  // Anything larger than the UB fails alike, and this keeps the product from overflowing.
+  const auto count = static_cast<int64_t>(std::min<uint64_t>(operand.count, UINT32_MAX));
+  core.RequireMapped(*operand.place, 0, (count * operand.elementBits + 7) / 8, api, written);
+  core.RequireAligned(*operand.place, alignment, api, written ? "a destination" : "a source");
+  if (core.listener != nullptr) core.buffers.CheckHeld(*operand.place, api);
+}
+
+void RequireOperands(Core& core, const char* api, std::span<const Span> operands, size_t results) {
+  for (size_t i = 0; i < operands.size(); ++i) RequireSpan(core, api, operands[i], i < results);
+}
+
+void SpoilSource(Footprint& footprint, const Span& source, const Span& results) {
+  if (!Overlap(source, results)) footprint.flows.push_back({Flow::Kind::Garbage, source});
 }
 
 void LoadFloats(float* floats, const Operand& operand, uint64_t first, uint64_t count) {
-  const std::byte* const from = operand.place.address + BytesOf(operand.type, first);
-  if (operand.type == ElementType::Float32)
+  const std::byte* const from = AddressOf(operand, first);
+  if (operand.type == ElementType::Float32) {
     std::memcpy(floats, from, count * sizeof(float));
-  else
-    simd::FindConvert(ElementType::Float32, operand.type, Rounding::None)(floats, from, count);
+    return;
+  }
+  if (const auto convert = simd::FindConvert(ElementType::Float32, operand.type, Rounding::None))
+    return convert(floats, from, count);
+  // A type of 8 bits or fewer fits the 16-bit float that it converts to.
+  for (const ElementType between : {ElementType::Float16, ElementType::BFloat16}) {
+    const auto widen = simd::FindConvert(between, operand.type, Rounding::None);
+    if (widen == nullptr || BitsOf(operand.type) > 8) continue;
+    std::vector<uint16_t> widened(count);
+    widen(widened.data(), from, count);
+    return simd::FindConvert(ElementType::Float32, between, Rounding::None)(floats, widened.data(), count);
+  }
+  for (uint64_t i = 0; i < count; ++i)
+    floats[i] = static_cast<float>(LoadNumber(from + BytesOf(operand.type, i), operand.type));
 }
 
 void StoreFloats(const Core& core, const Operand& operand, uint64_t first, const float* floats, uint64_t count) {

@@ -1,7 +1,7 @@
 // What the instructions of the high-level APIs share.
 #pragma once
 
-#include <initializer_list>
+#include <span>
 
 #include "asctwin/device/high_level.h"
 #include "device/core.h"
@@ -16,13 +16,30 @@ inline Span SpanOf(const Operand& operand, uint64_t first, uint64_t count) {
 }
 
 // These go around an instruction. They order it with other vector work, and spoil its temporary buffer.
-void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::initializer_list<Span> operands);
+void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands);
 inline void EndHighLevel(const Core& core) { core.Drain(Pipe::V); }
 
-// Fails unless all of these lie in the UB, and are aligned. The first `results` of them are written.
-void RequireOperands(Core& core, const char* api, std::initializer_list<Span> operands, size_t results);
+// Fails unless the used part of a row is within its width. Also leaves the mask as any instruction with a count does.
+void RequireRows(Core& core, const char* api, const Rows& rows);
+// Fails unless rows that start `step` elements apart each start a block.
+void RequireWholeBlocks(Core& core, const char* api, ElementType type, uint32_t step);
 
-// Floats from elements of any float type, and back.
+// Fails unless the operand lies in the UB, and is aligned.
+void RequireSpan(Core& core, const char* api, const Span& operand, bool written, uint32_t alignment = kBlockBytes);
+// The first `results` of these are written.
+void RequireOperands(Core& core, const char* api, std::span<const Span> operands, size_t results);
+
+// Tells the listener that an API may have used its source as scratch memory, except where that holds `results`.
+void SpoilSource(Footprint& footprint, const Span& source, const Span& results);
+
+inline std::byte* AddressOf(const Operand& operand, uint64_t element) {
+  return operand.place.address + element * BitsOf(operand.type) / 8;
+}
+
+// The elements from the start of the first row to the end of the last.
+inline uint64_t ExtentOf(uint64_t rows, uint64_t step, uint64_t length) { return (rows - 1) * step + length; }
+
+// Floats from elements of any type, and back to those of a float type.
 void LoadFloats(float* floats, const Operand& operand, uint64_t first, uint64_t count);
 void StoreFloats(const Core& core, const Operand& operand, uint64_t first, const float* floats, uint64_t count);
 

@@ -4,22 +4,10 @@
 #include <vector>
 
 #include "device/high_level.h"
-#include "device/walker.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
 namespace {
-
-// Also leaves the mask as any instruction with a count does.
-void RequireRows(Core& core, const char* api, const Rows& rows, ElementType type) {
-  if (rows.used == 0 || rows.used > rows.width)
-    core.Fail(FaultKind::BadArgument, "{}: the original length of a row must be 1 to its padded length, {}, but is {}",
-              api, rows.width, rows.used);
-  if (BytesOf(type, rows.width) % kBlockBytes != 0)
-    core.Fail(FaultKind::BadArgument, "{}: a row must take a multiple of 32 bytes, but {} elements of {} take {}", api,
-              rows.width, NameOf(type), BytesOf(type, rows.width));
-  ResetMaskAfterCount(core);
-}
 
 float* FloatsFor(uint64_t count) {
   static thread_local std::vector<float> floats;
@@ -47,7 +35,8 @@ void Issue(const SoftMaxInstruction& instruction) {
   Core& core = Enter();
   const auto& [rows, dst, src, sums, maxima, temporary] = instruction;
   if (rows.count == 0) return;
-  RequireRows(core, kApi, rows, src.type);
+  RequireRows(core, kApi, rows);
+  RequireWholeBlocks(core, kApi, src.type, rows.width);
   const uint64_t count = uint64_t{rows.count} * rows.width;
   const uint64_t perBlock = sums.kind == Operand::Kind::Tensor ? kBlockBytes / BytesOf(sums.type) : 0;
   const auto operands = {SpanOf(dst, 0, count), SpanOf(sums, 0, rows.count * perBlock),
@@ -84,10 +73,10 @@ bool Issue(const AdjustRowsInstruction& instruction) {
   Core& core = Enter();
   const auto& [rows, dst, maxima, step, from, to] = instruction;
   if (rows.count == 0) return false;
-  RequireRows(core, kApi, rows, dst.type);
-  RequireOperands(core, kApi,
-                  {SpanOf(dst, 0, uint64_t{rows.count} * rows.width), SpanOf(maxima, 0, uint64_t{rows.count} * step)},
-                  1);
+  RequireRows(core, kApi, rows);
+  RequireWholeBlocks(core, kApi, dst.type, rows.width);
+  RequireSpan(core, kApi, SpanOf(dst, 0, uint64_t{rows.count} * rows.width), true);
+  RequireSpan(core, kApi, SpanOf(maxima, 0, uint64_t{rows.count} * step), false);
   BeginHighLevel(core, kApi, {}, {});
   std::vector<Flow>& flows = core.BeginFootprint(kApi, Pipe::V).flows;
   const simd::Loop fill = simd::FindElementwise(Op::Copy, dst.type);
@@ -112,7 +101,8 @@ void Issue(const RmsNormInstruction& instruction) {
   Core& core = Enter();
   const auto& [rows, dst, src, gamma, reciprocalOfUsed, epsilon, temporary] = instruction;
   if (rows.count == 0) return;
-  RequireRows(core, kApi, rows, src.type);
+  RequireRows(core, kApi, rows);
+  RequireWholeBlocks(core, kApi, src.type, rows.width);
   const uint64_t count = uint64_t{rows.count} * rows.width;
   const auto operands = {SpanOf(dst, 0, count), SpanOf(src, 0, count), SpanOf(gamma, 0, rows.width)};
   RequireOperands(core, kApi, operands, 1);

@@ -305,8 +305,8 @@ void Issue(const VectorInstruction& instruction, const Temporary& temporary) {
   Core& core = Enter();
   const uint64_t count = instruction.lanes.mask[0];
   const auto operand = [count](const Operand& tensor) { return SpanOf(tensor, 0, count); };
-  BeginHighLevel(core, instruction.api, temporary,
-                 {operand(instruction.dst), operand(instruction.src[0]), operand(instruction.src[1])});
+  const auto operands = {operand(instruction.dst), operand(instruction.src[0]), operand(instruction.src[1])};
+  BeginHighLevel(core, instruction.api, temporary, operands);
   VectorStep(core, instruction).Execute();
   EndHighLevel(core);
 }

@@ -1,4 +1,4 @@
-// How the chip is to approximate a function. Here each function has one loop, whichever is chosen.
+// What host and kernel both say about a high-level API. Here each function has one loop, whichever algorithm is chosen.
 #pragma once
 
 #include <cstdint>
@@ -27,5 +27,31 @@ struct FmodConfig {
   uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
 };
 inline constexpr FmodConfig DEFAULT_FMOD_CONFIG;
+
+// A letter for each axis: R is reduced, and A is not.
+// clang-format off
+enum class ReducePattern : uint32_t {
+  AR, RA, R, ARA, ARAR, ARARA, ARARAR, ARARARA, ARARARAR, ARARARARA, RAR, RARA, RARAR, RARARA, RARARAR, RARARARA,
+};
+// clang-format on
+
+enum class SortType { RADIX_SORT, MERGE_SORT };
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false;
+  bool hasSrcIndex = false;
+  bool hasDstIndex = false;
+};
+inline constexpr SortConfig DEFAULT_SORT_CONFIG;
+
+enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
+enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
+enum class TopKOrder { UNSET, LARGEST, SMALLEST };
+struct TopKConfig {
+  TopKAlgo algo = TopKAlgo::MERGE_SORT;
+  TopKOrder order = TopKOrder::UNSET;
+  bool sorted = true;
+};
+inline constexpr TopKConfig defaultTopKConfig;
 
 }  // namespace AscendC

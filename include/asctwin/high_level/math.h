@@ -14,7 +14,7 @@ ASCTWIN_INLINE void IssueFunction(const char* api, Op op, const Temporary& tempo
   uint64_t scalar = 0;
   const auto operand = [&](const auto& source) {
     using Source = std::decay_t<decltype(source)>;
-    if constexpr (std::is_base_of_v<TensorView, Source>) {
+    if constexpr (kIsTensor<Source>) {
       return Dense<T>(source);
     } else {
       scalar = BitsOfValue(source);
@@ -135,6 +135,24 @@ ASCTWIN_INLINE void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
   asctwin::IssueFunction("Swish", asctwin::Op::Swish, {}, count, dst, src, beta);
 }
 
+// dst = x * activation(gate). The formula's sources from the gate on follow the count.
+#define ASCTWIN_GLU(Name, formula, types, before, after, count, ...)                                                \
+  ASCTWIN_WITH_TEMPORARY(Name, (class T, bool isReuseSource = false),                                               \
+                         (ASCTWIN_TENSOR(dst), ASCTWIN_TENSOR(x), ASCTWIN_TENSOR(gate) ASCTWIN_LIST before), after, \
+                         ASCTWIN_REQUIRE_TYPE(#Name, T, types, types) IssueFormula(                                 \
+                             #Name, asctwin::RowFormula::formula, temporary, count, dst, EachElement(x), __VA_ARGS__))
+
+// clang-format off
+ASCTWIN_GLU(GeGLU,  GeGlu,  kFloats,         (),             (, uint32_t count), count,       EachElement(gate))
+ASCTWIN_GLU(GeGLU,  GeGlu,  kFloats,         (),             (),                 x.GetSize(), EachElement(gate))
+ASCTWIN_GLU(ReGlu,  ReGlu,  kFloats | kBF16, (),             (, uint32_t count), count,       EachElement(gate))
+ASCTWIN_GLU(SwiGLU, SwiGlu, kFloats,         (, float beta), (, uint32_t count), count,       EachElement(gate),
+            asctwin::Constant(beta))
+ASCTWIN_GLU(SwiGLU, SwiGlu, kFloats,         (, float beta), (),                 x.GetSize(), EachElement(gate),
+            asctwin::Constant(beta))
+// clang-format on
+#undef ASCTWIN_GLU
+
 struct ClampConfig {
   bool isReuseSource;
 };
@@ -147,7 +165,7 @@ ASCTWIN_INLINE void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
   ASCTWIN_REQUIRE_TYPE("Clamp", T, kNone, kNumbers)
   const auto typed = [](const auto& bound) {
     using Bound = std::decay_t<decltype(bound)>;
-    return static_cast<std::conditional_t<std::is_base_of_v<asctwin::TensorView, Bound>, LocalTensor<T>, T>>(bound);
+    return static_cast<std::conditional_t<asctwin::kIsTensor<Bound>, LocalTensor<T>, T>>(bound);
   };
   asctwin::IssueFunction("Clamp", asctwin::Op::Max, {}, count, dst, src, typed(low));
   asctwin::IssueFunction("Clamp", asctwin::Op::Min, {}, count, dst, dst, typed(high));

@@ -1,7 +1,7 @@
-// The sharedTmpBuffer that most high-level APIs may be given.
+// What the high-level APIs share: the sharedTmpBuffer that most may be given, and the ways in which operands lie.
 #pragma once
 
-#include "asctwin/device/high_level.h"
+#include "asctwin/device/row_formulas.h"
 #include "asctwin/kernel/vector_forms.h"
 
 namespace asctwin {
@@ -9,6 +9,37 @@ namespace asctwin {
 using SharedBuffer = AscendC::LocalTensor<uint8_t>;
 
 ASCTWIN_INLINE Temporary TemporaryIn(const SharedBuffer& buffer) { return {buffer.Where(), buffer.GetLength()}; }
+
+template <class T>
+constexpr bool kIsTensor = std::is_base_of_v<TensorView, T>;
+
+template <class T>
+constexpr uint32_t kPerBlock = 8 * kBlockBytes / kBitsOf<T>;
+template <class T>
+constexpr uint32_t InWholeBlocks(uint32_t count) {
+  return (count + kPerBlock<T> - 1) / kPerBlock<T> * kPerBlock<T>;
+}
+
+// A value for each element. With a step of 0, all rows share them.
+template <class T>
+ASCTWIN_INLINE RowOperand EachElement(const AscendC::LocalTensor<T>& tensor, uint32_t rowStep = 0) {
+  return {Dense(tensor), rowStep};
+}
+template <class T>
+ASCTWIN_INLINE RowOperand EachRow(const AscendC::LocalTensor<T>& tensor, uint32_t rowStep = 1) {
+  return {Dense(tensor), rowStep, RowOperand::kWholeRow};
+}
+template <class T>
+ASCTWIN_INLINE RowOperand Constant(T value) {
+  return {{}, 0, 1, 1, 1, static_cast<float>(value)};
+}
+constexpr RowOperand kDropped;
+
+template <class Dst, class... Sources>
+ASCTWIN_INLINE void IssueFormula(const char* api, RowFormula formula, const Temporary& temporary, uint32_t count,
+                                 const Dst& dst, const Sources&... sources) {
+  Issue(RowsInstruction{api, formula, {1, count, count}, {EachElement(dst)}, {sources...}, temporary});
+}
 
 }  // namespace asctwin
 
@@ -26,4 +57,10 @@ ASCTWIN_INLINE Temporary TemporaryIn(const SharedBuffer& buffer) { return {buffe
   ASCTWIN_INLINE void Name(ASCTWIN_LIST before ASCTWIN_LIST after) {                                      \
     const asctwin::Temporary temporary;                                                                   \
     __VA_ARGS__;                                                                                          \
+  }
+
+#define ASCTWIN_MISSING_API(Name)                                         \
+  template <class T = void, auto... kOptions, class... Arguments>         \
+  void Name(const Arguments&...) {                                        \
+    static_assert(Std::always_false_v<T>, #Name " is not supported yet"); \
   }

@@ -1,4 +1,5 @@
-// The tiling structs of the high-level APIs, as plain structs for host and kernel alike.
+// The tiling structs of the high-level APIs, as plain structs for host and kernel alike. Most hold only the shape, as
+// nothing here is worked on in batches. Each takes a multiple of 8 bytes, as it does in serialised tiling data.
 #pragma once
 
 #include <cstdint>
@@ -16,19 +17,76 @@
   FIELD(uint32_t, originalHLength) FIELD(float, reciprocalOfHLength) FIELD(uint32_t, mainBshLength)         \
   FIELD(uint32_t, mainBsLength)    FIELD(uint32_t, mainBsLengthAlign) FIELD(uint32_t, loopRound)            \
   FIELD(uint32_t, inputTailPos)    FIELD(uint32_t, tailBshLength)    FIELD(uint32_t, tailBsLength)
+
+#define ASCTWIN_NORM_TILING(FIELD)                                                                          \
+  FIELD(uint32_t, bLength) FIELD(uint32_t, sLength) FIELD(uint32_t, hLength) FIELD(uint32_t, originalHLength) \
+  FIELD(uint32_t, stackBufferSize) FIELD(uint32_t, tmpBufSize)
+#define ASCTWIN_SEPARATE_NORM_TILING(FIELD) FIELD(uint32_t, aLength) FIELD(uint32_t, rLength)
+#define ASCTWIN_PAD_TILING(FIELD)                                                                           \
+  FIELD(uint32_t, srcHeight) FIELD(uint32_t, srcWidth) FIELD(uint32_t, srcOriHeight) FIELD(uint32_t, srcOriWidth)
+#define ASCTWIN_TOP_K_TILING(FIELD) FIELD(int32_t, tmpLocalSize) FIELD(int32_t, allDataSize)
+// The source's shape, with leading ones.
+#define ASCTWIN_TRANSPOSE_TILING(FIELD)                                                                     \
+  FIELD(uint32_t, param0) FIELD(uint32_t, param1) FIELD(uint32_t, param2) FIELD(uint32_t, param3)
+
+#define ASCTWIN_TILING_STRUCTS(STRUCT)                          \
+  STRUCT(ConfusionTransposeTiling, ASCTWIN_TRANSPOSE_TILING)    \
+  STRUCT(DeepNormTiling, ASCTWIN_NORM_TILING)                   \
+  STRUCT(LayerNormGradBetaTiling, ASCTWIN_NORM_TILING)          \
+  STRUCT(LayerNormGradTiling, ASCTWIN_NORM_TILING)              \
+  STRUCT(LayerNormSeparateTiling, ASCTWIN_SEPARATE_NORM_TILING) \
+  STRUCT(LayerNormTiling, ASCTWIN_NORM_TILING)                  \
+  STRUCT(LogSoftMaxTiling, ASCTWIN_SOFTMAX_TILING)              \
+  STRUCT(PadTiling, ASCTWIN_PAD_TILING)                         \
+  STRUCT(RmsNormTiling, ASCTWIN_RMS_NORM_TILING)                \
+  STRUCT(SoftMaxTiling, ASCTWIN_SOFTMAX_TILING)                 \
+  STRUCT(TopkTiling, ASCTWIN_TOP_K_TILING)                      \
+  STRUCT(UnPadTiling, ASCTWIN_PAD_TILING)
 // clang-format on
 
 namespace AscendC {
 namespace tiling {
 
 #define ASCTWIN_PLAIN_FIELD(Type, name) Type name = 0;
-struct SoftMaxTiling {
-  ASCTWIN_SOFTMAX_TILING(ASCTWIN_PLAIN_FIELD)
-};
-struct RmsNormTiling {
-  ASCTWIN_RMS_NORM_TILING(ASCTWIN_PLAIN_FIELD)
-};
+#define ASCTWIN_PLAIN_STRUCT(Name, FIELDS) \
+  struct Name {                            \
+    FIELDS(ASCTWIN_PLAIN_FIELD)            \
+  };
+ASCTWIN_TILING_STRUCTS(ASCTWIN_PLAIN_STRUCT)
+#undef ASCTWIN_PLAIN_STRUCT
 #undef ASCTWIN_PLAIN_FIELD
 
 }  // namespace tiling
 }  // namespace AscendC
+
+namespace asctwin {
+
+// For SoftMaxTiling and its kin: `rows` rows, `batch` at a time.
+template <class Tiling>
+constexpr Tiling SoftMaxTilingOf(uint32_t rows, uint32_t width, uint32_t totalsPerRow, uint32_t batch) {
+  Tiling out;
+  out.srcM = out.outMaxM = rows;
+  out.srcK = out.splitK = width;
+  out.outMaxK = out.reduceK = totalsPerRow;
+  out.splitM = out.reduceM = batch;
+  out.rangeM = rows / batch;
+  out.tailM = rows % batch;
+  out.srcSize = rows * width;
+  out.outMaxSize = rows * totalsPerRow;
+  out.splitSize = batch * width;
+  out.reduceSize = batch * totalsPerRow;
+  out.tailSplitSize = out.tailM * width;
+  out.tailReduceSize = out.tailM * totalsPerRow;
+  return out;
+}
+
+// A row takes its floats, and one repeat for its totals.
+constexpr uint64_t TemporaryBytesOfRow(uint32_t width) { return (uint64_t{width} + 7) / 8 * 32 + 256; }
+
+// How many rows are worked on at a time.
+constexpr uint32_t BatchOf(uint32_t rows, uint32_t width, uint32_t bufferBytes) {
+  const auto fitting = static_cast<uint32_t>(bufferBytes / TemporaryBytesOfRow(width));
+  return fitting == 0 || rows == 0 ? 1 : fitting < rows ? fitting : rows;
+}
+
+}  // namespace asctwin

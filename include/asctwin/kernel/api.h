@@ -1,9 +1,12 @@
 // The whole kernel API.
 #pragma once
 
+#include "asctwin/high_level/arrangement.h"
+#include "asctwin/high_level/axes.h"
 #include "asctwin/high_level/math.h"
+#include "asctwin/high_level/normalization.h"
 #include "asctwin/high_level/quantization.h"
-#include "asctwin/high_level/rows.h"
+#include "asctwin/high_level/softmax.h"
 #include "asctwin/kernel/buffer_pool.h"
 #include "asctwin/kernel/debug.h"
 #include "asctwin/kernel/dequantize.h"
@@ -22,6 +25,8 @@
 #include "asctwin/kernel/vector_reduce.h"
 
 #if __NPU_ARCH__ == 3510
+#include "asctwin/high_level/math_950.h"
+#include "asctwin/high_level/quantization_950.h"
 #include "asctwin/registers/api.h"
 #include "asctwin/simt/api.h"
 #endif

@@ -1,6 +1,7 @@
 // Flags and barriers, between the pipes of a core and between cores.
 #pragma once
 
+#include "asctwin/device/cross_core.h"
 #include "asctwin/kernel/tensors.h"
 
 // clang-format off
@@ -64,6 +65,16 @@ template <bool isAIVOnly = true>
 ASCTWIN_INLINE void SyncAll() {
   if (!isAIVOnly) asctwin::Refuse("SyncAll<false> waits for cube cores, which are not supported yet");
   asctwin::SyncCores(0);
+}
+
+template <uint8_t mode, pipe_t pipe>
+ASCTWIN_INLINE void CrossCoreSetFlag(uint16_t flagId) {
+  static_assert(mode <= 1, "CrossCoreSetFlag in modes 2 and 4 signals cube cores, which are not supported yet");
+  asctwin::SetCrossCoreFlag(static_cast<asctwin::CoreGroup>(mode), static_cast<asctwin::Pipe>(pipe), flagId);
+}
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
+ASCTWIN_INLINE void CrossCoreWaitFlag(uint16_t flagId) {
+  asctwin::WaitForCrossCoreFlag(flagId);
 }
 
 // The software forms poll their workspaces on the chip. Here they wait in the scheduler, and leave them alone.

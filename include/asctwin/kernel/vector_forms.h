@@ -59,6 +59,9 @@ struct AscendCUtils {
   ASCTWIN_INLINE static void SetMask(Mask... mask) {
     SetVectorMask<T>(mask...);
   }
+  static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
+  static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
+  static constexpr int32_t GetC0Count(int32_t elementBytes) { return DEFAULT_C0_SIZE / elementBytes; }
 };
 
 ASCTWIN_INLINE void ResetMask() { SetVectorMask<uint8_t>(FULL_MASK, FULL_MASK); }

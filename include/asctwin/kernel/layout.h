@@ -1,0 +1,34 @@
+// A shape and its strides, as tuples.
+#pragma once
+
+#include "asctwin/kernel/traits.h"
+
+namespace AscendC {
+
+template <class... Lengths>
+constexpr Std::tuple<Lengths...> MakeShape(const Lengths&... lengths) {
+  return {lengths...};
+}
+template <class... Steps>
+constexpr Std::tuple<Steps...> MakeStride(const Steps&... steps) {
+  return {steps...};
+}
+
+template <class Lengths, class Steps>
+class Layout {
+ public:
+  constexpr Layout(const Lengths& shape = {}, const Steps& stride = {}) : shape_(shape), stride_(stride) {}
+  constexpr const Lengths& GetShape() const { return shape_; }
+  constexpr const Steps& GetStride() const { return stride_; }
+
+ private:
+  Lengths shape_;
+  Steps stride_;
+};
+
+template <class Lengths, class Steps>
+constexpr Layout<Lengths, Steps> MakeLayout(const Lengths& shape, const Steps& stride) {
+  return {shape, stride};
+}
+
+}  // namespace AscendC
