@@ -9,6 +9,7 @@
 #include "device/operands.h"
 #include "device/walker.h"
 #include "numerics/elements.h"
+#include "simd/simd.h"
 
 namespace asctwin {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "device/high_level.h"
 #include "numerics/elements.h"
+#include "simd/simd.h"
 
 namespace asctwin {
 namespace {

@@ -68,7 +68,7 @@ namespace AscendC {
 #define ASCTWIN_BROADCAST(Name)                                                                                \
   ASCTWIN_WITH_TEMPORARY(Name, (class T, int32_t dim, int32_t axis, bool isReuseSource = false),               \
       (const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape, const uint32_t* srcShape), (), \
-      ASCTWIN_REQUIRE_TYPE(#Name, T, kFloats | kInts8, kAny & ~kI4 & ~kFp4)                                    \
+      ASCTWIN_REQUIRE_TYPE(#Name, T, kNumbers & ~kInts64, kAny & ~kI4 & ~kFp4)                                  \
       static_assert((dim == 1 || dim == 2) && (axis == 0 || axis == 1), #Name ": dim must be 1 or 2, and axis 0 or 1"); \
       if (dim == 2 && srcShape[1 - axis] != dstShape[1 - axis])                                                \
         asctwin::Refuse(#Name ": the shapes may differ only in the axis that its template argument names");    \

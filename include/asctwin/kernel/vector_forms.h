@@ -59,6 +59,11 @@ struct AscendCUtils {
   ASCTWIN_INLINE static void SetMask(Mask... mask) {
     SetVectorMask<T>(mask...);
   }
+  // 1 lets 16-bit floats overflow to infinity, and 0 saturates them.
+  ASCTWIN_INLINE static void SetOverflow(uint64_t keepsInfinity) {
+    constexpr int kBit = asctwin::Registers::kKeepInfinityBit;
+    asctwin::SetControlBits(kBit, kBit, keepsInfinity != 0 ? 1 : 0);
+  }
   static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
   static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
   static constexpr int32_t GetC0Count(int32_t elementBytes) { return DEFAULT_C0_SIZE / elementBytes; }
