@@ -9,9 +9,4 @@ install(TARGETS ge_runner DESTINATION ${ASCTWIN_HOME}/lib64)
 # The command links every program with it.
 add_dependencies(asctwin_cli ge_runner)
 
-# The vendor's other names are linker scripts, since what one of them holds is in two libraries here.
-foreach(name graph graph_base ge_common ge_compiler ge_executor)
-  set(script ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so)
-  file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(libasctwin_graph.so libnnopbase.so)\n")
-  install(FILES ${script} DESTINATION ${ASCTWIN_HOME}/lib64)
-endforeach()
+asctwin_library_names("libasctwin_graph.so libnnopbase.so" graph graph_base ge_common ge_compiler ge_executor)

@@ -37,7 +37,7 @@ foreach(host_folder IN LISTS host_folders)
     endforeach()
   endforeach()
 endforeach()
-install(DIRECTORY ${PROJECT_BINARY_DIR}/opp DESTINATION ${ASCTWIN_HOME} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/opp/built-in DESTINATION ${ASCTWIN_HOME}/opp USE_SOURCE_PERMISSIONS)
 
 file(CONFIGURE OUTPUT opapi.cpp CONTENT "${entries}")
 add_library(opapi SHARED ${PROJECT_BINARY_DIR}/opapi.cpp)
@@ -48,6 +48,6 @@ install(TARGETS opapi DESTINATION ${ASCTWIN_HOME}/lib64)
 target_link_options(asctwin_cli PRIVATE LINKER:--no-as-needed)
 target_link_libraries(asctwin_cli PRIVATE opapi)
 
-# Frameworks link this without using it, so it is a linker script.
-file(CONFIGURE OUTPUT lib64/libacl_op_compiler.so CONTENT "INPUT(libascendcl.so)\n")
-install(FILES ${PROJECT_BINARY_DIR}/lib64/libacl_op_compiler.so DESTINATION ${ASCTWIN_HOME}/lib64)
+asctwin_library_names("libascendcl.so" acl_op_compiler acl_rt runtime)
+asctwin_library_names("libnnopbase.so libascendcl.so libasctwin_device.so"
+  tiling_api register platform rt2_registry exe_graph c_sec unified_dlog ascendalog alog)

@@ -23,6 +23,15 @@ foreach(entry IN LISTS linked ITEMS share)
 endforeach()
 install(DIRECTORY include share DESTINATION ${ASCTWIN_HOME} PATTERN __pycache__ EXCLUDE)
 
+# Builds link libraries of the vendor's whose contents are in others here. Each such name is a linker script.
+function(asctwin_library_names libraries)
+  foreach(name IN LISTS ARGN)
+    set(script ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so)
+    file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(${libraries})\n")
+    install(FILES ${script} DESTINATION ${ASCTWIN_HOME}/lib64)
+  endforeach()
+endfunction()
+
 if(SKBUILD)
   # The stand-in for torch_npu is found through this, so that it overwrites no file of the real one.
   file(WRITE ${PROJECT_BINARY_DIR}/asctwin-compat.pth "asctwin/compat\n")
@@ -30,7 +39,11 @@ if(SKBUILD)
 else()
   file(CREATE_LINK ../${ASCTWIN_HOME}/bin/asctwin ${PROJECT_BINARY_DIR}/asctwin-link SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/asctwin-link DESTINATION bin RENAME asctwin)
-  file(WRITE ${PROJECT_BINARY_DIR}/forwarding-config
-    "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../${ASCTWIN_HOME}/share/asctwin/asctwinConfig.cmake\")\n")
-  install(FILES ${PROJECT_BINARY_DIR}/forwarding-config DESTINATION share/cmake/asctwin RENAME asctwinConfig.cmake)
+  foreach(config asctwin/asctwinConfig.cmake cmake/ASC/ASCConfig.cmake)
+    string(REGEX MATCH "[^/]+$" file ${config})
+    string(REPLACE Config.cmake "" package ${file})
+    file(WRITE ${PROJECT_BINARY_DIR}/forwarding-${package}
+      "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../${ASCTWIN_HOME}/share/${config}\")\n")
+    install(FILES ${PROJECT_BINARY_DIR}/forwarding-${package} DESTINATION share/cmake/${package} RENAME ${file})
+  endforeach()
 endif()

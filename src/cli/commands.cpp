@@ -13,6 +13,7 @@
 #include "device/error.h"
 #include "device/settings.h"
 #include "device/watchdog.h"
+#include "toolchain/listed_project.h"
 #include "toolchain/new_project.h"
 #include "toolchain/package.h"
 #include "toolchain/program.h"
@@ -113,9 +114,13 @@ int RunCommand(const Options& options) {
 int BuildCommand(const Options& options) {
   ApplyChip(options);
   if (!options.quiet) ShowProgress();
-  const Project project = Project::Discover(options.folder, Paths(options.includes));
-  const BuiltPackage built = BuildPackage(project, options.package,
-                                          {options.debug, options.allVariants || options.portable, options.portable});
+  const auto [project, chips, unknownChips] =
+      options.fromCMake ? ReadListedProject(options.folder)
+                        : ListedProject{Project::Discover(options.folder, Paths(options.includes))};
+  for (const std::string& chip : unknownChips)
+    fmt::print(stderr, "asctwin: warning: {} is not supported yet, so nothing is built for it\n", chip);
+  const BuiltPackage built = BuildPackage(
+      project, options.package, {options.debug, options.allVariants || options.portable, options.portable, chips});
   if (!built.layerLeftOut.empty()) {
     fmt::print(stderr, "asctwin: warning: op_api/ was left unbuilt, as it may need more than asctwin has yet:\n  {}\n",
                built.layerLeftOut);
@@ -163,6 +168,7 @@ int EnvCommand() {
   const fs::path& home = ToolkitHome();
   for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"})
     fmt::print("export {}={}\n", name, QuoteForShell(home));
+  fmt::print("export ASCEND_OPP_PATH={}\n", QuoteForShell(home / "opp"));
   for (const auto& [name, folder] :
        {std::pair("LD_LIBRARY_PATH", home / "lib64"), {"LIBRARY_PATH", home / "lib64"}, {"CMAKE_PREFIX_PATH", home}}) {
     fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, QuoteForShell(folder));

@@ -30,6 +30,7 @@ struct Options {
   bool allVariants = false;
   bool portable = false;
   bool quiet = false;
+  bool fromCMake = false;
   FileCall call;
 };
 

@@ -69,6 +69,8 @@ int Main(Arguments arguments) {
   build->add_flag("--all-variants", options.allVariants, "Compile every type and tiling key now, and not on first use");
   build->add_flag("--portable", options.portable, "The same, for every chip that the OpDef lists and any processor");
   build->add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
+  // Only find_package(ASC) gives this, so the help leaves it out.
+  build->add_flag("--from-cmake", options.fromCMake)->group("");
   AddCompiling(build, options);
 
   CLI::App* call = app.add_subcommand("call", "Run one operator on NumPy files");

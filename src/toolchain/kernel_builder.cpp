@@ -117,13 +117,14 @@ KernelBuilder::KernelBuilder(const Project& project, const Operator& op, bool de
     if (!stem.empty() && settings_.source.empty()) names += {stem + ".cpp", stem + ".asc"};
   }
   for (const std::string& name : names) {
-    for (const fs::path& folder :
-         {project.folder / "op_kernel", project.folder / "op_kernel" / op.chip.architecture->directory}) {
-      if (source_.empty() && fs::is_regular_file(folder / name)) source_ = folder / name;
+    for (const fs::path& folder : project.KernelFolders()) {
+      for (const fs::path& file : {folder / name, folder / op.chip.architecture->directory / name}) {
+        if (source_.empty() && fs::is_regular_file(file)) source_ = file;
+      }
     }
   }
   if (source_.empty())
-    throw Error("{} has no kernel: there is no {}", op.name, (project.folder / "op_kernel" / names[0]).string());
+    throw Error("{} has no kernel: there is no {}", op.name, (project.KernelFolders()[0] / names[0]).string());
 }
 
 Arguments KernelBuilder::Flags(const Variant& variant) const {

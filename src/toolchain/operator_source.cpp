@@ -19,6 +19,7 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
   Arguments flags = {"-std=c++17", "-w", "-fvisibility=hidden", debug ? "-O0" : "-O1", debug ? "-g" : "-g1"};
   // Reading an absent input or attribute must crash at its line, and not be optimized into some value.
   flags.push_back("-fno-delete-null-pointer-checks");
+  if (project.listed) flags += project.listed->hostFlags;
   flags += projectFlags;
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {

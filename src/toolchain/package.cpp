@@ -61,6 +61,17 @@ Json Stage(const Project& project, const fs::path& sources) {
     json["dependencies"].push_back(
         {{"folder", staged(dependency.folder)}, {"tiling_folders", dependency.tilingFolders}});
   if (!project.missingDependencies.empty()) json["missing_dependencies"] = project.missingDependencies;
+  if (project.listed) {
+    const auto relative = [&](const std::vector<fs::path>& paths) {
+      Json list = Json::array();
+      for (const fs::path& path : paths) list.push_back(path.lexically_relative(root).string());
+      return list;
+    };
+    json["listed"] = {{"host", relative(project.listed->host)},
+                      {"layer", relative(project.listed->layer)},
+                      {"kernel_folders", relative(project.listed->kernelFolders)},
+                      {"host_flags", project.listed->hostFlags}};
+  }
   for (const KernelSettings& one : project.settings) {
     json["settings"].push_back({{"operator", one.operatorName},
                                 {"chips", one.chips},
@@ -84,6 +95,14 @@ Project ReadProject(const Json& json, const fs::path& sources) {
   for (const Json& folder : json.at("kernel_includes")) project.kernelIncludes.push_back(staged(folder));
   for (const auto& neighbour : json.at("neighbours").items())
     project.neighbours[neighbour.key()] = staged(neighbour.value());
+  if (json.contains("listed")) {
+    const auto paths = [&](const char* key) {
+      std::vector<fs::path> all;
+      for (const Json& path : json.at("listed").at(key)) all.push_back(staged(path));
+      return all;
+    };
+    project.listed = {paths("host"), paths("layer"), paths("kernel_folders"), json.at("listed").at("host_flags")};
+  }
   json.at("chips").get_to(project.chips);
   for (const Json& one : json.at("settings")) {
     project.settings.push_back(
@@ -188,15 +207,16 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
     throw Error("{} is not a package, so it is not replaced; choose a new or empty folder", folder.string());
   }
   OperatorSource source(project, options.debug);
-  const Chip& chip = source.ChipToUse();
-  Arguments names = source.OperatorNames(chip);
-  if (names.empty()) throw Error("no operator of {} runs on {}", project.folder.string(), chip.name);
+  const Chip& chip = options.chips.empty() ? source.ChipToUse() : *options.chips[0];
+  if (source.OperatorNames(chip).empty())
+    throw Error("no operator of {} runs on {}", project.folder.string(), chip.name);
 
   const ScratchFolder scratch(target);
   const fs::path package = scratch.Path() / "new";
   for (const char* part : {"op_api/lib", "bin", kPrebuilt}) fs::create_directories(package / part);
   const Prebuilder prebuilder(source, options, package / kPrebuilt);
-  for (const Chip* each : options.portable ? LargestChips() : std::vector{&chip}) prebuilder.BuildFor(*each);
+  const std::vector<const Chip*> chips = options.chips.empty() ? std::vector{&chip} : options.chips;
+  for (const Chip* each : options.portable ? LargestChips() : chips) prebuilder.BuildFor(*each);
 
   BuiltPackage built;
   AclnnLayer layer;
@@ -206,8 +226,15 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
     if (options.portable || !NeedsMoreThanAsctwinHas(project, error.what())) throw;
     built.layerLeftOut = FirstError(error.what());
   }
-  std::vector<std::shared_ptr<const Operator>> operators(names.size());
-  std::transform(names.begin(), names.end(), operators.begin(), [&](auto& name) { return source.Find(name, chip); });
+  Arguments names;
+  std::vector<std::shared_ptr<const Operator>> operators;
+  for (const Chip* each : chips) {
+    for (const std::string& name : source.OperatorNames(*each)) {
+      if (std::count(names.begin(), names.end(), name) != 0) continue;
+      names.push_back(name);
+      operators.push_back(source.Find(name, *each));
+    }
+  }
   built.functions = WriteInterface(project, operators, layer, package, scratch.Path());
   WriteFile(package / "bin/set_env.bash", kSetEnv);
   const Json manifest = {{"format", kPackageFormat},

@@ -26,6 +26,8 @@ struct PackageOptions {
   bool debug = false;
   bool allVariants = false;
   bool portable = false;  // For every chip that the operators list, and any processor.
+  // To build for, if not only the default one. The first is what the package runs as, unless a chip is chosen.
+  std::vector<const Chip*> chips;
 };
 struct BuiltPackage {
   Arguments functions;       // The second phase of each aclnn pair.

@@ -27,6 +27,23 @@ Arguments PackageIncludes() {
   return flags;
 }
 
+// What installers have put under ASCEND_OPP_PATH, in the order of its `load_priority=a,b`.
+std::vector<fs::path> InstalledVendors() {
+  const auto root = Environment("ASCEND_OPP_PATH");
+  std::error_code ignored;
+  if (!root || !fs::is_regular_file(*root + "/vendors/config.ini", ignored)) return {};
+  std::string text = ReadFile(*root + "/vendors/config.ini");
+  constexpr std::string_view kKey = "load_priority";
+  text.erase(0, text.find(kKey));
+  text = text.substr(0, text.find('\n')).erase(0, kKey.size());
+  std::replace_if(
+      text.begin(), text.end(), [](char letter) { return letter == ',' || letter == '='; }, ' ');
+  std::vector<fs::path> folders;
+  std::istringstream names(text);
+  for (std::string name; names >> name;) folders.push_back(fs::path(*root) / "vendors" / name);
+  return folders;
+}
+
 // g++'s command line, sorted by what each step needs.
 struct CommandLine {
   explicit CommandLine(const Arguments& arguments) {
@@ -42,6 +59,9 @@ struct CommandLine {
       }
       Take(words);
     }
+    // CMake may also give -dc when it links.
+    const auto isSource = [](const Input& input) { return input.isSource; };
+    if (compilesApart && std::any_of(inputs.begin(), inputs.end(), isSource)) stopAfter.push_back("-c");
   }
 
   void Take(const Arguments& words) {
@@ -53,25 +73,28 @@ struct CommandLine {
       options.architecture = FindChip(value(flag.find('=') + 1)).architecture;
     } else if (const auto autoSync = AutoSyncOf(flag)) {
       options.autoSync = *autoSync;
-    } else if (flag == "--enable-simt" || flag == "-dc") {
-      // A kernel says for itself that it is SIMT, and device functions can always be linked across sources.
-      if (flag == "-dc") stopAfter.push_back("-c");
+    } else if (flag.starts_with("--run-mode=")) {
+      if (!IsAmong(flag, {"--run-mode=npu", "--run-mode=cpu", "--run-mode=sim"}))
+        throw Error("--run-mode must be npu, cpu or sim, but got '{}'", flag);
+      if (flag.ends_with("cpu")) flags.push_back("-DASCENDC_CPU_DEBUG=1");
+    } else if (flag == "--enable-simt" || flag == "--sanitizer") {
+      // A kernel says for itself that it is SIMT, and always gets a checked build.
+    } else if (flag == "-dc") {
+      // Device functions can always be linked across sources.
+      compilesApart = true;
+    } else if (flag == "-lib" || flag == "--cce-build-static-lib") {
+      throw Error("{} is not supported yet; compile with -c and archive with ar, or use CMake", flag);
     } else if (flag.starts_with("--cce-") || (flag == "-mllvm" && words[1].starts_with("-cce-"))) {
       // These tune the vendor's code generator.
     } else if (flag.starts_with("-x")) {
       language = value(2);
     } else if (flag.starts_with("-o")) {
       output = value(2);
-    } else if (flag.starts_with("-l")) {
-      // What the vendor keeps in these is in the libraries that every program gets.
-      if (!IsAmong(value(2),
-                   {"tiling_api", "register", "platform", "runtime", "graph_base", "c_sec", "unified_dlog", "opapi"}))
-        inputs.push_back({words, false});
     } else if (!flag.starts_with('-')) {
       const bool isSource = language == "none" ? IsSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
       hasAsc |= isSource && (language == "asc" || flag.ends_with(".asc"));
       inputs.push_back({words, isSource});
-    } else if (flag.starts_with("-Wl,") || flag == "-Xlinker") {
+    } else if (flag.starts_with("-l") || flag.starts_with("-Wl,") || flag == "-Xlinker") {
       inputs.push_back({words, false});
     } else if (IsAmong(flag, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})) {
       stopAfter.push_back(flag);
@@ -102,6 +125,7 @@ struct CommandLine {
   std::string language = "none";
   std::string output;
   bool hasAsc = false;
+  bool compilesApart = false;
   Arguments flags;
   Arguments dependencyFlags;
   Arguments stopAfter;
@@ -138,8 +162,16 @@ int CompileBothBuilds(const CommandLine& line, const fs::path& source, const Pre
 std::vector<fs::path> CustomPackages() {
   std::vector<fs::path> packages;
   std::istringstream list(Environment("ASCEND_CUSTOM_OPP_PATH").value_or(""));
-  for (std::string folder; std::getline(list, folder, ':');) {
-    if (fs::exists(fs::path(folder) / "op_api/lib/libcust_opapi.so")) packages.push_back(fs::canonical(folder));
+  std::vector<fs::path> folders;
+  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
+  for (const fs::path& folder : InstalledVendors()) folders.push_back(folder);
+  for (fs::path folder : folders) {
+    // The folder of the library, or of a link to it, stands for its package.
+    if (!folder.empty() && fs::exists(folder / "libcust_opapi.so"))
+      folder = fs::canonical(folder / "libcust_opapi.so").parent_path() / "../..";
+    if (!fs::exists(folder / "op_api/lib/libcust_opapi.so")) continue;
+    if (std::count(packages.begin(), packages.end(), fs::canonical(folder)) == 0)
+      packages.push_back(fs::canonical(folder));
   }
   return packages;
 }

@@ -66,28 +66,6 @@ void FindDependencies(Project& project, const Repository& repository) {
   }
 }
 
-void ReadKernelSettings(Project& project) {
-  for (const CMakeCall& call : CMakeCallsOf(project.folder)) {
-    const auto first = [&](std::string_view keyword) {
-      return call.After(keyword).empty() ? std::string() : call.After(keyword)[0];
-    };
-    KernelSettings settings{first("OP_TYPE"), ChipsOf(call),
-                            first("KERNEL_FILE").empty()
-                                ? first("KERNEL_SRC")
-                                : (fs::path(first("KERNEL_DIR")) / first("KERNEL_FILE")).string()};
-    const size_t namePosition = call.name == "add_ops_compile_options" ? 0
-                                : call.name == "npu_op_kernel_options" ? 1
-                                                                       : call.words.size();
-    if (namePosition < call.words.size() && call.words[namePosition] != "ALL")
-      settings.operatorName = call.words[namePosition];
-    if (const std::string autoSync = ToLower(first("AUTO_SYNC")); !autoSync.empty())
-      settings.autoSync = autoSync != "false" && autoSync != "off" && autoSync != "0";
-    TakeOptions(settings, call.After("OPTIONS"));
-    if (!settings.source.empty() || settings.autoSync || !settings.defines.empty())
-      project.settings.push_back(settings);
-  }
-}
-
 // The repository's list of settings for all its operators.
 void ReadRepositorySettings(Project& project, const fs::path& path, std::string_view definitions) try {
   for (const auto& entry : nlohmann::json::parse(fs::exists(path) ? ReadFile(path) : "[]")) {
@@ -135,23 +113,10 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
     project.hostIncludes.insert(project.hostIncludes.end(), {root / "common/inc", root, root / "common/inc/op_host"});
   FindDependencies(project, repository);
 
-  // Which host code to compile depends on the chip, so the chips must be known before any of it has run.
-  std::string definitions;
-  for (const fs::path& file : CodeUnder(host)) {
-    if (const std::string text = ReadFile(file); text.find("OP_ADD") != std::string::npos)
-      definitions += ToLower(text) + text;
-  }
-  if (definitions.empty()) throw Error("{} holds no operator: no source in op_host has an OP_ADD", folder.string());
-  for (size_t at = 0; (at = definitions.find("\"ascend", at)) != std::string::npos;) {
-    ++at;
-    const std::string name = definitions.substr(at, definitions.find('"', at) - at);
-    if (LookUpChip(name) != nullptr && std::count(project.chips.begin(), project.chips.end(), name) == 0)
-      project.chips.push_back(name);
-  }
-
+  const std::string definitions = project.ReadDefinitions(CodeUnder(host));
   if (!root.empty())
     ReadRepositorySettings(project, root / "scripts/kernel/binary_config/ascendc_config.json", definitions);
-  ReadKernelSettings(project);
+  project.ReadKernelSettings(CMakeCallsOf(project.folder));
   std::set<fs::path> kernelFiles = CodeUnder(kernel);
   FollowIncludes(kernelFiles, project.kernelIncludes, [&](const std::string& name) {
     if (!project.neighbours.contains(name)) project.neighbours[name] = repository.KernelFolder(name);
@@ -159,6 +124,44 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   });
   std::erase_if(project.neighbours, [](const auto& neighbour) { return neighbour.second.empty(); });
   return project;
+}
+
+// Which host code to compile depends on the chip, so the chips must be known before any of it has run.
+std::string Project::ReadDefinitions(const std::set<fs::path>& hostCode) {
+  std::string definitions;
+  for (const fs::path& file : hostCode) {
+    if (const std::string text = ReadFile(file); text.find("OP_ADD") != std::string::npos)
+      definitions += ToLower(text) + text;
+  }
+  if (definitions.empty())
+    throw Error("{} holds no operator: no source {} has an OP_ADD", folder.string(),
+                listed ? "of its host code" : "in op_host");
+  for (size_t at = 0; (at = definitions.find("\"ascend", at)) != std::string::npos;) {
+    ++at;
+    const std::string name = definitions.substr(at, definitions.find('"', at) - at);
+    if (LookUpChip(name) != nullptr && std::count(chips.begin(), chips.end(), name) == 0) chips.push_back(name);
+  }
+  return definitions;
+}
+
+void Project::ReadKernelSettings(const std::vector<CMakeCall>& calls) {
+  for (const CMakeCall& call : calls) {
+    const auto first = [&](std::string_view keyword) {
+      return call.After(keyword).empty() ? std::string() : call.After(keyword)[0];
+    };
+    KernelSettings one{first("OP_TYPE"), ChipsOf(call),
+                       first("KERNEL_FILE").empty() ? first("KERNEL_SRC")
+                                                    : (fs::path(first("KERNEL_DIR")) / first("KERNEL_FILE")).string()};
+    const size_t namePosition = call.name == "add_ops_compile_options" ? 0
+                                : call.name == "npu_op_kernel_options" ? 1
+                                                                       : call.words.size();
+    if (namePosition < call.words.size() && call.words[namePosition] != "ALL")
+      one.operatorName = call.words[namePosition];
+    if (const std::string autoSync = ToLower(first("AUTO_SYNC")); !autoSync.empty())
+      one.autoSync = autoSync != "false" && autoSync != "off" && autoSync != "0";
+    TakeOptions(one, call.After("OPTIONS"));
+    if (!one.source.empty() || one.autoSync || !one.defines.empty()) settings.push_back(one);
+  }
 }
 
 bool Project::Lists(const Chip& chip) const {
@@ -181,6 +184,7 @@ KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip&
 }
 
 std::vector<fs::path> OperatorFolder::HostSources(const Chip& chip) const {
+  if (listed) return listed->host;
   const auto declared = tilingFolders.find(chip.BuildName());
   const std::string own =
       declared != tilingFolders.end() ? declared->second : std::string(chip.architecture->directory);
@@ -200,6 +204,11 @@ std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& dependency) 
 }
 
 std::set<fs::path> Project::LayerCode() const {
+  if (listed) {
+    std::set<fs::path> files(listed->layer.begin(), listed->layer.end());
+    FollowIncludes(files, hostIncludes, nullptr);
+    return files;
+  }
   std::set<fs::path> files = CodeUnder(folder / "op_api");
   files.merge(CodeUnder(folder / "op_host/op_api"));
   return files;
@@ -221,8 +230,13 @@ std::string Project::MissingDependencyNote() const {
       fmt::join(missingDependencies, ", "), folder.string());
 }
 
+std::vector<fs::path> Project::KernelFolders() const {
+  return listed ? listed->kernelFolders : std::vector{folder / "op_kernel"};
+}
+
 std::set<fs::path> Project::KernelFiles() const {
-  std::set<fs::path> files = CodeUnder(folder / "op_kernel");
+  std::set<fs::path> files;
+  for (const fs::path& kernels : KernelFolders()) files.merge(CodeUnder(kernels));
   FollowIncludes(files, kernelIncludes,
                  [&](const std::string& name) { return neighbours.contains(name) ? neighbours.at(name) : fs::path(); });
   return files;
@@ -230,7 +244,8 @@ std::set<fs::path> Project::KernelFiles() const {
 
 std::set<fs::path> Project::ReachableFiles() const {
   std::set<fs::path> files = KernelFiles();
-  std::set<fs::path> hostFiles = CodeUnder(folder / "op_host");
+  std::set<fs::path> hostFiles =
+      listed ? std::set(listed->host.begin(), listed->host.end()) : CodeUnder(folder / "op_host");
   FollowIncludes(hostFiles, hostIncludes, nullptr);
   files.merge(hostFiles);
   hostFiles = LayerCode();

@@ -7,7 +7,7 @@
 
 #include "device/chip.h"
 #include "device/files.h"
-#include "toolchain/process.h"
+#include "toolchain/cmake_reader.h"
 
 namespace asctwin {
 
@@ -21,6 +21,14 @@ struct KernelSettings {
   Arguments defines;
 };
 
+// What a run of CMake has said, in place of what op_host, op_api and op_kernel hold.
+struct ListedSources {
+  std::vector<fs::path> host;
+  std::vector<fs::path> layer;
+  std::vector<fs::path> kernelFolders;
+  Arguments hostFlags;
+};
+
 // A folder with op_host, op_kernel or both.
 struct OperatorFolder {
   std::vector<fs::path> HostSources(const Chip& chip) const;
@@ -28,11 +36,16 @@ struct OperatorFolder {
   fs::path folder;
   // By chip, the subfolder of op_host with its tiling, where the folder's CMake says so.
   std::map<std::string, std::string> tilingFolders;
+  std::optional<ListedSources> listed;
 };
 
 struct Project : OperatorFolder {
   // Understands the layout of ops-nn and the stand-alone one.
   static Project Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes);
+
+  // Takes the chips from those of these files that define operators, and returns their text.
+  std::string ReadDefinitions(const std::set<fs::path>& hostCode);
+  void ReadKernelSettings(const std::vector<CMakeCall>& calls);
 
   // False only where it is known that no operator runs on the chip.
   bool Lists(const Chip& chip) const;
@@ -47,6 +60,7 @@ struct Project : OperatorFolder {
   // Every file that some variant may include, going by the text of the #include lines.
   std::set<fs::path> ReachableFiles() const;
   std::set<fs::path> KernelFiles() const;
+  std::vector<fs::path> KernelFolders() const;
 
   std::vector<fs::path> hostIncludes;
   std::vector<fs::path> kernelIncludes;

@@ -35,7 +35,9 @@ std::set<fs::path> CodeUnder(const fs::path& folder) {
   if (!fs::is_directory(folder)) return files;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
     const std::string name = entry->path().filename();
-    if (name == "op_api" || name == "tests" || name == "build" || name.starts_with('.'))
+    const bool isBuilt = name == "build" || name == "CMakeFiles" ||
+                         (entry->is_directory() && fs::exists(entry->path() / "CMakeCache.txt"));
+    if (name == "op_api" || name == "tests" || isBuilt || name.starts_with('.'))
       entry.disable_recursion_pending();
     else if (entry->is_regular_file() && IsCode(entry->path()))
       files.insert(entry->path());

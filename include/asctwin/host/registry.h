@@ -100,4 +100,6 @@ class OpImplRegisterV2 {
 #define IMPL_OP(name) ASCTWIN_AT_LOAD = gert::OpImplRegisterV2(::asctwin::ThisLibrarysRegistry().functions[#name])
 #define IMPL_OP_INFERSHAPE(name) IMPL_OP(name)
 #define IMPL_OP_OPTILING(name) IMPL_OP(name)
+// A device would run a copy of the host's tiling function. Here the host always runs its own.
+#define DEVICE_IMPL_OP_OPTILING(name) ASCTWIN_AT_LOAD = gert::OpImplRegisterV2(*new ::asctwin::HostFunctions)
 #define VAR_UNUSED __attribute__((unused))
