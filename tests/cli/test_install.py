@@ -23,6 +23,13 @@ def assert_runs_an_operator(asctwin, command, folder):
     np.testing.assert_array_equal(np.load(folder / "y.npy"), np.minimum(x, 6))
     assert "3.1521" in asctwin.program(command, "run", ROOT / "examples/call_library.cpp").stdout
     assert str(ROOT) not in asctwin.program(command, "env").stdout
+    (folder / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.16)\nfind_package(ASC REQUIRED)\nproject(user ASC)\n"
+        "add_executable(user user.asc)\ntarget_link_libraries(user tiling_api)\n"
+    )
+    (folder / "user.asc").write_text("int main() { return sizeof(half) - 2; }\n")
+    script = 'eval "$("$0" env)" && cmake -B build && cmake --build build && build/user'
+    asctwin.program("sh", "-c", script, command, cwd=folder)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +46,7 @@ def test_cmake_install_runs_an_operator(asctwin, prefix, tmp_path):
 def test_cmake_finds_the_installed_package(asctwin, prefix, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.16)\nproject(user C)\nfind_package(asctwin REQUIRED)\n"
-        "add_executable(user user.c)\ntarget_link_libraries(user asctwin::acl)\n"
+        "find_package(ASC REQUIRED)\nadd_executable(user user.c)\ntarget_link_libraries(user asctwin::acl)\n"
     )
     (tmp_path / "user.c").write_text(
         '#include <stdio.h>\n#include "acl/acl.h"\nint main(void) { puts(aclrtGetSocName()); }\n'

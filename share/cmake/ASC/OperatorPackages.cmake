@@ -11,7 +11,6 @@ function(_asctwin_add_package name type destination packs)
     COMMAND "${CMAKE_COMMAND}" -E env --unset=ASCTWIN_SOC
             "${ASCTWIN_TOOLKIT}/bin/asctwin" build --from-cmake "${work}/calls.txt" -o "${work}/${name}"
     COMMAND "${CMAKE_COMMAND}" -P "${work}/finish.cmake"
-    BYPRODUCTS "${work}/${name}/op_api/lib/libcust_opapi.so"
     COMMENT "Building the operator package ${name}"
     VERBATIM)
   _asctwin_step_of(binary asctwin_${name})
@@ -113,10 +112,11 @@ function(_asctwin_describe_library variable package library)
     set(part host)
     if(kind STREQUAL "ACLNN")
       set(part layer)
+      # So that a program of the same project can link it.
       _asctwin_work_folder(work ${package})
       set_property(TARGET ${library} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${work}/${package}/op_api/include")
-      set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
-        "${work}/${package}/op_api/lib/libcust_opapi.so")
+      set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_DIRECTORIES "${work}/${package}/op_api/lib")
+      set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -lcust_opapi)
       add_dependencies(${library} asctwin_${package})
     endif()
     set(lines "${part}_sources;${sources};${added}
