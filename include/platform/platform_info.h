@@ -1,3 +1,3 @@
 #pragma once
 
-#include "asctwin/host/platform.h"
+#include "asctwin/host/platform_manager.h"

@@ -14,6 +14,7 @@ namespace asctwin {
 namespace {
 
 constexpr size_t kTilingCapacity = 256 << 10;
+constexpr size_t kMostWorkspaces = 16;
 // For each output whose shape the kernel decides: the rank, and room for eight dimensions.
 constexpr size_t kWordsPerReportedShape = 9;
 
@@ -188,7 +189,11 @@ void Executor::Tile() {
   static thread_local size_t dirtyBytes = 0;
   std::memset(buffer.data(), 0, std::exchange(dirtyBytes, kTilingCapacity));
 
-  gert::TilingContext context(node, op_->chip, op_->CompileInfo(node), {buffer.data(), kTilingCapacity},
+  fe::PlatFormInfos platform(op_->chip);
+  gert::TilingData data(buffer.data(), kTilingCapacity);
+  const auto workspaces = gert::ContinuousVector::Create<size_t>(kMostWorkspaces);
+  gert::TilingContext context(node, &platform, op_->CompileInfo(node), &data,
+                              reinterpret_cast<gert::ContinuousVector*>(workspaces.get()),
                               Context::CurrentDeterminism());
   CallHost("the tiling of " + op_->name, op_->chip, ACLNN_ERR_INNER_TILING_ERROR, [&] {
     const ge::graphStatus status = op_->functions.tiling(&context);

@@ -32,6 +32,40 @@ const void* Attribute::Data() const {
 
 }  // namespace asctwin
 
+namespace gert {
+namespace {
+
+// Zeroed. Null if there cannot be so much.
+template <class Head>
+std::unique_ptr<uint8_t[]> BlockWithRoom(size_t count, size_t elementBytes = 1) {
+  if (count > (PTRDIFF_MAX - sizeof(Head)) / elementBytes) return nullptr;
+  return std::unique_ptr<uint8_t[]>(new (std::nothrow) uint8_t[sizeof(Head) + count * elementBytes]());
+}
+
+}  // namespace
+
+std::unique_ptr<uint8_t[]> ContinuousVector::Create(size_t capacity, size_t elementBytes) {
+  auto block = BlockWithRoom<ContinuousVector>(capacity, elementBytes);
+  if (block) (new (block.get()) ContinuousVector)->capacity_ = capacity;
+  return block;
+}
+
+std::unique_ptr<uint8_t[]> TilingData::CreateCap(size_t capacity) {
+  auto block = BlockWithRoom<TilingData>(capacity);
+  if (block) new (block.get()) TilingData(block.get() + sizeof(TilingData), capacity);
+  return block;
+}
+
+std::unique_ptr<uint8_t[]> Tensor::CreateFollowing(ge::DataType type, size_t bytes, size_t& totalBytes) {
+  auto block = BlockWithRoom<Tensor>(bytes);
+  if (!block) return nullptr;
+  (new (block.get()) Tensor({}, {}, kFollowing, type, nullptr))->SetSize(bytes);
+  totalBytes = sizeof(Tensor) + bytes;
+  return block;
+}
+
+}  // namespace gert
+
 namespace ge {
 
 int GetSizeByDataType(DataType type) {

@@ -12,7 +12,15 @@ namespace {
 
 constexpr size_t kMostCombinations = 1 << 16;
 
-// What IMPL_OP registers takes the place of what the OpDef sets.
+void Append(std::vector<ops::OpParamDef>& parameters, std::deque<ops::OpParamDef> general,
+            const std::deque<ops::OpParamDef>& forChip) {
+  for (const ops::OpParamDef& parameter : forChip)
+    ops::ParameterLists::FindOrAdd(general, parameter.name.c_str()) = parameter;
+  parameters.insert(parameters.end(), general.begin(), general.end());
+}
+
+}  // namespace
+
 HostFunctions FunctionsOf(const HostRegistry& registry, const std::string& name, const ops::OpDef& definition) {
   const auto registered = registry.functions.find(name);
   HostFunctions functions = registered != registry.functions.end() ? registered->second : HostFunctions();
@@ -23,15 +31,6 @@ HostFunctions FunctionsOf(const HostRegistry& registry, const std::string& name,
   orElse(functions.tiling, definition.aiCore.tiling);
   return functions;
 }
-
-void Append(std::vector<ops::OpParamDef>& parameters, std::deque<ops::OpParamDef> general,
-            const std::deque<ops::OpParamDef>& forChip) {
-  for (const ops::OpParamDef& parameter : forChip)
-    ops::ParameterLists::FindOrAdd(general, parameter.name.c_str()) = parameter;
-  parameters.insert(parameters.end(), general.begin(), general.end());
-}
-
-}  // namespace
 
 HostLibrary::HostLibrary(const std::filesystem::path& path) : path_(path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -161,7 +160,8 @@ const void* Operator::CompileInfo(const gert::ComputeNodeInfo& node) const {
   if (compileInfo_ == nullptr && functions.tilingParse != nullptr) {
     CallHost("the TilingParse of " + name, chip, ACLNN_ERR_INNER_TILING_ERROR, [&] {
       void* info = functions.newCompileInfo();
-      gert::TilingParseContext context(node, chip, info);
+      fe::PlatFormInfos platform(chip);
+      gert::TilingParseContext context(node, &platform, info);
       const ge::graphStatus status = functions.tilingParse(&context);
       if (status == ge::GRAPH_SUCCESS) compileInfo_ = info;
       return status;

@@ -52,6 +52,9 @@ class HostLibrary {
   std::map<std::string, const ops::OpDef*> definitions_;
 };
 
+// What IMPL_OP registers takes the place of what the OpDef sets.
+HostFunctions FunctionsOf(const HostRegistry& registry, const std::string& name, const ops::OpDef& definition);
+
 // Null if the definition does not list the chip's family.
 const ops::OpAICoreConfig* ConfigFor(const ops::OpDef& definition, const Chip& chip);
 

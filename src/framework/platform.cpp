@@ -1,8 +1,10 @@
 #include "asctwin/host/platform.h"
 
+#include <cstdlib>
 #include <mutex>
 
 #include "asctwin/device/instructions.h"
+#include "asctwin/host/platform_manager.h"
 #include "device/error.h"
 #include "device/settings.h"
 #include "framework/host_call.h"
@@ -18,17 +20,69 @@ uint32_t UbBytes(const asctwin::Chip& chip) {
   return chip.ubBytesForTiling != 0 ? chip.ubBytesForTiling : chip.architecture->ubBytes;
 }
 
+std::string TextOf(const PlatFormInfos& platform, const std::string& section, const std::string& key) {
+  std::string text;
+  platform.GetPlatformRes(section, key, text);
+  return text;
+}
+
+uint64_t NumberOf(const PlatFormInfos& platform, const std::string& section, const std::string& key) {
+  return std::strtoull(TextOf(platform, section, key).c_str(), nullptr, 10);
+}
+
+uint64_t DescribedBytes(const PlatFormInfos& platform, LocalMemType memory) {
+  static const std::map<LocalMemType, std::pair<const char*, const char*>> places = {
+      {LocalMemType::L0_A, {"AICoreSpec", "l0_a_size"}}, {LocalMemType::L0_B, {"AICoreSpec", "l0_b_size"}},
+      {LocalMemType::L0_C, {"AICoreSpec", "l0_c_size"}}, {LocalMemType::L1, {"AICoreSpec", "l1_size"}},
+      {LocalMemType::UB, {"AICoreSpec", "ub_size"}},     {LocalMemType::FB, {"AICoreSpec", "fb0_size"}},
+      {LocalMemType::BT, {"AICoreSpec", "bt_size"}},     {LocalMemType::L2, {"SoCInfo", "l2_size"}},
+      {LocalMemType::HBM, {"SoCInfo", "memory_size"}}};
+  const auto place = places.find(memory);
+  return place != places.end() ? NumberOf(platform, place->second.first, place->second.second) : 0;
+}
+
 }  // namespace
+
+struct PlatFormInfos::Description {
+  std::map<std::string, Section> sections;
+  uint32_t cores = 0;
+};
+
+bool PlatFormInfos::Init() {
+  description_ = std::make_shared<Description>();
+  return true;
+}
+
+void PlatFormInfos::SetPlatformRes(const std::string& section, const Section& values) {
+  if (!IsDescribed()) Init();
+  description_->sections[section] = values;
+}
+
+void PlatFormInfos::SetCoreNum(uint32_t cores) {
+  if (!IsDescribed()) Init();
+  description_->cores = cores;
+}
+
+void PlatFormInfos::SetCoreNumByCoreType(const std::string& type) {
+  SetCoreNum(NumberOf(*this, "SoCInfo", type == "VectorCore" ? "vector_core_cnt" : "ai_core_cnt"));
+}
 
 PlatFormInfos::PlatFormInfos() : chip_(&asctwin::ChipOfHostCall()) {}
 
-uint32_t PlatFormInfos::GetCoreNum() const { return 2 * CubeCores(*chip_); }
+uint32_t PlatFormInfos::GetCoreNum() const { return IsDescribed() ? description_->cores : 2 * CubeCores(*chip_); }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" ? 2 * CubeCores(*chip_) : CubeCores(*chip_);
+  if (!IsDescribed()) return type == "VectorCore" ? 2 * CubeCores(*chip_) : CubeCores(*chip_);
+  // Where the two units are coupled, each core has one of each.
+  if (TextOf(*this, "SoCInfo", "core_type_list") != "CubeCore,VectorCore") return NumberOf(*this, "SoCInfo", "ai_core_cnt");
+  return NumberOf(*this, "SoCInfo", type == "VectorCore" ? "vector_core_cnt" : "cube_core_cnt");
 }
 
 void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& bytes) const {
+  if (IsDescribed()) {
+    bytes = DescribedBytes(*this, memory);
+    return;
+  }
   const asctwin::Architecture& sizes = *chip_->architecture;
   switch (memory) {
     case LocalMemType::L0_A:
@@ -45,6 +99,12 @@ void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& bytes) const 
 }
 
 bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const {
+  if (IsDescribed()) {
+    const auto values = description_->sections.find(section);
+    if (values == description_->sections.end() || !values->second.contains(key)) return false;
+    value = values->second.at(key);
+    return true;
+  }
   const std::map<std::string, std::string> resources = {
       {"version.SoC_version", chip_->name},
       {"version.Short_SoC_version", std::string(chip_->family)},
@@ -61,13 +121,34 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
   return found != resources.end();
 }
 
+PlatformInfoManager& PlatformInfoManager::Instance() {
+  static auto& manager = *new PlatformInfoManager;
+  return manager;
+}
+
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& platform, OptionalInfo& choice) const {
+  choice = chosen_.soc_version.empty() ? OptionalInfo{asctwin::ChipOfHostCall().name} : chosen_;
+  if (const auto described = platform_info_map_.find(choice.soc_version); described != platform_info_map_.end()) {
+    platform = described->second;
+    return ge::GRAPH_SUCCESS;
+  }
+  const asctwin::Chip* chip =
+      chosen_.soc_version.empty() ? &asctwin::ChipOfHostCall() : asctwin::LookUpChip(choice.soc_version);
+  if (chip == nullptr) return ge::GRAPH_FAILED;
+  platform = {{std::string(chip->family)}, {CubeCores(*chip), 2 * CubeCores(*chip)}};
+  return ge::GRAPH_SUCCESS;
+}
+
 }  // namespace fe
 
 namespace platform_ascendc {
 
 void PlatformAscendC::GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const {
   platform_.GetLocalMemSize(memory, bytes);
-  if (memory == CoreMemType::UB || memory == CoreMemType::L1) bytes -= platform_.Chip().architecture->hiddenFromTiling;
+  const asctwin::Chip* chip = &platform_.Chip();
+  if (platform_.IsDescribed()) chip = asctwin::LookUpChip(fe::TextOf(platform_, "version", "Short_SoC_version"));
+  if (chip != nullptr && (memory == CoreMemType::UB || memory == CoreMemType::L1))
+    bytes -= std::min<uint64_t>(bytes, chip->architecture->hiddenFromTiling);
   if (memory == CoreMemType::UB) bytes -= reservedBytes_;
 }
 
@@ -77,10 +158,23 @@ uint32_t PlatformAscendC::GetVecRegLen() const { return asctwin::kRepeatBytes; }
 
 // The 910_93 answers as a 910B here, as it does in the vendor's tiling API.
 SocVersion PlatformAscendC::GetSocVersion() const {
+  if (platform_.IsDescribed()) {
+    static const std::map<std::string, SocVersion> versions = {
+        {"Ascend310B", SocVersion::ASCEND310B},   {"Ascend310P", SocVersion::ASCEND310P},
+        {"Ascend910", SocVersion::ASCEND910},     {"Ascend910B", SocVersion::ASCEND910B},
+        {"Ascend910_93", SocVersion::ASCEND910B}, {"Ascend910_95", SocVersion::ASCEND950},
+        {"Ascend950", SocVersion::ASCEND950}};
+    const auto found = versions.find(fe::TextOf(platform_, "version", "Short_SoC_version"));
+    return found != versions.end() ? found->second : SocVersion::RESERVED_VERSION;
+  }
   return platform_.Chip().architecture->HasVectorRegisters() ? SocVersion::ASCEND950 : SocVersion::ASCEND910B;
 }
 
-NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(platform_.Chip().architecture->number); }
+NpuArch PlatformAscendC::GetCurNpuArch() const {
+  if (!platform_.IsDescribed()) return static_cast<NpuArch>(platform_.Chip().architecture->number);
+  const uint64_t number = fe::NumberOf(platform_, "version", "NpuArch");
+  return number != 0 ? static_cast<NpuArch>(number) : NpuArch::DAV_RESV;
+}
 
 uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const {
   if (cubeCores == 0 || cubeCores > vectorCores) return slices;

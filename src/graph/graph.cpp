@@ -71,6 +71,15 @@ graphStatus Graph::AddOp(const Operator& op) {
   });
 }
 
+graphStatus GNode::GetInputConstData(int32_t input, Tensor& data) const {
+  return asctwin::GuardGraph(__func__, [&] {
+    if (op_.IsEmpty()) throw asctwin::Error("the GNode is empty");
+    const asctwin::NodePointer& source = op_.Node()->inputs.At(input).edge.producer;
+    if (!source || !source->IsConstant() || Operator::Of(source).GetAttr("value", data) != GRAPH_SUCCESS)
+      throw asctwin::Error("input {} of {} is not a constant", input, op_.Node()->Label());
+  });
+}
+
 bool Graph::IsValid() const { return !OrderNodes(*roots_).nodes.empty(); }
 
 const std::string& Graph::GetName() const { return roots_->name; }

@@ -1,5 +1,7 @@
 #include "asctwin/graph/operator.h"
 
+#include <cctype>
+
 #include "framework/catalog.h"
 #include "graph/api_call.h"
 #include "graph/node.h"
@@ -234,6 +236,21 @@ graphStatus Operator::GetAttr(const Text& name, AttrValue& value) const {
   if (attribute == nullptr || attribute->value.IsEmpty()) return GRAPH_FAILED;
   value = attribute->value;
   return GRAPH_SUCCESS;
+}
+
+std::map<std::string, std::string> Operator::GetAllAttrNamesAndTypes() const {
+  std::map<std::string, std::string> types;
+  if (!node_) return types;
+  for (const asctwin::NodeAttribute& attribute : node_->attributes) {
+    if (attribute.value.IsEmpty()) continue;
+    const std::string_view kind = attribute.value.GetKind();
+    std::string& type = types[attribute.name] = "VT";
+    for (size_t i = 0; i < kind.size(); ++i) {
+      if (std::isupper(kind[i]) != 0) type += kind.substr(i) == "Type" ? "_DATA_" : "_";
+      type += static_cast<char>(std::toupper(kind[i]));
+    }
+  }
+  return types;
 }
 
 void Operator::DynamicInputRegister(const Text& list, uint32_t length, bool) {

@@ -11,6 +11,19 @@ struct GraphRoots;
 
 namespace ge {
 
+// An operator that has been added to a graph.
+class GNode {
+ public:
+  GNode() = default;
+  explicit GNode(const Operator& op) : op_(op) {}
+
+  // Fails unless the input is connected to a constant.
+  graphStatus GetInputConstData(int32_t input, Tensor& data) const;
+
+ private:
+  Operator op_;
+};
+
 // A handle: its copies are one graph.
 class Graph {
  public:
@@ -30,6 +43,7 @@ class Graph {
   // Nodes that run although no output depends on them.
   Graph& SetTargets(const std::vector<Operator>& targets);
   graphStatus AddOp(const Operator& op);
+  GNode AddNodeByOp(const Operator& op) { return AddOp(op) == GRAPH_SUCCESS ? GNode(op) : GNode(); }
 
   // Whether it has any node.
   bool IsValid() const;

@@ -75,6 +75,8 @@ class Operator {
     AttrValue held;
     return GetAttr(name, held) == GRAPH_SUCCESS ? held.GetValue(value) : GRAPH_FAILED;
   }
+  // Of the attributes that have a value. The types are such as "VT_LIST_INT".
+  std::map<std::string, std::string> GetAllAttrNamesAndTypes() const;
 
   void InputRegister(const Text& name) { DeclareInput(name, asctwin::PortKind::Required); }
   void OptionalInputRegister(const Text& name) { DeclareInput(name, asctwin::PortKind::Optional); }

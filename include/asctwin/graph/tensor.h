@@ -119,6 +119,8 @@ class Tensor {
   Placement GetPlacement() const { return state_->description.GetPlacement(); }
   size_t GetShapeDimNum() const { return state_->description.GetShape().GetDimNum(); }
   int64_t GetShapeDim(size_t axis) const { return state_->description.GetShape().GetDim(axis); }
+  size_t GetOriginShapeDimNum() const { return state_->description.GetOriginShape().GetDimNum(); }
+  int64_t GetOriginShapeDim(size_t axis) const { return state_->description.GetOriginShape().GetDim(axis); }
   graphStatus SetTensorDesc(const TensorDesc& description);
   graphStatus SetDataType(DataType type);
   graphStatus SetFormat(Format format);

@@ -9,22 +9,39 @@ class ContinuousVector {
  public:
   ContinuousVector() = default;
   ContinuousVector(const void* elements, size_t count, size_t elementBytes)
-      : words_(count * elementBytes / sizeof(uint64_t) + 1), count_(count) {
+      : words_(count * elementBytes / sizeof(uint64_t) + 1), count_(count), capacity_(count) {
     if (count != 0) std::memcpy(words_.data(), elements, count * elementBytes);
   }
+
+  // An empty vector and then its room, in one block.
+  template <class T>
+  static std::unique_ptr<uint8_t[]> Create(size_t capacity) {
+    return Create(capacity, sizeof(T));
+  }
+
   size_t GetSize() const { return count_; }
-  size_t GetCapacity() const { return count_; }
-  const void* GetData() const { return words_.data(); }
+  size_t GetCapacity() const { return capacity_; }
+  ge::graphStatus SetSize(size_t count) {
+    if (count > capacity_) return ge::GRAPH_FAILED;
+    count_ = count;
+    return ge::GRAPH_SUCCESS;
+  }
+  const void* GetData() const { return words_.empty() ? static_cast<const void*>(this + 1) : words_.data(); }
+  void* MutableData() { return const_cast<void*>(GetData()); }
 
  private:
+  static std::unique_ptr<uint8_t[]> Create(size_t capacity, size_t elementBytes);
+
   std::vector<uint64_t> words_;
   size_t count_ = 0;
+  size_t capacity_ = 0;
 };
 
 template <class T>
 class TypedContinuousVector : public ContinuousVector {
  public:
   const T* GetData() const { return static_cast<const T*>(ContinuousVector::GetData()); }
+  T* MutableData() { return static_cast<T*>(ContinuousVector::MutableData()); }
 };
 
 struct ContinuousVectorVector {

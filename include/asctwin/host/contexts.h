@@ -46,7 +46,7 @@ namespace gert {
 
 struct ComputeNodeInfo {
   const char* GetNodeType() const { return type.c_str(); }
-  const char* GetNodeName() const { return type.c_str(); }
+  const char* GetNodeName() const { return (name.empty() ? type : name).c_str(); }
   size_t GetInputsNum() const { return inputs.tensors.size(); }
   size_t GetOutputsNum() const { return outputs.tensors.size(); }
   size_t GetIrInputsNum() const { return inputs.anchors.size(); }
@@ -61,6 +61,7 @@ struct ComputeNodeInfo {
   asctwin::NodeSide inputs;
   asctwin::NodeSide outputs;
   RuntimeAttrs attributes;
+  std::string name;
 };
 
 // The four ways to name an input: by its place among the tensors given, or by its parameter.
@@ -72,7 +73,9 @@ struct ComputeNodeInfo {
     return project(node_.inputs.Of(parameter, member));                                               \
   }
 
-class ExtendedKernelContext {
+class KernelContext {};
+
+class ExtendedKernelContext : public KernelContext {
  public:
   explicit ExtendedKernelContext(const ComputeNodeInfo& node) : node_(node) {}
 
@@ -138,24 +141,27 @@ class InferShapeRangeContext : public ExtendedKernelContext {
 
 class TilingParseContext : public ExtendedKernelContext {
  public:
-  TilingParseContext(const ComputeNodeInfo& node, const asctwin::Chip& chip, void* compileInfo)
-      : ExtendedKernelContext(node), platform_(chip), compileInfo_(compileInfo) {}
+  TilingParseContext(const ComputeNodeInfo& node, fe::PlatFormInfos* platform, void* compileInfo, const char* json = "{}")
+      : ExtendedKernelContext(node), platform_(platform), compileInfo_(compileInfo), json_(json) {}
 
-  fe::PlatFormInfos* GetPlatformInfo() const { return &platform_; }
-  const char* GetCompiledJson() const { return "{}"; }
+  fe::PlatFormInfos* GetPlatformInfo() const { return platform_; }
+  const char* GetCompiledJson() const { return json_; }
   template <class T>
   T* GetCompiledInfo() {
     return static_cast<T*>(compileInfo_);
   }
 
  private:
-  mutable fe::PlatFormInfos platform_;
+  fe::PlatFormInfos* platform_;
   void* compileInfo_;
+  const char* json_;
 };
 
 class TilingData {
  public:
   TilingData(void* data, size_t capacity) : data_(data), capacity_(capacity) {}
+  // The object and then its zeroed room, in one block.
+  static std::unique_ptr<uint8_t[]> CreateCap(size_t capacity);
 
   void* GetData() { return data_; }
   const void* GetData() const { return data_; }
@@ -194,12 +200,14 @@ class TilingContext : public ExtendedKernelContext {
   }
 
  public:
-  TilingContext(const ComputeNodeInfo& node, const asctwin::Chip& chip, const void* compileInfo, TilingData data,
-                int32_t deterministic)
+  // A unit test may leave any of the pointers null.
+  TilingContext(const ComputeNodeInfo& node, fe::PlatFormInfos* platform, const void* compileInfo, TilingData* data,
+                ContinuousVector* workspaces, int32_t deterministic)
       : ExtendedKernelContext(node),
-        platform_(chip),
+        platform_(platform),
         compileInfo_(compileInfo),
         data_(data),
+        workspaces_(workspaces),
         deterministic_(deterministic) {}
 
   ASCTWIN_INPUT_ACCESSORS(Shape, ShapeOf)
@@ -215,7 +223,7 @@ class TilingContext : public ExtendedKernelContext {
   }
   bool OutputIsView(size_t index) const { return GetOutputStride(index) != nullptr; }
 
-  fe::PlatFormInfos* GetPlatformInfo() const { return &platform_; }
+  fe::PlatFormInfos* GetPlatformInfo() const { return platform_; }
   int32_t GetDeterministic() const { return deterministic_ != 0 ? 1 : 0; }
   int32_t GetDeterministicLevel() const { return deterministic_; }
   const void* GetCompileInfo() const { return compileInfo_; }
@@ -224,20 +232,19 @@ class TilingContext : public ExtendedKernelContext {
     return static_cast<const T*>(compileInfo_);
   }
 
-  TilingData* GetRawTilingData() { return &data_; }
+  TilingData* GetRawTilingData() { return data_; }
   template <class T>
   T* GetTilingData() {
-    if (sizeof(T) > data_.GetCapacity()) return nullptr;
-    data_.SetDataSize(sizeof(T));
-    return static_cast<T*>(data_.GetData());
+    if (data_ == nullptr || sizeof(T) > data_->GetCapacity()) return nullptr;
+    data_->SetDataSize(sizeof(T));
+    return static_cast<T*>(data_->GetData());
   }
 
   size_t* GetWorkspaceSizes(size_t count) {
-    if (count > std::size(workspaces_)) return nullptr;
-    workspaceCount_ = count;
-    return workspaces_;
+    if (workspaces_ == nullptr || workspaces_->SetSize(count) != ge::GRAPH_SUCCESS) return nullptr;
+    return static_cast<size_t*>(workspaces_->MutableData());
   }
-  size_t GetWorkspaceNum() const { return workspaceCount_; }
+  size_t GetWorkspaceNum() const { return workspaces_ != nullptr ? workspaces_->GetSize() : 0; }
 
   ge::graphStatus SetBlockDim(uint32_t blocks) { return Set(blocks_, blocks); }
   ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return Set(blocks_, blocks); }
@@ -255,12 +262,11 @@ class TilingContext : public ExtendedKernelContext {
   uint32_t GetLocalMemorySize() const { return localMemoryBytes_; }
 
  private:
-  mutable fe::PlatFormInfos platform_;
+  fe::PlatFormInfos* platform_;
   const void* compileInfo_;
-  TilingData data_;
+  TilingData* data_;
+  ContinuousVector* workspaces_;
   int32_t deterministic_;
-  size_t workspaces_[16] = {};
-  size_t workspaceCount_ = 0;
   uint32_t blocks_ = 0;
   uint64_t key_ = 0;
   bool needsAtomic_ = false;

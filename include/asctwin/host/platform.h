@@ -25,8 +25,11 @@ namespace fe {
 
 enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
 
+// It answers for a chip, until a unit test describes a platform of its own to it. Then it knows only what it was told.
 class PlatFormInfos {
  public:
+  using Section = std::map<std::string, std::string>;
+
   PlatFormInfos();
   explicit PlatFormInfos(const asctwin::Chip& chip) : chip_(&chip) {}
   const asctwin::Chip& Chip() const { return *chip_; }
@@ -39,8 +42,19 @@ class PlatFormInfos {
     return GetPlatformRes(section, key, value);
   }
 
+  // Starts an empty description, which later copies of this object share.
+  bool Init();
+  void SetPlatformRes(const std::string& section, const Section& values);
+  void SetPlatformResWithLock(const std::string& section, const Section& values) { SetPlatformRes(section, values); }
+  void SetCoreNum(uint32_t cores);
+  void SetCoreNumByCoreType(const std::string& type);
+  bool IsDescribed() const { return description_ != nullptr; }
+
  private:
+  struct Description;
+
   const asctwin::Chip* chip_;
+  std::shared_ptr<Description> description_;
 };
 
 }  // namespace fe

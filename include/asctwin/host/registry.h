@@ -21,6 +21,8 @@ struct HostFunctions {
   ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
   ge::graphStatus (*tilingParse)(gert::TilingParseContext*) = nullptr;
   void* (*newCompileInfo)() = nullptr;
+  // Only unit tests call this, since kernels are found by their types and key here.
+  ge::graphStatus (*simplifiedKey)(gert::TilingContext*, ge::char_t*) = nullptr;
 };
 
 struct HostRegistry {
@@ -76,12 +78,13 @@ class OpImplRegisterV2 {
     functions_->newCompileInfo = []() -> void* { return new CompileInfo(); };
     return Set(functions_->tilingParse, function);
   }
+  OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (*function)(TilingContext*, ge::char_t*)) {
+    return Set(functions_->simplifiedKey, function);
+  }
 
   // Host code can read every input here, so it need not say which it reads.
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
   OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
-  // Kernels are found by their types and key here.
-  OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (*)(TilingContext*, ge::char_t*)) { return *this; }
   // The OpDef says this too, and is what counts.
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 

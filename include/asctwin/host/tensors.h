@@ -97,8 +97,14 @@ class StorageShape {
   Shape storage_;
 };
 
+// The rule by which a format adds axes. There is only the empty one.
+struct ExpandDimsType {};
+
 class StorageFormat {
  public:
+  StorageFormat() = default;
+  StorageFormat(ge::Format origin, ge::Format storage, const ExpandDimsType&) : origin_(origin), storage_(storage) {}
+
   ge::Format GetOriginFormat() const { return origin_; }
   ge::Format GetStorageFormat() const { return storage_; }
   void SetOriginFormat(ge::Format format) { origin_ = format; }
@@ -114,37 +120,102 @@ class CompileTimeTensorDesc : public StorageFormat {
   ge::DataType GetDataType() const { return type_; }
   void SetDataType(ge::DataType type) { type_ = type; }
   const StorageFormat& GetFormat() const { return *this; }
+  StorageFormat& MutableFormat() { return *this; }
 
  private:
-  ge::DataType type_ = ge::DT_UNDEFINED;
+  ge::DataType type_ = ge::DT_FLOAT;
 };
 
-class Tensor : public CompileTimeTensorDesc {
+enum TensorPlacement : int32_t { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
+using TensorAddress = void*;
+
+// It never owns its memory, so the second argument, a function that manages that, must be null.
+class TensorData {
  public:
+  explicit TensorData(TensorAddress address = nullptr, std::nullptr_t = nullptr, size_t bytes = 0,
+                      TensorPlacement placement = kTensorPlacementEnd)
+      : address_(address), bytes_(bytes), disguisedPlacement_(placement ^ kDisguise) {}
+
+  TensorAddress GetAddr() const { return address_; }
+  size_t GetSize() const { return bytes_; }
+  void SetSize(size_t bytes) { bytes_ = bytes; }
+  TensorPlacement GetPlacement() const { return static_cast<TensorPlacement>(disguisedPlacement_ ^ kDisguise); }
+  void SetPlacement(TensorPlacement placement) { disguisedPlacement_ = placement ^ kDisguise; }
+
+ private:
+  // Test helpers ask a mere shape for its placement, and a small number that lies behind it must not pass for one.
+  static constexpr int32_t kDisguise = 0x5A3C96E1;
+
+  TensorAddress address_;
+  size_t bytes_;
+  int32_t disguisedPlacement_;
+};
+
+// A tensor starts with its shapes, since host code casts pointers between the two.
+class TensorShapes {
+ protected:
+  StorageShape shape_;
+};
+
+class Tensor : public TensorShapes, public CompileTimeTensorDesc {
+ public:
+  Tensor() = default;
+  Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type) {
+    shape_ = shape;
+    MutableFormat() = format;
+    SetDataType(type);
+  }
+  Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement, ge::DataType type,
+         TensorAddress address, std::nullptr_t = nullptr)
+      : Tensor(shape, format, type) {
+    const int64_t bytes = std::max<int64_t>(ge::GetSizeInBytes(GetShapeSize(), type), 0);
+    data_ = TensorData(address, nullptr, bytes, placement);
+  }
+
+  // A tensor and then its elements, in one block.
+  static std::unique_ptr<uint8_t[]> CreateFollowing(ge::DataType type, size_t bytes, size_t& totalBytes);
+  static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t count, ge::DataType type, size_t& totalBytes) {
+    return CreateFollowing(type, ge::GetSizeInBytes(count, type), totalBytes);
+  }
+
   const StorageShape& GetShape() const { return shape_; }
   StorageShape& GetShape() { return shape_; }
   const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
   const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
+  Shape& MutableOriginShape() { return shape_.MutableOriginShape(); }
+  Shape& MutableStorageShape() { return shape_.MutableStorageShape(); }
   int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
 
   template <class T>
   const T* GetData() const {
-    return static_cast<const T*>(data_);
+    return static_cast<const T*>(GetAddr());
   }
-  const void* GetAddr() const { return data_; }
-  size_t GetSize() const { return bytes_; }
-  void SetData(const void* data, size_t bytes) {
-    data_ = data;
-    bytes_ = bytes;
+  template <class T>
+  T* GetData() {
+    return static_cast<T*>(GetAddr());
   }
+  const void* GetAddr() const { return const_cast<Tensor*>(this)->GetAddr(); }
+  void* GetAddr() { return GetPlacement() == kFollowing ? this + 1 : data_.GetAddr(); }
+  size_t GetSize() const { return data_.GetSize(); }
+  void SetSize(size_t bytes) { data_.SetSize(bytes); }
+  TensorPlacement GetPlacement() const { return data_.GetPlacement(); }
+  void SetPlacement(TensorPlacement placement) { data_.SetPlacement(placement); }
+  const TensorData& GetTensorData() const { return data_; }
+  TensorData& MutableTensorData() { return data_; }
+  void SetData(const TensorData& data) { data_ = data; }
+  void SetData(const void* data, size_t bytes) { data_ = TensorData(const_cast<void*>(data), nullptr, bytes, kOnHost); }
 
   // Only a tensor that reaches its kernel with gaps has one.
   std::optional<Stride> viewStride;
 
  private:
-  StorageShape shape_;
-  const void* data_ = nullptr;
-  size_t bytes_ = 0;
+  TensorData data_;
+};
+
+class TensorV2 : public Tensor {
+ public:
+  using Tensor::Tensor;
+  Stride& MutableStride() { return viewStride ? *viewStride : viewStride.emplace(); }
 };
 
 template <class T>
