@@ -77,14 +77,16 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
     ]
     if text.startswith("// For the 950"):
         flags += ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"]
-    if "op_kernel" in source.parts:
+    if source.parents[1].name == "ut":
+        flags += [f"-I{source.parents[1] / 'common'}", f"-isystem{ROOT / 'build/include/base/context_builder'}"]
+    elif "op_kernel" in source.parts:
         flags += OPERATOR_FLAGS + [f"-D{name}=float" for name in set(re.findall(r"\bDTYPE_\w+", text))]
         flags += flags_for_tiling(source, text, scratch) + flags_for_neighbours(source, scratch)
     elif not {"op_host", "op_api"} & set(source.parts):
         flags += KERNEL_FLAGS + [f"-isystem{headers}" for headers in scratch.glob("*/op_api/include")]
     # clang-tidy reads a launch as a plain call.
     overlays = []
-    for file in source.parent.iterdir():
+    for file in [*source.parent.iterdir(), ROOT / "build/include/asctwin/testing/cpu_mode.h"]:
         if file.is_file() and "<<<" in (content := file.read_text(errors="replace")):
             copy = Path(tempfile.mkdtemp(dir=scratch)) / file.name
             copy.write_text(LAUNCH.sub(lambda launch: "\\\n" * launch[0].count("\n"), content))

@@ -17,6 +17,7 @@
 #include "toolchain/new_project.h"
 #include "toolchain/package.h"
 #include "toolchain/program.h"
+#include "toolchain/unit_tests.h"
 
 namespace asctwin {
 namespace {
@@ -77,6 +78,71 @@ int RunToEnd(const fs::path& program, const Arguments& arguments) {
   return 128 + WTERMSIG(status);
 }
 
+struct CheckedRun {
+  int status;
+  bool hasErrors;
+};
+
+// The findings come back through a file, so that they count even if the program then crashes.
+CheckedRun RunChecked(const fs::path& program, const Arguments& arguments) {
+  const auto wanted = Environment("ASCTWIN_REPORT");
+  const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
+  const fs::path report = wanted && fs::is_regular_file(fs::symlink_status(*wanted)) ? fs::absolute(*wanted)
+                                                                                     : scratch.Path() / "report.json";
+  WriteFile(report, ToJson({}));
+  Export("ASCTWIN_REPORT", report);
+  const int status = RunToEnd(program, arguments);
+  wanted ? setenv("ASCTWIN_REPORT", wanted->c_str(), 1) : unsetenv("ASCTWIN_REPORT");
+  const std::string findings = ReadFile(report);
+  if (wanted && report != fs::absolute(*wanted)) WriteFile(*wanted, findings);
+  return {status, CountErrors(findings) != 0};
+}
+
+// What the listener in unit_test_main.cpp has logged.
+struct TestLog {
+  explicit TestLog(const fs::path& path) {
+    std::istringstream lines(fs::exists(path) ? ReadFile(path) : "");
+    for (std::string event, detail; lines >> event && std::getline(lines, detail);) {
+      planned += event == "planned" ? std::stoi(detail) : event == "skipped" ? -1 : 0;
+      passed += event == "passed" ? 1 : 0;
+      unfinished = event == "started" ? detail.substr(1) : "";
+    }
+  }
+
+  int planned = 0;  // Without those that skipped themselves.
+  int passed = 0;
+  std::string unfinished;
+};
+
+struct TestTotals {
+  int planned = 0;
+  bool failed = false;
+  bool hasErrors = false;
+  std::string summary;
+};
+
+void RunUnitTests(const UnitTests& tests, const Options& options, TestTotals& totals) {
+  const auto [program, leftOut] = tests.Build(options.defines, options.check != "off");
+  const std::string name = fmt::format("{} tests on {}", NameOf(tests.Kind()), tests.TheChip().name);
+  for (const fs::path& file : leftOut)
+    totals.summary += fmt::format("{}: left out {}\n", name, file.lexically_relative(tests.Folder()).string());
+  if (program.empty()) return;
+
+  const ScratchFolder scratch(fs::absolute(fs::temp_directory_path()) / "asctwin");
+  Export("ASCTWIN_SOC", tests.TheChip().name);
+  Export("ASCTWIN_UT_FOLDER", tests.MakeWorkingFolder(scratch.Path()));
+  Export("ASCTWIN_UT_LOG", scratch.Path() / "log");
+  const CheckedRun run = RunChecked(program, options.programArguments);
+  const TestLog log(scratch.Path() / "log");
+  totals.planned += log.planned;
+  totals.failed |= run.status != 0 || log.passed != log.planned;
+  totals.hasErrors |= run.hasErrors;
+  totals.summary += fmt::format("{}: {} of {} passed{}\n", name, log.passed, log.planned,
+                                !log.unfinished.empty() ? "; the program ended in " + log.unfinished
+                                : run.status != 0 && log.passed == log.planned ? "; the program failed outside them"
+                                                                               : "");
+}
+
 }  // namespace
 
 int RunCommand(const Options& options) {
@@ -97,18 +163,8 @@ int RunCommand(const Options& options) {
   const fs::path program =
       BuildProgram(Paths(options.sources), flags, launches,
                    options.check == "off" ? DeviceBuild::Plain : DeviceBuild::Checked, options.debug);
-
-  // The findings come back through a file, so that they count even if the program then crashes.
-  const auto wanted = Environment("ASCTWIN_REPORT");
-  const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
-  const fs::path report =
-      wanted && fs::is_regular_file(fs::symlink_status(*wanted)) ? fs::path(*wanted) : scratch.Path() / "report.json";
-  WriteFile(report, ToJson({}));
-  Export("ASCTWIN_REPORT", report);
-  const int status = RunToEnd(program, options.programArguments);
-  const std::string findings = ReadFile(report);
-  if (wanted && report != *wanted) WriteFile(*wanted, findings);
-  return options.check == "error" && CountErrors(findings) != 0 ? kExitFinding : status;
+  const auto [status, hasErrors] = RunChecked(program, options.programArguments);
+  return hasErrors && options.check == "error" ? kExitFinding : status;
 }
 
 int BuildCommand(const Options& options) {
@@ -154,6 +210,33 @@ int TestCommand(const Arguments& arguments) {
   constexpr const char* kStart =
       "import sys; sys.path[:] = filter(None, sys.path); from asctwin.sweep.command import main; sys.exit(main())";
   Become(python, Arguments{"-c", kStart} + arguments);
+}
+
+int UnitTestCommand(const Options& options) {
+  if (!options.testKind.empty() && options.testKind != "host" && options.testKind != "kernel")
+    throw Error("--only must be host or kernel, but got '{}'", options.testKind);
+  ApplyChip(options);
+  ApplyChecking(options);
+  OperatorSource source(Project::Discover(options.folder, Paths(options.includes)), options.debug);
+  std::vector<UnitTests> kinds;
+  Arguments folders;
+  for (const TestKind kind : {TestKind::Host, TestKind::Kernel}) {
+    if (options.testKind.empty() || options.testKind == NameOf(kind))
+      folders.push_back(kinds.emplace_back(source, kind, options.debug).Folder());
+  }
+  if (std::ranges::none_of(kinds, &UnitTests::Exist))
+    throw Error("there are no tests: no .cpp file is in {}", fmt::join(folders, " or "));
+
+  TestTotals totals;
+  for (const UnitTests& tests : kinds) RunUnitTests(tests, options, totals);
+  const bool onlyInforms = std::ranges::any_of(options.programArguments, [](const std::string& flag) {
+    return flag == "--gtest_list_tests" || flag == "--help";
+  });
+  if (!onlyInforms) fmt::print("{}", totals.summary);
+  if (totals.hasErrors && options.check == "error") return kExitFinding;
+  if (totals.failed) return kExitWrongResult;
+  if (totals.planned == 0 && !onlyInforms) throw Error("no test ran");
+  return 0;
 }
 
 int NewCommand(const Options& options) {

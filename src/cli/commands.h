@@ -7,6 +7,7 @@
 
 namespace asctwin {
 
+constexpr int kExitWrongResult = 1;
 constexpr int kExitBadInput = 2;
 constexpr int kExitFinding = 3;
 
@@ -32,11 +33,13 @@ struct Options {
   bool quiet = false;
   bool fromCMake = false;
   FileCall call;
+  std::string testKind;
 };
 
 int RunCommand(const Options& options);
 int BuildCommand(const Options& options);
 int CallCommand(const Options& options);
+int UnitTestCommand(const Options& options);
 int NewCommand(const Options& options);
 int EnvCommand();
 // Hands over to the Python package, since references are written in Python.

@@ -38,7 +38,7 @@ int Main(Arguments arguments) {
   if (!arguments.empty() && arguments[0] == "test") return TestCommand({arguments.begin() + 1, arguments.end()});
   Options options;
   if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
-      dashes != arguments.end() && arguments[0] == "run") {
+      dashes != arguments.end() && (arguments[0] == "run" || arguments[0] == "ut")) {
     options.programArguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }
@@ -89,6 +89,13 @@ int Main(Arguments arguments) {
   AddChecking(call, options);
 
   app.add_subcommand("test", "Sweep operators' types and shapes against a reference, with the checker on");
+  CLI::App* ut = app.add_subcommand("ut", "Build and run a project's own GoogleTest files; their flags go after --");
+  ut->add_option("OP_DIR", options.folder, "The folder with op_host, op_kernel and tests/ut")->required();
+  ut->add_option("--only", options.testKind, "Run one kind of test (default: both)")->type_name("host|kernel");
+  AddCompiling(ut, options);
+  AddRepeated(ut, "-D", options.defines, "NAME[=VALUE]", "Define a macro for the kernel and its tests");
+  AddChecking(ut, options);
+
   CLI::App* create = app.add_subcommand("new", "Write a small working operator project, with its reference");
   create->add_option("NAME", options.folder, "Its folder, which also names the operator")->required();
   const CLI::App* env = app.add_subcommand("env", "Print the exports that make builds find asctwin as their toolkit");
@@ -102,6 +109,7 @@ int Main(Arguments arguments) {
   if (*run) return RunCommand(options);
   if (*build) return BuildCommand(options);
   if (*call) return CallCommand(options);
+  if (*ut) return UnitTestCommand(options);
   if (*create) return NewCommand(options);
   if (*env) return EnvCommand();
   fmt::print(stderr, "{}", app.help());

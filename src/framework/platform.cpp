@@ -74,7 +74,8 @@ uint32_t PlatFormInfos::GetCoreNum() const { return IsDescribed() ? description_
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
   if (!IsDescribed()) return type == "VectorCore" ? 2 * CubeCores(*chip_) : CubeCores(*chip_);
   // Where the two units are coupled, each core has one of each.
-  if (TextOf(*this, "SoCInfo", "core_type_list") != "CubeCore,VectorCore") return NumberOf(*this, "SoCInfo", "ai_core_cnt");
+  if (TextOf(*this, "SoCInfo", "core_type_list") != "CubeCore,VectorCore")
+    return NumberOf(*this, "SoCInfo", "ai_core_cnt");
   return NumberOf(*this, "SoCInfo", type == "VectorCore" ? "vector_core_cnt" : "cube_core_cnt");
 }
 

@@ -47,7 +47,8 @@ struct SpareSource {
 };
 
 void Link(const Arguments& inputs, const fs::path& output) {
-  Compiler::Instance().Run(inputs + Arguments{"-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
+  Compiler::Instance().Run(inputs + (output.extension() == ".so" ? Arguments{"-shared", "-Wl,-z,defs"} : Arguments{}) +
+                           Arguments{"-o", output} + LinkFlags());
 }
 
 // From an archive, the linker takes just the members that it lacks.
@@ -75,7 +76,7 @@ void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& sp
 
 }  // namespace
 
-fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile) {
+fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile, const Arguments& tests) {
   const std::vector<fs::path> own = project.HostSources(chip);
   Arguments objects = compile(own, IncludeFlags(project.hostIncludes));
   std::set<std::string> operators;
@@ -97,7 +98,8 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
     objects += compile(registering, flags);
   }
 
-  return Cached(recipe + objects, "host.so", [&](const fs::path& output) {
+  objects += tests;
+  return Cached(recipe + objects, tests.empty() ? "host.so" : "host_tests", [&](const fs::path& output) {
     try {
       Link(objects, output);
       return std::set<fs::path>();

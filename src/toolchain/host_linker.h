@@ -13,7 +13,9 @@ using HostCompiler = std::function<Arguments(const std::vector<fs::path>& source
 
 // The project's own sources, and of its dependencies' only those that it needs: the ones that register something for
 // its operators, and the ones that define what is otherwise undefined. The rest need not even compile.
-fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile);
+//
+// With `tests`, which are objects and libraries, the result is a program and not a library.
+fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile, const Arguments& tests = {});
 
 // The code of op_api. Its calls of its own functions stay within it, whatever else has those names.
 fs::path LinkLayer(const Project& project, const HostCompiler& compile);

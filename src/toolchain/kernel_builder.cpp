@@ -66,6 +66,19 @@ void DeclareStruct(const optiling::TilingDef& tiling, std::set<std::string>& dec
   code += fmt::format("struct alignas(8) {} {{\n{}}};\n", tiling.StructName(), fields);
 }
 
+// Gives their names, by what they are registered for.
+std::map<std::string, std::string> DeclareStructs(const Operator& op, std::set<std::string> declared,
+                                                  std::string& code) {
+  std::map<std::string, std::string> registered;
+  for (const auto& [key, make] : op.registry.tilingStructs) {
+    if (!key.starts_with(op.name)) continue;
+    const std::unique_ptr<optiling::TilingDef> tiling(make());
+    registered[key] = tiling->StructName();
+    DeclareStruct(*tiling, declared, code);
+  }
+  return registered;
+}
+
 // Folders of links, so that a `../name/x.h` from any depth of op_kernel finds the neighbour's file.
 Arguments NeighbourIncludes(const Project& project) {
   if (project.neighbours.empty()) return {};
@@ -87,6 +100,25 @@ Arguments Spelling(const Variant& variant) {
 }
 
 }  // namespace
+
+Arguments KernelIncludeFlags(const Project& project) {
+  Arguments flags;
+  for (const fs::path& folder : project.kernelIncludes) flags += {"-I", folder};
+  return flags + NeighbourIncludes(project);
+}
+
+// A path in an include has no escapes, and clang's -include takes none with a quote.
+std::string IncludeLine(const fs::path& file) {
+  const char* marks = file.native().find('"') == std::string::npos ? "\"\"" : "<>";
+  return fmt::format("#include {}{}{}\n", marks[0], file.string(), marks[1]);
+}
+
+std::string CpuModeTilingStructs(const Operator& op) {
+  std::string code;
+  const auto registered = DeclareStructs(op, {}, code);
+  if (registered.contains(op.name)) code += fmt::format("REGISTER_TILING_DEFAULT({});\n", registered.at(op.name));
+  return code;
+}
 
 std::string Describe(const Variant& variant) {
   std::string text;
@@ -131,12 +163,11 @@ Arguments KernelBuilder::Flags(const Variant& variant) const {
   Arguments flags = Arguments{"-std=c++17", "-w", "-fvisibility=hidden", "-DASCTWIN_OPERATOR",
                               fmt::format("-DTILING_KEY_VAR={}UL", variant.key)} +
                     settings_.defines;
-  for (const fs::path& folder : project_.kernelIncludes) flags += {"-I", folder};
   for (size_t i = 0; i < variant.present.size(); ++i) {
     if (!variant.present[i]) continue;
     for (const auto& [macro, value] : MacrosOf(op_, variant, i)) flags.push_back(fmt::format("-D{}={}", macro, value));
   }
-  return flags + NeighbourIncludes(project_) + OptimizationFlags(debug_);
+  return flags + KernelIncludeFlags(project_) + OptimizationFlags(debug_);
 }
 
 // Whether a word in the kernel's files starts with one of these.
@@ -185,14 +216,7 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
       if (marks.missingMacros.contains(macro)) prelude += fmt::format("#define {} {}\n", macro, value);
     }
   }
-  std::set<std::string> declared = marks.globalStructs;
-  std::map<std::string, std::string> registered;
-  for (const auto& [key, make] : op_.registry.tilingStructs) {
-    if (!key.starts_with(op_.name)) continue;
-    const std::unique_ptr<optiling::TilingDef> tiling(make());
-    registered[key] = tiling->StructName();
-    DeclareStruct(*tiling, declared, prelude);
-  }
+  std::map<std::string, std::string> registered = DeclareStructs(op_, marks.globalStructs, prelude);
   const std::string forKey = fmt::format("{}_{}", op_.name, variant.key);
   std::string chosen =
       !marks.defaultStruct.empty() ? marks.defaultStruct : registered[registered.contains(forKey) ? forKey : op_.name];
@@ -262,10 +286,7 @@ fs::path KernelBuilder::BuildTogether(const std::vector<Variant>& variants) cons
     std::string launcher;
     for (const auto& [key, one] : byKey) launcher += Generate(one, found).second;
     WriteFile(scratch / "prelude.h", prelude);
-    // A path in an include has no escapes, and clang's -include takes none with a quote.
-    const char* marks = source_.native().find('"') == std::string::npos ? "\"\"" : "<>";
-    WriteFile(scratch / "entry.asctwin.cpp", fmt::format("#include \"prelude.h\"\n#include {}{}{}\n{}", marks[0],
-                                                         source_.string(), marks[1], launcher));
+    WriteFile(scratch / "entry.asctwin.cpp", IncludeLine("prelude.h") + IncludeLine(source_) + launcher);
     const Arguments flags = compiler.KernelFlags(*op_.chip.architecture, variant.portable) + Flags(variant);
     const PreparedSource prepared(compiler, scratch / "entry.asctwin.cpp", flags, {op_.chip.architecture},
                                   variant.checked ? DeviceBuild::Checked : DeviceBuild::Plain, scratch);

@@ -14,6 +14,7 @@ class KernelBuilder {
  public:
   KernelBuilder(const Project& project, const Operator& op, bool debug);
 
+  const fs::path& Source() const { return source_; }
   // The library, from the cache if it is there.
   fs::path Build(const Variant& variant) const;
   // Whether these only differ in their template arguments, so that the source need be compiled just once.
@@ -40,6 +41,11 @@ class KernelBuilder {
   fs::path source_;
   mutable std::optional<KernelMarks> commonMarks_;
 };
+
+Arguments KernelIncludeFlags(const Project& project);
+std::string IncludeLine(const fs::path& file);
+// The structs that the host code registers, for a kernel whose key is only known when it runs.
+std::string CpuModeTilingStructs(const Operator& op);
 
 // Such as "float16, float16, key 257".
 std::string Describe(const Variant& variant);

@@ -11,7 +11,6 @@
 #include "toolchain/kernel_builder.h"
 
 namespace asctwin {
-namespace {
 
 Arguments CompileHost(const Project& project, const Chip& chip, bool debug, const std::vector<fs::path>& sources,
                       const Arguments& projectFlags) {
@@ -44,8 +43,6 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
   });
   return objects;
 }
-
-}  // namespace
 
 OperatorSource::OperatorSource(Project project, bool debug, fs::path prebuilt, const Chip* builtFor)
     : project_(std::move(project)), debug_(debug), prebuilt_(std::move(prebuilt)), builtFor_(builtFor) {}

@@ -9,6 +9,10 @@
 
 namespace asctwin {
 
+// An object for each source, from the cache if it is there.
+Arguments CompileHost(const Project& project, const Chip& chip, bool debug, const std::vector<fs::path>& sources,
+                      const Arguments& projectFlags);
+
 // The operators that it gives refer to it, so it must outlive them.
 class OperatorSource {
  public:

@@ -13,7 +13,8 @@ struct Choice {
 };
 
 // The first that applies.
-constexpr Choice kChoices[] = {{"asctwin/opdev/executor.h", "asctwin/opdev/executor.h"},
+constexpr Choice kChoices[] = {{"gtest/gtest.h", "asctwin/testing/host_tests.h"},
+                               {"asctwin/opdev/executor.h", "asctwin/opdev/executor.h"},
                                {"asctwin/host/contexts.h", "asctwin/host/op_def.h"}};
 
 // So that projects share the result.

@@ -2,6 +2,9 @@
 // given by pointer must outlive the context.
 #pragma once
 
+// Test helpers count on getting this with them.
+#include <iostream>
+
 #include "asctwin/host/contexts.h"
 
 namespace asctwin {
@@ -93,7 +96,7 @@ class OpContextBuilderBase {
   }
 };
 
-#define ASCTWIN_TENSOR_DESCRIPTION(Side)                                                           \
+#define ASCTWIN_TENSOR_DESCRIPTION(Side)                                                         \
   auto& Side##TensorDesc(size_t index, ge::DataType type, ge::Format origin, ge::Format storage, \
                          const ExpandDimsType& expansion = {}) {                                 \
     return Describe##Side(index, type, {origin, storage, expansion});                            \

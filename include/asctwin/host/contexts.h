@@ -141,7 +141,8 @@ class InferShapeRangeContext : public ExtendedKernelContext {
 
 class TilingParseContext : public ExtendedKernelContext {
  public:
-  TilingParseContext(const ComputeNodeInfo& node, fe::PlatFormInfos* platform, void* compileInfo, const char* json = "{}")
+  TilingParseContext(const ComputeNodeInfo& node, fe::PlatFormInfos* platform, void* compileInfo,
+                     const char* json = "{}")
       : ExtendedKernelContext(node), platform_(platform), compileInfo_(compileInfo), json_(json) {}
 
   fe::PlatFormInfos* GetPlatformInfo() const { return platform_; }

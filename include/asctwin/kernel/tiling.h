@@ -19,12 +19,25 @@ ASCTWIN_INLINE Struct LoadTiling(const void* data) {
 
 }  // namespace asctwin
 
+#if !defined(TILING_KEY_VAR) && (defined(__CCE_KT_TEST__) || defined(ASCENDC_CPU_DEBUG))
+// In the CPU mode one build serves all keys.
+#include "asctwin/testing/cpu_mode_calls.h"
+#define TILING_KEY_VAR asctwinTilingKey
+#define ASCTWIN_TILING_STRUCT AscTwinDefaultTiling
+#define REGISTER_TILING_DEFAULT(...) using AscTwinDefaultTiling [[maybe_unused]] = __VA_ARGS__;
+#else
 #define REGISTER_TILING_DEFAULT(...) ASCTWIN_MARK(default_struct, __VA_ARGS__)
+#endif
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...) ASCTWIN_MARK(struct_if, condition, __VA_ARGS__)
 #define REGISTER_NONE_TILING
 
+// A unit test may bring its own of these two.
+#ifndef GET_TILING_DATA_WITH_STRUCT
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, data) Struct name = ::asctwin::LoadTiling<Struct>(data);
+#endif
+#ifndef GET_TILING_DATA
 #define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(ASCTWIN_TILING_STRUCT, name, data)
+#endif
 #define GET_TILING_DATA_MEMBER(Struct, member, name, data)      \
   const auto name##Whole = ::asctwin::LoadTiling<Struct>(data); \
   auto name = name##Whole.member;
@@ -54,9 +67,9 @@ enum KernelMetaType {
   KERNEL_TYPE_MIX_VECTOR_CORE,
 };
 
-#define ASCTWIN_REQUIRE_VECTOR_KERNEL(applies, type)                                                 \
-  static_assert(!(applies) || (type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0 || \
-                    (type) == KERNEL_TYPE_MIX_VECTOR_CORE,                                           \
+#define ASCTWIN_REQUIRE_VECTOR_KERNEL(applies, type)                                   \
+  static_assert((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0 || \
+                    (type) == KERNEL_TYPE_MIX_VECTOR_CORE || !(applies),               \
                 "cube and mixed kernels are not supported yet")
 #define KERNEL_TASK_TYPE_DEFAULT(type) ASCTWIN_REQUIRE_VECTOR_KERNEL(true, type)
 #define KERNEL_TASK_TYPE(key, type) ASCTWIN_REQUIRE_VECTOR_KERNEL(TILING_KEY_VAR == (key), type)

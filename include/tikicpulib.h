@@ -1,0 +1,3 @@
+#pragma once
+
+#include "asctwin/testing/cpu_mode.h"

@@ -1,0 +1,58 @@
+#include "asctwin/testing/cpu_mode_calls.h"
+#include "device/global_memory.h"
+#include "runtime/api_call.h"
+#include "runtime/memory.h"
+#include "runtime/stream.h"
+
+uint64_t asctwinTilingKey = 0;
+
+namespace asctwin {
+namespace {
+
+KernelMode kernelMode = KernelMode::AIV_MODE;
+
+void RequireSuccess(aclError status, const char* call) {
+  if (status != ACL_SUCCESS) throw Error("{} failed: {}", call, aclGetRecentErrMsg());
+}
+
+void OpenDevice() {
+  if (!Context::Exists()) RequireSuccess(aclrtSetDevice(0), "opening the device");
+}
+
+}  // namespace
+
+void BeginCpuModeLaunch() {
+  if (kernelMode != KernelMode::AIV_MODE)
+    throw Error("ICPU_RUN_KF: KernelMode::{} is not supported yet",
+                kernelMode == KernelMode::AIC_MODE ? "AIC_MODE" : "MIX_MODE");
+  OpenDevice();
+}
+
+void EndCpuModeLaunch() { RequireSuccess(aclrtSynchronizeStream(nullptr), "ICPU_RUN_KF"); }
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+using namespace asctwin;
+
+void* GmAlloc(size_t bytes) {
+  OpenDevice();
+  CurrentCall() = {__func__, __builtin_return_address(0)};
+  std::byte* address = AllocateOnDevice(bytes).release();
+  GlobalMemory::Zero(address, bytes);
+  NoteWritten(address, bytes);
+  return address;
+}
+
+void GmFree(void* address) {
+  if (address == nullptr) return;
+  const auto allocation = GlobalMemory::Instance().Nearest(address);
+  if (!allocation || allocation->address != address)
+    throw Error("GmFree takes what GmAlloc gave and is not yet freed, but got {}", address);
+  FreeDeviceMemory()(allocation->address);
+}
+
+void SetKernelMode(KernelMode mode) { kernelMode = mode; }
+
+}  // namespace AscendC
