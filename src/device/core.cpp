@@ -52,6 +52,7 @@ void Core::Run(Scheduler& owner, uint32_t block) {
   site = nullptr;
   registers = {.systemWorkspace = request.systemWorkspace};
   flags.Clear();
+  mutexes.Clear();
   buffers.Clear();
   local.Clear();
   lastExtreme.count = 0;
@@ -70,6 +71,7 @@ void Core::Run(Scheduler& owner, uint32_t block) {
         core.scheduler->Request().kernel(core.scheduler->Request().arguments);
         core.buffers.CheckSettled();
         core.flags.CheckSettled();
+        core.mutexes.CheckSettled();
       },
       this);
   if (outcome == Trap::Outcome::Crashed) fault = trap_.Explain();

@@ -14,6 +14,7 @@
 #include "device/flags.h"
 #include "device/launch.h"
 #include "device/local_memory.h"
+#include "device/mutexes.h"
 #include "device/threads.h"
 #include "device/trap.h"
 
@@ -31,7 +32,7 @@ struct Contest {
 
 class Core {
  public:
-  Core() : flags(*this), buffers(*this), threads(*this) {}
+  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this) {}
 
   // Runs the kernel as block `block`. What went wrong, if anything, is then in `fault` or `stoppedAt`.
   void Run(Scheduler& owner, uint32_t block);
@@ -85,6 +86,7 @@ class Core {
 
   Registers registers;
   Flags flags;
+  Mutexes mutexes;
   Buffers buffers;
   Threads threads;
   Contest lastExtreme;

@@ -1,5 +1,8 @@
 // Barriers and signals between cores.
+#include <algorithm>
+
 #include "asctwin/device/cross_core.h"
+#include "asctwin/device/group_barrier.h"
 #include "device/core.h"
 #include "device/scheduler.h"
 
@@ -27,6 +30,16 @@ void Receive(Core& core, const char* api, int sender, int event) {
     return true;
   });
   if (core.listener != nullptr) core.listener->OnAcquire(ChannelOf(true, sender, event, use));
+}
+
+Meetings::Groups& GroupsAt(Meetings& meetings, const void* workspace) {
+  return meetings.groups.try_emplace(workspace, Meetings::Groups{static_cast<uint32_t>(meetings.groups.size())})
+      .first->second;
+}
+
+void RequireMember(Core& core, const char* api, uint32_t member, uint32_t size) {
+  if (member >= size)
+    core.Fail(FaultKind::BadArgument, "{}: the index must be below the group's size, {}, but is {}", api, size, member);
 }
 
 void PrepareForTurn(Core& core, const char* api) {
@@ -120,6 +133,34 @@ void PassTurnOn() {
     const uint32_t use = meetings.signals[{core.index, kTurnEvent}].sent++;
     if (core.listener != nullptr) core.listener->OnRelease(ChannelOf(true, core.index, kTurnEvent, use));
   });
+}
+
+// SyncAll is never for no cores, so those channels are free for these.
+void ArriveAtBarrier(const void* workspace, uint32_t member, uint32_t arrivers) {
+  Core& core = Enter();
+  RequireMember(core, "Arrive", member, arrivers);
+  core.Drain(Pipe::All);
+  core.scheduler->Update([&](Meetings& meetings) {
+    Meetings::Groups& groups = GroupsAt(meetings, workspace);
+    const uint32_t use = groups.arrivals[member]++;
+    if (core.listener != nullptr) core.listener->OnRelease(ChannelOf(false, 0, groups.number, use));
+  });
+}
+
+void WaitAtBarrier(const void* workspace, uint32_t member, uint32_t arrivers, uint32_t waiters) {
+  Core& core = Enter();
+  RequireMember(core, "Wait", member, waiters);
+  core.Drain(Pipe::All);
+  uint64_t channel = 0;
+  core.scheduler->Wait(core, "GroupBarrier::Wait", [&](Meetings& meetings) {
+    Meetings::Groups& groups = GroupsAt(meetings, workspace);
+    const uint32_t use = groups.waits[member];
+    if (std::ranges::count_if(groups.arrivals, [use](const auto& one) { return one.second > use; }) < arrivers)
+      return false;
+    channel = ChannelOf(false, 0, groups.number, groups.waits[member]++);
+    return true;
+  });
+  if (core.listener != nullptr) core.listener->OnAcquire(channel);
 }
 
 }  // namespace asctwin

@@ -23,8 +23,10 @@ constexpr int kFlagIds = 8;
 // Ids past the chip's are for synchronisation inside APIs.
 constexpr int kSlotsPerKind = kFlagIds + 1;
 constexpr int kFlagSlots = kPipes * kPipes * kSlotsPerKind;
-// After those, a listener hears of one slot for each buffer.
-constexpr int kListenerSlots = kFlagSlots + kBufferTableSize;
+// After those, a listener hears of one slot for each buffer, and then for each mutex.
+constexpr int kMutexIds = 32;
+constexpr int kFirstMutexSlot = kFlagSlots + kBufferTableSize;
+constexpr int kListenerSlots = kFirstMutexSlot + kMutexIds;
 
 constexpr bool IsOnVectorCore(FlagKind kind) { return IsOnVectorCore(kind.from) && IsOnVectorCore(kind.to); }
 

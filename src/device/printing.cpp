@@ -101,6 +101,17 @@ void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t 
                           count, FormatNested(place, type, count, dimensions, next)));
 }
 
+void PrintRegister(const void* value, uint32_t bytes, ElementType type, uint32_t label, uint32_t count) {
+  Core& core = Enter();
+  if (BytesOf(type, count) > bytes)
+    core.Fail(FaultKind::BadArgument, "asc_dump: the register has {} bytes, too few for {} elements of {}", bytes,
+              count, NameOf(type));
+  uint64_t next = 0;
+  const Place place{static_cast<std::byte*>(const_cast<void*>(value))};
+  Emit(&core, fmt::format("DumpTensor: desc={}, data_type={}, position=REG, dump_size={}\n{}\n", label, NameOf(type),
+                          count, FormatNested(place, type, count, {&count, 1}, next)));
+}
+
 int WriteTensorFile(const Place& place, uint32_t bytes, const char* path) {
   Enter().RequireMapped(place, 0, bytes, "ToFile", false);
   std::ofstream file(path, std::ios::binary);

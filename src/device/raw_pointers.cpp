@@ -2,6 +2,7 @@
 // store, and the toolchain renames them to the hooks here.
 #include <cstring>
 
+#include "asctwin/device/pointers.h"
 #include "device/core.h"
 #include "device/global_memory.h"
 #include "device/scheduler.h"
@@ -78,6 +79,18 @@ std::byte* TaggedAddress(const Place& place) {
 int64_t LocalOffsetOf(const void* address) {
   const Core& core = Enter();
   return core.local.Shows(address) ? core.local.Untagged(address, 0).address - core.localMemory : -1;
+}
+
+Place LocalPlaceOf(const char* api, const volatile void* address) {
+  Core& core = Enter();
+  const void* pointer = const_cast<const void*>(address);
+  if (const auto offset = reinterpret_cast<uintptr_t>(pointer); offset < LocalMemory::kBytes)
+    pointer = core.localMemory + offset;
+  if (!core.local.Shows(pointer)) {
+    core.Fail(FaultKind::OutOfBounds, "{}: this operand must be in the UB, but {} is {}", api, pointer,
+              IsGlobalAddress(pointer) ? "in GM" : "outside it");
+  }
+  return core.local.Untagged(pointer, core.LocalBytes());
 }
 
 std::byte* LocalMemoryStart() { return Enter().localMemory; }

@@ -27,6 +27,13 @@ struct Meetings {
     uint32_t sent = 0;
     uint32_t received = 0;
   };
+  // How often each member has arrived, and has waited.
+  struct Groups {
+    uint32_t number;
+    std::map<uint32_t, uint32_t> arrivals;
+    std::map<uint32_t, uint32_t> waits;
+  };
+  std::map<const void*, Groups> groups;           // By workspace.
   std::map<uint32_t, Barrier> barriers;           // By the number of cores that they are for.
   std::map<std::pair<int, int>, Signal> signals;  // By sender and event.
 };

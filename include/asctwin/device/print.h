@@ -49,6 +49,7 @@ struct PrintCall {
 
 // Also works outside a kernel, since `using namespace AscendC` sends the host's printf here too.
 int Print(const PrintCall& call);
+void PrintRegister(const void* value, uint32_t bytes, ElementType type, uint32_t label, uint32_t count);
 [[noreturn]] void FailAssertion(const char* condition, const PrintCall& message);
 
 }  // namespace asctwin

@@ -106,16 +106,21 @@ namespace asctwin {
 constexpr uint64_t RoundUpToBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
 
 template <class T>
-ASCTWIN_INLINE CopyInstruction Bursts(const char* api, const TensorView& dst, const TensorView& src, uint64_t bytes,
+ASCTWIN_INLINE CopyInstruction Bursts(const char* api, const Place& dst, const Place& src, uint64_t bytes,
                                       CopyInstruction::Loop loop) {
   constexpr uint64_t kMostBursts = 4095;
-  CopyInstruction copy{api, ElementTypeOf<T>(), dst.Where(), src.Where(), bytes, 1, {loop}};
-  copy.takesLoopMode = dst.Where().space != src.Where().space;
+  CopyInstruction copy{api, ElementTypeOf<T>(), dst, src, bytes, 1, {loop}};
+  copy.takesLoopMode = dst.space != src.space;
   if (loop.count > kMostBursts) {
     copy.brokenLimit = "blockCount must be at most 4095";
     copy.valuePastLimit = static_cast<int64_t>(loop.count);
   }
   return copy;
+}
+template <class T>
+ASCTWIN_INLINE CopyInstruction Bursts(const char* api, const TensorView& dst, const TensorView& src, uint64_t bytes,
+                                      CopyInstruction::Loop loop) {
+  return Bursts<T>(api, dst.Where(), src.Where(), bytes, loop);
 }
 
 template <class T>

@@ -139,6 +139,11 @@ ASCTWIN_INLINE void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
 template <class Offset>
 void DataCachePreload(const GlobalTensor<uint64_t>&, Offset) {}
 inline void ICachePreLoad(int64_t) {}
+// These let the parts of a SuperKernel overlap, and do nothing in a kernel that is launched alone.
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX, bool = false>
+void SetNextTaskStart() {}
+template <bool = false>
+void WaitPreTaskEnd() {}
 // Never busy.
 constexpr int64_t GetICachePreloadStatus() { return 0; }
 template <int count = 1>

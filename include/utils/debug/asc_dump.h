@@ -1,3 +1,3 @@
 #pragma once
 
-#include "asctwin/kernel/debug.h"
+#include "asctwin/kernel/dump.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "asctwin/c_api/api.h"
