@@ -86,12 +86,13 @@ void LoadFloats(float* floats, const Operand& operand, uint64_t first, uint64_t 
     floats[i] = static_cast<float>(LoadNumber(from + BytesOf(operand.type, i), operand.type));
 }
 
-void StoreFloats(const Core& core, const Operand& operand, uint64_t first, const float* floats, uint64_t count) {
+void StoreFloats(const Core& core, const Operand& operand, uint64_t first, const float* floats, uint64_t count,
+                 Rounding rounding) {
   std::byte* const to = operand.place.address + BytesOf(operand.type, first);
   if (operand.type == ElementType::Float32)
     std::memcpy(to, floats, count * sizeof(float));
   else
-    simd::FindConvert(operand.type, ElementType::Float32, Rounding::NearestEven)(to, floats, count);
+    simd::FindConvert(operand.type, ElementType::Float32, rounding)(to, floats, count);
   Saturation(core, operand.type).Apply(to, count);
 }
 

@@ -41,6 +41,7 @@ inline uint64_t ExtentOf(uint64_t rows, uint64_t step, uint64_t length) { return
 
 // Floats from elements of any type, and back to those of a float type.
 void LoadFloats(float* floats, const Operand& operand, uint64_t first, uint64_t count);
-void StoreFloats(const Core& core, const Operand& operand, uint64_t first, const float* floats, uint64_t count);
+void StoreFloats(const Core& core, const Operand& operand, uint64_t first, const float* floats, uint64_t count,
+                 Rounding rounding = Rounding::NearestEven);
 
 }  // namespace asctwin

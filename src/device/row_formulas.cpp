@@ -58,6 +58,10 @@ void Scale(const Rows& rows, Out y, In x, In scale) {
   Set(rows, y, [&](auto i) { return x[i] * scale[i]; });
 }
 
+void ExpSub(const Rows& rows, Out y, In a, In b) {
+  Set(rows, y, [&](auto i) { return a[i] - b[i]; });
+  Apply(rows, Op::Exp, y, y);
+}
 void Fma(const Rows& rows, Out y, In a, In b, In c) {
   Set(rows, y, [&](auto i) { return std::fma(a[i], b[i], c[i]); });
 }
@@ -219,6 +223,7 @@ void ApplyToRow(RowFormula formula, const Rows& rows, float* const* operands) {
   switch (formula) {
     case RowFormula::AntiQuantize: return Call(AntiQuantize, rows, operands);
     case RowFormula::AntiQuantizeInHalves: return Call(AntiQuantizeInHalves, rows, operands);
+    case RowFormula::ExpSub: return Call(ExpSub, rows, operands);
     case RowFormula::Fma: return Call(Fma, rows, operands);
     case RowFormula::GeGlu: return Call(GeGlu, rows, operands);
     case RowFormula::Hypot: return Call(Hypot, rows, operands);

@@ -159,7 +159,7 @@ class RowsStep {
       case ElementType::HiFloat8:
       case ElementType::Float8E5M2:
       case ElementType::Float8E4M3: return convert(ElementType::Float32, floats, in_.rounding);
-      default: return StoreFloats(core_, result.tensor, StartOf(result, row), floats, count);
+      default: return StoreFloats(core_, result.tensor, StartOf(result, row), floats, count, in_.rounding);
     }
   }
 

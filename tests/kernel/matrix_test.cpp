@@ -430,6 +430,34 @@ TEST(Matrix, ElementwiseOfThe950) {
     words.Expect("Where", 40, AT(truth(0, c) != 0 ? p(0, c) : -5));
     BitwiseOr(words.t, p.t, q.t, 40);
     words.Expect("BitwiseOr", 40, AT(p(0, c) + q(0, c)));
+
+    ExpSub(y.t, a.t, b.t, 40);
+    y.Expect("ExpSub", 40, AT(std::exp(a(0, c) - b(0, c))));
+    const Matrix<half> narrow(1, 40);
+    MulsCast(narrow.t, 2049.0F, Matrix<float>(1, 40, AT(1)).t, 40);
+    narrow.Expect("MulsCast of a tie", 40, AT(2050), 0);
+    const Matrix<uint32_t> big(1, 8, AT(0x1p31 + c)), six(1, 8, AT(6)), high(1, 8);
+    Mull(big.t, high.t, big.t, six.t, 8);
+    big.Expect("Mull's low half", 8, AT(6 * c));
+    high.Expect("Mull's high half", 8, AT(3));
+
+    Interleave(y.t, z.t, a.t, b.t, 38);
+    y.Expect("Interleave", 38, AT((c % 2 == 0 ? a : b)(0, c / 2)), 0);
+    z.Expect("its second half", 38, AT((c % 2 == 0 ? a : b)(0, 19 + c / 2)), 0);
+    DeInterleave(d.t, odd.t, y.t, z.t, 38);
+    d.Expect("DeInterleave", 38, a, 0);
+    odd.Expect("its odd elements", 38, b, 0);
+
+    uint32_t remaining = 70;
+    vector_bool mask = pset_b32(PAT_ALL);
+    for (const uint32_t offset : {0, 32}) {
+      Reg::RegTensor<float> values;
+      Reg::Duplicate(values, static_cast<float>(offset), pset_b8(PAT_ALL));
+      mask = plt_b32(remaining, POST_UPDATE);
+      Reg::DataCopy(reinterpret_cast<float*>(y.t.GetPhyAddr()), values, mask);
+      mem_bar(VST_VST);
+    }
+    y.Expect("the raw masks", 40, AT(c < 6 ? 32 : 0), 0);
   });
 }
 

@@ -12,6 +12,7 @@ enum class RowFormula : uint8_t {
   // In these, an element depends only on its own column.
   AntiQuantize,          // y; x, scale, offset
   AntiQuantizeInHalves,  // y; x, scale, offset
+  ExpSub,                // y; a, b
   Fma,                   // y; a, b, c
   GeGlu,                 // y; x, gate
   Hypot,                 // y; a, b
@@ -64,7 +65,7 @@ struct RowsInstruction {
   std::initializer_list<RowOperand> results;
   std::initializer_list<RowOperand> sources;
   Temporary temporary = {};
-  Rounding rounding = Rounding::NearestEven;  // Of results of 8 bits or fewer.
+  Rounding rounding = Rounding::NearestEven;  // Of results that are not floats.
 };
 
 void Issue(const RowsInstruction& instruction);

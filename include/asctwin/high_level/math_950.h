@@ -80,15 +80,9 @@ ASCTWIN_OF_TWO(LogicalXor, LOGICAL_XOR)
   template <ASCTWIN_OPTIONS(Name##s, NAME), class A, class B>                                        \
   ASCTWIN_INLINE void Name##s(ASCTWIN_TENSOR(dst), const A& a, const B& b, uint32_t count) {         \
     ASCTWIN_REQUIRE_TYPE(#Name "s", T, kNone, kBool)                                                 \
-    const auto operand = [](const auto& source, int index) {                                         \
-      if constexpr (!asctwin::kIsTensor<std::decay_t<decltype(source)>>)                             \
-        return asctwin::Constant(source);                                                            \
-      else if (asctwin::kIsTensor<A> && asctwin::kIsTensor<B> && index == config.scalarTensorIndex)  \
-        return EachRow(source);                                                                      \
-      else                                                                                           \
-        return EachElement(source);                                                                  \
-    };                                                                                               \
-    IssueFormula(#Name "s", asctwin::RowFormula::Name, {}, count, dst, operand(a, 0), operand(b, 1)); \
+    constexpr int kScalar = asctwin::kIsTensor<A> && asctwin::kIsTensor<B> ? config.scalarTensorIndex : -1; \
+    IssueFormula(#Name "s", asctwin::RowFormula::Name, {}, count, dst, asctwin::VectorOrScalar(a, kScalar == 0), \
+                 asctwin::VectorOrScalar(b, kScalar == 1));                                          \
   }
 
 ASCTWIN_WITH_SCALAR_OPERAND(LogicalAnd, LOGICAL_ANDS)

@@ -35,6 +35,15 @@ ASCTWIN_INLINE RowOperand Constant(T value) {
 }
 constexpr RowOperand kDropped;
 
+// A number, or a tensor whose first element may be all that counts.
+template <class Source>
+ASCTWIN_INLINE RowOperand VectorOrScalar(const Source& source, bool onlyFirst) {
+  if constexpr (kIsTensor<Source>)
+    return onlyFirst ? EachRow(source) : EachElement(source);
+  else
+    return Constant(source);
+}
+
 template <class Dst, class... Sources>
 ASCTWIN_INLINE void IssueFormula(const char* api, RowFormula formula, const Temporary& temporary, uint32_t count,
                                  const Dst& dst, const Sources&... sources) {

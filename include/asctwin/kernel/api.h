@@ -30,6 +30,7 @@
 #if __NPU_ARCH__ == 3510
 #include "asctwin/high_level/math_950.h"
 #include "asctwin/high_level/quantization_950.h"
+#include "asctwin/kernel/vector_950.h"
 #include "asctwin/registers/api.h"
 #include "asctwin/simt/api.h"
 #endif
