@@ -12,3 +12,8 @@ def test_library_tiling_nests_in_an_operators_own(asctwin, tmp_path):
     assert result.stderr == ""
     powers = np.exp(x * gamma / np.sqrt(np.mean(x.astype(np.float64) ** 2, -1, keepdims=True) + 0.5))
     np.testing.assert_allclose(load(tmp_path / "y.npy"), powers / powers.sum(-1, keepdims=True), rtol=1e-5)
+
+
+def test_tiling_functions_and_size_queries(asctwin):
+    result = asctwin("run", PROJECTS / "programs/high_level_tiling.cpp")
+    assert (result.stdout, result.stderr) == ("passed\n", "")
