@@ -258,6 +258,7 @@ TEST(Matrix, GatesAndMasks) {
   });
 }
 
+// NOLINTBEGIN(bugprone-integer-division): each element is its own index, and the formulas take indices apart.
 TEST(Matrix, Arrangements) {
   OnCore([] {
     const Matrix<half> x(1, 1024, AT(c)), y(1, 4096);
@@ -306,6 +307,8 @@ TEST(Matrix, Arrangements) {
 #endif
   });
 }
+
+// NOLINTEND(bugprone-integer-division)
 
 // The column of a row that a stable sort puts in place `rank`, where NaN is the largest value or else comes first.
 uint32_t ColumnAt(const Elements& x, uint32_t row, uint32_t length, uint32_t rank, bool descends, bool nanFirst) {
