@@ -61,7 +61,11 @@ def test_the_vendors_conventions_in_files_from_windows(sweep, tmp_path):
         ("raise SystemExit(0)", 2, "SystemExit"),
         ("def golden(x): ...", 1, "no case ran"),
         ("def golden(x): return x[:1]", 1, "y has the shape [2], but the reference's is [1]"),
-        ("def golden(x): return x.clip(0, 6) * 1.001", 1, "tolerance: 1e-05 + 0.0001 * |expected|"),
+        (
+            "import torch\ndef golden(x): return torch.tensor(x).clip(0, 6) * 1.001",
+            1,
+            "tolerance: 1e-05 + 0.0001 * |expected|",
+        ),
     ],
 )
 def test_a_reference_that_is_at_fault(sweep, tmp_path, source, status, told):
@@ -93,3 +97,8 @@ def test_a_case_file_that_is_at_fault(sweep, tmp_path, text, told):
         text if "format" in text or text[0] == "[" else f'{{"format": 1, "cases": [{text}]}}'
     )
     assert told in sweep("Celu", "--cases", tmp_path / "cases.json", status=2)[0]
+
+
+def test_inputs_go_by_name_where_the_names_are_the_opdefs(sweep, tmp_path):
+    (tmp_path / "golden.py").write_text("def golden(features, gradients): return gradients / (1 + abs(features)) ** 2")
+    sweep("SoftsignGrad", "--golden", tmp_path / "golden.py", "--types", "float32")

@@ -16,9 +16,10 @@ from pathlib import Path
 
 from asctwin._errors import Error
 from asctwin.sweep import reports
-from asctwin.sweep.options import Options, Target, sources_in
+from asctwin.sweep.options import Options, sources_in
 from asctwin.sweep.outcomes import Result
-from asctwin.sweep.session import Session, targets_of
+from asctwin.sweep.session import Session, workers_for
+from asctwin.sweep.worker import Worker
 
 
 def _within(kind: Callable[[str], float], lowest: float, highest: float) -> Callable[[str], float]:
@@ -121,12 +122,12 @@ class _Screen:
             print(f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def _test_operator(target: Target, advance: Callable[[float, str], object]) -> Result:
-    session = Session(target)
+def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> Result:
+    session = Session(worker)
     try:
         combinations = session.combinations()
         if not combinations:
-            raise Error(f"no combination has one of the types {', '.join(target.options.types)}")
+            raise Error(f"no combination has one of the types {', '.join(worker.target.options.types)}")
         for number, types in enumerate(combinations):
             doing = f"{session.result.name} {' '.join(dict.fromkeys(types.values()))}"
             advance(number / len(combinations), doing)
@@ -140,19 +141,19 @@ def _test_operator(target: Target, advance: Callable[[float, str], object]) -> R
 
 def _test_source(source: str, name: str, options: Options, screen: _Screen) -> list[Result]:
     def advance(number: int, share: float, doing: str) -> None:
-        screen.advance(source, (number + share) / len(targets), doing)
+        screen.advance(source, (number + share) / len(workers), doing)
 
     started, results = time.monotonic(), []
     screen.advance(source, 0, f"compiling {source}")
     try:
-        targets = targets_of(source, name, options)
+        workers = workers_for(source, name, options)
     except Error as error:
-        targets, results = [], [Result(name or Path(source).resolve().name, source, error=str(error))]
-    for number, target in enumerate(targets):
+        workers, results = [], [Result(name or Path(source).resolve().name, source, error=str(error))]
+    for number, worker in enumerate(workers):
         try:
-            results.append(_test_operator(target, functools.partial(advance, number)))
+            results.append(_test_operator(worker, functools.partial(advance, number)))
         except Error as error:
-            results.append(Result(target.name or Path(source).resolve().name, source, error=str(error)))
+            results.append(Result(worker.target.name or Path(source).resolve().name, source, error=str(error)))
         results[-1].seconds, started = time.monotonic() - started, time.monotonic()
     for text in (text for result in results for text in reports.details(result)):
         screen.say(text + "\n")

@@ -37,12 +37,15 @@ def _layouts(signature: Signature, axes: list[str]) -> Iterator[dict[str, Any]]:
 
 
 def _families(signature: Signature, axes: list[str]) -> Iterator[Family]:
-    required = [one for one in signature.attributes if one.is_required]
-    guesses = list(itertools.islice(itertools.product(*(_GUESSES.get(one.type, [[0], [1]]) for one in required)), 4))
+    unset = [one for one in signature.attributes if one.is_required or one.default is None]
+    choices = [[*([] if one.is_required else [None]), *_GUESSES.get(one.type, [[0], [1]])] for one in unset]
+    guesses = list(itertools.islice(itertools.product(*choices), 4))
     for inputs in _layouts(signature, axes):
         for guess in guesses:
             attributes = {
-                one.name: [[value] if one.type == "int[][]" else value] for one, value in zip(required, guess)
+                one.name: [[value] if one.type == "int[][]" else value]
+                for one, value in zip(unset, guess)
+                if value is not None
             }
             yield Family(inputs, attributes=attributes)
 

@@ -35,13 +35,13 @@ class Project(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from asctwin._errors import Error
         from asctwin.sweep.outcomes import Run
-        from asctwin.sweep.session import Session, targets_of
+        from asctwin.sweep.session import Session, workers_for
 
         options = Options(**{name: self.config.getoption(f"asctwin_{name}") for name in ("soc", "seed", "timeout")})
         self._sessions: list[Session] = []
         try:
-            for target in targets_of(str(self.path), "", options):
-                self._sessions.append(session := Session(target))
+            for worker in workers_for(str(self.path), "", options):
+                self._sessions.append(session := Session(worker))
                 session.close()  # Its process starts again with its first test.
                 for types in session.combinations():
                     name = f"{session.result.name}[{Run(types).label}]"

@@ -84,8 +84,9 @@ def _member(spec: Any, *names: str) -> Any:
 
 
 class Reference:
-    def __init__(self, path: Path, operator: str) -> None:
+    def __init__(self, path: Path, operator: str, input_names: Sequence[str]) -> None:
         self.path = path
+        self._input_names = [_plain(name) for name in input_names]
         module = _load(path)
         spec = _resolved(module, _entry(getattr(module, "__spec__", None), operator))
         by_name = [
@@ -133,6 +134,8 @@ class Reference:
         kinds = {one.kind for one in parameters}
         positional = [one.name for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)]
         given = list(inputs)
+        if sorted(order := [_plain(name) for name in positional[: len(given)]]) == sorted(self._input_names):
+            given = [inputs[self._input_names.index(name)] for name in order]
         while given and given[-1] is None and len(given) > len(positional):
             given.pop()
         # A reference may spell an attribute its own way, as in `keepDims` for `keep_dims`.

@@ -46,7 +46,7 @@ class Runner:
         return Signature(op.name, op.soc, op.inputs, op.outputs, op.attributes, combinations, 2 * cube_cores, ub)
 
     def use_reference(self, path: Path | None) -> None:
-        self._reference = Reference(path, self._op.name) if path else None
+        self._reference = Reference(path, self._op.name, [one.name for one in self._op.inputs]) if path else None
 
     def run(self, entry: Mapping[str, Any], is_traced: bool = False) -> Outcome:
         """A traced run also finds out who wrote a wrong element, and which inputs are read as scalars."""

@@ -23,9 +23,9 @@ _KINDS_OF_ODD_TILING = ("local-memory-full", "bad-argument", "deadlock")
 
 
 class Session:
-    def __init__(self, target: Target) -> None:
-        self.target = target
-        self._worker = Worker(target)
+    def __init__(self, worker: Worker) -> None:
+        self.target = target = worker.target
+        self._worker = worker
         try:
             self.signature: cases.Signature = self._worker.signature()
             self._families = self._stated_families()
@@ -129,13 +129,15 @@ class Session:
         return shlex.join([*words, "--case", json.dumps(entry, separators=(",", ":"))])
 
 
-def targets_of(source: str, name: str, options: Options) -> list[Target]:
+def workers_for(source: str, name: str, options: Options) -> list[Worker]:
     """One for each of the source's operators."""
     worker = Worker(Target(source, name, options))
     try:
         names = [name] if name else worker.names()
-    except WorkerLost as lost:
-        raise Error(str(lost)) from None
-    finally:
+    except (Error, WorkerLost) as error:
         worker.close()
-    return [Target(source, one if len(names) > 1 or name else "", options) for one in names or [""]]
+        raise Error(str(error)) from None
+    if len(names) <= 1:
+        return [worker]
+    worker.close()
+    return [Worker(Target(source, one, options)) for one in names]

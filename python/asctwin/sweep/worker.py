@@ -37,7 +37,7 @@ class Worker:
     """Starts again after it is lost."""
 
     def __init__(self, target: Target) -> None:
-        self._target = target
+        self.target = target
         self._process: subprocess.Popen[bytes] | None = None
         self._reference: Path | None = None
 
@@ -56,7 +56,7 @@ class Worker:
     def run(self, entry: dict[str, Any], is_traced: bool = False) -> Any:
         if self._process is None:
             self.use_reference(self._reference)
-        return self._ask((self._target.options.timeout + _GRACE_SECONDS) * (1 + is_traced), "run", entry, is_traced)
+        return self._ask((self.target.options.timeout + _GRACE_SECONDS) * (1 + is_traced), "run", entry, is_traced)
 
     def close(self) -> None:
         if process := self._process:
@@ -67,7 +67,7 @@ class Worker:
             self._output.close()
 
     def _start(self) -> subprocess.Popen[bytes]:
-        options = self._target.options
+        options = self.target.options
         settings = {"ASCTWIN_TIMEOUT": str(options.timeout), "ASCTWIN_CHECK": "off", "ASCTWIN_REPORT": ""}
         settings |= {"ASCTWIN_SUPPRESS": ",".join(options.suppress)} if options.suppress else {}
         paths = [str(Path(asctwin.__file__).parents[1]), *sys.path]
@@ -85,7 +85,7 @@ class Worker:
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         try:
-            pickle.dump((self._target, method, arguments), process.stdin)
+            pickle.dump((self.target, method, arguments), process.stdin)
             process.stdin.flush()
             if not _answers_within(process.pid, process.stdout, seconds):
                 self.close()
@@ -126,6 +126,9 @@ def _is_compiling(pid: int) -> bool:
 
 
 def serve() -> None:
+    # First, since a conda NumPy brings the newer libstdc++ that its PyTorch needs.
+    import numpy  # noqa: F401
+
     from asctwin import _native
     from asctwin.sweep.runner import Runner
 
