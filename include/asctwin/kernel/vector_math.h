@@ -3,6 +3,15 @@
 
 #include "asctwin/kernel/vector_forms.h"
 
+namespace asctwin {
+
+// clang 14 leaves a reference to a class template's static member undefined, so a configuration is only read as a
+// constant.
+template <auto value>
+inline constexpr auto kFolded = value;
+
+}  // namespace asctwin
+
 namespace AscendC {
 
 // The 950 flushes subnormals in six operations, unless their configuration names an FTZ_FALSE algorithm.
@@ -33,28 +42,31 @@ inline constexpr ExactConfig kExact;
   template <class T, const decltype(defaults)& config = defaults>                                                     \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                     \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
-    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, config.Mode(), asctwin::Counted(count), dst, src));             \
+    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,  \
+                              src));                                                                                  \
   }                                                                                                                   \
   template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                              \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::Mask mask, uint8_t repeats, \
                            const UnaryRepeatParams& params) {                                                         \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
-    Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, config.Mode(), dst, src, mask, repeats, params));      \
+    Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src, mask,       \
+                                       repeats, params));                                                             \
   }
 
-#define ASCTWIN_BINARY(Name, op, defaults, on910B, on950)                                                             \
-  template <class T, const decltype(defaults)& config = defaults>                                                     \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,         \
-                           int32_t count) {                                                                           \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
-    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, config.Mode(), asctwin::Counted(count), dst, src0, src1));      \
-  }                                                                                                                   \
-  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                              \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,         \
-                           asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {                   \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
-    Issue(                                                                                                            \
-        asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, config.Mode(), dst, src0, src1, mask, repeats, params)); \
+#define ASCTWIN_BINARY(Name, op, defaults, on910B, on950)                                                              \
+  template <class T, const decltype(defaults)& config = defaults>                                                      \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
+                           int32_t count) {                                                                            \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
+    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,   \
+                              src0, src1));                                                                            \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                               \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
+                           asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {                    \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
+    Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src0, src1, mask, \
+                                       repeats, params));                                                              \
   }
 
 #define ASCTWIN_WITH_SCALAR(Name, op, on910B, on950)                                                                   \
