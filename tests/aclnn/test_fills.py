@@ -25,7 +25,7 @@ def philox(seed, counters):
 def fractions(seed, offset, count):
     counters = np.tile([0, 0, offset % 2**32, offset >> 32], (count // 4 + 1, 1))
     counters[:, 0] = np.arange(len(counters))
-    return torch.from_numpy(philox(seed, counters)[:count] / 2**32)
+    return torch.from_numpy(philox(seed, counters)[:count] % 2**23 / 2**23)
 
 
 def drawn(name, first, second, dtype=torch.float32, seed=1, offset=0, count=COUNT):

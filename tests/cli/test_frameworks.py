@@ -58,8 +58,8 @@ def test_the_log_gives_each_refusal_one_line(run_case):
     [
         ("offset_input", "aclnnShift(x=float32[3], bias=null, y=float32[3])\n"),
         ("strided_in_place", "aclnnIncrement(x=float32[4])\n"),
-        ("lists", "LISTS"),
-        ("attributes", "ATTRS"),
+        ("lists", "aclnnDoubleEach(x=[float32[2], float32[2]], y=[float32[2], float32[2]])\n"),
+        ("attributes", "aclnnEcho(x=float32[1], y=float32[15], whole=-9, flag=true, real=1.5, text=z, ints=[-4, 5, 6]"),
         ("null_arguments", "aclnnShiftGetWorkspaceSize refused with 161001: "),
     ],
 )

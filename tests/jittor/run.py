@@ -11,7 +11,7 @@ from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
-from expected import FAILURES, RUNNABLE, SKIPPED, WITHOUT_CALLS
+from expected import FAILURES, TESTS, WITHOUT_CALLS
 
 MODULES = ["jittor.test.test_acl", "jittor.test.test_aclop"]
 
@@ -40,20 +40,20 @@ def tests_in(suite):
 def judge(name, result, output, calls):
     """The verdict, and what to print about it."""
     if result.skipped:
-        return "skipped" if name in SKIPPED else "FAILED", f"Jittor skips it: {result.skipped[0][1]}"
+        return "FAILED", f"Jittor skips it: {result.skipped[0][1]}"
     if refused := [call for call in calls if " refused with " in call]:
         return "FAILED", refused[0]
     if re.search("fallback.cpu", output):
         return "FAILED", "it fell back to the CPU"
-    if bool(calls) == (name in WITHOUT_CALLS):
-        return "FAILED", "it was not expected to call aclnn" if calls else "it did not call aclnn"
     trace = "".join(text for _, text in result.errors + result.failures)
-    if name not in FAILURES:
-        return "FAILED" if trace else "passed", trace
-    symptom, reason = FAILURES[name]
-    if symptom in trace:
-        return "failed as expected", reason
-    return "FAILED", f"it was expected to fail at `{symptom}`\n{trace}"
+    if name in FAILURES:
+        symptom, reason = FAILURES[name]
+        if symptom in trace:
+            return "failed as expected", reason
+        return "FAILED", f"it was expected to fail at `{symptom}`\n{trace}"
+    if not trace and bool(calls) == (name in WITHOUT_CALLS):
+        return "FAILED", "it was not expected to call aclnn" if calls else "it did not call aclnn"
+    return "FAILED" if trace else "passed", trace
 
 
 def main(folder):
@@ -81,8 +81,8 @@ def main(folder):
 
     print(", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
     print(f"{sum(operators.values())} calls of {len(operators)} aclnn operators are in {log}")
-    if verdicts["FAILED"] or verdicts["passed"] + verdicts["failed as expected"] != RUNNABLE:
-        sys.exit(f"not all of the {RUNNABLE} runnable tests did as expected")
+    if verdicts["FAILED"] or verdicts["passed"] + verdicts["failed as expected"] != TESTS:
+        sys.exit(f"not all of the {TESTS} tests did as expected")
 
 
 if __name__ == "__main__":

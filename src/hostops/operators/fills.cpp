@@ -41,6 +41,9 @@ void Fill(const Output& out, const std::function<void(T*, int64_t, int64_t)>& ma
 // Philox4x32-10, by Salmon, Moraes, Dror and Shaw. The offset is the counter's upper half, so each has its own stream,
 // however far a framework moves it between calls.
 struct Philox {
+  // The low 23 bits of a word make a fraction, as they would a float's mantissa.
+  static constexpr uint32_t kFractions = 1 << 23;
+
   // Both `first` and the room in `words` are multiples of 4.
   void Generate(uint32_t* words, int64_t first, int64_t count) const {
     const auto high = [](uint64_t value) { return static_cast<uint32_t>(value >> 32); };
@@ -69,7 +72,7 @@ struct Philox {
       for (int64_t i = 0; i < count; ++i) values[i] = words[2 * i] * 0x1p-32 + (words[2 * i + 1] >> 11) * 0x1p-53;
     } else {
       Generate(words, first, count);
-      for (int64_t i = 0; i < count; ++i) values[i] = words[i] * 0x1p-32;
+      for (int64_t i = 0; i < count; ++i) values[i] = static_cast<double>(words[i] % kFractions) / kFractions;
     }
   }
 
@@ -190,11 +193,12 @@ void Dropout(const Phase& phase, const Tensor& input, double p, bool train, int6
   auto* const bits = mask.As<uint8_t>();
   std::fill(bits + input.Count() / 8, bits + MaskBytes(input), 0);
   const Philox philox{static_cast<uint64_t>(seed), static_cast<uint64_t>(offset)};
-  const auto lowestKept = static_cast<uint32_t>(p * 0x1p32);
+  const auto lowestKept = static_cast<uint32_t>(std::ceil(p * Philox::kFractions));
   const simd::Loop keeps = simd::FindCompare(Comparison::GreaterEqual, ElementType::UInt32);
   ForEachChunk(input, [&](int64_t first, int64_t count) {
     uint32_t words[kChunk];
     philox.Generate(words, first, count);
+    for (int64_t i = 0; i < count; ++i) words[i] %= Philox::kFractions;
     keeps(bits + first / 8, {words}, {&lowestKept, true}, count);
   });
   ApplyMask(input, bits, 1 / (1 - p), out);
