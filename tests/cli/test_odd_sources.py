@@ -43,16 +43,3 @@ def test_a_project(asctwin, tmp_path, compiler):
     assert_same(load(project / "y.npy"), 2 * x + 1)
     message = asctwin(*arguments, "-a", "fault=writes_past", status=3, env=env).stderr
     assert place_of(PROJECTS / "faulty/op_kernel/faulty.cpp", "writes_past") in message
-
-
-def test_a_configuration_that_is_a_member_of_a_class_template(asctwin, tmp_path, compiler):
-    (tmp_path / "member.asc").write_text("""
-        #include "kernel_operator.h"
-        template <class T> struct Kernel {
-          static constexpr AscendC::DivConfig kConfig = {AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE};
-          __aicore__ void Run(AscendC::LocalTensor<float> x) { AscendC::Div<float, kConfig>(x, x, x, 8); }
-        };
-        template struct Kernel<half>;
-        int main() {}
-    """)
-    assert asctwin("run", "--debug", "--soc", "950", tmp_path / "member.asc", env={"CXX": compiler}).stderr == ""

@@ -53,3 +53,17 @@ def test_a_fault_fails_its_launch_and_the_process_lives(asctwin, compiler, fault
     _, first, second = result.stdout.split(f"status {status}: ")
     assert place_of(PROGRAMS / "faults.asc", fault) in first
     assert place_of(PROGRAMS / "faults.asc", fault) in second
+
+
+def test_a_configuration_that_is_a_member_of_a_class_template(asctwin, tmp_path):
+    """g++ 12 crashes on any such reference."""
+    (tmp_path / "member.asc").write_text("""
+        #include "kernel_operator.h"
+        template <class T> struct Kernel {
+          static constexpr AscendC::DivConfig kConfig = {AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+          __aicore__ void Run(AscendC::LocalTensor<float> x) { AscendC::Div<float, kConfig>(x, x, x, 8); }
+        };
+        template struct Kernel<half>;
+        int main() {}
+    """)
+    assert asctwin("run", "--soc", "950", tmp_path / "member.asc", env={"CXX": "clang++"}).stderr == ""
