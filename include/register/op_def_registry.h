@@ -1,3 +1,4 @@
 #pragma once
 
+#include "asctwin/graph/operator.h"
 #include "asctwin/host/op_def.h"

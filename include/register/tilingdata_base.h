@@ -1,3 +1,4 @@
 #pragma once
 
+#include "asctwin/host/std_names.h"
 #include "asctwin/host/tiling_data.h"

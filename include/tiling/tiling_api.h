@@ -2,4 +2,5 @@
 
 #include "asctwin/host/high_level_tiling.h"
 #include "asctwin/host/platform.h"
+#include "asctwin/host/std_names.h"
 #include "asctwin/host/tiling_data.h"

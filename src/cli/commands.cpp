@@ -181,6 +181,10 @@ int BuildCommand(const Options& options) {
     fmt::print(stderr, "asctwin: warning: op_api/ was left unbuilt, as it may need more than asctwin has yet:\n  {}\n",
                built.layerLeftOut);
   }
+  if (!built.missingFunctions.empty()) {
+    fmt::print(stderr, "asctwin: warning: a call fails if it reaches one of these, which are not supported yet: {}\n",
+               fmt::join(built.missingFunctions, ", "));
+  }
   if (!options.quiet) fmt::print("built {} in {}\n", fmt::join(built.functions, ", "), options.package);
   return 0;
 }

@@ -188,6 +188,22 @@ ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t in
   return BroadcastShape(shapes, context->GetOutputShape(0)) ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
 }
 
+ge::graphStatus ReduceShape(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keepDims,
+                            gert::Shape& result) {
+  const auto rank = static_cast<int64_t>(shape.GetDimNum());
+  for (const int64_t axis : axes) {
+    OP_CHECK_IF(axis < -rank || axis >= rank, OP_LOGE("", "a shape of rank %ld has no axis %ld", rank, axis),
+                return ge::GRAPH_FAILED);
+  }
+  gert::Shape reduced;
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    const bool stays = std::ranges::count(axes, axis) + std::ranges::count(axes, axis - rank) == 0;
+    if (stays || keepDims) reduced.AppendDim(stays ? shape[axis] : 1);
+  }
+  result = reduced;
+  return ge::GRAPH_SUCCESS;
+}
+
 bool ValuesAsShape(const gert::Tensor* tensor, gert::Shape& values) {
   using namespace asctwin;
   if (tensor == nullptr || tensor->GetShapeSize() > static_cast<int64_t>(gert::Shape::kMaxDimNum)) return false;

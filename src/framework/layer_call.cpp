@@ -47,7 +47,15 @@ aclnnStatus LayerCall::Run(void* function, const AscTwinRawArguments& arguments)
 
   aclnnStatus status = ACLNN_ERR_INNER;
   try {
-    CallHost("the call", chip, ACLNN_ERR_INNER, [&] { return static_cast<ge::graphStatus>(status = pass()); });
+    CallHost("the call", chip, ACLNN_ERR_INNER, [&] {
+      try {
+        status = pass();
+      } catch (const Error& refusal) {
+        LogError(call.name, refusal.what());
+        status = refusal.CodeOr(ACLNN_ERR_INNER);
+      }
+      return static_cast<ge::graphStatus>(status);
+    });
   } catch (const Error& error) {
     // The layer may have called other functions of the API.
     CurrentCall() = call;

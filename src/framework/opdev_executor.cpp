@@ -68,6 +68,17 @@ Handle* Adopted(aclOpExecutor* executor, const char* name, Handle* handle) {
 
 }  // namespace
 
+void aclTensor::StoreOnHost(int64_t first, const void* values, ElementType given, uint64_t count,
+                            op::DataType wanted) const {
+  Attempt("SetData", [&] {
+    TensorArgument part = TensorArgument::OnHost(given, {static_cast<int64_t>(count)}, values);
+    part.ConvertTo(static_cast<ElementType>(wanted));
+    if (!value_.hostValues || BitsOf(part.type) != BitsOf(value_.type) || first < 0 || first + count > value_.Count())
+      throw Error("{} does not fit at {} of {}, which must be on the host", Describe(part), first, Describe(value_));
+    std::ranges::copy(*part.hostValues, value_.Data() + BytesOf(part.type, first));
+  });
+}
+
 UniqueExecutor::UniqueExecutor(const char*) {
   const LayerCall* call = LayerCall::Current();
   auto steps = std::make_shared<Sequence>(call != nullptr ? call->described : std::vector<std::string>());
@@ -159,13 +170,19 @@ aclnnStatus asctwin::AddLaunch(aclOpExecutor* executor, const char* operatorName
                                const LaunchArguments& arguments) noexcept {
   return Attempt(operatorName, [&] {
     const auto op = OperatorNamed(operatorName);
-    if (op->ReportsShapes())
-      throw Error("its kernel decides an output's shape, which is not supported in hand-written layers")
-          .WithCode(ACLNN_ERR_INNER);
+    for (const size_t output : arguments.reportedShapes) {
+      if (output >= op->Parameters().size() - op->InputCount() ||
+          !op->Parameters()[op->InputCount() + output].shapeFromKernel)
+        throw Error("OP_OUTSHAPE names output {}, which has no OutputShapeDependOnCompute in the OpDef", output);
+    }
     Call call(*op);
     const auto tensors = Match(*op, arguments, call);
     Sequence::Of(executor).AddKernel(Executor(op, std::move(call)), tensors);
   });
+}
+
+void asctwin::RefuseFunction(const char* name) {
+  throw Error("{} is not supported yet", name).WithCode(ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
 }
 
 aclnnStatus asctwin::InferLaunch(const char* operatorName, const LaunchArguments& arguments) noexcept {

@@ -73,6 +73,11 @@ void ToShape(const int64_t* dimensions, uint64_t rank, Shape& shape) {
   for (uint64_t axis = 0; axis < rank; ++axis) shape.AppendDim(dimensions[axis]);
 }
 
+void ToContiguousStrides(const Shape& shape, Strides& strides) {
+  strides.assign(shape.GetDimNum(), 1);
+  for (size_t axis = strides.size(); axis-- > 1;) strides[axis - 1] = strides[axis] * shape[axis];
+}
+
 bool BroadcastInferShape(const Shape& a, const Shape& b, Shape& result) {
   const bool isLonger = a.GetDimNum() >= b.GetDimNum();
   Shape common = isLonger ? a : b;

@@ -50,6 +50,7 @@ void Sequence::AddKernel(Executor executor, const std::vector<std::vector<const 
   Step step;
   for (size_t i = 0; i < tensors.size(); ++i) {
     for (const aclTensor* tensor : tensors[i]) step.operands.push_back(OperandOf(tensor, executor.Op().IsOutput(i)));
+    if (executor.Op().Parameters()[i].shapeFromKernel && !tensors[i].empty()) step.reshaped[i] = Resolve(tensors[i][0]);
   }
   step.kernel = std::move(executor);
   steps_.push_back(std::move(step));
@@ -98,7 +99,13 @@ bool Sequence::RunStep(Step& step, void* workspace, uint64_t workspaceBytes, Str
     for (auto& tensors : step.kernel->Arguments().tensors) {
       for (TensorArgument& tensor : tensors) tensor.storage = operand++->memory->address;
     }
-    return step.kernel->Run(workspace, workspaceBytes, stream).completed;
+    if (step.reshaped.empty()) return step.kernel->Run(workspace, workspaceBytes, stream).completed;
+    // The step itself keeps the full shapes, for another run.
+    Executor running = *step.kernel;
+    if (!running.Run(workspace, workspaceBytes, stream).completed) return false;
+    for (const auto& [parameter, tensor] : step.reshaped)
+      *tensor = aclTensor(running.Arguments().tensors[parameter].front(), tensor->Memory());
+    return true;
   }
   std::vector<TensorArgument> tensors;
   std::vector<TaskAccess> accesses;

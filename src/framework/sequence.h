@@ -56,6 +56,8 @@ class Sequence final : public Work {
     std::optional<Executor> kernel;
     HostAction action;
     bool isCopy = false;
+    // By parameter, the outputs whose shapes the kernel decides.
+    std::map<size_t, std::shared_ptr<aclTensor>> reshaped;
   };
 
   static Operand OperandOf(const aclTensor* tensor, bool isWritten);

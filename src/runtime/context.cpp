@@ -76,10 +76,13 @@ int64_t AttributeOf(const Chip& chip, aclrtDevAttr attribute) {
   throw Error("attribute {} is not supported", static_cast<int>(attribute)).WithCode(ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
 }
 
-std::atomic<int64_t>& OptionOf(Context& context, aclSysParamOpt option) {
+std::atomic<int64_t> processDeterminism = 0;
+
+// Without a context, it is that of the process.
+std::atomic<int64_t>& OptionOf(Context* context, aclSysParamOpt option) {
   if (option != ACL_OPT_DETERMINISTIC)
     throw Error("option {} is not supported", static_cast<int>(option)).WithCode(ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
-  return context.deterministic;
+  return context != nullptr ? context->deterministic : processDeterminism;
 }
 
 }  // namespace
@@ -93,7 +96,7 @@ bool Context::Exists() { return Handles<Context>::Instance().Find(threadContext)
 
 int32_t Context::CurrentDeterminism() {
   const auto context = Handles<Context>::Instance().Find(threadContext);
-  return context ? static_cast<int32_t>(context->deterministic) : 0;
+  return static_cast<int32_t>(std::max<int64_t>(context ? context->deterministic.load() : 0, processDeterminism));
 }
 
 }  // namespace asctwin
@@ -205,9 +208,17 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
 }
 
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value) {
-  return Guard(__func__, [&] { OptionOf(*Context::Current(), option) = value; });
+  return Guard(__func__, [&] { OptionOf(Context::Current().get(), option) = value; });
 }
 
 aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
-  return Guard(__func__, [&] { NotNull(value, "the result") = OptionOf(*Context::Current(), option); });
+  return Guard(__func__, [&] { NotNull(value, "the result") = OptionOf(Context::Current().get(), option); });
+}
+
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) {
+  return Guard(__func__, [&] { OptionOf(nullptr, option) = value; });
+}
+
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
+  return Guard(__func__, [&] { NotNull(value, "the result") = OptionOf(nullptr, option); });
 }

@@ -1,34 +1,170 @@
 #include "toolchain/aclnn_layer.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <cctype>
 #include <sstream>
 
 #include "device/error.h"
+#include "toolchain/compiler.h"
+#include "toolchain/missing_api.h"
 #include "toolchain/repository.h"
 #include "toolchain/source_files.h"
 
 namespace asctwin {
 namespace {
 
-Arguments ExportedFunctions(const fs::path& library) {
+// The library lists a missing function by a symbol with this before the function's own.
+constexpr std::string_view kMissing = "asctwinMissing";
+
+bool IsWordLetter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+
+bool IsSource(const fs::path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; }
+
+// Each with nm's letter for its kind.
+std::multimap<std::string, char> SymbolsOf(const Arguments& arguments) {
   std::string listing;
-  if (RunProcess({"nm", "-DP", "--defined-only", library}, &listing) != 0)
+  if (RunProcess(Arguments{"nm", "-P"} + arguments, &listing) != 0)
     throw Error("cannot list the functions of op_api: {}", listing);
-  Arguments functions;
+  std::multimap<std::string, char> symbols;
   std::istringstream lines(listing);
-  for (std::string name, kind, rest; lines >> name >> kind && std::getline(lines, rest);) {
-    const bool isPlainName = std::all_of(
-        name.begin(), name.end(), [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
-    if (kind == "T" && name.starts_with("aclnn") && isPlainName) functions.push_back(name);
+  for (std::string line; std::getline(lines, line);) {
+    std::string name;
+    char kind = 0;
+    if (std::istringstream(line) >> name >> kind && std::ranges::all_of(name, IsWordLetter))
+      symbols.emplace(name, kind);
   }
-  return functions;
+  return symbols;
 }
+
+// Such as "l0op::Add". Empty for anything but a C++ function.
+std::string FunctionName(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  const std::string name = text && symbol.starts_with("_Z") ? text.get() : "";
+  return name.find('(') == std::string::npos ? "" : name.substr(0, name.find_first_of("[("));
+}
+
+// Whether the name follows a type there, as in a definition. A wrong guess costs only a needless compile.
+bool SeemsToDefine(std::string_view text, const std::string& function) {
+  const std::string name = function.substr(function.rfind(':') + 1) + "(";
+  for (size_t at = 0; (at = text.find(name, at + 1)) != std::string_view::npos;) {
+    const size_t line = text.rfind('\n', at) + 1;
+    const size_t end = text.find_first_of("{;", at);
+    const bool standsAlone = !IsWordLetter(text[at - 1]) && text[line] != ' ' && text[line] != '\t';
+    if (standsAlone && end != std::string_view::npos && text[end] == '{') return true;
+  }
+  return false;
+}
+
+// Takes sources of other layers for as long as they define what is missing.
+class LayerLinker {
+ public:
+  LayerLinker(const Project& project, const HostCompiler& compile)
+      : project_(project),
+        compile_(compile),
+        flags_(IncludeFlags(project.LayerIncludes()) + IncludeFlags(project.LayerFallbackIncludes(), "-idirafter") +
+               Arguments{"-fvisibility=default"}) {
+    std::vector<fs::path> own;
+    std::ranges::copy_if(project.LayerCode(), std::back_inserter(own), IsSource);
+    objects = compile(own, flags_);
+  }
+
+  // Gives the files that the result depends on, apart from the objects.
+  std::set<fs::path> LinkTo(const fs::path& output) {
+    const fs::path archive = output.parent_path() / "borrowed.a";
+    Archive({}, archive);
+    std::set<std::string> missing = TryLink({archive}, output);
+    if (missing.empty()) return {};
+    const std::set<fs::path> files = project_.LayerFiles();
+    std::ranges::copy_if(files, std::inserter(spares_, spares_.end()), IsSource);
+    for (const fs::path& own : project_.LayerCode()) spares_.erase(own);
+    for (Arguments more; !(more = Borrow(missing)).empty(); missing = TryLink({archive}, output)) {
+      Archive(more, archive);
+      borrowed_ += more;
+    }
+    if (missing.empty()) return files;
+    // Outside a repository, only the vendor's library can be meant by a function that is declared and not defined.
+    if (Repository(project_.folder, {}).Root().empty())
+      std::erase_if(missing, [](const std::string& symbol) { return !FunctionName(symbol).starts_with("l0op::"); });
+    Link(objects + Arguments{archive, Refusals(missing, output.parent_path()), "-Wl,-Bsymbolic"}, output);
+    return files;
+  }
+
+  Arguments objects;
+
+ private:
+  // Gives the symbols of the functions that are missing. Any other failure is an Error.
+  std::set<std::string> TryLink(const Arguments& more, const fs::path& output) const try {
+    Link(objects + more + Arguments{"-Wl,-Bsymbolic,--no-demangle"}, output);
+    return {};
+  } catch (const Error& error) {
+    const std::string_view complaint = error.what();
+    const auto symbols = SymbolsOf(objects + borrowed_);
+    std::set<std::string> missing;
+    for (const auto& [symbol, kind] : symbols) {
+      if (kind == 'U' && complaint.find(symbol) != std::string_view::npos && !FunctionName(symbol).empty())
+        missing.insert(symbol);
+    }
+    // The linker also names the functions in which it misses others.
+    for (const auto& [symbol, kind] : symbols) {
+      if (kind == 'T' || kind == 'W') missing.erase(symbol);
+    }
+    if (missing.empty()) throw;
+    return missing;
+  }
+
+  Arguments Borrow(const std::set<std::string>& missing) {
+    Arguments more;
+    std::erase_if(spares_, [&](const fs::path& source) {
+      const std::string text = ReadFile(source);
+      const auto isThere = [&](const std::string& symbol) { return SeemsToDefine(text, FunctionName(symbol)); };
+      if (std::ranges::none_of(missing, isThere)) return false;
+      try {
+        more += compile_({source}, flags_);
+      } catch (const Error& error) {
+        Progress(fmt::format("{} was left out: {}", source.string(), FirstError(error.what())));
+      }
+      return true;
+    });
+    return more;
+  }
+
+  // An object in which each of these functions fails the call that reaches it.
+  static fs::path Refusals(const std::set<std::string>& missing, const fs::path& scratch) {
+    std::string text = "namespace asctwin { void RefuseFunction(const char*); }\n";
+    for (const std::string& symbol : missing) {
+      text += fmt::format(R"(extern "C" {{ char {0}{1}; void {1}() {{ asctwin::RefuseFunction("{2}"); }} }})"
+                          "\n",
+                          kMissing, symbol, FunctionName(symbol));
+    }
+    WriteFile(scratch / "refusals.cpp", text);
+    Compiler::Instance().Run({"-fPIC", "-c", scratch / "refusals.cpp", "-o", scratch / "refusals.o"});
+    return scratch / "refusals.o";
+  }
+
+  const Project& project_;
+  const HostCompiler& compile_;
+  Arguments flags_;
+  std::set<fs::path> spares_;
+  Arguments borrowed_;
+};
 
 }  // namespace
 
+fs::path LinkLayer(const Project& project, const HostCompiler& compile) {
+  LayerLinker linker(project, compile);
+  return Cached(Arguments{"layer", Compiler::Instance().Identity()} + linker.objects, "layer.so",
+                std::bind_front(&LayerLinker::LinkTo, &linker));
+}
+
 AclnnLayer ReadLayer(const Project& project, const fs::path& library) {
-  AclnnLayer layer{ExportedFunctions(library)};
+  AclnnLayer layer;
+  for (const auto& [name, kind] : SymbolsOf({"-D", "--defined-only", library})) {
+    if (kind == 'T' && name.starts_with("aclnn")) layer.functions.push_back(name);
+    if (name.starts_with(kMissing)) layer.missingFunctions.insert(FunctionName(name.substr(kMissing.size())));
+  }
   std::set<fs::path> headers = project.LayerCode();
   std::erase_if(headers, [](const fs::path& file) {
     return file.extension() != ".h" || !file.filename().native().starts_with("aclnn");
@@ -48,7 +184,8 @@ bool NeedsMoreThanAsctwinHas(const Project& project, std::string_view complaint)
 std::string FirstError(const std::string& complaint) {
   std::istringstream lines(complaint);
   for (std::string line; std::getline(lines, line);) {
-    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos) return line;
+    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos)
+      return line + MissingApiNote(complaint);
   }
   return complaint;
 }

@@ -4,11 +4,13 @@
 
 #include <atomic>
 #include <cstdio>
+#include <cstring>
 #include <sstream>
 
 #include "device/error.h"
 #include "device/settings.h"
 #include "toolchain/checked_object.h"
+#include "toolchain/missing_api.h"
 #include "toolchain/precompiled_header.h"
 
 namespace asctwin {
@@ -35,6 +37,20 @@ Arguments ChosenCommand() {
   // A build that sets CXX to `asctwin cc` must not make that call itself.
   if (!words.empty() && words.back() != "cc") return words;
   return {FindProgram("clang++") ? "clang++" : "g++"};
+}
+
+// Turns each line such as `const std::map<K, V> name;` into one with `name{};`, which means the same.
+std::string WithConstContainersInitialized(std::string text) {
+  for (size_t at = 0; (at = text.find("const std::", at + 1)) != std::string::npos;) {
+    const size_t before = text.find_last_not_of(" \t", at - 1);
+    const size_t end = text.find_first_of(";=({&*\n", at);
+    if (before == std::string::npos || text[before] != '\n' || end == std::string::npos || text[end] != ';') continue;
+    // It may also be the second line of a typedef or of an extern declaration.
+    const size_t previous = text.find_last_not_of(" \t\r\n", before);
+    const bool startsDeclaration = previous != std::string::npos && std::strchr(";:{}", text[previous]) != nullptr;
+    if (startsDeclaration && text.find('>', at) < end && text[end - 1] != '>') text.insert(end, "{}");
+  }
+  return text;
 }
 
 }  // namespace
@@ -134,7 +150,7 @@ std::string Compiler::Run(const Arguments& arguments) const {
   std::string output;
   if (RunProcess(command_ + arguments, &output) == 0) return output;
   while (output.ends_with('\n')) output.pop_back();
-  throw Error("compiling failed:\n{}", output);
+  throw Error("compiling failed:\n{}{}", output, MissingApiNote(output));
 }
 
 std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags, const fs::path& scratch) const {
@@ -171,6 +187,19 @@ PreparedSource::PreparedSource(const Compiler& compiler, const fs::path& source,
 
 void PreparedSource::UsePrecompiledHeader() {
   if (!isRewritten_) flags_ += PrecompiledHeaderFlags(compiler_, flags_, inputs);
+}
+
+void PreparedSource::InitializeConstContainers(const fs::path& scratch) {
+  if (isRewritten_ || !compiler_.IsClang()) return;
+  for (const fs::path& file : inputs) {
+    if (file.native().starts_with("/usr/") || file.native().find(';') != std::string::npos) continue;
+    const std::string text = fs::is_regular_file(file) ? ReadFile(file) : "";
+    const std::string changed = WithConstContainersInitialized(text);
+    if (changed == text) continue;
+    const fs::path copy = TemporarySibling(scratch / "header");
+    WriteFile(copy, changed);
+    flags_ += {"-Xclang", "-remap-file", "-Xclang", fmt::format("{};{}", file.string(), copy.string())};
+  }
 }
 
 std::string PreparedSource::CompileTo(const fs::path& object) const {

@@ -57,6 +57,9 @@ class PreparedSource {
 
   // Only right for a source whose meaning does not depend on the order of its includes.
   void UsePrecompiledHeader();
+  // A class with a const container as a member has a default constructor for g++, but for clang 14 only if the member
+  // has an initializer. This has clang read copies of the files that have one.
+  void InitializeConstContainers(const fs::path& scratch);
 
   Arguments arguments;  // That name it to the compiler.
   std::set<fs::path> inputs;

@@ -35,21 +35,10 @@ bool RegistersFor(const std::set<std::string>& operators, const fs::path& source
   return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return operators.contains(name); });
 }
 
-Arguments IncludeFlags(const std::vector<fs::path>& folders) {
-  Arguments flags;
-  for (const fs::path& folder : folders) flags += {"-I", folder};
-  return flags;
-}
-
 struct SpareSource {
   fs::path path;
   Arguments flags;
 };
-
-void Link(const Arguments& inputs, const fs::path& output) {
-  Compiler::Instance().Run(inputs + (output.extension() == ".so" ? Arguments{"-shared", "-Wl,-z,defs"} : Arguments{}) +
-                           Arguments{"-o", output} + LinkFlags());
-}
 
 // From an archive, the linker takes just the members that it lacks.
 void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& spares, const HostCompiler& compile,
@@ -64,9 +53,9 @@ void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& sp
     }
   });
   const fs::path archive = output.parent_path() / "dependencies.a";
-  Arguments command = {"ar", "qcs", archive};
-  for (const Arguments& object : compiled) command += object;
-  if (std::string said; RunProcess(command, &said) != 0) throw Error("cannot archive the dependencies: {}", said);
+  Arguments members;
+  for (const Arguments& object : compiled) members += object;
+  Archive(members, archive);
   try {
     Link(objects + Arguments{archive}, output);
   } catch (const Error& error) {
@@ -76,9 +65,25 @@ void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& sp
 
 }  // namespace
 
+Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag) {
+  Arguments flags;
+  for (const fs::path& folder : folders) flags += {flag, folder};
+  return flags;
+}
+
+void Link(const Arguments& inputs, const fs::path& output) {
+  Compiler::Instance().Run(inputs + (output.extension() == ".so" ? Arguments{"-shared", "-Wl,-z,defs"} : Arguments{}) +
+                           Arguments{"-o", output} + LinkFlags());
+}
+
+void Archive(const Arguments& objects, const fs::path& archive) {
+  if (std::string said; RunProcess(Arguments{"ar", "qcs", archive} + objects, &said) != 0)
+    throw Error("cannot archive the dependencies: {}", said);
+}
+
 fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile, const Arguments& tests) {
   const std::vector<fs::path> own = project.HostSources(chip);
-  Arguments objects = compile(own, IncludeFlags(project.hostIncludes));
+  Arguments objects = compile(own, IncludeFlags(project.HostIncludesOf(project)));
   std::set<std::string> operators;
   for (const fs::path& source : own) operators.merge(NamesGivenTo("OP_ADD", ReadFile(source)));
 
@@ -108,18 +113,6 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
     }
     LinkWithSpares(objects, spares, compile, output);
     return project.ReachableFiles();
-  });
-}
-
-fs::path LinkLayer(const Project& project, const HostCompiler& compile) {
-  std::vector<fs::path> sources;
-  for (const fs::path& file : project.LayerCode()) {
-    if (file.extension() == ".cpp" || file.extension() == ".cc") sources.push_back(file);
-  }
-  const Arguments objects = compile(sources, IncludeFlags(project.LayerIncludes()) + Arguments{"-fvisibility=default"});
-  return Cached(Arguments{"layer", Compiler::Instance().Identity()} + objects, "layer.so", [&](const fs::path& output) {
-    Link(objects + Arguments{"-Wl,-Bsymbolic"}, output);
-    return std::set<fs::path>();
   });
 }
 

@@ -11,14 +11,16 @@ namespace asctwin {
 // Gives an object file for each source.
 using HostCompiler = std::function<Arguments(const std::vector<fs::path>& sources, const Arguments& flags)>;
 
+Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag = "-I");
+// Into a program, or a shared library that lacks no symbol.
+void Link(const Arguments& inputs, const fs::path& output);
+void Archive(const Arguments& objects, const fs::path& archive);
+
 // The project's own sources, and of its dependencies' only those that it needs: the ones that register something for
 // its operators, and the ones that define what is otherwise undefined. The rest need not even compile.
 //
 // With `tests`, which are objects and libraries, the result is a program and not a library.
 fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& compile, const Arguments& tests = {});
-
-// The code of op_api. Its calls of its own functions stay within it, whatever else has those names.
-fs::path LinkLayer(const Project& project, const HostCompiler& compile);
 
 // An Error if the operator has no tiling function, and a missing dependency may be why.
 void RequireTiling(const Project& project, const HostLibrary& library, const std::string& operatorName);

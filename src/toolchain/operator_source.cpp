@@ -6,9 +6,11 @@
 #include "asctwin/acl/descriptors.h"
 #include "device/error.h"
 #include "device/settings.h"
+#include "toolchain/aclnn_layer.h"
 #include "toolchain/compiler.h"
 #include "toolchain/host_linker.h"
 #include "toolchain/kernel_builder.h"
+#include "toolchain/missing_api.h"
 
 namespace asctwin {
 
@@ -30,6 +32,7 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
             PreparedSource prepared(chosen, sources[i], chosen.HostFlags() + flags, {chip.architecture},
                                     DeviceBuild::Plain, output.parent_path());
             if (isQuick) prepared.UsePrecompiledHeader();
+            prepared.InitializeConstContainers(output.parent_path());
             prepared.CompileTo(output);
             return prepared.inputs;
           };
@@ -79,6 +82,7 @@ OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
   const std::string name = PrebuiltName(identity);
   return {!prebuilt_.empty() && fs::exists(prebuilt_ / name) ? prebuilt_ / name : build(), name};
 } catch (const Error& error) {
+  if (!MissingApiNote(error.what()).empty()) throw;
   throw Error("{}{}", error.what(), project_.MissingDependencyNote()).WithCode(error.CodeOr(0));
 }
 

@@ -136,18 +136,20 @@ static const char kAnchor = 0;
     const bool isNamedAlike =
         ToLower(ToCamelCase(folderName, true)) == ToLower(op->name) &&
         folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    for (const std::string& stem : {ToSnakeCase(op->name), isNamedAlike ? folderName : ToSnakeCase(op->name)})
+    for (const std::string& stem : {ToSnakeCase(op->name), isNamedAlike ? folderName : ToSnakeCase(op->name)}) {
       headers["aclnn_" + stem + ".h"] = aclnn.header;
+      for (size_t version = 1; version < aclnn.functions.size(); ++version)
+        headers.try_emplace(fmt::format("aclnn_{}_v{}.h", stem, version), aclnn.header);
+    }
     definitions += aclnn.definitions;
     functions.push_back("aclnn" + op->name);
   }
-  for (const auto& [name, file] : layer.headers) {
+  for (const auto& [name, file] : layer.headers)
     headers[name] = ReadFile(file) + (headers.contains(name) ? "\n" + headers[name] : "");
-    headers["aclnnop/" + name] = fmt::format("#include \"../{}\"\n", name);
-  }
+  fs::create_directories(package / "op_api/include/aclnnop");
   for (const auto& [name, text] : headers) {
-    fs::create_directories((package / "op_api/include" / name).parent_path());
     WriteFile(package / "op_api/include" / name, text);
+    WriteFile(package / "op_api/include/aclnnop" / name, fmt::format("#include \"../{}\"\n", name));
   }
 
   WriteFile(scratch / "aclnn.cpp", definitions);
@@ -226,6 +228,7 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
     if (options.portable || !NeedsMoreThanAsctwinHas(project, error.what())) throw;
     built.layerLeftOut = FirstError(error.what());
   }
+  built.missingFunctions = layer.missingFunctions;
   Arguments names;
   std::vector<std::shared_ptr<const Operator>> operators;
   for (const Chip* each : chips) {

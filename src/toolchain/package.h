@@ -30,8 +30,10 @@ struct PackageOptions {
   std::vector<const Chip*> chips;
 };
 struct BuiltPackage {
-  Arguments functions;       // The second phase of each aclnn pair.
-  std::string layerLeftOut;  // Why, if op_api was.
+  Arguments functions;  // The second phase of each aclnn pair.
+  std::string layerLeftOut;
+  // What the layer uses, and nothing defines.
+  std::set<std::string> missingFunctions;  // Why, if op_api was.
 };
 // Replaces an earlier package at `folder` only once the new one is whole.
 BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options);

@@ -21,7 +21,7 @@ constexpr Choice kChoices[] = {{"gtest/gtest.h", "asctwin/testing/host_tests.h"}
 Arguments WithoutProjectFolders(const Arguments& flags) {
   Arguments kept;
   for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
-    if (*flag == "-I") {
+    if (*flag == "-I" || *flag == "-idirafter") {
       ++flag;
     } else {
       kept.push_back(*flag);

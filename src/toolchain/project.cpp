@@ -85,6 +85,14 @@ void ReadRepositorySettings(Project& project, const fs::path& path, std::string_
   throw Error("{} is not valid: {}", path.string(), error.what());
 }
 
+std::vector<fs::path> OwnIncludes(const fs::path& folder) { return {folder / "op_host", folder, folder / "op_kernel"}; }
+
+std::set<fs::path> LayerCodeIn(const fs::path& folder) {
+  std::set<fs::path> files = CodeUnder(folder / "op_api");
+  files.merge(CodeUnder(folder / "op_host/op_api"));
+  return files;
+}
+
 bool IsSameFamily(const std::string& name, const Chip& chip) {
   return LookUpChip(name) != nullptr && LookUpChip(name)->family == chip.family;
 }
@@ -100,7 +108,7 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   Project project{ReadOperatorFolder(fs::canonical(folder))};
   const fs::path host = project.folder / "op_host";
   const fs::path kernel = project.folder / "op_kernel";
-  project.hostIncludes = {host, project.folder, kernel};
+  project.hostIncludes = OwnIncludes(project.folder);
   project.kernelIncludes = {kernel};
   for (const fs::path& extra : extraIncludes) {
     if (!fs::is_directory(extra)) throw Error("-I needs a folder, but got {}", extra.string());
@@ -110,7 +118,8 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   const Repository repository(project.folder, {project.kernelIncludes.begin() + 1, project.kernelIncludes.end()});
   const fs::path& root = repository.Root();
   if (!root.empty())
-    project.hostIncludes.insert(project.hostIncludes.end(), {root / "common/inc", root, root / "common/inc/op_host"});
+    project.hostIncludes.insert(project.hostIncludes.end(),
+                                {root / "common/inc", root, root / "common/inc/op_host", project.folder.parent_path()});
   FindDependencies(project, repository);
 
   const std::string definitions = project.ReadDefinitions(CodeUnder(host));
@@ -197,9 +206,16 @@ std::vector<fs::path> OperatorFolder::HostSources(const Chip& chip) const {
   return sources;
 }
 
-std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& dependency) const {
-  std::vector<fs::path> folders = {dependency.folder / "op_host", dependency.folder, dependency.folder / "op_kernel"};
-  folders.insert(folders.end(), hostIncludes.begin(), hostIncludes.end());
+// A dependency does not get the project's own folders, so projects that share it also share its objects.
+std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& owner) const {
+  std::vector<fs::path> folders = hostIncludes;
+  if (owner.folder != folder) {
+    for (const fs::path& own : OwnIncludes(folder)) std::erase(folders, own);
+    std::ranges::copy(OwnIncludes(owner.folder), std::inserter(folders, folders.begin()));
+  }
+  for (const OperatorFolder& dependency : dependencies) {
+    if (dependency.folder != owner.folder) folders.push_back(dependency.folder / "op_host");
+  }
   return folders;
 }
 
@@ -209,17 +225,41 @@ std::set<fs::path> Project::LayerCode() const {
     FollowIncludes(files, hostIncludes, nullptr);
     return files;
   }
-  std::set<fs::path> files = CodeUnder(folder / "op_api");
-  files.merge(CodeUnder(folder / "op_host/op_api"));
-  return files;
+  return LayerCodeIn(folder);
 }
 
 std::vector<fs::path> Project::LayerIncludes() const {
-  std::vector<fs::path> folders = hostIncludes;
-  for (const fs::path& include : hostIncludes) {
+  std::vector<fs::path> folders = HostIncludesOf(*this);
+  for (const OperatorFolder& dependency : dependencies) folders.push_back(dependency.folder);
+  for (const fs::path& include : std::vector(folders)) {
     if (fs::is_directory(include / "op_api")) folders.push_back(include / "op_api");
   }
   return folders;
+}
+
+std::vector<fs::path> Project::LayerFallbackIncludes() const {
+  std::vector<fs::path> folders;
+  for (const fs::path& include : hostIncludes) {
+    if (fs::is_directory(include / "common/stub/op_api")) folders.push_back(include / "common/stub/op_api");
+  }
+  return folders;
+}
+
+std::set<fs::path> Project::LayerFiles() const {
+  std::vector<fs::path> folders = LayerIncludes();
+  std::ranges::copy(LayerFallbackIncludes(), std::back_inserter(folders));
+  std::set<fs::path> files = LayerCode();
+  if (files.empty()) return files;
+  for (const OperatorFolder& dependency : dependencies) files.merge(LayerCodeIn(dependency.folder));
+  for (size_t known = 0; known != files.size();) {
+    known = files.size();
+    FollowIncludes(files, folders, nullptr);
+    for (fs::path file : std::set(files)) {
+      const bool isOfALayer = file.parent_path().filename() == "op_api";
+      if (isOfALayer && fs::is_regular_file(file.replace_extension(".cpp"))) files.insert(file);
+    }
+  }
+  return files;
 }
 
 std::string Project::MissingDependencyNote() const {
@@ -246,11 +286,9 @@ std::set<fs::path> Project::ReachableFiles() const {
   std::set<fs::path> files = KernelFiles();
   std::set<fs::path> hostFiles =
       listed ? std::set(listed->host.begin(), listed->host.end()) : CodeUnder(folder / "op_host");
-  FollowIncludes(hostFiles, hostIncludes, nullptr);
+  FollowIncludes(hostFiles, HostIncludesOf(*this), nullptr);
   files.merge(hostFiles);
-  hostFiles = LayerCode();
-  FollowIncludes(hostFiles, LayerIncludes(), nullptr);
-  files.merge(hostFiles);
+  files.merge(LayerFiles());
   for (const OperatorFolder& dependency : dependencies) {
     hostFiles = CodeUnder(dependency.folder / "op_host");
     FollowIncludes(hostFiles, HostIncludesOf(dependency), nullptr);

@@ -51,10 +51,15 @@ struct Project : OperatorFolder {
   bool Lists(const Chip& chip) const;
   // All the settings that apply, later ones over earlier.
   KernelSettings SettingsFor(const std::string& operatorName, const Chip& chip) const;
-  std::vector<fs::path> HostIncludesOf(const OperatorFolder& dependency) const;
+  // For the sources of the project itself, or of one of its dependencies.
+  std::vector<fs::path> HostIncludesOf(const OperatorFolder& owner) const;
   // The sources and headers of op_api, which may also be within op_host.
   std::set<fs::path> LayerCode() const;
   std::vector<fs::path> LayerIncludes() const;
+  // Where a repository declares the vendor's l0op functions. These come after asctwin's own headers.
+  std::vector<fs::path> LayerFallbackIncludes() const;
+  // The layer's code, what it includes, and the code of other operators' layers that it may call.
+  std::set<fs::path> LayerFiles() const;
   // A line to add to an error that a missing dependency may explain. Empty if none is missing.
   std::string MissingDependencyNote() const;
   // Every file that some variant may include, going by the text of the #include lines.

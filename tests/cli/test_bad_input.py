@@ -39,6 +39,23 @@ def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, comm
     assert "oops" in message
 
 
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize(
+    ("source", "named"),
+    [
+        ('#include "atvoss/util/dag.h"', "atvoss/util/dag.h (of atvoss) is"),
+        ("namespace AscendC {}\nvoid f() { AscendC::Mmad(); }", "Mmad (of the cube unit) is"),
+        ("struct A {};\nvoid f(A a) { a.SetDataPtr(); OP_MODE(); }", "SetDataPtr, OP_MODE are"),
+        ("namespace AscendC {}\nvoid f() { AscendC::Mmadd(); }", None),
+        ('#include "kernel_operater.h"', None),
+    ],
+)
+def test_a_missing_api_is_named_and_a_misspelling_is_not(asctwin, tmp_path, compiler, source, named):
+    (tmp_path / "user.cpp").write_text(source + "\n")
+    message = asctwin("run", "user.cpp", status=2, env={"CXX": compiler}, cwd=tmp_path).stderr
+    assert message.endswith(f"\nasctwin: {named} not supported yet\n") if named else "not supported" not in message
+
+
 @pytest.mark.parametrize("part", ["op_host", "op_kernel"])
 def test_a_compile_error_in_a_project_has_its_line(asctwin, tmp_path, part):
     project = shutil.copytree(PROJECTS / "faulty", tmp_path / "faulty")

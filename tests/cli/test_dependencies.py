@@ -45,7 +45,7 @@ def test_a_package_holds_its_dependencies_but_not_their_operators(asctwin, call,
     asctwin("build", family / "stretch", "-o", tmp_path / "built")
     shutil.rmtree(family)
     package = (tmp_path / "built").rename(tmp_path / "moved")
-    assert [header.name for header in (package / "op_api/include").iterdir()] == ["aclnn_stretch.h"]
+    assert [header.name for header in (package / "op_api/include").glob("*.h")] == ["aclnn_stretch.h"]
     assert json.loads((package / "op_impl/asctwin/package.json").read_text())["operators"] == ["Stretch"]
     # As after an upgrade, everything is compiled from the package's own sources.
     shutil.rmtree(package / "op_impl/asctwin/prebuilt")

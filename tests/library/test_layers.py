@@ -21,9 +21,12 @@ def layer(tmp_path_factory):
     """As after an upgrade: the package has been moved, and has nothing compiled that this asctwin would use."""
     folder = tmp_path_factory.mktemp("layer")
     project = shutil.copytree(PROJECT, folder / "project")
+    lender = shutil.copytree(PROJECT.with_name("lender"), folder / "lender")
     command = [TOOLKIT / "bin/asctwin", "build", project, "-o", folder / "built"]
-    subprocess.run(["env", f"ASCTWIN_CACHE={folder}/first", *command], check=True)
+    built = subprocess.run(["env", f"ASCTWIN_CACHE={folder}/first", *command], capture_output=True, check=False)
+    assert built.stderr.decode().endswith("which are not supported yet: l0op::Thrice\n"), built.stderr.decode()
     shutil.rmtree(project)
+    shutil.rmtree(lender)
     shutil.rmtree(folder / "built/op_impl/asctwin/prebuilt")
     chip = Chip("910B", folder, (folder / "built").rename(folder / "moved 包"))
     yield chip
@@ -138,6 +141,13 @@ def test_kernels_of_two_packages_in_a_chain(layer):
     np.testing.assert_array_equal(out, np.clip(x - 2.5, 0, 6))
 
 
+def test_a_kernel_decides_the_shape_of_its_output(layer):
+    out = np.zeros(5, np.float32)
+    with pytest.raises(AclError) as length:
+        layer.call("aclnnPositives", np.array([3, -1, 0, 4, 5], np.float32), out)
+    assert (length.value.code, out.tolist()) == (3, [3, 4, 5, 0, 0])
+
+
 def test_many_arguments_arrive_in_order(layer):
     numbers, out = [-i if i % 2 == 0 else i + 0.5 for i in range(20)], np.zeros(20)
     layer.call("aclnnMany", *numbers, out)
@@ -173,3 +183,113 @@ def test_a_crash_is_an_error_with_its_line(layer):
     with pytest.raises(AclError, match=f"crashed at .*aclnn_steps.cpp:{line}"):
         layer.call("aclnnCrash", None, floats(1))
     layer.call("aclnnCrash", floats(1), floats(1))
+
+
+def step(layer, name, expected, x=None, y=None, a=(), b=(), n=0):
+    """What the l0op function gives, in an array of the shape and type of `expected`."""
+    out = np.zeros_like(np.asarray(expected), order="C")
+    layer.call("aclnnStep", name, x, y, Ints(a), Ints(b), n, out)
+    return out
+
+
+FOR_ALL = {
+    "Abs": lambda x, _: np.abs(x),
+    "ZerosLike": lambda x, _: np.zeros_like(x),
+    "OnesLike": lambda x, _: np.ones_like(x),
+    "Twice": lambda x, _: x + x,
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Mod": np.fmod,
+    "Pow": np.power,
+    "Maximum": np.maximum,
+    "Minimum": np.minimum,
+    "SelectV2": np.minimum,
+    "MaskedFill": lambda x, y: np.where(x < y, x.dtype.type(-7), x),
+    "Equal": np.equal,
+    "NotEqual": np.not_equal,
+    "Greater": np.greater,
+    "Less": np.less,
+    "LogicalAnd": np.logical_and,
+    "LogicalOr": np.logical_or,
+}
+FOR_FLOATS = {
+    "Exp": lambda x, _: np.exp(x),
+    "Rsqrt": lambda x, _: x**-0.5,
+    "Log": lambda x, _: np.log2(3 * x + 1),
+    "Muls": lambda x, _: x / 4,
+    "Axpy": lambda x, y: x - 1.5 * y,
+    "Div": np.divide,
+    "RealDiv": np.divide,
+}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("dtype", "formulas"), [(np.float32, FOR_ALL | FOR_FLOATS), (np.int32, FOR_ALL | {"RightShift": np.right_shift})]
+)
+def test_elementwise_steps(layer, dtype, formulas):
+    random = np.random.default_rng(4)
+    for (name, formula), shape in itertools.product(formulas.items(), [[], [0, 3], [5, 3, 7]]):
+        x, y = random_view(random, shape, dtype), random_view(random, shape[-1:], dtype)
+        x[...], y[...] = x % 19 - 9, y % 4 + 1
+        expected = formula(x, y)
+        np.testing.assert_allclose(step(layer, name, expected, x, y), expected, rtol=1e-6, err_msg=name)
+
+
+def test_reducing_steps(layer):
+    x = random_view(np.random.default_rng(5), [4, 3, 5])
+    x[x < 70] = 0
+    formulas = {"ReduceSumOp": np.sum, "ReduceMean": np.mean, "ReduceMin": np.min, "ReduceAny": np.any}
+    for (name, formula), axes, keep in itertools.product(formulas.items(), [(), (1,), (-1, 0), (0, 1, 2)], [0, 1]):
+        expected = formula(x, axes, keepdims=bool(keep))
+        np.testing.assert_allclose(step(layer, name, expected, x, a=axes, n=keep), expected, rtol=1e-6, err_msg=name)
+
+
+BLOCK = np.random.default_rng(6).integers(0, 9, (2, 3, 1, 10)).astype(np.float32)[..., ::2]
+WITH_NAN = np.array([2, np.nan, -np.inf, 2, 5], np.float32)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "expected"),
+    [
+        ("SqueezeNd", {"a": [-2, 0]}, BLOCK[:, :, 0]),
+        ("SqueezeNd", {}, BLOCK.squeeze()),
+        ("UnsqueezeNd", {"a": [-1, 1]}, np.expand_dims(BLOCK, (-1, 1))),
+        ("Slice", {"a": [1, 0, 0, 2], "b": [1, 2, -1, -1]}, BLOCK[1:, :2, :, 2:]),
+        ("Pad", {"a": [0, 1, 2, 0, 0, 0, 1, 3]}, np.pad(BLOCK, [(0, 1), (2, 0), (0, 0), (1, 3)])),
+        ("SplitV", {"a": [3, 0, 2], "n": -1}, np.roll(BLOCK, 2, -1)),
+        ("TransData", {"n": 1}, BLOCK.transpose(0, 2, 3, 1)),
+        ("TransData", {"n": 2}, BLOCK),
+        ("Cumsum", {"n": 1}, BLOCK.cumsum(1)),
+        ("SortValues", {"n": 1}, np.sort(BLOCK, 1)),
+        ("SortValues", {"x": WITH_NAN}, np.sort(WITH_NAN)),
+        ("TopkIndices", {"a": [3], "n": -1}, np.argsort(-BLOCK, kind="stable")[..., :3]),
+        ("TopkIndices", {"x": WITH_NAN, "a": [4]}, np.array([1, 4, 0, 3])),
+        ("Fill", {"x": np.array([2.5]), "a": [2, 3]}, np.full((2, 3), 2.5)),
+        ("Arange", {"x": np.zeros(4, np.int32), "n": 9}, np.arange(1, 9, 2, np.int32)),
+        ("Squares", {"n": 5}, np.arange(5, dtype=np.float16) ** 2),
+    ],
+)
+def test_other_steps(layer, name, arguments, expected):
+    np.testing.assert_array_equal(step(layer, name, expected, **{"x": BLOCK} | arguments), expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "words"),
+    [
+        ("Thrice", {}, "l0op::Thrice is not supported yet"),
+        ("TransData", {"n": 3}, "from NCHW to NC1HWC0 is not supported yet"),
+        ("Div", {"x": np.ones(2, np.int32), "y": np.ones(2, np.int32)}, "dividing integers is not supported yet"),
+        ("Add", {"y": floats(4)}, "broadcast"),
+        ("Slice", {"a": [0, 0, 0, 3], "b": [1, 1, 1, 3]}, "has no part of the size [1, 1, 1, 3] at [0, 0, 0, 3]"),
+        ("SplitV", {"a": [1, 1], "n": 1}, "the sizes must add up to 3, but are [1, 1]"),
+        ("Pad", {"a": [1, 1]}, "two counts for each axis"),
+        ("TopkIndices", {"a": [6], "n": 3}, "k must be 0 to 5, but is 6"),
+        ("ReduceSumOp", {"a": [1, -3]}, "must not name an axis twice"),
+    ],
+)
+def test_a_refused_step_says_why(layer, name, arguments, words):
+    with pytest.raises(AclError) as refusal:
+        step(layer, name, BLOCK, **{"x": BLOCK} | arguments)
+    assert words in refusal.value.message

@@ -1,3 +1,4 @@
 #pragma once
 
 #include "asctwin/opdev/api.h"
+#include "asctwin/opdev/tensor_checks.h"

@@ -71,6 +71,9 @@ aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclrtGetCurrentContext(aclrtContext* context);
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
 aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value);
+/* For the whole process. Tiling sees the higher of this value and the context's. */
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
 
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);

@@ -9,6 +9,13 @@
 
 namespace Ops::Base {
 
+template <class T>
+std::string VectorToString(const std::vector<T>& values) {
+  std::string text;
+  for (const T& value : values) text += (text.empty() ? "" : ", ") + std::to_string(value);
+  return text;
+}
+
 class __attribute__((unavailable("atvoss's ElewiseBaseTiling is not supported yet"))) ElewiseBaseTiling;
 template <class...>
 class __attribute__((unavailable("atvoss's BroadcastBaseTiling is not supported yet"))) BroadcastBaseTiling {};

@@ -67,6 +67,18 @@ inline ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
   return InferShape4Broadcast(context, 2);
 }
 
+// Fails for an axis that `shape` lacks.
+ge::graphStatus ReduceShape(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keepDims,
+                            gert::Shape& result);
+template <class T>
+ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
+  return ReduceShape(*shape, {axes, axes + count}, true, *result);
+}
+template <class T>
+ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
+  return ReduceShape(*shape, {axes, axes + count}, false, *result);
+}
+
 // The values of an integer input, as dimensions.
 bool ValuesAsShape(const gert::Tensor* tensor, gert::Shape& values);
 template <class Context>

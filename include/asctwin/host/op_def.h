@@ -5,6 +5,19 @@
 
 #include "asctwin/host/registry.h"
 
+namespace ge {
+class Operator;
+}  // namespace ge
+
+// With these, the vendor's graph compiler chooses between the AI core and the AI CPU. Only the first is here.
+#define FUNC_CHECK_SUPPORTED "check_supported"
+namespace optiling {
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const char*, const char*, OP_CHECK_FUNC) {}
+};
+}  // namespace optiling
+
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
@@ -140,10 +153,13 @@ struct OpAICoreDef {
   ASCTWIN_SETTER(SetTiling, (ge::graphStatus(*function)(gert::TilingContext*)), tiling = function)
   ASCTWIN_SETTER(AddConfig, (const char* chip, const OpAICoreConfig& config = {}), configs.emplace_back(chip, config))
   ASCTWIN_SETTER(LaunchWithZeroEleOutputTensors, (bool launches), launchesWhenEmpty = launches)
+  ASCTWIN_SETTER(SetCheckSupport, (optiling::OP_CHECK_FUNC function), checkSupport = function)
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return checkSupport; }
 
   ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
   std::vector<std::pair<std::string, OpAICoreConfig>> configs;
   bool launchesWhenEmpty = false;
+  optiling::OP_CHECK_FUNC checkSupport = nullptr;
 };
 
 class OpDef : public ParameterLists {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef int errno_t;
@@ -32,3 +34,20 @@ static inline errno_t strcat_s(char* dst, size_t room, const char* src) {
   if (dst == NULL || memchr(dst, 0, room) == NULL) return EINVAL;
   return strcpy_s(dst + strlen(dst), room - strlen(dst), src);
 }
+
+/* These write at most `most` characters, and give -1 if that cut the text short. */
+static inline int vsnprintf_s(char* dst, size_t room, size_t most, const char* format, va_list arguments) {
+  const size_t limit = most < room ? most + 1 : room;
+  const int length = dst == NULL || format == NULL ? -1 : vsnprintf(dst, limit, format, arguments);
+  return (size_t)length < limit ? length : -1;
+}
+
+static inline int snprintf_s(char* dst, size_t room, size_t most, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = vsnprintf_s(dst, room, most, format, arguments);
+  va_end(arguments);
+  return length;
+}
+
+#define sprintf_s(dst, room, ...) snprintf_s(dst, room, room, __VA_ARGS__)

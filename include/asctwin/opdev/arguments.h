@@ -61,12 +61,26 @@ struct aclTensor {
   void SetStorageFormat(op::Format format) { value_.format = format; }
   void SetOriginalFormat(op::Format format) { originalFormat_ = format; }
   void SetStorageAddr(void* address) const { memory_->address = address; }
+  void SetFromWorkspace(bool isScratch) const { memory_->isScratch = isScratch; }
+
+  // For a tensor from AllocHostTensor. The values are converted to `type`, which must be as wide as the tensor's.
+  template <class T>
+  void SetData(int64_t index, T value, op::DataType type) const {
+    StoreOnHost(index, &value, asctwin::ElementTypeOf<T>(), 1, type);
+  }
+  template <class T>
+  void SetData(const T* values, uint64_t count, op::DataType type) const {
+    StoreOnHost(0, values, asctwin::ElementTypeOf<T>(), count, type);
+  }
 
   // With the address that its memory has now.
   asctwin::TensorArgument Value() const;
   const std::shared_ptr<asctwin::TensorMemory>& Memory() const { return memory_; }
 
  private:
+  void StoreOnHost(int64_t first, const void* values, asctwin::ElementType given, uint64_t count,
+                   op::DataType wanted) const;
+
   // The vendor's layers set some of these through pointers to const.
   mutable asctwin::TensorArgument value_;
   std::shared_ptr<asctwin::TensorMemory> memory_;
@@ -95,6 +109,23 @@ struct aclScalar {
   uint16_t ToUint16() const { return To<uint16_t>(); }
   uint32_t ToUint32() const { return To<uint32_t>(); }
   uint64_t ToUint64() const { return To<uint64_t>(); }
+  op::fp16_t ToFp16() const { return ToFloat(); }
+
+  // Whether the value is beyond the range of T. Floats hold the infinities and NaN.
+  template <class T>
+  bool CheckOverflows() const {
+    const double number = ToDouble();
+    if constexpr (std::is_same_v<T, op::fp16_t>) {
+      return std::isfinite(number) && std::abs(number) > 65504;
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return std::isfinite(number) && std::abs(number) > std::numeric_limits<T>::max();
+    } else {
+      const long double exact = op::IsFloatingType(GetDataType()) ? static_cast<long double>(number)
+                                : number < 0                      ? static_cast<long double>(ToInt64())
+                                                                  : static_cast<long double>(ToUint64());
+      return !(exact >= std::numeric_limits<T>::lowest() && exact <= std::numeric_limits<T>::max());
+    }
+  }
 
   // Integers saturate.
   template <class T>

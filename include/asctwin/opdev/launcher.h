@@ -4,6 +4,23 @@
 #include "asctwin/host/attributes.h"
 #include "asctwin/opdev/executor.h"
 
+namespace op {
+
+enum CoreType { AI_CORE };
+
+enum class OpImplMode : uint32_t {
+  IMPL_MODE_DEFAULT = 0x1,
+  IMPL_MODE_HIGH_PERFORMANCE = 0x2,
+  IMPL_MODE_HIGH_PRECISION = 0x4,
+  IMPL_MODE_SUPER_PERFORMANCE = 0x8,
+  IMPL_MODE_SUPPORT_OUT_OF_BOUND_INDEX = 0x10,
+  IMPL_MODE_ENABLE_FLOAT32_EXECUTION = 0x20,
+  IMPL_MODE_ENABLE_HI_FLOAT32_EXECUTION = 0x40,
+  IMPL_MODE_KEEP_FP16 = 0x80,
+};
+
+}  // namespace op
+
 namespace asctwin {
 
 // Each in the OpDef's order. Those left off the end are absent, or keep their defaults.
@@ -12,11 +29,23 @@ struct LaunchArguments {
   struct Inputs : std::vector<Tensors> {};
   struct Outputs : std::vector<Tensors> {};
   struct Attributes : std::vector<Attribute> {};
+  // An output whose shape the kernel decides. The tensor for its report is not needed, since the launch brings one.
+  struct ReportedShape {
+    const aclTensor* report;
+    size_t output;
+  };
 
   template <class... Parts>
   explicit LaunchArguments(Parts... parts) {
-    ((std::get<Parts&>(std::tie(inputs, outputs, attributes)) = std::move(parts)), ...);
+    (Take(std::move(parts)), ...);
   }
+  void Take(Inputs part) { inputs = std::move(part); }
+  void Take(Outputs part) { outputs = std::move(part); }
+  void Take(Attributes part) { attributes = std::move(part); }
+  void Take(ReportedShape part) { reportedShapes.push_back(part.output); }
+  // These choose among the vendor's builds of a kernel, and here there is one.
+  void Take(op::CoreType) {}
+  void Take(op::OpImplMode) {}
 
   static Tensors TensorsOf(std::nullptr_t) { return {}; }
   static Tensors TensorsOf(const aclTensor* tensor) { return tensor != nullptr ? Tensors{tensor} : Tensors(); }
@@ -59,18 +88,23 @@ struct LaunchArguments {
   Inputs inputs;
   Outputs outputs;
   Attributes attributes;
+  std::vector<size_t> reportedShapes;
 };
 
 // Checks and tiles the call now.
 aclnnStatus AddLaunch(aclOpExecutor* executor, const char* operatorName, const LaunchArguments& arguments) noexcept;
 // Gives the outputs the shapes that the operator infers.
 aclnnStatus InferLaunch(const char* operatorName, const LaunchArguments& arguments) noexcept;
+// Fails the current call. It is the body of each function that a layer uses, and that nothing defines.
+[[noreturn]] void RefuseFunction(const char* name);
 
 }  // namespace asctwin
 
 #define OP_INPUT(...) ::asctwin::LaunchArguments::SideOf<::asctwin::LaunchArguments::Inputs>(__VA_ARGS__)
 #define OP_OUTPUT(...) ::asctwin::LaunchArguments::SideOf<::asctwin::LaunchArguments::Outputs>(__VA_ARGS__)
 #define OP_ATTR(...) ::asctwin::LaunchArguments::AttributesOf(__VA_ARGS__)
+#define OP_OUTSHAPE(...) ::asctwin::LaunchArguments::ReportedShape(__VA_ARGS__)
+#define OP_OPTION(mode) (mode)
 
 // Operators are found by name, so there is nothing to register.
 #define OP_TYPE_REGISTER(Name)
@@ -89,5 +123,6 @@ namespace op::internal {
 struct AicpuTaskSpace {
   template <class... Arguments>
   explicit AicpuTaskSpace(const Arguments&...) {}
+  void SetRef(size_t, bool = true) {}
 };
 }  // namespace op::internal

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "asctwin/acl/descriptors.h"
+#include "asctwin/host/fp16.h"
 #include "asctwin/host/platform.h"
 #include "asctwin/host/tensors.h"
 
@@ -16,6 +17,7 @@ namespace op {
 using DataType = ge::DataType;
 using Format = ge::Format;
 using Shape = gert::Shape;
+using Ops::Base::fp16_t;
 // The second argument only says how many elements need no allocation.
 template <class T, size_t = 0>
 using FVector = std::vector<T>;
@@ -49,6 +51,7 @@ inline void ToShape(const ShapeVector& dimensions, Shape& shape) {
   ToShape(dimensions.data(), dimensions.size(), shape);
 }
 inline ShapeVector ToShapeVector(const Shape& shape) { return {&shape[0], &shape[0] + shape.GetDimNum()}; }
+void ToContiguousStrides(const Shape& shape, Strides& strides);
 bool BroadcastInferShape(const Shape& a, const Shape& b, Shape& result);
 inline bool CheckBroadcastShape(const Shape& a, const Shape& b) {
   Shape ignored;

@@ -23,6 +23,14 @@ CASE(devices) {
   EXPECT(aclrtSetDevice(1) == 107001 && aclrtSetDevice(-1) == 107001 && aclrtGetDeviceCount(nullptr) != 0);
 }
 
+CASE(options) {
+  int64_t ofProcess = -1, ofContext = -1;
+  OK(aclrtSetSysParamOpt(ACL_OPT_DETERMINISTIC, 1));
+  OK(aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, &ofProcess));
+  OK(aclrtCtxGetSysParamOpt(ACL_OPT_DETERMINISTIC, &ofContext));
+  EXPECT(ofProcess == 1 && ofContext == 0 && aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, nullptr) != 0);
+}
+
 CASE(contexts) {
   aclrtContext primary, own, current;
   OK(aclrtGetCurrentContext(&primary));

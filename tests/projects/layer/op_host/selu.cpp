@@ -29,4 +29,15 @@ class Selu : public OpDef {
 };
 OP_ADD(Selu);
 
+class Positives : public OpDef {
+ public:
+  explicit Positives(const char* name) : OpDef(name) {
+    Input("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    Output("y").Follow("x").OutputShapeDependOnCompute();
+    Attr("step").AttrType(OPTIONAL).Float(0);
+    AICore().SetTiling(Tile).AddConfig("ascend910b");
+  }
+};
+OP_ADD(Positives);
+
 }  // namespace ops

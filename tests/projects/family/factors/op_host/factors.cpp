@@ -7,7 +7,15 @@
 using Ops::Base::fp16_t;
 static_assert(fp16_t(1.5F).val == 0x3E00 && fp16_t(3) == 3.0F && (fp16_t() = uint16_t{2}).val == 0x4000);
 
-float Factor() { return fp16_t(uint16_t{0x4200}); }
+// As written, only g++ gives this a default constructor.
+struct Registry {
+  const std::map<int, int> none;
+};
+
+float Factor() {
+  static Registry registry;
+  return registry.none.empty() ? fp16_t(uint16_t{0x4200}) : fp16_t(0);
+}
 
 namespace ops {
 

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "asctwin/host/helpers.h"
+#include "asctwin/host/log.h"
