@@ -481,6 +481,26 @@ TEST(Matrix, PhiloxGivesThePublishedNumbers) {
 }
 #endif
 
+using Floats = const LocalTensor<float>&;
+
+template <void (*kOfOne)(Floats, Floats, const int32_t&), void (*kOfTwo)(Floats, Floats, Floats, const int32_t&),
+          void (*kWithScalar)(Floats, Floats, const float&, const int32_t&),
+          void (*kMasked)(Floats, Floats, Floats, uint64_t, uint8_t, const BinaryRepeatParams&)>
+void Chain(Floats y, Floats x) {
+  kOfOne(y, x, 8);
+  kOfTwo(y, y, x, 8);
+  kWithScalar(y, y, 2, 8);
+  kMasked(y, y, x, 8, 1, {});
+}
+
+TEST(Matrix, VectorFunctionsServeAsTemplateArguments) {
+  OnCore([] {
+    const Matrix<float> x(1, 8), y(1, 8);
+    Chain<Abs, Mul, Muls, Sub>(y.t, x.t);
+    y.Expect("the chain", 8, AT(2 * std::abs(x(0, c)) * x(0, c) - x(0, c)));
+  });
+}
+
 TEST(Matrix, BadShapesAreRefused) {
   const auto x = [] { return In<float>(kSrc0); };
   const auto y = [] { return In<float>(kDst); };

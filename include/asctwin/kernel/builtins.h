@@ -14,6 +14,8 @@
 
 using half = asctwin::Half;
 using bfloat16_t = asctwin::BFloat16;
+using float16_t = half;
+using float32_t = float;
 using int4b_t = asctwin::Int4Pair;
 using int4x2_t = asctwin::RegisterInt4Pair;
 using hifloat8_t = asctwin::HiFloat8;

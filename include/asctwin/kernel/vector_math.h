@@ -38,9 +38,11 @@ struct ExactConfig {
 };
 inline constexpr ExactConfig kExact;
 
+// Operators pass these functions as template arguments, so the forms with a count and with a number for a mask have
+// exactly the documented types.
 #define ASCTWIN_UNARY(Name, op, defaults, on910B, on950)                                                              \
   template <class T, const decltype(defaults)& config = defaults>                                                     \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                     \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {              \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
     Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,  \
                               src));                                                                                  \
@@ -51,12 +53,17 @@ inline constexpr ExactConfig kExact;
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
     Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src, mask,       \
                                        repeats, params));                                                             \
+  }                                                                                                                   \
+  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                              \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t mask, uint8_t repeats,      \
+                           const UnaryRepeatParams& params) {                                                         \
+    Name<T, isSetMask, config>(dst, src, asctwin::Mask(mask), repeats, params);                                       \
   }
 
 #define ASCTWIN_BINARY(Name, op, defaults, on910B, on950)                                                              \
   template <class T, const decltype(defaults)& config = defaults>                                                      \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
-                           int32_t count) {                                                                            \
+                           const int32_t& count) {                                                                     \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
     Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,   \
                               src0, src1));                                                                            \
@@ -67,22 +74,32 @@ inline constexpr ExactConfig kExact;
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
     Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src0, src1, mask, \
                                        repeats, params));                                                              \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                               \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
+                           uint64_t mask, uint8_t repeats, const BinaryRepeatParams& params) {                         \
+    Name<T, isSetMask, config>(dst, src0, src1, asctwin::Mask(mask), repeats, params);                                 \
   }
 
 #define ASCTWIN_WITH_SCALAR(Name, op, on910B, on950)                                                                   \
   template <class T, bool isSetMask = true>                                                                            \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::ScalarOf<T> scalar,          \
-                           int32_t count) {                                                                            \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
+                           const int32_t& count) {                                                                     \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
     Issue(WithScalar(asctwin::Contiguous(#Name, asctwin::Op::op, 0, asctwin::Counted<isSetMask>(count), dst, src),     \
                      scalar));                                                                                         \
   }                                                                                                                    \
   template <class T, bool isSetMask = true>                                                                            \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::ScalarOf<T> scalar,          \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
                            asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {                     \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
     Issue(                                                                                                             \
         WithScalar(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, 0, dst, src, mask, repeats, params), scalar)); \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true>                                                                            \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
+                           uint64_t mask, uint8_t repeats, const UnaryRepeatParams& params) {                          \
+    Name<T, isSetMask>(dst, src, scalar, asctwin::Mask(mask), repeats, params);                                        \
   }
 
 struct BinaryDefaultType {};
