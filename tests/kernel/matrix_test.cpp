@@ -501,6 +501,29 @@ TEST(Matrix, VectorFunctionsServeAsTemplateArguments) {
   });
 }
 
+TEST(Matrix, UndocumentedNamesThatOperatorsUse) {
+  static_assert(clz(5) == 61 && bcnt1(5) == 2 && bcnt0(5) == 62);
+  const Gm words(Bytes(32, 1));
+  OnCore([&] {
+    const Matrix<uint16_t> x(16, 16, AT(16 * r + c)), y(16, 16, AT(0));
+    uint16_t* rows[2][16];
+    for (uint32_t i = 0; i < 16; ++i) {
+      rows[0][i] = reinterpret_cast<uint16_t*>(y.t.GetPhyAddr(16 * i));
+      rows[1][i] = reinterpret_cast<uint16_t*>(x.t.GetPhyAddr(16 * i));
+    }
+    TransDataTo5HDImpl(rows[0], rows[1], {});
+    y.Expect("TransDataTo5HDImpl", 16, AT(x(c, r)));
+    const DataCopyPadExtParams pad{true, 0, 2, uint16_t{9}};
+    DataCopyPadGm2UBImpl(rows[0][0], words.As<uint16_t>(), {1, 6, 0, 0, 0}, pad);
+    y.Expect("DataCopyPadGm2UBImpl", 5, AT(r != 0 ? x(c, r) : c < 3 ? 0x101 : 9));
+
+    const Matrix<float> ones(1, 24, AT(1));
+    ReduceSum(ones.t, ones.t, ones.t, 20);
+    EXPECT_EQ(GetAccVal(), __builtin_bit_cast(int32_t, 20.0F));
+  });
+  ExpectFault(FaultKind::BadArgument, "SetAtomicAdd does not take uint8_t", [] { SetAtomicAdd<uint8_t>(); });
+}
+
 TEST(Matrix, BadShapesAreRefused) {
   const auto x = [] { return In<float>(kSrc0); };
   const auto y = [] { return In<float>(kDst); };

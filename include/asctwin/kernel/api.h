@@ -23,6 +23,7 @@
 #include "asctwin/kernel/tensor_list.h"
 #include "asctwin/kernel/tiling.h"
 #include "asctwin/kernel/transpose.h"
+#include "asctwin/kernel/undocumented.h"
 #include "asctwin/kernel/vector_move.h"
 #include "asctwin/kernel/vector_operators.h"
 #include "asctwin/kernel/vector_reduce.h"

@@ -27,6 +27,19 @@ class TBufPool;
 // One of a pool's buffers.
 enum class TBufHandle : int {};
 
+// The sizes repeat those of InitBuffer, to save time on the chip. The rest is for the cube unit, or reserved.
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
 template <TPosition source, TPosition destination, int32_t depth, auto config = 0>
 class TQueBind {
  public:
@@ -48,7 +61,7 @@ class TQueBind {
     return asctwin::Enqueue(queue_, tensor.Where(), asctwin::FlagNamedBy(from, to));
   }
 
-  template <class T>
+  template <class T = uint8_t>
   ASCTWIN_INLINE LocalTensor<T> DeQue() {
     return {asctwin::Dequeue(queue_, nullptr), kPosition};
   }

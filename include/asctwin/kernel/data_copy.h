@@ -50,6 +50,8 @@ struct DataCopyPadExtParams {
   uint8_t rightPadding = 0;
   T paddingValue = {};
 };
+template <class T>
+DataCopyPadExtParams(bool, uint8_t, uint8_t, T) -> DataCopyPadExtParams<T>;
 
 // Its value is the element's bits.
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
@@ -262,11 +264,13 @@ ASCTWIN_INLINE void SetLoopModePara(const LoopModeParams& params, DataCopyMVType
 ASCTWIN_INLINE void ResetLoopModePara(DataCopyMVType direction) { SetLoopModePara({1, 1}, direction); }
 #endif
 
-#define ASCTWIN_ATOMIC_MODE(Name, operation)                                                                 \
-  template <class T>                                                                                         \
-  ASCTWIN_INLINE void Name() {                                                                               \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, kFloats | kBF16 | kI8 | kI16 | kI32, kFloats | kBF16 | kI8 | kI16 | kI32) \
-    asctwin::SetAtomicCopies(asctwin::Op::operation, asctwin::ElementTypeOf<T>());                           \
+// Operators instantiate these for uint8_t on paths that they may never take, so that type is refused at the call.
+#define ASCTWIN_ATOMIC_MODE(Name, operation)                                                                       \
+  template <class T>                                                                                               \
+  ASCTWIN_INLINE void Name() {                                                                                     \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, kFloats | kBF16 | kInts8 | kI16 | kI32, kFloats | kBF16 | kInts8 | kI16 | kI32) \
+    if (std::is_same_v<T, uint8_t>) asctwin::Refuse(#Name " does not take uint8_t");                               \
+    asctwin::SetAtomicCopies(asctwin::Op::operation, asctwin::ElementTypeOf<T>());                                 \
   }
 
 ASCTWIN_ATOMIC_MODE(SetAtomicAdd, Add)
