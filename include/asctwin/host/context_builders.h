@@ -79,6 +79,10 @@ class OpContextBuilderBase {
     field = value;
     return Self();
   }
+  // Test helpers give their own list last, and count on an empty one to leave that of their caller.
+  Builder& Give(std::optional<std::vector<Tensor*>>& side, const std::vector<Tensor*>& tensors) {
+    return tensors.empty() && side ? Self() : Set(side, tensors);
+  }
   Builder& DescribeInput(size_t index, ge::DataType type, const StorageFormat& format) {
     return Set(draft_.inputDescriptions[index], Tensor({}, format, type));
   }
@@ -104,7 +108,7 @@ class OpContextBuilderBase {
 
 class OpInferShapeContextBuilder : public OpContextBuilderBase<OpInferShapeContextBuilder> {
  public:
-  auto& InputTensors(const std::vector<Tensor*>& tensors) { return Set(draft_.inputs, tensors); }
+  auto& InputTensors(const std::vector<Tensor*>& tensors) { return Give(draft_.inputs, tensors); }
   ASCTWIN_TENSOR_DESCRIPTION(Output)
   ContextHolder<InferShapeContext> Build();
 };
@@ -145,8 +149,8 @@ class OpTilingParseContextBuilder : public OpContextBuilderBase<OpTilingParseCon
 
 class OpTilingContextBuilder : public OpContextBuilderBase<OpTilingContextBuilder> {
  public:
-  auto& InputTensors(const std::vector<Tensor*>& tensors) { return Set(draft_.inputs, tensors); }
-  auto& OutputTensors(const std::vector<Tensor*>& tensors) { return Set(draft_.outputs, tensors); }
+  auto& InputTensors(const std::vector<Tensor*>& tensors) { return Give(draft_.inputs, tensors); }
+  auto& OutputTensors(const std::vector<Tensor*>& tensors) { return Give(draft_.outputs, tensors); }
   auto& CompileInfo(const void* info) { return Set(compileInfo_, info); }
   auto& PlatformInfo(const void* platform) { return Set(platform_, const_cast<void*>(platform)); }
   auto& Workspace(const ContinuousVector* sizes) { return Set(workspaces_, const_cast<ContinuousVector*>(sizes)); }

@@ -53,7 +53,7 @@ TEST(Host, Tiles) {
   builder.AppendAttr(0.5F).AppendAttr(ge::AscendString("multiply"));
   EXPECT_EQ(Find()->tiling(builder.Build().GetContext()), ge::GRAPH_FAILED);
 
-  const auto holder = builder.Workspace(sizes).Build();
+  const auto holder = builder.Workspace(sizes).OutputTensors({}).Build();
   gert::TilingContext& context = *holder.GetContext();
   ASSERT_EQ(Find()->tiling(&context), ge::GRAPH_SUCCESS);
   EXPECT_EQ(context.GetOptionalInputShape(1), nullptr);
