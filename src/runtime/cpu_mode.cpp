@@ -12,7 +12,10 @@ namespace {
 KernelMode kernelMode = KernelMode::AIV_MODE;
 
 void RequireSuccess(aclError status, const char* call) {
-  if (status != ACL_SUCCESS) throw Error("{} failed: {}", call, aclGetRecentErrMsg());
+  if (status == ACL_SUCCESS) return;
+  // A finding has been printed in full.
+  const std::string reason = aclGetRecentErrMsg();
+  throw Error("{} failed: {}", call, reason.substr(0, reason.find('\n')));
 }
 
 void OpenDevice() {

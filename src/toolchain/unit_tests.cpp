@@ -33,6 +33,11 @@ std::set<fs::path> ReachedFrom(const std::vector<fs::path>& sources, const std::
   return files;
 }
 
+// What name/tests/ut/op_kernel may hold in place of the generated tiling structs.
+fs::path TilingHeaderIn(const fs::path& folder) {
+  return folder / (folder.parent_path().parent_path().parent_path().filename().string() + "_tiling_def.h");
+}
+
 // AddOpTestCase([name] "chips" "options" ...), which is how a repository adds a kernel's tests.
 struct KernelTestCase {
   bool IsFor(const Chip& chip) const {
@@ -49,7 +54,8 @@ std::vector<KernelTestCase> KernelTestCasesIn(const std::vector<CMakeCall>& call
   for (const CMakeCall& call : calls) {
     if (call.name != "addoptestcase") continue;
     KernelTestCase& one = cases.emplace_back();
-    for (const std::string& argument : call.words) {
+    for (std::string argument : call.words) {
+      std::ranges::replace(argument, ';', ' ');
       std::istringstream words(argument);
       for (std::string word; words >> word;) {
         if (const Chip* chip = LookUpChip(word)) one.chips.push_back(chip);
@@ -221,16 +227,20 @@ fs::path UnitTests::BuildKernelTests(std::vector<fs::path>& tests, const Argumen
   const Arguments support = CompileSupport(tests);
 
   // A test that includes a kernel's source, as it must for a template, has no need of it again.
-  const bool testsHoldKernel = std::ranges::any_of(ReachedFrom(tests, Includes(true)), [&](const fs::path& file) {
-    return IsSource(file) && IsWithin(file, project_.folder / "op_kernel");
-  });
+  const std::set<fs::path> reached = ReachedFrom(tests, Includes(true));
+  const bool testsHoldKernel = std::ranges::any_of(
+      reached, [&](const fs::path& file) { return IsSource(file) && IsWithin(file, project_.folder / "op_kernel"); });
   std::vector<fs::path> sources = tests;
   if (!testsHoldKernel && !testCase.testsHoldKernel) sources.insert(sources.end(), kernels.begin(), kernels.end());
 
-  const fs::path ownTiling = folder_ / (project_.folder.filename().string() + "_tiling_def.h");
-  if (AnyMentions(project_.KernelFiles(), "REGISTER_TILING_DEFAULT")) structs.clear();
+  if (AnyMentions(ReachedFrom(kernels, project_.kernelIncludes), "REGISTER_TILING_DEFAULT")) structs.clear();
+  // The project's own, or else another operator's that the tests include.
+  fs::path tiling = TilingHeaderIn(folder_);
+  for (const fs::path& file : reached) {
+    if (!fs::exists(tiling) && file == TilingHeaderIn(file.parent_path())) tiling = file;
+  }
   KernelCompile compile{
-      "#include \"asctwin/kernel/operator_entry.h\"\n" + (fs::exists(ownTiling) ? IncludeLine(ownTiling) : structs),
+      "#include \"asctwin/kernel/operator_entry.h\"\n" + (fs::exists(tiling) ? IncludeLine(tiling) : structs),
       {"-std=c++17", "-w", "-O0", debug_ ? "-g" : "-g1", "-DASCTWIN_OPERATOR", "-D__CCE_KT_TEST__=1",
        "-DASCENDC_CPU_DEBUG=1", "-DKERNELUT=1", fmt::format("-DUT_SOC_VERSION=\"{}\"", chip_->name)},
       {chip_->architecture, settings.autoSync.value_or(true)},

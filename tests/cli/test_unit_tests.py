@@ -72,7 +72,15 @@ def test_cc_builds_a_kernel_test_with_both_builds(asctwin, tmp_path):
         '#include "kernel_operator.h"\nstruct Step { uint32_t perCore; float step; };\nREGISTER_TILING_DEFAULT(Step);\n'
     )
     sources = [KERNEL, PROJECT / "tests/ut/op_kernel/test_unit_tested.cpp"]
-    flags = ["-D__CCE_KT_TEST__", "-DDTYPE_X=float", "-include", "tiling.h", "-lgtest_main", "-lgtest"]
+    flags = [
+        "-D__CCE_KT_TEST__",
+        "-DDTYPE_X=float",
+        "-DDTYPE_Y=float",
+        "-include",
+        "tiling.h",
+        "-lgtest_main",
+        "-lgtest",
+    ]
     asctwin("cc", *sources, *flags, "-o", "tests", cwd=tmp_path)
     assert "[  PASSED  ] 2 tests" in asctwin.program(tmp_path / "tests", "--gtest_filter=Kernel.*").stdout
     result = asctwin.program(tmp_path / "tests", *only("Overruns"), env={"ASCTWIN_CHECK": "error"}, status=1)
