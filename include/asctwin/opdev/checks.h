@@ -38,7 +38,32 @@ struct NamedArguments {
   const char* names;
 };
 
+// A layer's log line starts with its format, but the headers that it shares with tiling code put a name before that.
+struct LayerLogLine {
+  template <class First, class... Rest>
+  void operator()(const First& first, const Rest&... rest) const {
+    if constexpr (std::is_convertible_v<const First&, const char*>) {
+      if (sizeof...(Rest) == 0 || std::strchr(first, '%') != nullptr) return line(first, rest...);
+    }
+    if constexpr (std::is_convertible_v<std::tuple_element_t<0, std::tuple<const Rest&..., int>>, std::string>)
+      line(rest...);
+  }
+
+  LogLine line;
+};
+
 }  // namespace asctwin
+
+#define ASCTWIN_LAYER_LOG(level, ...)                                                           \
+  (::asctwin::IsLogged(::asctwin::LogLevel::level)                                              \
+       ? ::asctwin::LayerLogLine{{::asctwin::LogLevel::level, __FILE__, __LINE__}}(__VA_ARGS__) \
+       : void())
+#undef OP_LOGD
+#undef OP_LOGI
+#undef OP_LOGW
+#define OP_LOGD(...) ASCTWIN_LAYER_LOG(Debug, __VA_ARGS__)
+#define OP_LOGI(...) ASCTWIN_LAYER_LOG(Info, __VA_ARGS__)
+#define OP_LOGW(...) ASCTWIN_LAYER_LOG(Warning, __VA_ARGS__)
 
 // These profile on a chip. Here the first refuses handles that have been destroyed, before the layer follows them,
 // and names the arguments for the call log.

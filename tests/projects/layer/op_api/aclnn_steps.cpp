@@ -66,6 +66,8 @@ Tensor SplitAndJoinReversed(Tensor x, Ints sizes, int64_t axis, aclOpExecutor* e
 // The l0op function of this name, on as many of the arguments as it takes.
 Tensor Step(const std::string& name, Tensor x, Tensor y, Ints a, Ints b, int64_t n, aclOpExecutor* executor) {
   using namespace l0op;
+  OP_LOGD("n is %ld", n);
+  OP_LOGD(name, "n is %ld", n);
 #define ROW(Name, result) \
   if (name == #Name) return result;
 #define UNARY(Name) ROW(Name, Name(x, executor))
