@@ -99,6 +99,10 @@ def test_a_case_file_that_is_at_fault(sweep, tmp_path, text, told):
     assert told in sweep("Celu", "--cases", tmp_path / "cases.json", status=2)[0]
 
 
-def test_inputs_go_by_name_where_the_names_are_the_opdefs(sweep, tmp_path):
-    (tmp_path / "golden.py").write_text("def golden(features, gradients): return gradients / (1 + abs(features)) ** 2")
+def test_inputs_go_by_name_where_the_names_agree(sweep, tmp_path):
+    (tmp_path / "golden.py").write_text(
+        "__spec__ = {'softsign_grad': 'Spec'}\n"
+        "class Spec:\n"
+        "    golden = staticmethod(lambda features, self: self / (1 + abs(features)) ** 2)"
+    )
     sweep("SoftsignGrad", "--golden", tmp_path / "golden.py", "--types", "float32")

@@ -78,9 +78,13 @@ def _registered(module: ModuleType, table: str, operator: str) -> Any:
 
 
 def _member(spec: Any, *names: str) -> Any:
-    function = next((getattr(spec, name) for name in names if hasattr(spec, name)), None)
-    takes_self = inspect.isfunction(function) and "self" in inspect.signature(function).parameters
-    return function.__get__(spec()) if takes_self else function  # type: ignore[union-attr]
+    """A function of the class, be it static, a method, or neither."""
+    name = next((name for name in names if hasattr(spec, name)), None)
+    if name is None:
+        return None
+    member = inspect.getattr_static(spec, name)
+    is_method = inspect.isfunction(member) and member.__code__.co_varnames[:1] == ("self",)
+    return getattr(spec() if is_method and inspect.isclass(spec) else spec, name)
 
 
 class Reference:
@@ -133,9 +137,7 @@ class Reference:
         parameters = inspect.signature(function).parameters.values()
         kinds = {one.kind for one in parameters}
         positional = [one.name for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)]
-        given = list(inputs)
-        if sorted(order := [_plain(name) for name in positional[: len(given)]]) == sorted(self._input_names):
-            given = [inputs[self._input_names.index(name)] for name in order]
+        given = [inputs[at] for at in _order([_plain(name) for name in positional], self._input_names)]
         while given and given[-1] is None and len(given) > len(positional):
             given.pop()
         # A reference may spell an attribute its own way, as in `keepDims` for `keep_dims`.
@@ -152,6 +154,13 @@ class Reference:
             raise _missing_import(self.path, error) from None
         except (Exception, SystemExit) as error:
             raise ReferenceFailed(_explained(self.path, error)) from None
+
+
+def _order(parameters: list[str], inputs: list[str]) -> list[int]:
+    """Which input each parameter gets: the one of its name, or else the next of the others."""
+    parameters = [*parameters, *[""] * len(inputs)][: len(inputs)]
+    others = (at for at, name in enumerate(inputs) if name not in parameters)
+    return [inputs.index(name) if name in inputs else next(others) for name in parameters]
 
 
 def _copy(value: Any) -> Any:
