@@ -1,4 +1,4 @@
-"""Writes the lists of names that end docs/compatibility.md, from the headers. A test fails when they are out of date."""
+"""Writes the lists of names that end docs/compatibility.md, from the headers. A test keeps them up to date."""
 
 from __future__ import annotations
 

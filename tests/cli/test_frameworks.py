@@ -1,7 +1,5 @@
 """What frameworks need besides operators: the exports, tolerance of their habits, and the call log."""
 
-import runpy
-
 import pytest
 from support import PROGRAMS, PROJECTS, cases_of, features_package
 
@@ -93,8 +91,3 @@ def test_the_exports_turn_jittors_back_end_on_unless_it_has_cuda(asctwin, tmp_pa
         echo "${{tikcc_path-unset}}"
     """
     assert asctwin.program("sh", "-ec", script, asctwin.path, cwd=tmp_path).stdout == f"{compiler}\n"
-
-
-def test_the_table_of_operators_is_up_to_date():
-    script = runpy.run_path(str(PROJECTS.parents[1] / "scripts/write_operator_table.py"))
-    assert script["PAGE"].read_text() == script["page"](), "run scripts/write_operator_table.py"
