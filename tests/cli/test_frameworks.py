@@ -1,7 +1,7 @@
 """What frameworks need besides operators: the exports, tolerance of their habits, and the call log."""
 
 import pytest
-from support import PROGRAMS, PROJECTS, cases_of, features_package
+from support import PROGRAMS, cases_of, features_package
 
 LOGGED = {
     "a_scalar_outlives_its_value": ["aclnnAdd(self=float32[2], other=float32[], alpha=3, out=float32[2])"],
