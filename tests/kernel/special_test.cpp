@@ -26,7 +26,8 @@ TEST(Transpose, SwapsRowsAndColumnsOfASquare) {
   ExpectTransposed(Type::Float16, 1, 16, 16, [] { Transpose(In<half>(kDst), In<half>(kSrc0)); });
   ExpectTransposed(
       Type::Int16, 1, 16, 16, [] { Transpose(In<int16_t>(kDst), In<int16_t>(kDst)); }, kDst);
-  ExpectTransposed(Type::UInt16, 1, 16, 16, [] { Transpose(In<uint16_t>(kDst), In<uint16_t>(kSrc0), {}, {}); });
+  ExpectTransposed(Type::UInt16, 1, 16, 16,
+                   [] { Transpose(In<uint16_t>(kDst), In<uint16_t>(kSrc0), {}, TransposeParamsExt{}); });
 }
 
 TEST(Transpose, MovesChannelsFirstOrLast) {
