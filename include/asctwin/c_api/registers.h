@@ -17,30 +17,10 @@ using vector_uint64_t = AscendC::Reg::RegTensor<uint64_t>;
 
 // ---- Masks
 
-enum Pat {
-  PAT_ALL,
-  PAT_VL1,
-  PAT_VL2,
-  PAT_VL3,
-  PAT_VL4,
-  PAT_VL8,
-  PAT_VL16,
-  PAT_VL32,
-  PAT_VL64,
-  PAT_VL128,
-  PAT_M3,
-  PAT_M4,
-  PAT_H,
-  PAT_Q,
-  PAT_ALLF = 15
-};
-
-#define ASCTWIN_C_MASKS(bits)                                                                               \
-  ASCTWIN_INLINE vector_bool asc_create_mask_b##bits(Pat pattern) {                                         \
-    return asctwin::lanes::MaskOf(static_cast<AscendC::Reg::MaskPattern>(pattern), sizeof(uint##bits##_t)); \
-  }                                                                                                         \
-  ASCTWIN_INLINE vector_bool asc_update_mask_b##bits(uint32_t& remaining) {                                 \
-    return AscendC::Reg::UpdateMask<uint##bits##_t>(remaining);                                             \
+#define ASCTWIN_C_MASKS(bits)                                                                       \
+  ASCTWIN_INLINE vector_bool asc_create_mask_b##bits(Pat pattern) { return pset_b##bits(pattern); } \
+  ASCTWIN_INLINE vector_bool asc_update_mask_b##bits(uint32_t& remaining) {                         \
+    return AscendC::Reg::UpdateMask<uint##bits##_t>(remaining);                                     \
   }
 ASCTWIN_C_MASKS(8)
 ASCTWIN_C_MASKS(16)
@@ -141,29 +121,4 @@ ASCTWIN_C_REDUCTION(asc_reduce_min, MIN)
 
 // ---- Barriers within a vector function
 
-enum MEM_TYPE {
-  VV_ALL,
-  VST_VLD,
-  VLD_VST,
-  VST_VST,
-  VS_ALL,
-  VST_LD,
-  VLD_ST,
-  VST_ST,
-  SV_ALL,
-  ST_VLD,
-  LD_VST,
-  ST_VST,
-  SS_ALL,
-  ST_LD,
-  LD_ST,
-  ST_ST
-};
-
-// As for LocalMemBar, the checker follows only those between vector accesses.
-ASCTWIN_INLINE void asc_mem_bar(MEM_TYPE type) {
-  if constexpr (asctwin::kCheckedBuild) {
-    const bool all = type == VV_ALL;
-    asctwin::AnnounceMemoryBarrier({all || type == VST_VLD, all || type == VLD_VST, all || type == VST_VST});
-  }
-}
+ASCTWIN_INLINE void asc_mem_bar(MEM_TYPE type) { mem_bar(type); }

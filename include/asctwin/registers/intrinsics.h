@@ -9,22 +9,35 @@ using vector_bool = AscendC::Reg::MaskReg;
 namespace asctwin {
 
 struct PostUpdate {};
-template <AscendC::Reg::MemType from, AscendC::Reg::MemType to>
-struct MemoryOrder {};
 
 }  // namespace asctwin
 
 constexpr asctwin::PostUpdate POST_UPDATE;
-constexpr auto PAT_ALL = AscendC::Reg::MaskPattern::ALL;
-constexpr auto PAT_ALLF = AscendC::Reg::MaskPattern::ALLF;
-constexpr auto PAT_VL1 = AscendC::Reg::MaskPattern::VL1;
 
-#define ASCTWIN_MASKS(bits)                                                          \
-  ASCTWIN_INLINE vector_bool pset_b##bits(AscendC::Reg::MaskPattern pattern) {       \
-    return asctwin::lanes::MaskOf(pattern, (bits) / 8);                              \
-  }                                                                                  \
-  ASCTWIN_INLINE vector_bool plt_b##bits(uint32_t& remaining, asctwin::PostUpdate) { \
-    return AscendC::Reg::UpdateMask<uint##bits##_t>(remaining);                      \
+enum Pat {
+  PAT_ALL,
+  PAT_VL1,
+  PAT_VL2,
+  PAT_VL3,
+  PAT_VL4,
+  PAT_VL8,
+  PAT_VL16,
+  PAT_VL32,
+  PAT_VL64,
+  PAT_VL128,
+  PAT_M3,
+  PAT_M4,
+  PAT_H,
+  PAT_Q,
+  PAT_ALLF = 15
+};
+
+#define ASCTWIN_MASKS(bits)                                                                     \
+  ASCTWIN_INLINE vector_bool pset_b##bits(Pat pattern) {                                        \
+    return asctwin::lanes::MaskOf(static_cast<AscendC::Reg::MaskPattern>(pattern), (bits) / 8); \
+  }                                                                                             \
+  ASCTWIN_INLINE vector_bool plt_b##bits(uint32_t& remaining, asctwin::PostUpdate) {            \
+    return AscendC::Reg::UpdateMask<uint##bits##_t>(remaining);                                 \
   }
 
 ASCTWIN_MASKS(8)
@@ -32,11 +45,29 @@ ASCTWIN_MASKS(16)
 ASCTWIN_MASKS(32)
 #undef ASCTWIN_MASKS
 
-constexpr asctwin::MemoryOrder<AscendC::Reg::MemType::VEC_STORE, AscendC::Reg::MemType::VEC_LOAD> VST_VLD;
-constexpr asctwin::MemoryOrder<AscendC::Reg::MemType::VEC_LOAD, AscendC::Reg::MemType::VEC_STORE> VLD_VST;
-constexpr asctwin::MemoryOrder<AscendC::Reg::MemType::VEC_STORE, AscendC::Reg::MemType::VEC_STORE> VST_VST;
+enum MEM_TYPE {
+  VV_ALL,
+  VST_VLD,
+  VLD_VST,
+  VST_VST,
+  VS_ALL,
+  VST_LD,
+  VLD_ST,
+  VST_ST,
+  SV_ALL,
+  ST_VLD,
+  LD_VST,
+  ST_VST,
+  SS_ALL,
+  ST_LD,
+  LD_ST,
+  ST_ST
+};
 
-template <AscendC::Reg::MemType from, AscendC::Reg::MemType to>
-ASCTWIN_INLINE void mem_bar(asctwin::MemoryOrder<from, to>) {
-  AscendC::Reg::LocalMemBar<from, to>();
+// As for LocalMemBar, the checker follows only those between vector accesses.
+ASCTWIN_INLINE void mem_bar(MEM_TYPE type) {
+  if constexpr (asctwin::kCheckedBuild) {
+    const bool all = type == VV_ALL;
+    asctwin::AnnounceMemoryBarrier({all || type == VST_VLD, all || type == VLD_VST, all || type == VST_VST});
+  }
 }
