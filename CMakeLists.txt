@@ -27,6 +27,8 @@ function(asctwin_layer name type)
   target_link_libraries(asctwin_${name} PUBLIC ${layer_ON} fmt::fmt PRIVATE ${layer_USES})
   target_compile_options(asctwin_${name} PRIVATE -fno-semantic-interposition)
   if(type STREQUAL SHARED)
+    # Most of a file's time goes on its headers, so files compile in groups. Private names must differ within a layer.
+    set_target_properties(asctwin_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
     # The libraries own threads and signal handlers, so they must never be unloaded.
     target_link_options(asctwin_${name} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
     install(TARGETS asctwin_${name} DESTINATION ${ASCTWIN_HOME}/lib64)

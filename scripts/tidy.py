@@ -30,12 +30,16 @@ def write_database(folder: Path) -> set[Path]:
     """Keeps one command for each file, without g++'s own flags. Returns the files."""
     commands = {entry["file"]: entry for entry in json.loads((ROOT / "build/compile_commands.json").read_text())}
     for entry in commands.values():
-        # clang cannot read the header that g++ precompiled.
-        entry["command"] = re.sub(r'-include ("[^"]*|\S*)cmake_pch\.hxx"?', "", entry["command"])
         # Highway compiles each loop once for each instruction set, and one is enough to read it.
         entry["command"] += " -DHWY_COMPILE_ONLY_STATIC -Wno-unknown-warning-option -Wno-ignored-optimization-argument"
     (folder / "compile_commands.json").write_text(json.dumps(list(commands.values())))
     return {Path(file) for file in commands}
+
+
+def units_of(built: set[Path]) -> dict[Path, Path]:
+    """For each source that CMake compiles in a group, a generated file that includes the group."""
+    units = [unit for unit in sorted(built) if unit.parent.name == "Unity"]
+    return {Path(name): unit for unit in units for name in re.findall(r'#include "(.*)"', unit.read_text())}
 
 
 def flags_for_tiling(kernel: Path, text: str, scratch: Path) -> list[str]:
@@ -110,6 +114,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         built = write_database(scratch)
+        units = units_of(built)
+        sources = list(dict.fromkeys(units.get(source, source) for source in sources))
         for project in PACKAGED_PROJECTS:
             folder, package = ROOT / "tests/projects" / project, scratch / Path(project).name
             subprocess.run(
@@ -122,7 +128,11 @@ def main() -> int:
             else:
                 flags = ["-p", str(scratch)] if source in built else flags_for_users_code(source, scratch)
             result = subprocess.run(
-                ["clang-tidy", "--quiet", source, *flags], capture_output=True, text=True, errors="replace", check=False
+                ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", source, *flags],
+                capture_output=True,
+                text=True,
+                errors="replace",
+                check=False,
             )
             if result.returncode != 0:
                 print(result.stdout or result.stderr, flush=True)
@@ -130,7 +140,7 @@ def main() -> int:
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             failed = list(pool.map(passes, sources)).count(False)
-    print(f"clang-tidy: {failed} of {len(sources)} files have findings")
+    print(f"clang-tidy: {failed} of {len(sources)} units have findings")
     return 1 if failed else 0
 
 

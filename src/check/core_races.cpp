@@ -7,7 +7,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = LoggedAccess::Kind;
+using AccessKind = LoggedAccess::Kind;
 
 bool Holds(const CoreView& view, const Promise* promise) {
   return std::ranges::find(view.promises, promise) != view.promises.end();
@@ -34,9 +34,9 @@ bool Race(const LoggedAccess& a, const LoggedAccess& b) {
 
 Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range, const Regions& regions) {
   const auto verb = [](const LoggedAccess& access) { return LoggedAccess::VerbOf(access.kind); };
-  const bool lostUpdate = first.kind == Kind::WriteBack || second.kind == Kind::WriteBack;
+  const bool lostUpdate = first.kind == AccessKind::WriteBack || second.kind == AccessKind::WriteBack;
   // The line's owner is the subject of a lost update.
-  const LoggedAccess& subject = first.kind == Kind::WriteBack ? first : second;
+  const LoggedAccess& subject = first.kind == AccessKind::WriteBack ? first : second;
   const LoggedAccess& other = &subject == &first ? second : first;
   Fault fault{FaultKind::CoreRace,
               subject.site,
@@ -78,7 +78,7 @@ struct Witnesses {
     std::erase_if(accesses, [&](const LoggedAccess* known) {
       if (known->core == access->core) return known->before <= access->before && known->kind == access->kind;
       // What conflicts with the older access now conflicts with this write, or comes after it.
-      return access->kind == Kind::Write && !access->cached && known->kind != Kind::WriteBack &&
+      return access->kind == AccessKind::Write && !access->cached && known->kind != AccessKind::WriteBack &&
              IsBefore(*known, *access);
     });
     if (accesses.size() < kMost) accesses.push_back(access);

@@ -3,9 +3,9 @@
 namespace asctwin {
 namespace {
 
-using Kind = LaneFlow::Kind;
+using FlowKind = LaneFlow::Kind;
 
-bool IsCopied(const LaneFlow& flow, size_t source) { return flow.kind == Kind::Moved && source < 2; }
+bool IsCopied(const LaneFlow& flow, size_t source) { return flow.kind == FlowKind::Moved && source < 2; }
 
 // The positions of the result that depend on these of one source.
 LaneBits Forwards(const LaneFlow& flow, size_t source, const LaneBits& positions) {
@@ -15,7 +15,7 @@ LaneBits Forwards(const LaneFlow& flow, size_t source, const LaneBits& positions
       const uint32_t from = (*flow.map)[at];
       if (from / kRegisterBytes == source && positions.Test(from % kRegisterBytes)) result.Set(at);
     }
-  } else if (flow.kind == Kind::Groups) {
+  } else if (flow.kind == FlowKind::Groups) {
     ForEachRun(positions, [&](uint32_t first, uint32_t end) {
       result = result | BytesBetween(first / flow.laneBytes * flow.resultBytes,
                                      ((end - 1) / flow.laneBytes + 1) * flow.resultBytes);
@@ -33,7 +33,7 @@ LaneBits Backwards(const LaneFlow& flow, size_t source, const LaneBits& position
     ForEachBit(positions, [&](uint32_t at) {
       if (const uint32_t from = (*flow.map)[at]; from / kRegisterBytes == source) needed.Set(from % kRegisterBytes);
     });
-  } else if (flow.kind == Kind::Groups) {
+  } else if (flow.kind == FlowKind::Groups) {
     ForEachRun(positions, [&](uint32_t first, uint32_t end) {
       needed = needed | BytesBetween(first / flow.resultBytes * flow.laneBytes,
                                      ((end - 1) / flow.resultBytes + 1) * flow.laneBytes);

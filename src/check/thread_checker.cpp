@@ -10,25 +10,25 @@
 namespace asctwin {
 namespace {
 
-using Kind = LoggedAccess::Kind;
+using AccessKind = LoggedAccess::Kind;
 
-constexpr uint64_t kLineBytes = 64;
+constexpr uint64_t kThreadLineBytes = 64;
 // Past either, older accesses are forgotten.
 constexpr size_t kMostLines = 1 << 19;
 constexpr size_t kMostRecords = 1 << 22;
 
-Kind KindOf(ScalarUse use) {
+AccessKind KindOf(ScalarUse use) {
   switch (use) {
-    case ScalarUse::Write: return Kind::Write;
-    case ScalarUse::UncachedRead: return Kind::AtomicRead;
-    case ScalarUse::UncachedWrite: return Kind::Volatile;
-    case ScalarUse::Atomic: return Kind::Atomic;
-    default: return Kind::Read;
+    case ScalarUse::Write: return AccessKind::Write;
+    case ScalarUse::UncachedRead: return AccessKind::AtomicRead;
+    case ScalarUse::UncachedWrite: return AccessKind::Volatile;
+    case ScalarUse::Atomic: return AccessKind::Atomic;
+    default: return AccessKind::Read;
   }
 }
 
-const char* NameOf(Kind kind) {
-  return kind == Kind::Atomic         ? "a thread's atomic"
+const char* NameOf(AccessKind kind) {
+  return kind == AccessKind::Atomic   ? "a thread's atomic"
          : LoggedAccess::Writes(kind) ? "a thread's store"
                                       : "a thread's load";
 }
@@ -51,7 +51,7 @@ ThreadChecker::ThreadChecker(CoreContext& context, AccessBatch& batch, Definedne
 ThreadChecker::Line& ThreadChecker::LineAt(uint64_t address) {
   // Neighbouring lines stay neighbours.
   const auto slotOf = [](std::vector<Line>& lines, uint64_t wanted) -> Line& {
-    size_t slot = Scatter(wanted / (8 * kLineBytes)) * 8 + wanted / kLineBytes % 8;
+    size_t slot = Scatter(wanted / (8 * kThreadLineBytes)) * 8 + wanted / kThreadLineBytes % 8;
     while (lines[slot &= lines.size() - 1].address != wanted && lines[slot].address != 0) ++slot;
     return lines[slot];
   };
@@ -75,14 +75,14 @@ void ThreadChecker::ForgetRecords() {
   records_.resize(1);
 }
 
-AccessBatch::Trail* ThreadChecker::TrailOf(const Place& given, Range range, Kind kind, Site site) {
+AccessBatch::Trail* ThreadChecker::TrailOf(const Place& given, Range range, AccessKind kind, Site site) {
   Known& known = known_[Scatter(reinterpret_cast<uintptr_t>(site) + static_cast<int>(kind)) % known_.size()];
   if (known.buffer.Holds(range) && known.trail->actor.site == site && known.trail->kind == kind &&
       (given.origin == nullptr || given.origin == known.trail->place.origin))
     return known.trail;
 
   const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
-  const Actor actor{NameOf(kind), site, Pipe::V, kind == Kind::Atomic};
+  const Actor actor{NameOf(kind), site, Pipe::V, kind == AccessKind::Atomic};
   if (!CheckBounds(context_, actor, {&place, range, LoggedAccess::Writes(kind)})) return nullptr;
   known = {&batch_.TrailOf(actor, place, kind, true), context_.BoundsOf(place)};
   return known.trail;
@@ -120,10 +120,10 @@ void ThreadChecker::CheckDefined(const ThreadAccess& access, Line& line, uint64_
 }
 
 bool ThreadChecker::CheckRaces(const ThreadAccess& access, const Line& line, uint64_t bytes) {
-  const Kind kind = access.trail->kind;
+  const AccessKind kind = access.trail->kind;
   uint64_t rivals = 0;
   for (size_t other = 0; other < kKinds; ++other) {
-    if (LoggedAccess::Conflict(static_cast<Kind>(other), kind)) rivals |= line.touched[other] & bytes;
+    if (LoggedAccess::Conflict(static_cast<AccessKind>(other), kind)) rivals |= line.touched[other] & bytes;
   }
   if (rivals == 0 && (line.touched[static_cast<size_t>(kind)] & bytes) != bytes) return true;
 
@@ -143,7 +143,7 @@ bool ThreadChecker::CheckRaces(const ThreadAccess& access, const Line& line, uin
     if (shared != bytes) continue;
     if (record.trail->kind == kind) witnesses += other == access.thread && record.time == time_ ? 2 : conflicts ? 0 : 1;
     // All that is older has been compared with that store.
-    if (record.trail->kind == Kind::Write) break;
+    if (record.trail->kind == AccessKind::Write) break;
   }
   return witnesses < 2;
 }
@@ -159,14 +159,15 @@ bool ThreadChecker::Record::Extend(uint64_t more, uint32_t by) {
 }
 
 void ThreadChecker::CheckLine(const ThreadAccess& access, Range range) {
-  const Kind kind = access.trail->kind;
-  const uint64_t address = range.begin / kLineBytes * kLineBytes;
-  const uint64_t bytes = ~0ULL >> (kLineBytes - range.Size()) << (range.begin - address);
+  const AccessKind kind = access.trail->kind;
+  const uint64_t address = range.begin / kThreadLineBytes * kThreadLineBytes;
+  const uint64_t bytes = ~0ULL >> (kThreadLineBytes - range.Size()) << (range.begin - address);
   if (records_.size() == kMostRecords) ForgetRecords();
   Line& line = LineAt(address);
   if (line.barriers != barriers_) line = {address, line.defined, barriers_};
 
-  if (kind != Kind::Write && kind != Kind::Volatile && (line.defined & bytes) == 0) CheckDefined(access, line, bytes);
+  if (kind != AccessKind::Write && kind != AccessKind::Volatile && (line.defined & bytes) == 0)
+    CheckDefined(access, line, bytes);
   if (LoggedAccess::Writes(kind)) line.defined |= bytes;
   uint64_t& touched = line.touched[static_cast<size_t>(kind)];
   if ((touched & bytes) != bytes || flushedSinceBarrier_) batch_.Add(*access.trail, range);
@@ -181,16 +182,16 @@ void ThreadChecker::CheckLine(const ThreadAccess& access, Range range) {
 }
 
 void ThreadChecker::PassFlag(const ThreadAccess& access) {
-  const Kind kind = access.trail->kind;
+  const AccessKind kind = access.trail->kind;
   Thread& thread = threads_[access.thread];
   const uint64_t channel = ScalarCache::ChannelOf(access.range.begin);
   const bool global = access.trail->place.space == Space::Global;
-  if (kind != Kind::Volatile) {
+  if (kind != AccessKind::Volatile) {
     if (const auto flag = flags_.find(channel); flag != flags_.end())
       thread.acquired = std::max(thread.acquired, flag->second);
     if (global) lastPolled_ = channel;
   }
-  if (kind == Kind::AtomicRead || thread.fenced == 0) return;
+  if (kind == AccessKind::AtomicRead || thread.fenced == 0) return;
   thread.released = thread.fenced;
   uint32_t& byWarp = warps_[access.thread / kWarpSize].released;
   byWarp = std::max(byWarp, thread.fenced);
@@ -199,9 +200,9 @@ void ThreadChecker::PassFlag(const ThreadAccess& access) {
 }
 
 void ThreadChecker::Check(const ThreadAccess& access) {
-  if (access.trail->kind != Kind::Read && access.trail->kind != Kind::Write) PassFlag(access);
+  if (access.trail->kind != AccessKind::Read && access.trail->kind != AccessKind::Write) PassFlag(access);
   for (uint64_t begin = access.range.begin, end = 0; begin < access.range.end; begin = end) {
-    end = std::min(access.range.end, begin / kLineBytes * kLineBytes + kLineBytes);
+    end = std::min(access.range.end, begin / kThreadLineBytes * kThreadLineBytes + kThreadLineBytes);
     CheckLine(access, {begin, end});
   }
 }
@@ -222,13 +223,13 @@ void ThreadChecker::Settle() {
 }
 
 void ThreadChecker::OnAccess(const Place& place, Range range, ScalarUse use, Site site) {
-  const Kind kind = KindOf(use);
+  const AccessKind kind = KindOf(use);
   const ThreadAccess access{TrailOf(place, range, kind, site), range, ThreadRank()};
-  if (kind == Kind::Atomic && lastLoad_ && lastLoad_->thread == access.thread && range.Holds(lastLoad_->range))
+  if (kind == AccessKind::Atomic && lastLoad_ && lastLoad_->thread == access.thread && range.Holds(lastLoad_->range))
     lastLoad_.reset();
   Settle();
   if (access.trail == nullptr) return;
-  if (kind == Kind::Read)
+  if (kind == AccessKind::Read)
     lastLoad_ = access;
   else
     Check(access);

@@ -7,9 +7,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = IndexedInstruction::Kind;
-
-constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
+using IndexedKind = IndexedInstruction::Kind;
 
 // One operand is walked in the usual way, a unit at a time, and each unit's offset says where it lies in the other.
 class IndexedMove {
@@ -17,8 +15,8 @@ class IndexedMove {
   IndexedMove(Core& core, const IndexedInstruction& instruction)
       : core_(core),
         in_(instruction),
-        scatters_(instruction.kind == Kind::Scatter),
-        byBlock_(instruction.kind == Kind::GatherBlocks || instruction.kind == Kind::Spread),
+        scatters_(instruction.kind == IndexedKind::Scatter),
+        byBlock_(instruction.kind == IndexedKind::GatherBlocks || instruction.kind == IndexedKind::Spread),
         elementBytes_(BytesOf(instruction.dst.type)),
         unitLanes_(byBlock_ ? kBlockBytes / elementBytes_ : 1),
         lanes_(byBlock_ ? ActiveLanes::FirstOf(uint64_t{instruction.lanes.repeats} * kBlocksPerRepeat * unitLanes_,
@@ -32,7 +30,7 @@ class IndexedMove {
     if (lanes_.Empty()) return;
     walked_.Require(core_, lanes_, in_.api, scatters_ ? "the source" : "the destination", !scatters_);
     core_.RequireAligned(indexed_, kBlockBytes, in_.api, scatters_ ? "the destination" : "the source");
-    if (in_.kind == Kind::Spread) return Spread();
+    if (in_.kind == IndexedKind::Spread) return Spread();
 
     const uint64_t units = UnitOf({lanes_.Repeats() - 1, lanes_.EndOf(lanes_.Repeats() - 1), 0});
     core_.RequireMapped(in_.offsets.place, 0, static_cast<int64_t>(units * sizeof(uint32_t)), in_.api, false);
@@ -47,7 +45,7 @@ class IndexedMove {
       const int64_t furthest = int64_t{in_.baseOffset} + simd::Largest(offsets, count);
       core_.RequireMapped(indexed_, furthest, furthest + unitBytes, in_.api, scatters_);
       std::byte* walked = walked_.At(run);
-      if (in_.kind == Kind::Gather) return simd::FindGather(8 * elementBytes_)(walked, base, offsets, count);
+      if (in_.kind == IndexedKind::Gather) return simd::FindGather(8 * elementBytes_)(walked, base, offsets, count);
       for (uint64_t i = 0; i < count; ++i, walked += unitBytes) {
         scatters_ ? std::memmove(base + offsets[i], walked, unitBytes)
                   : std::memmove(walked, base + offsets[i], unitBytes);

@@ -11,7 +11,6 @@ namespace {
 constexpr ElementType kType = ElementType::Float16;
 constexpr uint64_t kSize = sizeof(Half);
 constexpr uint32_t kBlockLanes = kBlockBytes / kSize;
-constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 
 class Interpolation {
  public:

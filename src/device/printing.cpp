@@ -11,7 +11,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = PrintArgument::Kind;
+using PrintKind = PrintArgument::Kind;
 
 template <class Value>
 std::string FormatAs(const std::string& conversion, Value value) {
@@ -22,11 +22,11 @@ std::string FormatAs(const std::string& conversion, Value value) {
 
 std::string FormatArgument(const std::string& flags, char letter, const PrintArgument& argument) {
   const auto whole =
-      argument.kind == Kind::Float ? static_cast<int64_t>(argument.real) : static_cast<int64_t>(argument.whole);
+      argument.kind == PrintKind::Float ? static_cast<int64_t>(argument.real) : static_cast<int64_t>(argument.whole);
   if (std::strchr("aAeEfFgG", letter) != nullptr)
-    return FormatAs(flags + letter, argument.kind == Kind::Float ? argument.real : static_cast<double>(whole));
+    return FormatAs(flags + letter, argument.kind == PrintKind::Float ? argument.real : static_cast<double>(whole));
   if (letter == 'c') return FormatAs(flags + letter, static_cast<int>(whole));
-  if (letter == 's' && argument.kind == Kind::Text)
+  if (letter == 's' && argument.kind == PrintKind::Text)
     return FormatAs(flags + letter, argument.pointer != nullptr ? argument.pointer : "(null)");
   if (letter == 'p' || letter == 's') return FormatAs(flags + 'p', argument.pointer);
   if (std::strchr("ouxX", letter) == nullptr) return FormatAs(flags + "lld", whole);

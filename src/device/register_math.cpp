@@ -11,7 +11,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = LaneFlow::Kind;
+using FlowKind = LaneFlow::Kind;
 
 simd::Source OperandOf(const Register* value, const uint64_t& scalar) {
   return value != nullptr ? simd::Source{value->bytes} : simd::Source{&scalar, true};
@@ -52,8 +52,10 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
     const LaneBits read = cancels ? LaneBits{} : active;
     const LaneBits kept =
         (operation.merges ? ~active : LaneBits{}) | (ReadsDestination(operation.op) ? active : LaneBits{});
-    return LaneFlow{
-        Kind::Lanes, size, size, {SourceOf(a, read), SourceOf(b, read), SourceOf(&dst, kept), SourceOf(mask, size)}};
+    return LaneFlow{FlowKind::Lanes,
+                    size,
+                    size,
+                    {SourceOf(a, read), SourceOf(b, read), SourceOf(&dst, kept), SourceOf(mask, size)}};
   });
 
   const bool everyLane = !(~active).Any();
@@ -75,7 +77,7 @@ void CompareLanes(LaneOperation operation, Predicate& dst, const Register& a, co
       dense.words, {a.bytes}, OperandOf(b, scalar), kRegisterBytes / size);
   dst = {Unpacked(dense, size) & mask.bits, Follow(Enter(), [&] {
            const LaneBits active = ActiveBytes(mask, size);
-           return LaneFlow{Kind::Lanes, size, 1, {SourceOf(&a, active), SourceOf(b, active), SourceOf(mask, size)}};
+           return LaneFlow{FlowKind::Lanes, size, 1, {SourceOf(&a, active), SourceOf(b, active), SourceOf(mask, size)}};
          })};
 }
 
@@ -87,7 +89,7 @@ void ConvertLanes(Register& dst, ElementType to, const Register& src, ElementTyp
                        count);
   dst.history = Follow(core, [&] {
     const uint32_t together = std::min(BitsOf(to), BitsOf(from)) < 8 ? 2 : 1;
-    return LaneFlow{BitsOf(to) == BitsOf(from) ? Kind::Lanes : Kind::Groups,
+    return LaneFlow{BitsOf(to) == BitsOf(from) ? FlowKind::Lanes : FlowKind::Groups,
                     static_cast<uint32_t>(BytesOf(from, together)),
                     static_cast<uint32_t>(BytesOf(to, together)),
                     {SourceOf(&src, LaneBits::Below(BytesOf(from, count)))}};
@@ -105,7 +107,7 @@ void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, co
   Register result;
   result.history = Follow(core, [&] {
     LaneFlow flow{
-        Kind::Groups, groupBytes, withIndex ? 2 * size : size, {SourceOf(&src, active), SourceOf(mask, size)}};
+        FlowKind::Groups, groupBytes, withIndex ? 2 * size : size, {SourceOf(&src, active), SourceOf(mask, size)}};
     flow.picksExtreme = operation.op != Op::Add;
     return flow;
   });
@@ -136,7 +138,7 @@ void CountValues(Register& dst, const Register& src, const Predicate& mask, uint
   ForEachBit(mask.bits, [&](uint32_t byte) { ++counts[src.bytes[byte]]; });
   if (atMost) std::partial_sum(std::begin(counts), std::end(counts), counts);
   dst.history = Follow(Enter(), [&] {
-    return LaneFlow{Kind::Groups, kRegisterBytes, kRegisterBytes, {SourceOf(&src, mask.bits), SourceOf(mask, 1)}};
+    return LaneFlow{FlowKind::Groups, kRegisterBytes, kRegisterBytes, {SourceOf(&src, mask.bits), SourceOf(mask, 1)}};
   });
   std::memcpy(dst.bytes, counts + first, kRegisterBytes);
 }
@@ -148,7 +150,7 @@ void CountActiveLanes(uint32_t laneBytes, Register& dst, const Predicate& mask) 
     count += mask.bits.Test(byte) ? 1 : 0;
   }
   dst.history = Follow(Enter(), [&] {
-    return LaneFlow{Kind::Lanes, laneBytes, laneBytes, {SourceOf(mask, laneBytes)}};
+    return LaneFlow{FlowKind::Lanes, laneBytes, laneBytes, {SourceOf(mask, laneBytes)}};
   });
 }
 

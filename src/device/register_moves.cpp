@@ -9,7 +9,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = LaneFlow::Kind;
+using FlowKind = LaneFlow::Kind;
 
 // Runs of 1, 2, 4, ... set bits, with as many clear bits after each.
 constexpr uint64_t kEvenGroups[] = {0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
@@ -68,7 +68,7 @@ void Move(Register& dst, const PositionMap& map, const Register& first, const Re
 }
 
 LaneFlow Moved(const PositionMap& map, History first, History second) {
-  return {Kind::Moved, 1, 1, {{{first, kAllBytes}, {second, kAllBytes}}}, &map};
+  return {FlowKind::Moved, 1, 1, {{{first, kAllBytes}, {second, kAllBytes}}}, &map};
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ void SelectLanes(uint32_t laneBytes, Register& dst, const Register& active, cons
     // Under a known mask, one undefined byte leaves the others of its lane alone, such as the zeros of a narrowing
     // Cast.
     const uint32_t together = mask.history == kConstant ? 1 : laneBytes;
-    return LaneFlow{Kind::Lanes,
+    return LaneFlow{FlowKind::Lanes,
                     together,
                     together,
                     {SourceOf(&active, chosen), SourceOf(&inactive, ~chosen), SourceOf(mask, laneBytes)}};
@@ -125,8 +125,12 @@ void PickLanes(uint32_t laneBytes, Register& dst, const Register& src, const Reg
               LaneOf(indices, laneBytes, lane) * laneBytes % kRegisterBytes);
   Move(dst, map, src, src);
   dst.history = Follow(Enter(), [&] {
-    return LaneFlow{Kind::Moved, laneBytes, laneBytes, {SourceOf(&src, kAllBytes), {}, SourceOf(&indices, kAllBytes)},
-                    &map,        false};
+    return LaneFlow{FlowKind::Moved,
+                    laneBytes,
+                    laneBytes,
+                    {SourceOf(&src, kAllBytes), {}, SourceOf(&indices, kAllBytes)},
+                    &map,
+                    false};
   });
 }
 
@@ -139,7 +143,7 @@ uint32_t SqueezeLanes(uint32_t laneBytes, Register& dst, const Register& src, co
   Move(dst, map, src, kZeroRegister);
   dst.history = Follow(core, [&] {
     core.listener->Registers().OnAddress("Squeeze", SourceOf(mask, laneBytes));
-    return LaneFlow{Kind::Moved, 1, 1, {SourceOf(&src, kAllBytes)}, &map, false};
+    return LaneFlow{FlowKind::Moved, 1, 1, {SourceOf(&src, kAllBytes)}, &map, false};
   });
   return kept;
 }
@@ -150,7 +154,7 @@ void CombineMasks(Op op, Predicate& dst, const Predicate& a, const Predicate& b,
     const auto where = [&](const LaneBits& x, const LaneBits& y, const LaneBits& z) {
       return Combined(op, x, y, z) ^ Combined(op, a.bits, b.bits, mask.bits);
     };
-    return LaneFlow{Kind::Lanes,
+    return LaneFlow{FlowKind::Lanes,
                     1,
                     1,
                     {{{a.history, where(~a.bits, b.bits, mask.bits)},
@@ -166,7 +170,7 @@ void MaskFromBits(uint32_t laneBytes, Predicate& dst, const Register& src, uint3
   PositionMap map;
   dst = {Widened(Unpacked(dense, laneBytes), laneBytes), Follow(Enter(), [&] {
            for (uint32_t bit = 0; bit < kRegisterBytes; ++bit) map[bit] = first + bit / laneBytes / 8;
-           return LaneFlow{Kind::Moved, 1, 1, {SourceOf(&src, kAllBytes)}, &map, false};
+           return LaneFlow{FlowKind::Moved, 1, 1, {SourceOf(&src, kAllBytes)}, &map, false};
          })};
 }
 

@@ -9,7 +9,7 @@
 namespace asctwin {
 namespace {
 
-constexpr uint32_t kBlockLanes = kQuantizersInTable;
+constexpr uint32_t kScaledLanes = kQuantizersInTable;
 constexpr uint64_t kTableBytes = kQuantizersInTable * sizeof(uint64_t);
 
 // What becomes of one lane of each block.
@@ -62,14 +62,14 @@ void Issue(const ScaledCastInstruction& in) {
   src.Require(core, lanes, in.api, "the source", false);
   RequireScale(core, in);
   const auto resultsOf = [&](const Run& run) {
-    return blocks.At(run) - run.lane % kBlockLanes + (in.upperHalf ? kBlockLanes : 0);
+    return blocks.At(run) - run.lane % kScaledLanes + (in.upperHalf ? kScaledLanes : 0);
   };
   const Place& table = core.registers.quantizerTable;
 
   if (core.listener != nullptr) {
     std::vector<Flow>& flows = core.BeginFootprint(in.api, Pipe::V).flows;
-    lanes.ForEachRun(kBlockLanes, [&](const Run& run) {
-      const Span rules{&table, BitAddress(table.address) + uint64_t{run.lane % kBlockLanes} * 64, 64, run.count};
+    lanes.ForEachRun(kScaledLanes, [&](const Run& run) {
+      const Span rules{&table, BitAddress(table.address) + uint64_t{run.lane % kScaledLanes} * 64, 64, run.count};
       flows.push_back({Flow::Kind::Lanes,
                        ByteSpan(in.dst.place, resultsOf(run), run.count),
                        {src.SpanOf(run), in.usesTable ? rules : Span{}}});
@@ -77,13 +77,13 @@ void Issue(const ScaledCastInstruction& in) {
     core.Announce();
   }
 
-  LaneRule rules[kBlockLanes];
-  for (uint32_t lane = 0; lane < kBlockLanes; ++lane)
+  LaneRule rules[kScaledLanes];
+  for (uint32_t lane = 0; lane < kScaledLanes; ++lane)
     rules[lane] = LaneRule(in.usesTable ? reinterpret_cast<uint64_t*>(table.address)[lane] : core.registers.quantizer);
-  lanes.ForEachRun(kBlockLanes, [&](const Run& run) {
+  lanes.ForEachRun(kScaledLanes, [&](const Run& run) {
     const auto* values = reinterpret_cast<const int16_t*>(src.At(run));
-    uint8_t results[kBlockLanes];
-    for (uint32_t i = 0; i < run.count; ++i) results[i] = rules[run.lane % kBlockLanes + i].Apply(values[i]);
+    uint8_t results[kScaledLanes];
+    for (uint32_t i = 0; i < run.count; ++i) results[i] = rules[run.lane % kScaledLanes + i].Apply(values[i]);
     std::memcpy(resultsOf(run), results, run.count);
   });
 }

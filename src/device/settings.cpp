@@ -12,7 +12,7 @@
 namespace asctwin {
 namespace {
 
-constexpr int kMaxThreads = 1024;
+constexpr int kMaxHostThreads = 1024;
 constexpr double kDefaultTimeoutSeconds = 120;
 
 std::atomic<const Chip*> chosenChip;
@@ -57,7 +57,7 @@ std::optional<std::string> Environment(const char* name) {
 
 int ThreadCount() {
   static const auto count =
-      static_cast<int>(NumberFromEnvironment("ASCTWIN_THREADS", UsableProcessors(), 1, kMaxThreads, true));
+      static_cast<int>(NumberFromEnvironment("ASCTWIN_THREADS", UsableProcessors(), 1, kMaxHostThreads, true));
   return count;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 using boost::context::detail::jump_fcontext;
 
-constexpr size_t kStackBytes = 256 << 10;
+constexpr size_t kThreadStackBytes = 256 << 10;
 constexpr size_t kGuardBytes = 64 << 10;
 // Each guard splits a mapping, and Linux allows a process some 65,000 of those.
 constexpr int kMostGuards = 16384;
@@ -22,7 +22,7 @@ thread_local std::vector<std::unique_ptr<ThreadStack>> spareStacks;
 }  // namespace
 
 ThreadStack::ThreadStack() {
-  void* mapping = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE,
+  void* mapping = mmap(nullptr, kGuardBytes + kThreadStackBytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
   mapping_ = static_cast<std::byte*>(mapping);
@@ -30,14 +30,14 @@ ThreadStack::ThreadStack() {
   if (number < kMostGuards)
     mprotect(mapping_, kGuardBytes, PROT_NONE);
   else
-    madvise(mapping_, kGuardBytes + kStackBytes, MADV_NOHUGEPAGE);
+    madvise(mapping_, kGuardBytes + kThreadStackBytes, MADV_NOHUGEPAGE);
   // Stacks that all start at the same offset would fight over a few sets of the processor's cache.
-  top_ = mapping_ + kGuardBytes + kStackBytes - static_cast<size_t>(number) % 48 * 64;
+  top_ = mapping_ + kGuardBytes + kThreadStackBytes - static_cast<size_t>(number) % 48 * 64;
 }
 
 ThreadStack::~ThreadStack() {
   --stackCount;
-  munmap(mapping_, kGuardBytes + kStackBytes);
+  munmap(mapping_, kGuardBytes + kThreadStackBytes);
 }
 
 std::unique_ptr<ThreadStack> ThreadStack::Take() {

@@ -9,19 +9,19 @@
 namespace asctwin {
 namespace {
 
-using Kind = AclnnParameter::Kind;
+using ParameterKind = AclnnParameter::Kind;
 using Passing = ops::OpParamDef::Passing;
 
-Kind KindOf(const Operator& op, size_t index) {
+ParameterKind KindOf(const Operator& op, size_t index) {
   const ops::OpParamDef& parameter = op.Parameters()[index];
   const ElementType type = op.Combinations().front().types[index];
-  if (parameter.presence == ops::DYNAMIC) return Kind::TensorList;
-  if (op.IsOutput(index) || parameter.passing == Passing::Tensor) return Kind::Tensor;
+  if (parameter.presence == ops::DYNAMIC) return ParameterKind::TensorList;
+  if (op.IsOutput(index) || parameter.passing == Passing::Tensor) return ParameterKind::Tensor;
   if (parameter.passing != Passing::Array)
-    return parameter.passing == Passing::Scalar ? Kind::Scalar : Kind::ScalarList;
-  return type == ElementType::Bool           ? Kind::BoolArray
-         : (SetOf(type) & types::kInts) != 0 ? Kind::IntArray
-                                             : Kind::FloatArray;
+    return parameter.passing == Passing::Scalar ? ParameterKind::Scalar : ParameterKind::ScalarList;
+  return type == ElementType::Bool           ? ParameterKind::BoolArray
+         : (SetOf(type) & types::kInts) != 0 ? ParameterKind::IntArray
+                                             : ParameterKind::FloatArray;
 }
 
 template <class T>
@@ -48,15 +48,15 @@ TensorArgument FromScalars(const std::vector<const aclScalar*>& scalars) {
   return TensorArgument::OnHost(type, {static_cast<int64_t>(scalars.size())}, bytes.data());
 }
 
-std::vector<TensorArgument> ToTensors(Kind kind, const AscTwinArgument& argument) {
+std::vector<TensorArgument> ToTensors(ParameterKind kind, const AscTwinArgument& argument) {
   if (argument.pointer == nullptr) return {};
   switch (kind) {
-    case Kind::Tensor: return {Get<aclTensor>(argument)->Value()};
-    case Kind::Scalar: return {Get<aclScalar>(argument)->value};
-    case Kind::ScalarList: return {FromScalars(Get<aclScalarList>(argument)->values)};
-    case Kind::IntArray: return {FromValues<int64_t>(Get<aclIntArray>(argument)->values)};
-    case Kind::FloatArray: return {FromValues<float>(Get<aclFloatArray>(argument)->values)};
-    case Kind::BoolArray: return {FromValues<bool>(Get<aclBoolArray>(argument)->values)};
+    case ParameterKind::Tensor: return {Get<aclTensor>(argument)->Value()};
+    case ParameterKind::Scalar: return {Get<aclScalar>(argument)->value};
+    case ParameterKind::ScalarList: return {FromScalars(Get<aclScalarList>(argument)->values)};
+    case ParameterKind::IntArray: return {FromValues<int64_t>(Get<aclIntArray>(argument)->values)};
+    case ParameterKind::FloatArray: return {FromValues<float>(Get<aclFloatArray>(argument)->values)};
+    case ParameterKind::BoolArray: return {FromValues<bool>(Get<aclBoolArray>(argument)->values)};
     default: break;
   }
   std::vector<TensorArgument> tensors;
@@ -65,14 +65,14 @@ std::vector<TensorArgument> ToTensors(Kind kind, const AscTwinArgument& argument
   return tensors;
 }
 
-Attribute ToAttribute(Kind kind, const AscTwinArgument& argument) {
-  if (kind == Kind::Bool) return Attribute(argument.whole != 0);
-  if (kind == Kind::Int) return Attribute(argument.whole);
-  if (kind == Kind::Float) return Attribute(static_cast<float>(argument.real));
+Attribute ToAttribute(ParameterKind kind, const AscTwinArgument& argument) {
+  if (kind == ParameterKind::Bool) return Attribute(argument.whole != 0);
+  if (kind == ParameterKind::Int) return Attribute(argument.whole);
+  if (kind == ParameterKind::Float) return Attribute(static_cast<float>(argument.real));
   if (argument.pointer == nullptr) return Attribute();
-  if (kind == Kind::IntArray) return Attribute(Get<aclIntArray>(argument)->values);
-  if (kind == Kind::FloatArray) return Attribute(Get<aclFloatArray>(argument)->values);
-  if (kind == Kind::BoolArray) return LaunchArguments::AttributeOf(Get<aclBoolArray>(argument).get());
+  if (kind == ParameterKind::IntArray) return Attribute(Get<aclIntArray>(argument)->values);
+  if (kind == ParameterKind::FloatArray) return Attribute(Get<aclFloatArray>(argument)->values);
+  if (kind == ParameterKind::BoolArray) return LaunchArguments::AttributeOf(Get<aclBoolArray>(argument).get());
   return Attribute(std::string(static_cast<const char*>(argument.pointer)));
 }
 
@@ -137,8 +137,9 @@ std::vector<AclnnParameter> AclnnSignature(const Operator& op, uint32_t version)
   };
   addTensors(0, op.InputCount());
   for (size_t i = 0; i < op.definition.attributes.size(); ++i) {
-    constexpr Kind kKinds[] = {Kind::Bool,      Kind::Int,      Kind::Float,     Kind::String,
-                               Kind::BoolArray, Kind::IntArray, Kind::FloatArray};
+    constexpr ParameterKind kKinds[] = {ParameterKind::Bool,      ParameterKind::Int,       ParameterKind::Float,
+                                        ParameterKind::String,    ParameterKind::BoolArray, ParameterKind::IntArray,
+                                        ParameterKind::FloatArray};
     const ops::OpAttrDef& attribute = op.definition.attributes[i];
     const Attribute::Type type = attribute.value.GetType();
     if (attribute.version <= version && type != Attribute::Type::ListListInt)
@@ -172,7 +173,7 @@ void PrepareAclnn(std::shared_ptr<const Operator> op, uint32_t version, std::spa
     if (isAttribute) {
       call.attributes[index] = ToAttribute(kind, arguments[i]);
     } else {
-      if (kind == Kind::TensorList)
+      if (kind == ParameterKind::TensorList)
         NotNull(static_cast<const char*>(arguments[i].pointer), op->Label(index), ACLNN_ERR_PARAM_NULLPTR);
       call.tensors[index] = ToTensors(kind, arguments[i]);
       handles[index] = arguments[i].pointer;

@@ -11,7 +11,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = TemplateArgument::Kind;
+using ArgumentKind = TemplateArgument::Kind;
 
 constexpr uint64_t kMostValues = 1 << 16;
 
@@ -24,11 +24,11 @@ uint64_t Largest(uint64_t bits) { return bits >= 64 ? ~0ULL : (1ULL << bits) - 1
 }  // namespace
 
 // The host's table is built while its library loads, where nothing may throw. A bad range gives no values.
-TemplateArgument::TemplateArgument(Kind argumentKind, std::string argumentName, uint64_t width,
+TemplateArgument::TemplateArgument(ArgumentKind argumentKind, std::string argumentName, uint64_t width,
                                    const std::vector<KeyValue>& spelled)
     : kind(argumentKind), name(std::move(argumentName)), bits(width) {
   size_t next = 0;
-  if (kind == Kind::Position && !spelled.empty() && spelled[next++].value != ASCENDC_TPL_UI_LIST &&
+  if (kind == ArgumentKind::Position && !spelled.empty() && spelled[next++].value != ASCENDC_TPL_UI_LIST &&
       next < spelled.size()) {
     for (uint64_t ranges = spelled[next++].value; ranges > 0 && next + 1 < spelled.size(); --ranges, next += 2) {
       for (uint64_t value = spelled[next].value; value <= spelled[next + 1].value && values.size() < kMostValues;
@@ -41,7 +41,7 @@ TemplateArgument::TemplateArgument(Kind argumentKind, std::string argumentName, 
 
 std::optional<FollowedParameter> ParameterOf(const TemplateArgument& argument) {
   for (const uint64_t value : argument.values) {
-    if (argument.kind == Kind::Position) break;
+    if (argument.kind == ArgumentKind::Position) break;
     if (value >= ASCENDC_TPL_OUTPUT(0)) return FollowedParameter{true, value - ASCENDC_TPL_OUTPUT(0)};
     if (value >= ASCENDC_TPL_INPUT(0)) return FollowedParameter{false, value - ASCENDC_TPL_INPUT(0)};
   }
@@ -57,14 +57,14 @@ uint64_t EncodeKey(const TemplateArguments& declared, std::span<const uint64_t> 
     const TemplateArgument& argument = declared[i];
     // Tiling that two operators share packs both keys by one declaration, which may list a flag that only one sets as
     // 0.
-    const bool isFlag = argument.kind == Kind::Value && argument.bits == 1;
+    const bool isFlag = argument.kind == ArgumentKind::Value && argument.bits == 1;
     if (!isFlag && !Lists(argument, values[i]) && !ParameterOf(argument)) {
       throw Error("template argument {} must be one of {}, but is {}", argument.name, fmt::join(argument.values, ", "),
                   values[i]);
     }
     const uint64_t position =
         std::find(argument.values.begin(), argument.values.end(), values[i]) - argument.values.begin();
-    const uint64_t field = argument.kind == Kind::Position ? position : values[i];
+    const uint64_t field = argument.kind == ArgumentKind::Position ? position : values[i];
     if (field > Largest(argument.bits) || shift + argument.bits > 64) {
       throw Error("template argument {} = {} does not fit its {} bits at bit {} of the key", argument.name, values[i],
                   argument.bits, shift);
@@ -80,11 +80,11 @@ std::vector<uint64_t> DecodeKey(const TemplateArguments& declared, uint64_t key)
   for (const TemplateArgument& argument : declared) {
     const uint64_t field = rest & Largest(argument.bits);
     rest = argument.bits >= 64 ? 0 : rest >> argument.bits;
-    if (argument.kind == Kind::Position && field >= argument.values.size()) {
+    if (argument.kind == ArgumentKind::Position && field >= argument.values.size()) {
       throw Error("tiling key {} picks value number {} of template argument {}, which has {}", key, field,
                   argument.name, argument.values.size());
     }
-    values.push_back(argument.kind == Kind::Position ? argument.values[field] : field);
+    values.push_back(argument.kind == ArgumentKind::Position ? argument.values[field] : field);
   }
   if (rest != 0) throw Error("tiling key {} has more bits than the kernel's template arguments", key);
   return values;
@@ -96,7 +96,7 @@ const TemplateArgument* FindNamed(const TemplateArguments& selection, const std:
   return found != selection.end() ? &*found : nullptr;
 }
 
-const TemplateArgument* FindNote(const TemplateArguments& selection, Kind kind) {
+const TemplateArgument* FindNote(const TemplateArguments& selection, ArgumentKind kind) {
   const auto found = std::find_if(selection.begin(), selection.end(),
                                   [&](const TemplateArgument& entry) { return entry.kind == kind; });
   return found != selection.end() ? &*found : nullptr;

@@ -42,8 +42,8 @@ void ForEachRun(const TensorArgument& tensor, Visit visit) {
 
 bool IsPlain(ge::Format format) {
   using namespace ge;
-  constexpr Format kPlain[] = {FORMAT_ND,    FORMAT_NCHW,  FORMAT_NHWC, FORMAT_HWCN,
-                               FORMAT_NDHWC, FORMAT_NCDHW, FORMAT_NC,   FORMAT_NCL};
+  constexpr ge::Format kPlain[] = {FORMAT_ND,    FORMAT_NCHW,  FORMAT_NHWC, FORMAT_HWCN,
+                                   FORMAT_NDHWC, FORMAT_NCDHW, FORMAT_NC,   FORMAT_NCL};
   return std::count(std::begin(kPlain), std::end(kPlain), format) != 0;
 }
 

@@ -15,7 +15,7 @@ constexpr uint32_t kLongestList = 1 << 16;
 using Side = Ports GraphNode::*;
 
 // A tensor of a node, as a caller names it.
-struct Place {
+struct PortPlace {
   Port::Member& In(GraphNode& node) const {
     Ports& ports = node.*side;
     return ports.At(member ? ports.IndexOf(std::get<std::string>(key), *member) : ports.IndexOf(key));
@@ -40,7 +40,7 @@ void KeepingMistake(const NodePointer& node, Change change) {
   }
 }
 
-void Connect(const NodePointer& node, const Place& input, const ge::Operator& source, PortKey output) {
+void Connect(const NodePointer& node, const PortPlace& input, const ge::Operator& source, PortKey output) {
   KeepingMistake(node, [&] {
     if (source.IsEmpty()) throw Error("an input was connected to an empty Operator");
     input.In(*node).edge = {source.Node(), std::move(output)};
@@ -65,20 +65,20 @@ int32_t LengthOf(const NodePointer& node, Side side, const std::string& list) {
 }
 
 template <class Use>
-ge::graphStatus WithDescription(const char* api, const NodePointer& node, const Place& place, Use use) {
+ge::graphStatus WithDescription(const char* api, const NodePointer& node, const PortPlace& place, Use use) {
   return GuardGraph(api, [&] {
     if (!node) throw Error("the Operator is empty");
     About(node->Label(), [&] { use(place.In(*node).declared); });
   });
 }
 
-ge::TensorDesc Get(const char* api, const NodePointer& node, const Place& place) {
+ge::TensorDesc Get(const char* api, const NodePointer& node, const PortPlace& place) {
   ge::TensorDesc description;
   WithDescription(api, node, place, [&](const auto& declared) { description = declared.value_or(description); });
   return description;
 }
 
-ge::graphStatus Update(const char* api, const NodePointer& node, const Place& place,
+ge::graphStatus Update(const char* api, const NodePointer& node, const PortPlace& place,
                        const ge::TensorDesc& description) {
   return WithDescription(api, node, place, [&](auto& declared) { declared = description; });
 }

@@ -8,13 +8,15 @@
 namespace asctwin {
 namespace {
 
-using Kind = AclnnParameter::Kind;
+using ParameterKind = AclnnParameter::Kind;
 
 constexpr const char* kTypes[] = {"aclTensor*",   "aclTensorList*", "aclScalar*",    "aclScalarList*",
                                   "aclIntArray*", "aclFloatArray*", "aclBoolArray*", "bool",
                                   "int64_t",      "double",         "char*"};
 
-bool IsNumber(Kind kind) { return kind == Kind::Bool || kind == Kind::Int || kind == Kind::Float; }
+bool IsNumber(ParameterKind kind) {
+  return kind == ParameterKind::Bool || kind == ParameterKind::Int || kind == ParameterKind::Float;
+}
 
 bool IsUpdatedInPlace(const Operator& op, size_t input) {
   for (size_t i = op.InputCount(); i < op.Parameters().size(); ++i) {
@@ -51,9 +53,9 @@ AclnnSource GenerateAclnn(const Operator& op) {
       // The name is a comment, since the user's word may be a keyword or a macro.
       declared += fmt::format("    {} /* {} */,\n", type, NameOf(op, parameter));
       defined += fmt::format("{} a{}, ", type, count);
-      packed += fmt::format(fmt::runtime(parameter.kind == Kind::Float ? "{{nullptr, 0, a{}}}, "
-                                         : IsNumber(parameter.kind)    ? "{{nullptr, a{}, 0}}, "
-                                                                       : "{{a{}, 0, 0}}, "),
+      packed += fmt::format(fmt::runtime(parameter.kind == ParameterKind::Float ? "{{nullptr, 0, a{}}}, "
+                                         : IsNumber(parameter.kind)             ? "{{nullptr, a{}, 0}}, "
+                                                                                : "{{a{}, 0, 0}}, "),
                             count++);
     }
     const std::string api = fmt::format("aclnn{}{}", op.name, version == 0 ? "" : fmt::format("V{}", version));

@@ -20,8 +20,6 @@ constexpr std::string_view kMissing = "asctwinMissing";
 
 bool IsWordLetter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
-bool IsSource(const fs::path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; }
-
 // Each with nm's letter for its kind.
 std::multimap<std::string, char> SymbolsOf(const Arguments& arguments) {
   std::string listing;

@@ -14,7 +14,7 @@
 namespace asctwin {
 namespace {
 
-using Kind = TemplateArgument::Kind;
+using ArgumentKind = TemplateArgument::Kind;
 
 std::string KernelTypeOf(ElementType type) {
   using E = ElementType;
@@ -228,16 +228,16 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
   if (entry.isTemplate && !marks.declared.empty()) {
     const std::vector<uint64_t> values = DecodeKey(marks.declared, variant.key);
     for (size_t i = 0; i < values.size(); ++i) {
-      templateArguments.push_back(marks.declared[i].kind == Kind::Type
+      templateArguments.push_back(marks.declared[i].kind == ArgumentKind::Type
                                       ? KernelTypeOf(static_cast<ElementType>(values[i]))
                                       : std::to_string(values[i]));
     }
     if (const TemplateArguments* selection = RequireSelection(marks.declared, marks.selections, values)) {
-      if (const TemplateArgument* note = FindNote(*selection, Kind::Struct)) chosen = note->name;
-      if (const TemplateArgument* note = FindNote(*selection, Kind::Deterministic);
+      if (const TemplateArgument* note = FindNote(*selection, ArgumentKind::Struct)) chosen = note->name;
+      if (const TemplateArgument* note = FindNote(*selection, ArgumentKind::Deterministic);
           note != nullptr && note->values == std::vector<uint64_t>{1})
         prelude += "#define DETERMINISTIC_MODE 1\n";
-      if (const TemplateArgument* note = FindNote(*selection, Kind::KernelType);
+      if (const TemplateArgument* note = FindNote(*selection, ArgumentKind::KernelType);
           note != nullptr && !note->values.empty()) {
         prelude += fmt::format(
             "ASCTWIN_REQUIRE_VECTOR_KERNEL({0} != {1}, {0} == {2} ? KERNEL_TYPE_MIX_AIV_1_0 : KERNEL_TYPE_AIC_ONLY);\n",
@@ -307,7 +307,7 @@ std::vector<Variant> KernelBuilder::VariantsOf(const Combination& combination, s
       if (values.size() == marks.declared.size()) return keys.push_back(EncodeKey(marks.declared, values));
       const TemplateArgument& argument = marks.declared[values.size()];
       const TemplateArgument* selected = FindNamed(selection, argument.name);
-      const auto followed = argument.kind == Kind::Type ? ParameterOf(argument) : std::nullopt;
+      const auto followed = argument.kind == ArgumentKind::Type ? ParameterOf(argument) : std::nullopt;
       for (const uint64_t value : (selected != nullptr ? *selected : argument).values) {
         if (followed && static_cast<uint64_t>(combination.types.at(
                             followed->index + (followed->isOutput ? op_.InputCount() : 0))) != value)

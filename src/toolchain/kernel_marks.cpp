@@ -14,7 +14,7 @@ namespace asctwin {
 namespace {
 
 using TokenSpan = std::span<const std::string_view>;
-using Kind = TemplateArgument::Kind;
+using ArgumentKind = TemplateArgument::Kind;
 
 // The comma-separated items within the bracket that `tokens` starts with.
 std::vector<TokenSpan> ItemsOf(TokenSpan tokens) {
@@ -58,18 +58,18 @@ std::optional<uint64_t> Evaluate(TokenSpan tokens) {
 }
 
 TemplateArguments ReadArguments(std::span<const TokenSpan> list, bool isSelection) {
-  static const std::map<std::string_view, Kind> kinds = {{"Type", Kind::Type},
-                                                         {"Value", Kind::Value},
-                                                         {"Position", Kind::Position},
-                                                         {"KernelType", Kind::KernelType},
-                                                         {"Deterministic", Kind::Deterministic},
-                                                         {"Struct", Kind::Struct}};
+  static const std::map<std::string_view, ArgumentKind> kinds = {{"Type", ArgumentKind::Type},
+                                                                 {"Value", ArgumentKind::Value},
+                                                                 {"Position", ArgumentKind::Position},
+                                                                 {"KernelType", ArgumentKind::KernelType},
+                                                                 {"Deterministic", ArgumentKind::Deterministic},
+                                                                 {"Struct", ArgumentKind::Struct}};
   TemplateArguments arguments;
   for (const TokenSpan argument : list) {
     const std::vector<TokenSpan> items = ItemsOf(argument);
     if (items.size() < 3 || !kinds.contains(items[0][0]))
       throw Error("'{}' is not one of the ASCENDC_TPL macros that declare or select", TextOf({&argument, 1}));
-    const Kind kind = kinds.at(items[0][0]);
+    const ArgumentKind kind = kinds.at(items[0][0]);
     const auto number = [&](TokenSpan item) {
       if (const auto value = Evaluate(item)) return *value;
       throw Error("the values of template argument {} must be numbers or macros for numbers, but one is '{}'",
@@ -77,12 +77,13 @@ TemplateArguments ReadArguments(std::span<const TokenSpan> list, bool isSelectio
     };
     const auto rest = std::span(items).subspan(3);
     std::vector<KeyValue> values;
-    for (size_t i = 0; kind != Kind::Struct && i < rest.size(); ++i) {
+    for (size_t i = 0; kind != ArgumentKind::Struct && i < rest.size(); ++i) {
       // A name that is no macro selects nothing, and real operators have such leftovers.
       const bool isLeftover = isSelection && rest[i].size() == 1 && !Evaluate(rest[i]);
       if (!isLeftover) values.emplace_back(number(rest[i]));
     }
-    arguments.emplace_back(kind, kind == Kind::Struct ? TextOf(rest) : Unquoted(items[1]), number(items[2]), values);
+    arguments.emplace_back(kind, kind == ArgumentKind::Struct ? TextOf(rest) : Unquoted(items[1]), number(items[2]),
+                           values);
   }
   return arguments;
 }

@@ -14,7 +14,7 @@ bool IsAmong(std::string_view word, std::initializer_list<std::string_view> word
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-bool IsSource(const fs::path& path) {
+bool IsProgramSource(const fs::path& path) {
   return IsAmong(path.extension().native(), {".asc", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"});
 }
 
@@ -91,7 +91,7 @@ struct CommandLine {
     } else if (flag.starts_with("-o")) {
       output = value(2);
     } else if (!flag.starts_with('-')) {
-      const bool isSource = language == "none" ? IsSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
+      const bool isSource = language == "none" ? IsProgramSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
       hasAsc |= isSource && (language == "asc" || flag.ends_with(".asc"));
       inputs.push_back({words, isSource});
     } else if (flag.starts_with("-l") || flag.starts_with("-Wl,") || flag == "-Xlinker") {
@@ -181,7 +181,7 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
   const Compiler& compiler = Compiler::Instance();
   for (const fs::path& source : sources) {
     if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
-    if (!IsSource(source)) throw Error("a source must end in .asc or .cpp, but got {}", source.string());
+    if (!IsProgramSource(source)) throw Error("a source must end in .asc or .cpp, but got {}", source.string());
   }
   const Arguments common = Arguments{"-std=c++17"} + OptimizationFlags(debug) + flags + PackageIncludes();
   Arguments objects(sources.size());

@@ -201,7 +201,7 @@ std::vector<fs::path> OperatorFolder::HostSources(const Chip& chip) const {
   for (const fs::path& file : CodeUnder(folder / "op_host")) {
     const std::string top = *file.lexically_relative(folder / "op_host").begin();
     const bool isForAnotherChip = top != own && top.starts_with("arch") && top != file.filename();
-    if (!isForAnotherChip && (file.extension() == ".cpp" || file.extension() == ".cc")) sources.push_back(file);
+    if (!isForAnotherChip && IsSource(file)) sources.push_back(file);
   }
   return sources;
 }

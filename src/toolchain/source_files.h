@@ -8,6 +8,8 @@
 
 namespace asctwin {
 
+inline bool IsSource(const fs::path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; }
+
 // Without the hand-written aclnn layer and the tests. Empty if there is no such folder.
 std::set<fs::path> CodeUnder(const fs::path& folder);
 

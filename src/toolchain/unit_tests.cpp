@@ -16,8 +16,6 @@
 namespace asctwin {
 namespace {
 
-bool IsSource(const fs::path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; }
-
 bool IsWithin(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }

@@ -8,7 +8,7 @@ function(asctwin_kernel_tests architecture core_version)
   target_compile_definitions(${name} PRIVATE __NPU_ARCH__=${architecture} __CCE_AICORE__=${core_version})
   # Faults are traced to their lines, which needs line tables.
   target_compile_options(${name} PRIVATE -O0 -g1)
-  target_precompile_headers(${name} PRIVATE support.h)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   target_link_libraries(${name} PRIVATE asctwin_device GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()

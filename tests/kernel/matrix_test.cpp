@@ -7,7 +7,7 @@ namespace kernel_test {
 namespace {
 
 using Values = std::vector<double>;
-using Formula = std::function<double(uint32_t row, uint32_t column)>;
+using CellFormula = std::function<double(uint32_t row, uint32_t column)>;
 
 // Where the next tensor goes in the UB.
 uint32_t nextAddress = 0;
@@ -26,7 +26,7 @@ class Elements {
     return static_cast<double>(Decode(type_, BitsOf(type_) == 4 ? word >> bit % 8 & 15 : word));
   }
 
-  void Fill(const Formula& formula) const {
+  void Fill(const CellFormula& formula) const {
     const Type type = type_ == Type::Bool ? Type::UInt8 : type_;
     std::memset(bytes_, 0, size_t{rows_} * step_ * BitsOf(type) / 8);
     for (size_t i = 0, bit = 0; i < size_t{rows_} * step_; ++i, bit += BitsOf(type)) {
@@ -39,7 +39,7 @@ class Elements {
   }
 
   // Floats may be off by their last bit, and by `slack` times the larger of 1 and their size.
-  void Expect(const char* what, uint32_t columns, const Formula& formula, double slack = 2e-6) const {
+  void Expect(const char* what, uint32_t columns, const CellFormula& formula, double slack = 2e-6) const {
     const bool isFloat = type_ != Type::Bool && IsFloat(type_);
     for (uint32_t row = 0; row < rows_; ++row) {
       for (uint32_t column = 0; column < columns; ++column) {
@@ -60,13 +60,13 @@ class Elements {
   uint32_t step_;
 };
 
-Formula Between(double low, double high) {
+CellFormula Between(double low, double high) {
   return [=](uint32_t, uint32_t) { return low + (high - low) * RandomIn(0, 1 << 20) / 0x1p20; };
 }
 
 template <class T>
 struct Matrix : Elements {
-  Matrix(uint32_t rows, uint32_t step, const Formula& formula = Between(-4, 4))
+  Matrix(uint32_t rows, uint32_t step, const CellFormula& formula = Between(-4, 4))
       : Matrix({TPosition::VECCALC, nextAddress, rows * step}, rows, step) {
     nextAddress += (t.GetLength() + 31) / 32 * 32;
     Fill(formula);
@@ -148,7 +148,7 @@ TEST(Matrix, SoftMaxForms) {
     const SoftMaxShapeInfo shape{3, 32, 3, 27};
     const Matrix<float> x(3, 32), dy(3, 32), y(3, 32), sums(3, 8), maxima(3, 8), factors(3, 8);
     const auto sumAbove = [&](const Elements& of, uint32_t r, double max) { return SUM(27, std::exp(of(r, i) - max)); };
-    const Formula softmax = AT(std::exp(x(r, c)) / sumAbove(x, r, 0));
+    const CellFormula softmax = AT(std::exp(x(r, c)) / sumAbove(x, r, 0));
     LogSoftMax(y.t, sums.t, maxima.t, x.t, Matrix<uint8_t>(1, 32).t, {}, shape);
     y.Expect("LogSoftMax", 27, AT(std::log10(softmax(r, c))));
     SimpleSoftMax(y.t, sums.t, maxima.t, x.t, {}, shape);
@@ -184,9 +184,9 @@ TEST(Matrix, Norms) {
   OnCore([] {
     const Matrix<half> x(3, 32), y(3, 32);
     const Matrix<float> gamma(1, 21), beta(1, 21), means(3, 1), rstds(3, 1);
-    const Formula mean = AT(SUM(21, x(r, i)) / 21);
-    const Formula variance = AT(SUM(21, std::pow(x(r, i) - mean(r, 0), 2)) / 21);
-    const Formula normal = AT((x(r, c) - mean(r, 0)) / std::sqrt(variance(r, 0) + 0.25));
+    const CellFormula mean = AT(SUM(21, x(r, i)) / 21);
+    const CellFormula variance = AT(SUM(21, std::pow(x(r, i) - mean(r, 0), 2)) / 21);
+    const CellFormula normal = AT((x(r, c) - mean(r, 0)) / std::sqrt(variance(r, 0) + 0.25));
     LayerNorm(y.t, means.t, rstds.t, x.t, gamma.t, beta.t, 0.25F, {3, 21, 32}, {});
     y.Expect("LayerNorm", 21, AT(normal(r, c) * gamma(0, c) + beta(0, c)));
     means.Expect("its mean", 1, mean);
@@ -262,7 +262,7 @@ TEST(Matrix, GatesAndMasks) {
 TEST(Matrix, Arrangements) {
   OnCore([] {
     const Matrix<half> x(1, 1024, AT(c)), y(1, 4096);
-    const auto expect = [&](const char* what, uint32_t count, const Formula& formula) {
+    const auto expect = [&](const char* what, uint32_t count, const CellFormula& formula) {
       y.Expect(what, count, formula, 0);
     };
     const uint32_t full[] = {5, 16}, column[] = {5, 1}, row[] = {1, 16};
@@ -325,7 +325,7 @@ uint32_t ColumnAt(const Elements& x, uint32_t row, uint32_t length, uint32_t ran
 
 TEST(Matrix, SortsAreStable) {
   OnCore([] {
-    const Formula withTies = AT(c == 7 ? NAN : std::round(Between(-4, 4)(r, c)));
+    const CellFormula withTies = AT(c == 7 ? NAN : std::round(Between(-4, 4)(r, c)));
     const Matrix<half> x(3, 32, withTies), best(3, 16);
     const Matrix<int32_t> order(3, 8), indices(1, 32, AT(100 + c));
     const Matrix<bool> finished(3, 1, AT(r == 1));
@@ -416,7 +416,7 @@ TEST(Matrix, ElementwiseOfThe950) {
 
     const Matrix<bool> truth(1, 40, AT(0));
     const Matrix<int64_t> p(1, 40, AT(c % 2 * 0x1p40)), q(1, 40, AT(c % 3)), words(1, 40);
-    const auto expect = [&](const char* what, const Formula& formula) { truth.Expect(what, 40, formula); };
+    const auto expect = [&](const char* what, const CellFormula& formula) { truth.Expect(what, 40, formula); };
     IsNan(truth.t, odd.t, 40);
     expect("IsNan", AT(c % 5 == 1));
     IsFinite(truth.t, odd.t, 40);

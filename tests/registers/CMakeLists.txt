@@ -7,10 +7,6 @@ target_compile_definitions(register_test_support PUBLIC __NPU_ARCH__=3510 __CCE_
 target_compile_options(register_test_support PRIVATE -O0)
 target_link_libraries(register_test_support PUBLIC asctwin_device GTest::gtest_main)
 
-# Never built. It gives clang-tidy the flags of each file.
-add_library(register_test_files OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(register_test_files PRIVATE register_test_support)
-
 # The register API is inline and has three code paths, so the same sources are built for each.
 function(asctwin_register_tests path)
   set(name register_tests_${path})

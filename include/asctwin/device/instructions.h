@@ -26,6 +26,7 @@ constexpr bool kCheckedBuild = false;
 
 constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kRepeatBytes = 256;
+constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 
 enum class Space : uint8_t { Local, Global };
 

@@ -104,14 +104,14 @@ void RequireLike(const Phase& phase, const Tensor& tensor, const Dimensions& sha
   if (tensor.Rank() > 1) RequireChannelsFirst(tensor);
 }
 
-int64_t CountOf(const DenseArray& array) { return static_cast<int64_t>(array.View().Count()); }
+int64_t ElementsIn(const DenseArray& array) { return static_cast<int64_t>(array.View().Count()); }
 
 // Leaves writing it back to the caller.
 DenseArray Computed(const Output& out, const Plan& plan, decltype(&Correlation::ComputeImage) compute,
                     const DenseArray& first, const DenseArray& second) {
   auto result = DenseArray::ForWriting(out, ElementType::Float32);
-  if (CountOf(result) == 0 || CountOf(first) == 0 || CountOf(second) == 0) {
-    std::fill_n(result.As<float>(), CountOf(result), 0.0F);
+  if (ElementsIn(result) == 0 || ElementsIn(first) == 0 || ElementsIn(second) == 0) {
+    std::fill_n(result.As<float>(), ElementsIn(result), 0.0F);
   } else {
     (plan.correlation.*compute)(result.As<float>(), first.As<float>(), second.As<float>());
   }
@@ -121,9 +121,9 @@ DenseArray Computed(const Output& out, const Plan& plan, decltype(&Correlation::
 // Calls visit(channel, first, end) for each plane of an array of [samples, channels, ...]. A channel stays on a thread.
 template <class Visit>
 void ForEachPlane(const DenseArray& array, Visit visit) {
-  if (CountOf(array) == 0) return;
+  if (ElementsIn(array) == 0) return;
   const int64_t samples = array.View().shape[0], channels = array.View().shape[1];
-  const int64_t size = CountOf(array) / samples / channels;
+  const int64_t size = ElementsIn(array) / samples / channels;
   ParallelFor(channels, samples * size, [&](int64_t first, int64_t end) {
     for (int64_t sample = 0; sample < samples; ++sample) {
       for (int64_t channel = first; channel < end; ++channel) {
@@ -143,7 +143,7 @@ void AddToChannels(const DenseArray& array, const Tensor& bias) {
 
 void SumChannels(const Output& out, const Tensor& tensor) {
   const auto sums = DenseArray::ForWriting(out, ElementType::Float64);
-  std::fill_n(sums.As<double>(), CountOf(sums), 0.0);
+  std::fill_n(sums.As<double>(), ElementsIn(sums), 0.0);
   ForEachPlane(DenseArray::ForReading(tensor, ElementType::Float32), [&](int64_t channel, float* first, float* end) {
     sums.As<double>()[channel] += std::accumulate(first, end, 0.0);
   });

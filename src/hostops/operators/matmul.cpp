@@ -12,7 +12,7 @@ namespace {
 
 using simd::Matrix;
 
-constexpr int64_t kMostAxes = 6;
+constexpr int64_t kMostProductAxes = 6;
 
 // The last two axes.
 Matrix FirstMatrixOf(const TensorArgument& tensor) {
@@ -147,15 +147,15 @@ void Product(const Phase& phase, const Tensor& self, const Tensor& mat2, const O
 }  // namespace
 
 void Matmul(const Phase& phase, const Tensor& self, const Tensor& mat2, const Output& out, int8_t cubeMathType) {
-  RequireRank(self, 1, kMostAxes);
-  RequireRank(mat2, 1, kMostAxes);
+  RequireRank(self, 1, kMostProductAxes);
+  RequireRank(mat2, 1, kMostProductAxes);
   Product(phase, self, mat2, out, cubeMathType, {.highest = kUseFloat32Add, .forHFloat32 = types::kF32});
 }
 
 void BatchMatMul(const Phase& phase, const Tensor& self, const Tensor& mat2, const Output& out, int8_t cubeMathType) {
   // The vendor's takes 3 dimensions, but Jittor passes on as many batch axes as it is given.
-  RequireRank(self, 3, kMostAxes);
-  RequireRank(mat2, 3, kMostAxes);
+  RequireRank(self, 3, kMostProductAxes);
+  RequireRank(mat2, 3, kMostProductAxes);
   Product(phase, self, mat2, out, cubeMathType, {.forFloat16 = CubeMathRules::kAny});
 }
 

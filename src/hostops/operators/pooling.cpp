@@ -105,7 +105,7 @@ struct Divisor {
   int64_t override;
 };
 
-void RequireLike(const Tensor& tensor, const Tensor& self, const Dimensions& shape) {
+void RequireImageLike(const Tensor& tensor, const Tensor& self, const Dimensions& shape) {
   RequireSameType(tensor, self);
   RequireChannelsFirst(tensor);
   RequireShape(tensor, shape);
@@ -124,7 +124,7 @@ void AvgPool2d(const Phase& phase, const Tensor& self, const Dimensions& kernelS
                int8_t cubeMathType, const Output& out) {
   const Pool pool(self, kernelSize, strides, paddings, {1}, ceilMode);
   CubeMathRules{.highest = kUseFloat16}.Require(cubeMathType, self.type);
-  RequireLike(out, self, pool.Shape());
+  RequireImageLike(out, self, pool.Shape());
   if (phase.onlyChecks) return;
 
   const auto input = ReadOperand(self, cubeMathType), result = DenseArray::ForWriting(out, ElementType::Float32);
@@ -145,8 +145,8 @@ void AvgPool2dBackward(const Phase& phase, const Tensor& gradOutput, const Tenso
   // Jittor passes countIncludePad as ceilMode. The gradient's shape says which windows there were.
   if (gradOutput.shape != pool.Shape()) pool = Pool(self, kernelSize, stride, padding, {1}, false);
   CubeMathRules{.forHFloat32 = types::kF32}.Require(cubeMathType, self.type);
-  RequireLike(gradOutput, self, pool.Shape());
-  RequireLike(gradInput, self, self.shape);
+  RequireImageLike(gradOutput, self, pool.Shape());
+  RequireImageLike(gradInput, self, self.shape);
   if (phase.onlyChecks) return;
 
   const DenseArray given = ReadOperand(gradOutput, cubeMathType), result = Zeros(gradInput);
@@ -163,7 +163,7 @@ void MaxPool2dWithIndices(const Phase& phase, const Tensor& self, const Dimensio
                           const Dimensions& stride, const Dimensions& padding, const Dimensions& dilation,
                           bool ceilMode, const Output& out, const Output& indices) {
   const Pool pool(self, kernelSize, stride, padding, dilation, ceilMode);
-  RequireLike(out, self, pool.Shape());
+  RequireImageLike(out, self, pool.Shape());
   RequireType(indices, pool.Pixels() > INT32_MAX ? types::kI64 : kIndexTypes);
   RequireShape(indices, pool.Shape());
   if (phase.onlyChecks) return;
@@ -195,8 +195,8 @@ void MaxPool2dWithIndicesBackward(const Phase& phase, const Tensor& gradOutput, 
                                   const Dimensions& padding, const Dimensions& dilation, bool ceilMode,
                                   const Output& gradInput) {
   const Pool pool(self, kernelSize, stride, padding, dilation, ceilMode);
-  RequireLike(gradOutput, self, pool.Shape());
-  RequireLike(gradInput, self, self.shape);
+  RequireImageLike(gradOutput, self, pool.Shape());
+  RequireImageLike(gradInput, self, self.shape);
   RequireType(indices, kIndexTypes);
   RequireShape(indices, pool.Shape());
   if (phase.onlyChecks) return;

@@ -21,9 +21,9 @@ void RequireLike(const Tensor& tensor, const Tensor& model, const Dimensions& sh
 }
 
 // An order of the axes: Batch, Sequence, and either Number of heads and Depth, or their product H.
-class Layout {
+class AttentionLayout {
  public:
-  explicit Layout(const std::string& letters) : letters_(letters) {
+  explicit AttentionLayout(const std::string& letters) : letters_(letters) {
     if (letters != "BSH" && letters != "SBH" && letters != "BSND" && letters != "BNSD")
       throw Error("inputLayout must be BSH, SBH, BSND or BNSD, but is \"{}\"", letters);
   }
@@ -70,7 +70,7 @@ struct AttentionArguments {
   const OptionalInts &prefix, &queryStarts, &keyStarts;
   double scale, keepProb;
   int64_t preTokens, nextTokens, headNum;
-  Layout layout;
+  AttentionLayout layout;
   int64_t innerPrecise, sparseMode, pseType;
 };
 
@@ -139,7 +139,7 @@ class AttentionCall {
   }
 
   void Measure() {
-    const Layout& layout = given_.layout;
+    const AttentionLayout& layout = given_.layout;
     Attention& a = attention_;
     if (given_.headNum < 1) throw Error("headNum must be 1 or more, but is {}", given_.headNum);
     a.samples = layout.Length(given_.query, 'B');
@@ -285,7 +285,7 @@ void FlashAttentionScoreV2(const Phase& phase, const Tensor& query, const Tensor
                            const Output& attentionOutOut) {
   AttentionCall call({query, key, value, realShiftOptional, dropMaskOptional, paddingMaskOptional, attenMaskOptional,
                       prefixOptional, qStartIdxOptional, kvStartIdxOptional, scaleValue, keepProb, preTokens,
-                      nextTokens, headNum, Layout(inputLayout), innerPrecise, sparseMode, pseType});
+                      nextTokens, headNum, AttentionLayout(inputLayout), innerPrecise, sparseMode, pseType});
   call.RequireTotals(softmaxMaxOut);
   call.RequireTotals(softmaxSumOut);
   call.Require(attentionOutOut, AttentionCall::kOutput);
@@ -316,7 +316,7 @@ void FlashAttentionScoreGradV2(const Phase& phase, const Tensor& query, const Te
   using enum AttentionCall::Role;
   AttentionCall call({query, keyIn, value, pseShiftOptional, dropMaskOptional, paddingMaskOptional, attenMaskOptional,
                       prefixOptional, qStartIdxOptional, kvStartIdxOptional, scaleValue, keepProb, preTokens,
-                      nextTokens, headNum, Layout(inputLayout), innerPrecise, sparseMode, pseType});
+                      nextTokens, headNum, AttentionLayout(inputLayout), innerPrecise, sparseMode, pseType});
   call.Require(dy, kOutput);
   call.Require(dqOut, kQuery);
   call.Require(dkOut, kKey);

@@ -9,7 +9,11 @@ static_assert(fp16_t(1.5F).val == 0x3E00 && fp16_t(3) == 3.0F && (fp16_t() = uin
 
 // As written, only g++ gives this a default constructor.
 struct Registry {
+#ifdef __clang_analyzer__  // clang-tidy must still be able to read the file.
+  const std::map<int, int> none = {};
+#else
   const std::map<int, int> none;
+#endif
 };
 
 float Factor() {
