@@ -335,4 +335,7 @@ std::tuple<aclTensor*, aclTensor*> Topk(const aclTensor* x, int64_t k, int64_t a
   return Order(__func__, x, k, axis, largest, indexType, executor);
 }
 
+#undef UNARY
+#undef BINARY
+
 }  // namespace l0op

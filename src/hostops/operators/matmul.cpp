@@ -96,8 +96,8 @@ void MultiplyStacks(float* results, int64_t matrices, const Stack& left, const S
 // A vector is a matrix of one row on the left, and of one column on the right.
 Tensor AsMatrices(Tensor tensor, int64_t newAxis) {
   if (tensor.Rank() != 1) return tensor;
-  tensor.shape.insert(tensor.shape.begin() + newAxis, 1);
-  tensor.strides.insert(tensor.strides.begin() + newAxis, 1);
+  for (Dimensions* each : {&tensor.shape, &tensor.strides})
+    *each = newAxis == 0 ? Dimensions{1, each->front()} : Dimensions{each->front(), 1};
   return tensor;
 }
 
