@@ -81,6 +81,13 @@ def test_a_hang_ends_one_operator_and_not_the_run(sweep, tmp_path):
     assert [(suite.get("tests"), suite.get("errors")) for suite in suites] == [("1", "1"), ("1", "0")]
 
 
+def test_a_reference_that_waits_for_a_child_is_held_to_the_time_limit(sweep, tmp_path):
+    golden = tmp_path / "golden.py"
+    golden.write_text("import subprocess\ndef golden(x):\n    subprocess.run(['sleep', '600'])\n")
+    printed, _ = sweep("Relu6", "--types", "int32", "--golden", golden, "--timeout", "0.3", status=2)
+    assert "golden.py did not answer within 4.3 s" in printed
+
+
 def test_check_warn_prints_without_failing(sweep):
     printed, report = sweep(PROJECT, "--case", planted("ForgetsTheQueue"), "--check", "warn")
     assert "[pipe-race]" in printed and report["findings"][0]["kind"] == "pipe-race"

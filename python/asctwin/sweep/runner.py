@@ -23,6 +23,8 @@ from asctwin.sweep.outcomes import Outcome, Verdict
 from asctwin.sweep.reference import Reference, ReferenceFailed
 
 _INFERSHAPE_ERROR, _TILING_ERROR = 561001, 561002
+# A reference may import a framework at its first call.
+_IMPORT_SECONDS = 4
 _TYPE_ATTRIBUTES = ("dst_type", "dst_dtype", "dtype", "out_dtype", "output_dtype")
 
 
@@ -46,7 +48,8 @@ class Runner:
         return Signature(op.name, op.soc, op.inputs, op.outputs, op.attributes, combinations, 2 * cube_cores, ub)
 
     def use_reference(self, path: Path | None) -> None:
-        self._reference = Reference(path, self._op.name, [one.name for one in self._op.inputs]) if path else None
+        names, seconds = [one.name for one in self._op.inputs], self._target.options.timeout + _IMPORT_SECONDS
+        self._reference = Reference(path, self._op.name, names, seconds) if path else None
 
     def run(self, entry: Mapping[str, Any], is_traced: bool = False) -> Outcome:
         """A traced run also finds out who wrote a wrong element, and which inputs are read as scalars."""
