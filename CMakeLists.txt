@@ -3,6 +3,7 @@ project(asctwin VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ASCTWIN_TESTS "Build the tests" OFF)
 option(ASCTWIN_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)
+set(ASCTWIN_SANITIZE "" CACHE STRING "address,undefined or thread, with g++")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -15,6 +16,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
+if(ASCTWIN_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing)
 include_directories(include src)
@@ -76,6 +80,9 @@ target_compile_definitions(asctwin_device PRIVATE ASCTWIN_SET_BY_DEVICE=)
 
 # Fusing a * b + c behind our back would change results between instruction sets.
 target_compile_options(asctwin_simd PRIVATE -ffp-contract=off -fwrapv)
+# g++ only interleaves independent steps if it is asked to.
+set_source_files_properties(src/simd/elementwise.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 target_compile_definitions(asctwin_simd PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(asctwin_simd PRIVATE PkgConfig::hwy)

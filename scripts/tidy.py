@@ -30,6 +30,7 @@ def write_database(folder: Path) -> set[Path]:
     """Keeps one command for each file, without g++'s own flags. Returns the files."""
     commands = {entry["file"]: entry for entry in json.loads((ROOT / "build/compile_commands.json").read_text())}
     for entry in commands.values():
+        entry["command"] = entry["command"].replace(" -fsched-pressure", "")
         # Highway compiles each loop once for each instruction set, and one is enough to read it.
         entry["command"] += " -DHWY_COMPILE_ONLY_STATIC -Wno-unknown-warning-option -Wno-ignored-optimization-argument"
     (folder / "compile_commands.json").write_text(json.dumps(list(commands.values())))

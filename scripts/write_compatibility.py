@@ -20,6 +20,7 @@ FAMILIES = {
     "Tensors, buffers and copies": r"kernel/(tensor|buffer|data_copy|shaped_copy)",
     "Synchronisation, scalars and the rest of the kernel API": r"kernel/",
     "High-level API": r"high_level/",
+    "The cube unit": r"cube/",
     "Registers": r"registers/",
     "SIMT": r"simt/",
     "OpDef, infershape and tiling": r"host/",
@@ -28,7 +29,7 @@ FAMILIES = {
     "Runtime and descriptors": r"acl/",
 }
 KERNEL = ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310", "-include", "asctwin/kernel/language.h"]
-SIDES = [(KERNEL, ["kernel", "high_level", "registers", "simt"]), ([], ["host", "opdev", "graph", "acl"])]
+SIDES = [(KERNEL, ["kernel", "high_level", "cube", "registers", "simt"]), ([], ["host", "opdev", "graph", "acl"])]
 
 TOKEN = re.compile(r'^# \d+ "(.*)".*|^#.*|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])\'|[\w\']+|::|->|\S', re.MULTILINE)
 NOT_FUNCTIONS = {"__attribute__", "alignas", "decltype", "sizeof", "static_assert", "noexcept", "operator"}

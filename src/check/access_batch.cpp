@@ -33,7 +33,11 @@ void AccessBatch::Flush() {
     for (const Range range : trail->ranges) {
       const Access& access = accesses_.emplace_back(Access{&trail->place, range, writes});
       if (writes && trail->defines) definedness_.Define(trail->place, range);
-      if (trail->place.space == Space::Local) continue;
+      if (trail->place.space == Space::Local) {
+        if (const Range shared = context_.SharedRangeOf(trail->place, range); !shared.Empty())
+          log_.Add(shared, trail->kind, trail->actor);
+        continue;
+      }
       cache_.OnUncachedAccess(trail->actor, access);
       const Range own = writes ? range : range.Within(context_.RegionOf(trail->place).range);
       if (!own.Empty()) log_.Add(own, trail->kind, trail->actor);

@@ -33,12 +33,19 @@ Region Regions::Around(uint64_t address) const {
 }
 
 std::string Regions::Describe(Range range) const {
+  if (range.begin >= SharedAddresses::kFirst) {
+    constexpr const char* kNames[] = {"L1", "the first vector core's UB", "the second vector core's UB"};
+    const uint64_t memory = range.begin >> SharedAddresses::kOffsetBits;
+    return DescribeWithin(range, memory << SharedAddresses::kOffsetBits, kNames[memory % 4]);
+  }
   const Region region = Around(range.begin);
   return DescribeWithin(range, region.range.begin, region.name);
 }
 
 CoreContext::CoreContext(const Core& core, const Regions& regions)
     : index(static_cast<int>(core.index)),
+      isCube(core.role.isCube),
+      team(*core.team),
       chip(*core.chip),
       localMemory(RangeOf(core.localMemory, core.LocalBytes())),
       regions_(regions) {}
@@ -75,9 +82,18 @@ Site CoreContext::BufferSite(const Place& place) const {
 
 std::string CoreContext::Describe(const Place& place, Range range) {
   if (place.space == Space::Global) return DescribeWithin(range, RegionOf(place).range.begin, RegionOf(place).name);
-  const auto origin = reinterpret_cast<uintptr_t>(place.origin);
-  return DescribeWithin(
-      range, origin, fmt::format("the {}-byte UB buffer at offset {}", place.bufferBytes, origin - localMemory.begin));
+  return DescribeWithin(range, reinterpret_cast<uintptr_t>(place.origin),
+                        fmt::format("the {}-byte {} buffer at offset {}", place.bufferBytes, NameOf(place.memory),
+                                    OffsetOf(place) - (place.address - place.origin)));
+}
+
+Range CoreContext::SharedRangeOf(const Place& place, Range range) const {
+  const bool isUb = place.memory == OnChip::UB && chip.architecture->HasVectorRegisters();
+  if (!team.IsMixed() || (!isUb && place.memory != OnChip::L1 && place.memory != OnChip::TSCM)) return {};
+  const std::byte* start = place.address - OffsetOf(place);
+  const int memory = !isUb ? 0 : start == team.Vector(0).localMemory ? 1 : 2;
+  const uint64_t shift = SharedAddresses::StartOf(team.block, memory) - reinterpret_cast<uintptr_t>(start);
+  return {range.begin + shift, range.end + shift};
 }
 
 }  // namespace asctwin

@@ -9,6 +9,7 @@
 #include "check/reporter.h"
 #include "device/chip.h"
 #include "device/events.h"
+#include "device/team.h"
 
 namespace asctwin {
 
@@ -33,6 +34,16 @@ struct Actor {
   Site site;
   Pipe pipe;
   bool atomic = false;
+  bool operator==(const Actor&) const = default;
+};
+
+// Where accesses to memory that a block's cores share are logged. Blocks reuse such memory, so it has addresses of its
+// own.
+struct SharedAddresses {
+  static constexpr uint64_t kFirst = 1ULL << 60;
+  static constexpr int kOffsetBits = 20;
+  // Memory 0 is L1, and the vector cores' UBs follow.
+  static uint64_t StartOf(uint32_t block, int memory) { return kFirst | (uint64_t{block} * 4 + memory) << kOffsetBits; }
 };
 
 // The regions of a launch. An operator names its own; a direct launch may use any allocation.
@@ -70,7 +81,12 @@ class CoreContext {
   // Bytes in the terms of their buffer or region.
   std::string Describe(const Place& place, Range range);
 
+  // Empty unless the block's other cores can reach these bytes too.
+  Range SharedRangeOf(const Place& place, Range range) const;
+
   const int index;
+  const bool isCube;
+  Team& team;
   const Chip& chip;
   const Range localMemory;
 

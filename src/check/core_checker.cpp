@@ -15,7 +15,7 @@ using Logged = LoggedAccess::Kind;
 CoreChecker::CoreChecker(const Core& core, const Regions& regions, Channels& channels, bool autoSync)
     : core_(core),
       context_(core, regions),
-      log_(context_.index, channels),
+      log_(context_.index, context_.isCube, channels),
       running_(std::make_unique<Running>(context_, log_, autoSync)) {}
 
 void CoreChecker::AcquirePolled() {
@@ -57,13 +57,18 @@ void CoreChecker::OnInstruction(const Footprint& footprint) {
   const Actor actor{footprint.api, core_.site, footprint.pipe, footprint.atomic};
   for (const Access& access : accesses_) {
     CheckBounds(context_, actor, access);
-    if (access.place->space == Space::Local) continue;
-    fenced_ &= !access.writes;
-    checks.cache.OnUncachedAccess(actor, access);
-    // A surplus that is read from a neighbour is not a race with that neighbour's writer.
-    const Range range = access.writes ? access.range : access.range.Within(context_.RegionOf(*access.place).range);
-    if (!range.Empty())
-      log_.Add(range, !access.writes ? Logged::Read : footprint.atomic ? Logged::Atomic : Logged::Write, actor);
+    Range range = access.range;
+    if (access.place->space == Space::Local) {
+      range = context_.SharedRangeOf(*access.place, range);
+    } else {
+      fenced_ &= !access.writes;
+      checks.cache.OnUncachedAccess(actor, access);
+      // A surplus that is read from a neighbour is not a race with that neighbour's writer.
+      if (!access.writes) range = range.Within(context_.RegionOf(*access.place).range);
+    }
+    if (range.Empty()) continue;
+    if (context_.team.IsMixed()) log_.SetEpoch(checks.pipes.EpochOf(actor.pipe));
+    log_.Add(range, !access.writes ? Logged::Read : footprint.atomic ? Logged::Atomic : Logged::Write, actor);
   }
   checks.pipes.OnAccesses(actor, accesses_);
   checks.definedness.OnInstruction(footprint, core_.site);
@@ -127,6 +132,25 @@ void CoreChecker::OnThreadsEnd() {
 void CoreChecker::OnPipeBarrier(Pipe pipe) {
   Settled().pipes.OnPipeBarrier(pipe);
   fenced_ |= pipe == Pipe::All;
+}
+
+void CoreChecker::OnReleaseAfter(Pipe pipe, uint64_t channel) {
+  if (pipe == Pipe::All) return log_.Release(channel);
+  const PipeRaces::Clock& complete = Settled().pipes.KnownTo(pipe);
+  running_->announced.push_back({log_.ReleaseUpTo(channel, complete), channel, complete});
+}
+
+void CoreChecker::OnAcquire(uint64_t channel) {
+  // Past this, signals that are never answered would make each wait slow.
+  constexpr size_t kMostAnnounced = 64;
+  log_.Acquire(channel);
+  auto& announced = Settled().announced;
+  std::erase_if(announced, [&](const Announced& one) {
+    const bool isAnswered = one.channel == channel || one.cut <= log_.Echo();
+    if (isAnswered) running_->pipes.OnKnownComplete(one.complete);
+    return isAnswered;
+  });
+  if (announced.size() > kMostAnnounced) announced.erase(announced.begin(), announced.end() - kMostAnnounced);
 }
 
 void CoreChecker::OnCacheFlush(const void* lineOrNull) {

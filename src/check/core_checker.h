@@ -24,7 +24,8 @@ class CoreChecker final : public CoreListener {
   void OnWaitFlag(FlagKind kind, int slot) override { Settled().pipes.OnWaitFlag(kind, slot); }
   void OnPipeBarrier(Pipe pipe) override;
   void OnRelease(uint64_t channel) override { log_.Release(channel); }
-  void OnAcquire(uint64_t channel) override { log_.Acquire(channel); }
+  void OnReleaseAfter(Pipe pipe, uint64_t channel) override;
+  void OnAcquire(uint64_t channel) override;
   void OnFault(Fault fault) override { context_.Report(std::move(fault)); }
   void OnEnd() override;
 
@@ -32,6 +33,13 @@ class CoreChecker final : public CoreListener {
   CoreLog& Log() { return log_; }
 
  private:
+  // Work of the core's own that it has told others of. An answer from them shows that it is complete.
+  struct Announced {
+    uint32_t cut;
+    uint64_t channel;
+    PipeRaces::Clock complete;
+  };
+
   // Only needed while the core runs.
   struct Running {
     Running(CoreContext& context, CoreLog& log, bool autoSync)
@@ -46,6 +54,7 @@ class CoreChecker final : public CoreListener {
     AccessBatch batch;
     std::optional<RegisterChecker> registers;
     std::optional<ThreadChecker> threads;
+    std::vector<Announced> announced;
   };
 
   struct Poll {

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "device/flags.h"
+
 namespace asctwin {
 namespace {
 
@@ -54,7 +56,11 @@ Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range
                               subject.core, verb(subject), regions.Describe(range), other.api, other.core, verb(other));
   fault.remedy = first.Writes() && second.Writes() ? "give each core bytes of its own, or order the cores with SyncAll"
                                                    : "put SyncAll() between them";
-  if (first.byThread && second.byThread) {
+  if (first.onCube != second.onCube || range.begin >= SharedAddresses::kFirst) {
+    fault.remedy =
+        "after the earlier one, call CrossCoreSetFlag with the pipe that it runs on; before the later, "
+        "CrossCoreWaitFlag";
+  } else if (first.byThread && second.byThread) {
     fault.remedy =
         first.Writes() && second.Writes()
             ? "give each block bytes of its own, or use an atomic"
@@ -171,25 +177,53 @@ void Channels::SettlePromise(uint64_t channel, int core, CoreView released) {
 }
 
 void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since) {
-  const LoggedAccess access{
-      range,        kind,       since != nullptr, actor.pipe == Pipe::V, core_, since != nullptr ? since : Now(),
-      nextRelease_, actor.site, actor.api};
+  const LoggedAccess access{range,
+                            kind,
+                            since != nullptr,
+                            actor.pipe == Pipe::V,
+                            isCube_,
+                            core_,
+                            since != nullptr ? since : Now(),
+                            nextRelease_,
+                            actor.site,
+                            actor.api};
   addedSinceCut_ = true;
   // A loop's turns mostly continue each other, and make one entry.
-  const auto [latest, isFirst] = latest_.try_emplace({actor.site, kind}, accesses_.size());
+  const UnderWay entry{accesses_.size(), IndexOf(actor.pipe), std::exchange(epoch_, 0)};
+  const auto [latest, isFirst] = latest_.try_emplace({actor.site, kind}, entry);
   if (!isFirst) {
-    LoggedAccess& last = accesses_[latest->second];
-    if (last.after == access.after && last.before == access.before && range.begin <= last.range.end &&
-        last.range.begin <= range.end) {
+    LoggedAccess& last = accesses_[latest->second.access];
+    if (last.after == access.after && last.before == access.before && latest->second.epoch == entry.epoch &&
+        range.begin <= last.range.end && last.range.begin <= range.end) {
       last.range = {std::min(last.range.begin, range.begin), std::max(last.range.end, range.end)};
       return;
     }
-    latest->second = accesses_.size();
+    latest->second = entry;
   }
+  if (entry.epoch != 0) underWay_.push_back(entry);
   accesses_.push_back(access);
 }
 
-uint32_t CoreLog::Cut() { return std::exchange(addedSinceCut_, false) ? nextRelease_++ : nextRelease_ - 1; }
+uint32_t CoreLog::Cut() {
+  underWay_.clear();
+  return std::exchange(addedSinceCut_, false) ? nextRelease_++ : nextRelease_ - 1;
+}
+
+uint32_t CoreLog::ReleaseUpTo(uint64_t channel, std::span<const uint32_t> complete) {
+  // Past this, a pipe that nothing waits for would make each release slow.
+  constexpr size_t kMostUnderWay = 16384;
+  std::vector<UnderWay> left = std::exchange(underWay_, {});
+  std::erase_if(left, [&](const UnderWay& one) { return one.epoch <= complete[one.pipe]; });
+  // Each is a cut of its own, so that Echo tells them apart.
+  addedSinceCut_ = true;
+  const uint32_t cut = Cut();
+  Release(channel, cut);
+  if (left.empty() || left.size() > kMostUnderWay) return cut;
+  for (const UnderWay& one : left) accesses_[one.access].before = nextRelease_;
+  underWay_ = std::move(left);
+  addedSinceCut_ = true;
+  return cut;
+}
 
 CoreView CoreLog::ViewAt(uint32_t cut) const {
   CoreView view = *Now();

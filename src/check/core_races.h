@@ -1,4 +1,5 @@
-// core-race: accesses of two cores to GM that conflict, and that no barrier or signal orders.
+// core-race: accesses of two cores to GM, or to memory of their block, that conflict, and that no barrier or signal
+// orders.
 //
 // Each core logs its accesses, and the logs are compared once the launch has ended. So the findings do not depend on
 // how the cores were scheduled.
@@ -61,6 +62,7 @@ struct LoggedAccess {
   Kind kind;
   bool cached;  // It lasts from the filling of a cache line until the line is read or flushed.
   bool byThread;
+  bool onCube;
   int core;
   const CoreView* after;  // It starts after all that this view knows.
   uint32_t before;        // It ends before this release of its core.
@@ -96,11 +98,15 @@ class Channels {
 
 class CoreLog {
  public:
-  CoreLog(int core, Channels& channels) : core_(core), channels_(channels), views_(1) {}
+  CoreLog(int core, bool isCube, Channels& channels) : core_(core), isCube_(isCube), channels_(channels), views_(1) {}
 
   const CoreView* Now() const { return &views_.back(); }
   // `since` is for an access through the cache.
   void Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since = nullptr);
+  // In a mixed block, this comes before Add, so that a flag can release the work of one pipe alone.
+  void SetEpoch(uint32_t epoch) { epoch_ = epoch; }
+  // Leaves out the accesses whose epoch is past that of their pipe in `complete`. Returns the cut.
+  uint32_t ReleaseUpTo(uint64_t channel, std::span<const uint32_t> complete);
   // Marks the accesses so far, for a release that comes later.
   uint32_t Cut();
   void Release(uint64_t channel, uint32_t cut);
@@ -109,7 +115,10 @@ class CoreLog {
   void OnLineWrittenBack(uint64_t channel, bool signals);
   bool HasNews(uint64_t channel) { return channels_.HasNews(channel, *Now(), core_); }
   void Acquire(uint64_t channel);
-  // The same, but past a limit it also orders the latest accesses, since thousands of threads may each acquire.
+  // The latest of its own cuts that has come back to it through other cores.
+  uint32_t Echo() const { return static_cast<size_t>(core_) < Now()->releases.size() ? Now()->releases[core_] : 0; }
+  // The same as Acquire, but past a limit it also orders the latest accesses, since thousands of threads may each
+  // acquire.
   void AcquireFlag(uint64_t channel);
   void OnEnd();
   // Once every core has ended.
@@ -118,15 +127,24 @@ class CoreLog {
   std::span<const LoggedAccess> Accesses() const { return accesses_; }
 
  private:
+  struct UnderWay {
+    size_t access;
+    int pipe;
+    uint32_t epoch;
+  };
+
   CoreView ViewAt(uint32_t cut) const;
 
   const int core_;
+  const bool isCube_;
   Channels& channels_;
   uint32_t nextRelease_ = 1;
   bool addedSinceCut_ = true;
+  uint32_t epoch_ = 0;  // 0 if accesses are taken as complete at the next release.
+  std::vector<UnderWay> underWay_;
   std::deque<CoreView> views_;
   std::vector<LoggedAccess> accesses_;
-  std::map<std::pair<Site, LoggedAccess::Kind>, size_t> latest_;
+  std::map<std::pair<Site, LoggedAccess::Kind>, UnderWay> latest_;
 };
 
 // `accesses` come core by core.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/bounds.h"
+#include "device/core.h"
 
 namespace asctwin {
 namespace {
@@ -16,11 +17,21 @@ bool BitAt(const Span& bits, uint64_t lane) {
   return (*reinterpret_cast<const uint8_t*>(bit / 8) >> bit % 8 & 1) != 0;
 }
 
+IntervalMap<Undefined>& UndefinedBitsOf(Team& team) {
+  if (!team.listenersState) {
+    const auto bits = std::make_shared<IntervalMap<Undefined>>();
+    for (const Core* core : team.Members())
+      bits->Assign(asctwin::BitsOf(RangeOf(core->localMemory, core->LocalBytes())), {});
+    if (const Core* cube = team.Cube())
+      bits->Assign(asctwin::BitsOf(RangeOf(cube->StartOf(OnChip::L1), CubeMemory::kBytes)), {});
+    team.listenersState = bits;
+  }
+  return *static_cast<IntervalMap<Undefined>*>(team.listenersState.get());
+}
+
 }  // namespace
 
-Definedness::Definedness(CoreContext& context) : context_(context) {
-  local_.Assign(asctwin::BitsOf(context.localMemory), {});
-}
+Definedness::Definedness(CoreContext& context) : context_(context), local_(UndefinedBitsOf(context.team)) {}
 
 void Definedness::OnBufferClaimed(const Place& buffer, Site site) {
   // Data outlives its buffer on the chip too. What is still unwritten now has a line to be named by.
@@ -105,12 +116,31 @@ std::vector<UndefinedPiece> Definedness::Shuffled(const Footprint& footprint, Si
   std::vector<Flow> moves;
   footprint.trace(moves);
   results_.clear();
-  for (const Flow& move : moves) Spread(move, 0, site);
+  for (const Flow& move : moves) {
+    if (move.kind == Flow::Kind::Lanes) {
+      Spread(move, 0, site);
+      continue;
+    }
+    if (move.kind == Flow::Kind::Merge) found_.clear();
+    Collect(move.src[0], site, found_);
+    if (move.dst.place != nullptr && !found_.empty()) results_.push_back({BitsOf(move.dst), found_[0].why});
+  }
   return results_;
 }
 
+void Definedness::Undefine(Space space, std::vector<UndefinedPiece>& pieces, Site site) {
+  for (UndefinedPiece& piece : pieces) {
+    if (space == Space::Local) {
+      local_.Assign(piece.bits, piece.why);
+    } else {
+      piece.why = {piece.why.cause, piece.why.source, site, context_.index};
+      UndefinedMemory::Instance().Store(piece.bits, {piece});
+    }
+  }
+}
+
 void Definedness::OnInstruction(const Footprint& footprint, Site site) {
-  const auto shuffled = footprint.trace ? Shuffled(footprint, site) : std::vector<UndefinedPiece>();
+  auto shuffled = footprint.trace ? Shuffled(footprint, site) : std::vector<UndefinedPiece>();
   const std::vector<Flow>& flows = footprint.flows;
   for (auto flow = flows.begin(); flow != flows.end(); ++flow) {
     const Span& dst = flow->dst;
@@ -121,7 +151,8 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
       case Flow::Kind::Select:
         for (int source = 0; source < 3; ++source) Spread(*flow, source, site);
         break;
-      case Flow::Kind::Shuffle: break;
+      case Flow::Kind::Shuffle:
+      case Flow::Kind::Also: break;
       case Flow::Kind::Garbage: results_.push_back({BitsOf(dst), {Cause::Garbage, site}}); break;
       case Flow::Kind::Filler: results_.push_back({BitsOf(dst), {Cause::Filler, site}}); break;
       case Flow::Kind::Address:
@@ -140,7 +171,9 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
     }
     Store(footprint, dst, site);
   }
-  for (const UndefinedPiece& piece : shuffled) local_.Assign(piece.bits, piece.why);
+  if (shuffled.empty()) return;
+  const auto writes = [](const Flow& flow) { return flow.dst.place != nullptr; };
+  Undefine(std::ranges::find_if(flows, writes)->dst.place->space, shuffled, site);
 }
 
 // A word of Compare's bits that is only partly defined is normal; the kernel masks off the rest.

@@ -29,9 +29,11 @@ class Definedness {
   // What the Shuffles of a footprint are about to leave undefined.
   std::vector<UndefinedPiece> Shuffled(const Footprint& footprint, Site site);
   void Store(const Footprint& footprint, const Span& dst, Site site);
+  // Without first defining what lies between them.
+  void Undefine(Space space, std::vector<UndefinedPiece>& pieces, Site site);
 
   CoreContext& context_;
-  IntervalMap<Undefined> local_;
+  IntervalMap<Undefined>& local_;  // Of all the block's memories.
   std::vector<UndefinedPiece> found_;
   std::vector<UndefinedPiece> results_;
 };

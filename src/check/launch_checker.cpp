@@ -8,6 +8,10 @@ namespace {
 
 constexpr Range kEverything{0, ~0ULL};
 
+bool ReachesGm(const LoggedAccess& access) {
+  return access.kind != LoggedAccess::Kind::WriteBack && access.range.begin < SharedAddresses::kFirst;
+}
+
 }  // namespace
 
 void CheckStoredResults(Range bytes, const Regions& regions, FaultList& faults) {
@@ -45,12 +49,12 @@ FaultList LaunchChecker::Finish(bool completed) {
     core->Log().RedeemPromises();
     for (const LoggedAccess& access : core->Log().Accesses()) {
       accesses.push_back(&access);
-      if (access.kind != LoggedAccess::Kind::WriteBack) (access.Writes() ? written : read).push_back(access.range);
+      if (ReachesGm(access)) (access.Writes() ? written : read).push_back(access.range);
     }
   }
   if (CheckScope* scope = CheckScope::Current(); scope != nullptr && scope->trace) {
     for (const LoggedAccess* access : accesses) {
-      if (access->kind != LoggedAccess::Kind::WriteBack)
+      if (ReachesGm(*access))
         scope->trace->push_back({access->range.begin, access->range.end, access->Writes(), access->core, access->site});
     }
   }

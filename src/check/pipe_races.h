@@ -14,6 +14,8 @@ namespace asctwin {
 
 class PipeRaces {
  public:
+  using Clock = std::array<uint32_t, kPipes>;
+
   PipeRaces(CoreContext& context, bool autoSync);
 
   void OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded = true);
@@ -22,15 +24,17 @@ class PipeRaces {
   void OnSetFlag(FlagKind kind, int slot);
   void OnWaitFlag(FlagKind kind, int slot);
   void OnPipeBarrier(Pipe pipe);
+  // The scalar unit has learned this from another core.
+  void OnKnownComplete(const Clock& complete) { Join(known_[IndexOf(Pipe::S)], complete); }
+
+  uint32_t EpochOf(Pipe pipe) const { return epochs_[IndexOf(pipe)]; }
+  // What is complete before the pipe's next instruction starts.
+  const Clock& KnownTo(Pipe pipe) const { return known_[IndexOf(pipe)]; }
 
  private:
-  using Clock = std::array<uint64_t, kPipes>;
-
   struct Touch {
-    uint64_t epoch = 0;  // 0 for none.
-    Site site = nullptr;
-    const char* api = nullptr;
-    bool atomic = false;
+    uint32_t epoch = 0;  // 0 for none.
+    uint32_t actor = 0;  // In `actors_`.
     bool operator==(const Touch&) const = default;
   };
   // The last write, and each pipe's last read since.
@@ -53,10 +57,13 @@ class PipeRaces {
   void RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& other,
                     bool otherWrites);
 
+  uint32_t NumberOf(const Actor& actor);
   void Record(Space space, int pipe, const Deferred& access);
 
   CoreContext& context_;
   const bool autoSync_;
+  std::vector<Actor> actors_;
+  std::array<uint32_t, 64> recentActors_{};  // By a hash of their site.
   Clock epochs_;
   std::array<Clock, kPipes> known_{};
   std::array<Clock, kListenerSlots> flags_{};

@@ -1,5 +1,8 @@
 #include "check/register_values.h"
 
+#include <algorithm>
+#include <span>
+
 namespace asctwin {
 namespace {
 
@@ -86,7 +89,13 @@ const std::vector<RegisterValues::LoadUse>& RegisterValues::Use(const LaneFlow::
     const LaneBits fresh = positions & ~value.used;
     if (!fresh.Any()) continue;
     value.used = value.used | fresh;
-    if (value.load != kNoLoad) uses_.push_back({value.load, fresh});
+    if (value.load != kNoLoad) {
+      // Alternate lanes often reach a store by two ways, and together they are one range.
+      const auto recent = std::span(uses_).last(std::min<size_t>(uses_.size(), 4));
+      const auto same = std::ranges::find(recent, value.load, &LoadUse::load);
+      LoadUse& use = same != recent.end() ? *same : uses_.emplace_back(LoadUse{value.load, {}});
+      use.positions = use.positions | fresh;
+    }
     for (size_t i = 0; i < value.flow.sources.size(); ++i) {
       const LaneFlow::Source& older = value.flow.sources[i];
       if (older.history >= first_ && older.matter.Any())

@@ -37,7 +37,7 @@ Fault UseOfUndefined(const Undefined& why, Site site, const std::string& use) {
   const char* excludePadding = "leave the padding out of the computation, or pad with a value by setting isPad";
   switch (why.cause) {
     case Cause::UnwrittenLocal:
-      comesFrom("it comes from a part of this UB buffer that nothing has written",
+      comesFrom("it comes from a part of this buffer that nothing has written",
                 "write it first, for example with Duplicate");
       break;
     case Cause::UnwrittenGlobal:

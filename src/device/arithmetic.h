@@ -37,6 +37,7 @@ class Saturation {
         (type == ElementType::Float16 && ControlBit(core, Registers::kGlobalSaturationBit)))
       loop_ = simd::FindElementwise(Op::ToFinite, type);
   }
+  bool IsOn() const { return loop_ != nullptr; }
   void Apply(void* results, size_t count) const {
     if (loop_ != nullptr) loop_(results, {results}, {}, count);
   }

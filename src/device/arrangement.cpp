@@ -90,9 +90,12 @@ uint32_t UniformFloat(uint32_t word) { return std::bit_cast<uint32_t>(static_cas
 
 }  // namespace
 
-void Issue(const MoveInstruction& instruction) { Move(Enter(), instruction); }
+void Issue(const MoveInstruction& instruction) {
+  if (!coreRole.isCube) Move(Enter(), instruction);
+}
 
 void Issue(const BroadcastInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "Broadcast";
   Core& core = Enter();
   const auto& [rank, dstShape, srcShape, dst, src, temporary] = instruction;
@@ -115,6 +118,7 @@ void Issue(const BroadcastInstruction& instruction) {
 }
 
 void Issue(const PermuteInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "Transpose";
   Core& core = Enter();
   const Permutation permutation = instruction.permutation;
@@ -158,6 +162,7 @@ void Issue(const PermuteInstruction& instruction) {
 }
 
 void Issue(const PackChannelsInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "TransData";
   Core& core = Enter();
   const auto& [packs, isFractal, batch, channels, depth, plane, dst, src, temporary] = instruction;
@@ -194,6 +199,7 @@ void Issue(const PackChannelsInstruction& instruction) {
 }
 
 void Issue(const ChooseInstruction& instruction) {
+  if (coreRole.isCube) return;
   Core& core = Enter();
   const auto& [api, rows, width, dst, sources, mask, maskRowStep, temporary] = instruction;
   const uint64_t count = uint64_t{rows} * width;
@@ -235,6 +241,7 @@ void Issue(const ChooseInstruction& instruction) {
 }
 
 void Issue(const PhiloxInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "PhiloxRandom";
   constexpr uint32_t kWords = std::tuple_size_v<PhiloxWords>;
   Core& core = Enter();

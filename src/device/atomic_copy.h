@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <mutex>
 #include <optional>
 
 #include "asctwin/device/calls.h"
@@ -20,6 +21,11 @@ constexpr ElementType kAtomicTypes[] = {ElementType::Undefined, ElementType::Flo
                                         ElementType::Int16,     ElementType::Int32,    ElementType::Int8,
                                         ElementType::BFloat16,  ElementType::Undefined};
 constexpr Op kAtomicOps[] = {Op::Add, Op::Max, Op::Min, Op::Add};
+
+inline std::mutex& AtomicCopyMutex() {
+  static std::mutex mutex;
+  return mutex;
+}
 
 inline std::optional<AtomicMode> AtomicModeOf(const Registers& registers) {
   const ElementType type = kAtomicTypes[registers.control >> kAtomicTypeBit & 7];

@@ -209,9 +209,12 @@ void RankRow(const RankInstruction& in, uint64_t row) {
 
 }  // namespace
 
-void Issue(const FoldInstruction& instruction) { Fold(Enter(), instruction).Execute(); }
+void Issue(const FoldInstruction& instruction) {
+  if (!coreRole.isCube) Fold(Enter(), instruction).Execute();
+}
 
 void Issue(const ScanInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "CumSum";
   Core& core = Enter();
   const auto& [byColumn, rows, dst, lastRow, src, temporary] = instruction;
@@ -237,6 +240,7 @@ void Issue(const ScanInstruction& instruction) {
 }
 
 void Issue(const RankInstruction& instruction) {
+  if (coreRole.isCube) return;
   Core& core = Enter();
   const RankInstruction& in = instruction;
   if (in.rows.count == 0 || in.rows.width == 0) return;

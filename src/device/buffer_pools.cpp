@@ -15,19 +15,19 @@ void Buffers::RequireOpen(const Pool& pool, const char* api) {
 
 void Buffers::CheckRoom(const Pool& pool, uint64_t offset, uint64_t bytes, const char* api) {
   if (offset >= pool.begin && offset + bytes <= pool.end) return;
-  core_.Notice(FaultKind::LocalMemoryFull, "{}: {} bytes at UB offset {} do not fit the pool, which has [{}, {})", api,
-               bytes, offset, pool.begin, pool.end);
+  core_.Notice(FaultKind::LocalMemoryFull, "{}: {} bytes at {} offset {} do not fit the pool, which has [{}, {})", api,
+               bytes, NameOf(pool.memory), offset, pool.begin, pool.end);
 }
 
 // A pool that is opened over and over keeps its entries.
 void Buffers::StartPool(Pool& pool, uint32_t offset, uint32_t bytes) {
-  const uint32_t end = offset + At(offset, AlignUp(bytes, kBlockBytes)).bytes;
+  const uint32_t end = offset + At(pool.memory, offset, AlignUp(bytes, kBlockBytes)).bytes;
   const Entry* kept = std::search_n(entries_.data(), entries_.data() + count_, pool.capacity, &pool,
                                     [](const Entry& entry, const Pool* owner) { return entry.keptFor == owner; });
   int first = static_cast<int>(kept - entries_.data());
   if (first == count_) first = AddEntries(pool.capacity, "InitBufPool");
   for (int i = 0; i < pool.capacity; ++i) entries_[first + i].keptFor = &pool;
-  pool = {pool.capacity, first, 0, offset, offset, end};
+  pool = {pool.capacity, pool.memory, first, 0, offset, offset, end};
 }
 
 void Buffers::OpenPool(Pool& pool, uint32_t bytes, Pool* parent) {
@@ -35,7 +35,7 @@ void Buffers::OpenPool(Pool& pool, uint32_t bytes, Pool* parent) {
     RequireOpen(*parent, "InitBufPool");
     CheckRoom(*parent, parent->next, bytes, "InitBufPool");
   }
-  uint32_t& next = parent != nullptr ? parent->next : used_;
+  uint32_t& next = parent != nullptr ? parent->next : UsageOf(pool.memory).claimed;
   StartPool(pool, next, bytes);
   next = pool.end;
 }
@@ -61,7 +61,7 @@ LocalBuffer Buffers::PlaceInPool(const Pool& pool, int index, uint32_t offset, u
                "InitBuffer: this pool holds at most {} buffers; raise its second template argument", pool.capacity);
   }
   CheckRoom(pool, offset, bytes, "InitBuffer");
-  return Fill(index, offset, bytes, forQueue);
+  return Fill(index, pool.memory, offset, bytes, forQueue);
 }
 
 void OpenPool(Pool& pool, uint32_t bytes, Pool* parent) { Enter().buffers.OpenPool(pool, bytes, parent); }

@@ -10,7 +10,7 @@ namespace asctwin {
 
 void Buffers::Clear() {
   pipe_ = nullptr;
-  used_ = peak_ = staticBytes_ = 0;
+  usage_ = {};
   statics_.clear();
   dynamic_.reset();
   count_ = pipeBuffers_ = 0;
@@ -28,7 +28,7 @@ void Buffers::Open(void* pipe) {
 void Buffers::Reset() {
   CheckSettled();
   WaitForFreeFlags(0, count_);
-  used_ = 0;
+  for (Usage& usage : usage_) usage.claimed = 0;
   count_ = pipeBuffers_ = 0;
 }
 
@@ -40,40 +40,63 @@ void Buffers::Close(const void* pipe, bool drain) {
   if (drain) core_.Drain(Pipe::All);
 }
 
-LocalBuffer Buffers::At(uint32_t offset, uint64_t bytes) {
-  if (offset + bytes + staticBytes_ > core_.LocalBytes()) {
-    core_.Fail(FaultKind::LocalMemoryFull, "a buffer of {} bytes at offset {} needs {} bytes of UB, but {} has {}",
-               bytes, offset, offset + bytes + staticBytes_, core_.chip->name, core_.LocalBytes());
+Buffers::Usage& Buffers::UsageOf(OnChip memory) {
+  return usage_[static_cast<int>(memory == OnChip::TSCM && core_.role.isCube ? OnChip::L1 : memory)];
+}
+
+LocalBuffer Buffers::At(OnChip memory, uint32_t offset, uint64_t bytes) {
+  if (memory == OnChip::TSCM && core_.role.isCube) memory = OnChip::L1;
+  // What GetPhyAddr gives is an offset on the chip.
+  if (core_.local.Shows(reinterpret_cast<void*>(uintptr_t{offset}))) offset %= LocalMemory::kBytes;
+  const uint32_t shares = memory == OnChip::TSCM ? core_.role.subBlocks : 1;
+  const uint32_t size = SizeOf(memory, *core_.chip->architecture) / shares;
+  Usage& usage = UsageOf(memory);
+  const uint64_t needed = offset + bytes + usage.variables;
+  if (needed > size) {
+    core_.Fail(FaultKind::LocalMemoryFull, "a buffer of {} bytes at offset {} needs {} bytes of {}, but {} has {}{}",
+               bytes, offset, needed, NameOf(memory), core_.chip->name, size,
+               shares > 1 ? " for each vector core" : "");
   }
-  peak_ = std::max<uint32_t>(peak_, offset + bytes);
-  std::byte* address = core_.localMemory + offset;
+  usage.peak = std::max<uint32_t>(usage.peak, offset + bytes);
+  std::byte* address = core_.StartOf(memory) + size_t{size} * (core_.role.subBlock % shares) + offset;
   // Whole blocks are what the chip moves and what every allocator reserves.
-  const Place place{address, address, static_cast<uint32_t>(AlignUp(bytes, kBlockBytes))};
+  const Place place{address, address, static_cast<uint32_t>(AlignUp(bytes, kBlockBytes)), -1, Space::Local, memory};
   if (core_.listener != nullptr) core_.listener->OnBufferClaimed(place);
   return {place, static_cast<uint32_t>(bytes)};
 }
 
-const Place& Buffers::Static(const void* declaration, uint32_t bytes, uint32_t alignment) {
+const Place& Buffers::Static(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment) {
   for (const auto& [known, place] : statics_) {
     if (known == declaration) return place;
   }
-  const uint64_t below = AlignUp(uint64_t{staticBytes_} + bytes, std::max(alignment, kBlockBytes));
-  if (below + peak_ > core_.LocalBytes()) {
-    core_.Fail(FaultKind::LocalMemoryFull,
-               "a __ubuf__ variable of {} bytes brings the UB's use to {} bytes, but {} has {}", bytes, below + peak_,
-               core_.chip->name, core_.LocalBytes());
+  Usage& usage = UsageOf(memory);
+  const uint32_t size = SizeOf(memory, *core_.chip->architecture);
+  // Results of Mmad start at a whole fractal of sums.
+  const uint32_t least = memory == OnChip::L0C ? 2 * kFractalBytes : AlignmentOf(memory);
+  const uint64_t below = AlignUp(uint64_t{usage.variables} + bytes, std::max(alignment, least));
+  if (below + usage.peak > size) {
+    core_.Fail(FaultKind::LocalMemoryFull, "a variable of {} bytes brings the {}'s use to {} bytes, but {} has {}",
+               bytes, NameOf(memory), below + usage.peak, core_.chip->name, size);
   }
-  staticBytes_ = below;
-  std::byte* address = core_.localMemory + core_.LocalBytes() - below;
-  const Place& place = statics_.emplace_back(declaration, Place{address, address, bytes}).second;
+  usage.variables = below;
+  std::byte* address = core_.StartOf(memory) + size - below;
+  const Place& place =
+      statics_.emplace_back(declaration, Place{address, address, bytes, -1, Space::Local, memory}).second;
   if (core_.listener != nullptr) core_.listener->OnBufferClaimed(place);
   return place;
+}
+
+std::optional<Place> Buffers::StaticAround(const std::byte* address) const {
+  for (const auto& [declaration, place] : statics_) {
+    if (address >= place.origin && address < place.origin + place.bufferBytes) return place;
+  }
+  return std::nullopt;
 }
 
 const Place& Buffers::Dynamic() {
   if (dynamic_) return *dynamic_;
   const std::optional<uint64_t>& stated = core_.scheduler->Request().dynamicLocalBytes;
-  const LocalBuffer buffer = stated ? At(0, *stated) : Unclaimed();
+  const LocalBuffer buffer = stated ? At(OnChip::UB, 0, *stated) : Unclaimed(OnChip::UB);
   dynamic_ = buffer.place;
   dynamic_->bufferBytes = buffer.bytes;
   return *dynamic_;
@@ -88,8 +111,8 @@ int Buffers::AddEntries(int count, const char* api) {
   return std::exchange(count_, count_ + count);
 }
 
-LocalBuffer Buffers::Fill(int index, uint32_t offset, uint64_t bytes, bool forQueue) {
-  LocalBuffer buffer = At(offset, AlignUp(bytes, kBlockBytes));
+LocalBuffer Buffers::Fill(int index, OnChip memory, uint32_t offset, uint64_t bytes, bool forQueue) {
+  LocalBuffer buffer = At(memory, offset, AlignUp(bytes, kBlockBytes));
   buffer.place.buffer = static_cast<int8_t>(index);
   Entry& entry = entries_[index];
   WaitForFlag(entry);
@@ -97,27 +120,32 @@ LocalBuffer Buffers::Fill(int index, uint32_t offset, uint64_t bytes, bool forQu
   return buffer;
 }
 
-LocalBuffer Buffers::Claim(uint32_t bytes, Pool* pool, bool forQueue) {
+LocalBuffer Buffers::Claim(OnChip memory, uint32_t bytes, Pool* pool, bool forQueue) {
   if (pool == nullptr && pipeBuffers_++ == kMaxBuffers)
     core_.Fail(FaultKind::LocalMemoryFull, "InitBuffer: a TPipe holds at most {} buffers", kMaxBuffers);
-  uint32_t& next = pool != nullptr ? pool->next : used_;
+  if (pool != nullptr && pool->memory != memory) {
+    core_.Fail(FaultKind::BadArgument, "InitBuffer: the pool is in the {}, but the buffer in the {}",
+               NameOf(pool->memory), NameOf(memory));
+  }
+  uint32_t& next = pool != nullptr ? pool->next : UsageOf(memory).claimed;
   const LocalBuffer buffer = pool != nullptr
                                  ? PlaceInPool(*pool, pool->firstBuffer + pool->bufferCount++, next, bytes, forQueue)
-                                 : Fill(AddEntries(1, "InitBuffer"), next, bytes, forQueue);
+                                 : Fill(AddEntries(1, "InitBuffer"), memory, next, bytes, forQueue);
   next += buffer.bytes;
   return buffer;
 }
 
-LocalBuffer Buffers::Unclaimed() {
-  const uint32_t peak = peak_;
-  const LocalBuffer rest = At(used_, core_.LocalBytes() - staticBytes_ - used_);
-  peak_ = peak;
+LocalBuffer Buffers::Unclaimed(OnChip memory) {
+  const Usage usage = UsageOf(memory);
+  const LocalBuffer rest =
+      At(memory, usage.claimed, SizeOf(memory, *core_.chip->architecture) - usage.variables - usage.claimed);
+  UsageOf(memory) = usage;
   return rest;
 }
 
-void Buffers::ClaimFor(Queue& queue, int count, uint32_t bytes, Pool* pool) {
+void Buffers::ClaimFor(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool) {
   queue = {queue.filled, queue.depth, pool != nullptr ? pool->firstBuffer + pool->bufferCount : count_, count};
-  for (int i = 0; i < count; ++i) Claim(bytes, pool, true);
+  for (int i = 0; i < count; ++i) Claim(memory, bytes, pool, true);
 }
 
 void Buffers::Move(Entry& entry, State state) {
@@ -133,7 +161,7 @@ void Buffers::SetFlag(Entry& entry, FlagKind flag) {
   if (!core_.HasVectorRegisters()) {
     entry.flagId = core_.flags.FindFree(flag, true);
     core_.flags.Set(flag, entry.flagId);
-  } else if (core_.listener != nullptr && IsOnVectorCore(flag)) {
+  } else if (core_.listener != nullptr && core_.Has(flag)) {
     core_.listener->OnSetFlag(flag, kFlagSlots + entry.place.buffer);
   }
 }
@@ -143,7 +171,7 @@ void Buffers::WaitForFlag(Entry& entry) {
   if (!core_.HasVectorRegisters()) {
     core_.flags.Wait(entry.flag, entry.flagId);
     core_.flags.Release(entry.flag, entry.flagId);
-  } else if (core_.listener != nullptr && IsOnVectorCore(entry.flag)) {
+  } else if (core_.listener != nullptr && core_.Has(entry.flag)) {
     core_.listener->OnWaitFlag(entry.flag, kFlagSlots + entry.place.buffer);
   }
 }
@@ -274,17 +302,25 @@ void Buffers::CheckSettled() {
 void OpenPipe(void* pipe) { Enter().buffers.Open(pipe); }
 void ResetPipe() { Enter().buffers.Reset(); }
 void ClosePipe(const void* pipe, bool drain) { Enter().buffers.Close(pipe, drain); }
-void* CurrentPipe() { return Enter().buffers.CurrentPipe(); }
-LocalBuffer ClaimBuffer(uint32_t bytes, Pool* pool) { return Enter().buffers.Claim(bytes, pool); }
-LocalBuffer UnclaimedLocalMemory() { return Enter().buffers.Unclaimed(); }
-LocalBuffer LocalMemoryAt(uint32_t offset, uint64_t bytes) { return Enter().buffers.At(offset, bytes); }
-void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes, Pool* pool) {
-  Enter().buffers.ClaimFor(queue, count, bytes, pool);
+void* CurrentPipe() { return EnterWithStripsWaiting().buffers.CurrentPipe(); }
+LocalBuffer ClaimBuffer(OnChip memory, uint32_t bytes, Pool* pool) {
+  return Enter().buffers.Claim(memory, bytes, pool);
 }
-LocalBuffer AllocFromQueue(Queue& queue) { return Enter().buffers.Alloc(queue); }
-bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag) { return Enter().buffers.Enqueue(queue, tensor, flag); }
-LocalBuffer Dequeue(Queue& queue, const Place* tensor) { return Enter().buffers.Dequeue(queue, tensor); }
-void FreeToQueue(Queue& queue, const Place& tensor) { Enter().buffers.Free(queue, tensor); }
+LocalBuffer UnclaimedLocalMemory(OnChip memory) { return Enter().buffers.Unclaimed(memory); }
+LocalBuffer LocalMemoryAt(OnChip memory, uint32_t offset, uint64_t bytes) {
+  return Enter().buffers.At(memory, offset, bytes);
+}
+void ClaimQueueBuffers(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool) {
+  Enter().buffers.ClaimFor(queue, memory, count, bytes, pool);
+}
+LocalBuffer AllocFromQueue(Queue& queue) { return EnterWithStripsWaiting().buffers.Alloc(queue); }
+bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag) {
+  return EnterWithStripsWaiting().buffers.Enqueue(queue, tensor, flag);
+}
+LocalBuffer Dequeue(Queue& queue, const Place* tensor) {
+  return EnterWithStripsWaiting().buffers.Dequeue(queue, tensor);
+}
+void FreeToQueue(Queue& queue, const Place& tensor) { EnterWithStripsWaiting().buffers.Free(queue, tensor); }
 void WaitForFreeFlags(Queue& queue) { Enter().buffers.WaitForFreeFlags(queue.firstBuffer, queue.bufferCount); }
 bool HasIdleBuffer(const Queue& queue) { return Enter().buffers.HasIdle(queue); }
 int32_t& UserTagOf(const Place& tensor) { return Enter().buffers.UserTag(tensor); }

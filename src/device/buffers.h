@@ -29,16 +29,17 @@ class Buffers {
   void ResetPool(Pool& pool);
   LocalBuffer PlaceInPool(const Pool& pool, int index, uint32_t offset, uint32_t bytes, bool forQueue);
 
-  LocalBuffer Claim(uint32_t bytes, Pool* pool, bool forQueue = false);
-  LocalBuffer Unclaimed();
+  LocalBuffer Claim(OnChip memory, uint32_t bytes, Pool* pool, bool forQueue = false);
+  LocalBuffer Unclaimed(OnChip memory);
   // A buffer that the kernel places by itself.
-  LocalBuffer At(uint32_t offset, uint64_t bytes);
-  // `__ubuf__` variables are placed from the UB's end downwards, since they are only met as the kernel runs.
-  const Place& Static(const void* declaration, uint32_t bytes, uint32_t alignment);
+  LocalBuffer At(OnChip memory, uint32_t offset, uint64_t bytes);
+  // Variables are placed from their memory's end downwards, since they are only met as the kernel runs.
+  const Place& Static(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment);
+  std::optional<Place> StaticAround(const std::byte* address) const;
   const Place& Dynamic();
-  uint32_t PeakBytes() const { return peak_ + staticBytes_; }
+  uint32_t PeakBytes() const { return usage_[0].peak + usage_[0].variables; }
 
-  void ClaimFor(Queue& queue, int count, uint32_t bytes, Pool* pool);
+  void ClaimFor(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool);
   LocalBuffer Alloc(Queue& queue);
   bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag);
   LocalBuffer Dequeue(Queue& queue, const Place* tensor);
@@ -67,10 +68,18 @@ class Buffers {
     const Pool* keptFor = nullptr;
   };
 
+  // The bytes of one memory.
+  struct Usage {
+    uint32_t claimed = 0;  // By the TPipe.
+    uint32_t peak = 0;
+    uint32_t variables = 0;
+  };
+
   LocalBuffer ViewOf(int index) const { return {entries_[index].place, entries_[index].place.bufferBytes}; }
   Entry* QueueEntry(const Queue& queue, const Place& tensor, const char* api);
+  Usage& UsageOf(OnChip memory);
   int AddEntries(int count, const char* api);
-  LocalBuffer Fill(int index, uint32_t offset, uint64_t bytes, bool forQueue);
+  LocalBuffer Fill(int index, OnChip memory, uint32_t offset, uint64_t bytes, bool forQueue);
   void StartPool(Pool& pool, uint32_t offset, uint32_t bytes);
   void RequireOpen(const Pool& pool, const char* api);
   void CheckRoom(const Pool& pool, uint64_t offset, uint64_t bytes, const char* api);
@@ -80,9 +89,7 @@ class Buffers {
 
   Core& core_;
   void* pipe_ = nullptr;
-  uint32_t used_ = 0;
-  uint32_t peak_ = 0;
-  uint32_t staticBytes_ = 0;
+  std::array<Usage, static_cast<size_t>(OnChip::TSCM) + 1> usage_;
   std::vector<std::pair<const void*, Place>> statics_;
   std::optional<Place> dynamic_;
   int count_ = 0;

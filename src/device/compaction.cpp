@@ -104,6 +104,7 @@ class Compaction {
 }  // namespace
 
 uint64_t Issue(const CompactInstruction& instruction) {
+  if (coreRole.isCube) return 0;
   Core& core = Enter();
   switch (BitsOf(instruction.src.type)) {
     case 8: return Compaction<uint8_t>(core, instruction).Execute();

@@ -1,10 +1,9 @@
-// Runs copies between GM and the UB, and within the UB.
+// Runs copies of bytes, between any two memories that have a way between them.
 #include <cstring>
-#include <mutex>
 
 #include "device/arithmetic.h"
 #include "device/atomic_copy.h"
-#include "device/core.h"
+#include "device/routes.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
@@ -26,8 +25,8 @@ struct Burst {
 
 class Copy {
  public:
-  Copy(Core& core, const CopyInstruction& instruction)
-      : core_(core), in_(instruction), burstBytes_(instruction.burstBytes) {
+  Copy(Core& core, const CopyInstruction& instruction, Pipe pipe)
+      : core_(core), in_(instruction), pipe_(pipe), burstBytes_(instruction.burstBytes) {
     for (const Loop& loop : std::span(in_.loops, in_.loopCount)) AddLoop(loop);
     if (in_.takesLoopMode) {
       const LoopMode& mode = in_.dst.space == Space::Local ? core.registers.loopIn : core.registers.loopOut;
@@ -51,12 +50,15 @@ class Copy {
     const auto atomic = in_.dst.space == Space::Global ? AtomicModeOf(core_.registers) : std::nullopt;
     if (core_.listener != nullptr) Announce(atomic.has_value());
     if (atomic) return Combine(*atomic);
+    if (in_.dst.space == Space::Global) core_.storedBytes += bursts_ * burstBytes_;
+    if (SettleStrips()) return;
     ForEachBurst([&](const Burst& burst) {
       if (in_.fills) return Pad(burst.dst, burstBytes_, burst);
       Move(burst.dst + in_.padding.before, burst.src);
       Pad(burst.dst, in_.padding.before, burst);
       Pad(burst.dst + in_.padding.before + burstBytes_, burst.padAfter, burst);
     });
+    if (in_.dst.space == Space::Global && BypassesCache()) simd::FinishBypassing();
   }
 
  private:
@@ -97,11 +99,14 @@ class Copy {
     for (const Loop& loop : std::span(loops_, loopCount_))
       (loop.*step < 0 ? begin : end) += __int128{loop.*step} * (loop.count - 1);
     constexpr __int128 kFar = __int128{1} << 60;
-    core_.RequireMapped(place, static_cast<int64_t>(std::max(begin, -kFar)), static_cast<int64_t>(std::min(end, kFar)),
-                        in_.api, written);
+    // The UB that a cube core writes is a vector core's.
+    const bool isMates = core_.role.isCube && place.space == Space::Local && place.memory == OnChip::UB;
+    const Place own = isMates ? Place{core_.localMemory + OffsetOf(place), core_.localMemory} : place;
+    core_.RequireReachable(own, static_cast<int64_t>(std::max(begin, -kFar)), static_cast<int64_t>(std::min(end, kFar)),
+                           in_.api, written);
     if (place.space == Space::Global) return;
     if (!in_.anyAlignment)
-      core_.RequireAligned(place, kBlockBytes, in_.api, written ? "the destination" : "the source");
+      core_.RequireAligned(own, AlignmentOf(place.memory), in_.api, written ? "the destination" : "the source");
     if (core_.listener != nullptr) core_.buffers.CheckHeld(place, in_.api);
   }
 
@@ -124,17 +129,41 @@ class Copy {
     }
   }
 
+  // Runs the waiting instructions if the copy depends on them. True if that has done the copy too.
+  bool SettleStrips() const {
+    Strips& strips = core_.strips;
+    const bool isOneBurst = loopCount_ == 0 && !in_.fills;
+    if (isOneBurst && in_.src.space == Space::Global) {
+      strips.RunIfUsing(in_.dst.address, in_.padding.before + burstBytes_ + in_.padding.after);
+      return false;
+    }
+    if (isOneBurst && in_.dst.space == Space::Global &&
+        strips.RunAndStore(in_.dst.address, in_.src.address, burstBytes_, BypassesCache()))
+      return true;
+    strips.Run();
+    return false;
+  }
+
+  // If every core stores this much, the launch's results do not fit the processor's cache.
+  bool BypassesCache() const {
+    constexpr uint64_t kLargeResult = 4 << 20;
+    return core_.storedBytes * block_num > kLargeResult;
+  }
+
   void Move(std::byte* dst, const std::byte* src) const {
     constexpr uint64_t kLongBurst = 1024;
     if (burstBytes_ < kLongBurst || in_.dst.space == in_.src.space) {
       std::memmove(dst, src, burstBytes_);
       return;
     }
-    // If every core stores this much, the launch's results do not fit the processor's cache.
-    constexpr uint64_t kLargeResult = 4 << 20;
-    const bool outbound = in_.dst.space == Space::Global;
-    if (outbound) core_.storedBytes += burstBytes_;
-    simd::Transfer(dst, src, burstBytes_, outbound && core_.storedBytes * block_num > kLargeResult);
+    if (in_.dst.space == Space::Global) {
+      simd::FindTransfer(BypassesCache())(dst, src, burstBytes_, nullptr);
+      return;
+    }
+    Prefetcher& prefetcher = core_.strips.prefetcher;
+    const std::byte* next = prefetcher.Predict(in_.src.origin, src, burstBytes_);
+    if (core_.strips.InUse() && loopCount_ == 0) prefetcher.Postpone(std::exchange(next, nullptr), burstBytes_);
+    simd::FindTransfer(false)(dst, src, burstBytes_, next);
   }
 
   void Pad(std::byte* padding, uint32_t bytes, const Burst& burst) const {
@@ -147,18 +176,15 @@ class Copy {
   }
 
   void Combine(const AtomicMode& mode) const {
-    static std::mutex mutex;
+    core_.strips.Run();
     const simd::Loop loop = RequireLoop(core_, in_.api, mode.op, mode.type);
-    const std::lock_guard lock(mutex);
+    const std::lock_guard lock(AtomicCopyMutex());
     ForEachBurst(
         [&](const Burst& burst) { loop(burst.dst, {burst.dst}, {burst.src}, burstBytes_ / BytesOf(mode.type)); });
   }
 
   void Announce(bool atomic) const {
-    const Pipe pipe = in_.src.space == Space::Global   ? Pipe::MTE2
-                      : in_.dst.space == Space::Global ? Pipe::MTE3
-                                                       : Pipe::V;
-    Footprint& footprint = core_.BeginFootprint(in_.api, pipe);
+    Footprint& footprint = core_.BeginFootprint(in_.api, pipe_);
     footprint.atomic = atomic;
     const PadSource source = in_.padding.source;
     const bool garbage = source == PadSource::Register && !core_.registers.padValueIsSet;
@@ -181,6 +207,7 @@ class Copy {
 
   Core& core_;
   const CopyInstruction& in_;
+  const Pipe pipe_;
   uint64_t burstBytes_;
   uint64_t bursts_ = 1;
   int loopCount_ = 0;
@@ -189,11 +216,21 @@ class Copy {
 
 }  // namespace
 
-void Issue(const CopyInstruction& instruction) { Copy(Enter(), instruction).Execute(); }
+void Issue(const CopyInstruction& instruction) {
+  Core& core = EnterWithStripsWaiting();
+  const auto pipe = RouteOf(core, instruction.api, instruction.dst, instruction.fills ? nullptr : &instruction.src);
+  if (!pipe) return;
+  if (!core.role.isCube || instruction.dst.space == Space::Global || instruction.dst.memory != OnChip::UB)
+    return Copy(core, instruction, *pipe).Execute();
+  CopyInstruction toVectorCore = instruction;
+  toVectorCore.dst = InUbOf(core, instruction.api, instruction.subBlock, instruction.dst);
+  Copy(core, toVectorCore, *pipe).Execute();
+}
 
 // Each axis has three parts: before, within and after. Every combination of parts is a plain copy or a fill.
 void IssueWithPaddedAxes(const CopyInstruction& element, const PaddedAxis* axes, int rank, bool repeatsEdges) {
   Core& core = Enter();
+  if (core.role.isCube) return;
   core.RequireAligned(element.dst, kBlockBytes, element.api, "the destination");
   int combinations = 1;
   for (int axis = 0; axis < rank; ++axis) combinations *= axes[axis].before + axes[axis].after != 0 ? 3 : 1;
@@ -210,7 +247,7 @@ void IssueWithPaddedAxes(const CopyInstruction& element, const PaddedAxis* axes,
       copy.src.address += part == 2 ? (size - 1) * loop.srcStep : 0;
       copy.fills |= part != 1 && !repeatsEdges;
     }
-    Copy(core, copy).Execute();
+    Copy(core, copy, Pipe::MTE2).Execute();
   }
 }
 

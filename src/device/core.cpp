@@ -13,6 +13,7 @@ __thread int64_t block_num;
 
 namespace asctwin {
 
+__thread CoreRole coreRole;
 __thread Core* currentCore;
 __thread Core* watchedCore;
 __thread ScalarWindow scalarWindows[2];
@@ -43,18 +44,29 @@ std::string WhyUnreachable(const Place& place) {
 
 }  // namespace
 
-void Core::Run(Scheduler& owner, uint32_t block) {
-  const LaunchRequest& request = owner.Request();
+void Core::Join(Scheduler& owner, Team& mates, size_t member) {
   scheduler = &owner;
   stopping = &owner.Stopping();
-  chip = request.chip;
-  index = block;
+  chip = owner.Request().chip;
+  team = &mates;
+  mates.members[member] = this;
+  const auto [cubes, vectors] = mates.cores;
+  role = member < cubes ? CoreRole{true, vectors != 0, 0, 1}
+                        : CoreRole{false, cubes != 0, static_cast<uint8_t>(member - cubes), vectors};
+  index = CoreNumber(mates.cores, owner.Request().blocks, mates.block, member);
+  knowsItsTeam = gaveWay = false;
+}
+
+void Core::Run() {
+  const LaunchRequest& request = scheduler->Request();
   site = nullptr;
   registers = {.systemWorkspace = request.systemWorkspace};
   flags.Clear();
   mutexes.Clear();
   buffers.Clear();
   local.Clear();
+  strips.Clear();
+  cube.Clear();
   lastExtreme.count = 0;
   lastReference = {};
   lastCopiedFrom = nullptr;
@@ -84,15 +96,17 @@ void Core::Run(Scheduler& owner, uint32_t block) {
 
 void Core::MakeCurrent() {
   currentCore = this;
-  block_idx = index;
+  coreRole = role;
+  const uint32_t block = team->block;
+  block_idx = block;
   block_num = scheduler->Request().blocks;
   watchedCore = listener != nullptr ? this : nullptr;
   if (const std::optional<Dim3>& grid = scheduler->Request().grid) {
     builtin::gridDim = *grid;
-    builtin::blockIdx = {index % grid->x, index / grid->x % grid->y, index / grid->x / grid->y};
+    builtin::blockIdx = {block % grid->x, block / grid->x % grid->y, block / grid->x / grid->y};
   } else {
     builtin::gridDim = scheduler->Request().blocks;
-    builtin::blockIdx = {index, 0, 0};
+    builtin::blockIdx = {block * role.subBlocks + role.subBlock, 0, 0};
   }
   turnsLeft = kTurnsBeforeGivingWay;
   const GlobalMemory& memory = GlobalMemory::Instance();
@@ -118,6 +132,12 @@ void Core::Notice(Fault cause) const {
 }
 
 void Core::RequireMapped(const Place& place, int64_t begin, int64_t end, const char* api, bool written) {
+  if (place.memory != OnChip::UB)
+    Fail(FaultKind::BadArgument, "{} needs a tensor in the UB, but this one is in the {}", api, NameOf(place.memory));
+  RequireReachable(place, begin, end, api, written);
+}
+
+void Core::RequireReachable(const Place& place, int64_t begin, int64_t end, const char* api, bool written) {
   const char* verb = written ? "writes" : "reads";
   if (place.space == Space::Global) {
     if (GlobalMemory::Instance().IsMapped(place.address + begin, end - begin)) return;
@@ -127,18 +147,19 @@ void Core::RequireMapped(const Place& place, int64_t begin, int64_t end, const c
   }
   if (place.origin == nullptr)
     Fail(FaultKind::OutOfBounds, "{} {} a LocalTensor that was never given memory", api, verb);
-  const int64_t offset = place.address - localMemory;
-  if (offset + begin < 0 || end > LocalBytes() - offset) {
-    Fail(FaultKind::OutOfBounds, "{} {} UB bytes [{}, {}), but the UB has {} bytes", api, verb, offset + begin,
-         offset + end, LocalBytes());
+  const int64_t offset = place.address - StartOf(place.memory);
+  const int64_t size = place.memory == OnChip::UB ? LocalBytes() : SizeOf(place.memory, *chip->architecture);
+  if (offset + begin < 0 || end > size - offset) {
+    Fail(FaultKind::OutOfBounds, "{0} {1} {2} bytes [{3}, {4}), but the {2} has {5} bytes", api, verb,
+         NameOf(place.memory), offset + begin, offset + end, size);
   }
 }
 
 void Core::RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand) {
   if ((reinterpret_cast<uintptr_t>(place.address) & (alignment - 1)) == 0) return;
   Fault cause{FaultKind::Misaligned, site,
-              fmt::format("{}: {} must start at a multiple of {} bytes, but starts at UB offset {}", api, operand,
-                          alignment, place.address - localMemory)};
+              fmt::format("{}: {} must start at a multiple of {} bytes, but starts at {} offset {}", api, operand,
+                          alignment, NameOf(place.memory), place.address - StartOf(place.memory))};
   if (listener == nullptr) Fail(std::move(cause));
   Notice(std::move(cause));
 }
@@ -152,7 +173,13 @@ void Core::Poll() {
   if (++polls_ % kPollsPerTurn == 0) GiveWay();
 }
 
-void Core::GiveWay() { threads.Running() ? threads.GiveWay() : scheduler->Yield(*this); }
+void Core::GiveWay() {
+  strips.Run();
+  if (threads.Running()) return threads.GiveWay();
+  gaveWay = true;
+  scheduler->Yield(*this);
+  gaveWay = false;
+}
 
 Footprint& Core::BeginFootprint(const char* api, Pipe pipe) {
   footprint_.api = api;
@@ -164,6 +191,19 @@ Footprint& Core::BeginFootprint(const char* api, Pipe pipe) {
 }
 
 void Core::Announce() { listener->OnInstruction(footprint_); }
+
+void RunOn(CoresPerBlock cores) {
+  Core& core = Enter();
+  const CoresPerBlock given = core.team->cores;
+  if (std::exchange(core.knowsItsTeam, true) || (cores.cubes == given.cubes && cores.vectors == given.vectors)) return;
+  if (cores.cubes > 1 || cores.vectors > cores.cubes + 1 || cores.cubes + cores.vectors == 0) {
+    core.Fail(FaultKind::BadArgument,
+              "a block has 1:0, 0:1, 1:1 or 1:2 cube and vector cores, but this kernel has {}:{}", cores.cubes,
+              cores.vectors);
+  }
+  core.scheduler->StartOverWith(cores);
+  core.Stop();
+}
 
 void ExitOutsideKernel(Site site) {
   fmt::print(

@@ -1,4 +1,4 @@
-// One vector core, while it runs one block of a launch.
+// One vector or cube core, while it runs one block of a launch.
 #pragma once
 
 #include <fmt/core.h>
@@ -10,11 +10,15 @@
 #include "asctwin/device/calls.h"
 #include "device/buffers.h"
 #include "device/chip.h"
+#include "device/cube_memory.h"
+#include "device/cube_state.h"
 #include "device/events.h"
 #include "device/flags.h"
 #include "device/launch.h"
 #include "device/local_memory.h"
 #include "device/mutexes.h"
+#include "device/strips.h"
+#include "device/team.h"
 #include "device/threads.h"
 #include "device/trap.h"
 
@@ -34,13 +38,25 @@ class Core {
  public:
   Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this) {}
 
-  // Runs the kernel as block `block`. What went wrong, if anything, is then in `fault` or `stoppedAt`.
-  void Run(Scheduler& owner, uint32_t block);
+  // Makes it a member of the team. A mate may use its memory from then on.
+  void Join(Scheduler& owner, Team& mates, size_t member);
+  // Runs the kernel. What went wrong, if anything, is then in `fault` or `stoppedAt`.
+  void Run();
   // Makes this the calling thread's core, at its start and whenever its fiber resumes.
   void MakeCurrent();
 
   uint32_t LocalBytes() const { return chip->architecture->ubBytes; }
   bool HasVectorRegisters() const { return chip->architecture->HasVectorRegisters(); }
+  // A vector core lacks M, MTE1 and FIX, and a cube core lacks V.
+  bool Has(Pipe pipe) const {
+    if (pipe == Pipe::M || pipe == Pipe::MTE1 || pipe == Pipe::FIX) return role.isCube;
+    return pipe == Pipe::V ? !role.isCube : pipe < Pipe::All;
+  }
+  bool Has(FlagKind kind) const { return Has(kind.from) && Has(kind.to); }
+  // The cube core's memories are the whole block's.
+  std::byte* StartOf(OnChip memory) const {
+    return memory == OnChip::UB ? localMemory : team->members[0]->cubeMemory.Start(memory);
+  }
 
   // Ends this core's run, and fails the launch.
   [[noreturn]] void Fail(Fault&& cause);
@@ -58,6 +74,8 @@ class Core {
   [[noreturn]] void Stop();
 
   // Fails unless these bytes, counted from the place's address, are memory that the chip could reach.
+  void RequireReachable(const Place& place, int64_t begin, int64_t end, const char* api, bool written);
+  // The same, for the units that only reach GM and the UB.
   void RequireMapped(const Place& place, int64_t begin, int64_t end, const char* api, bool written);
   // The chip faults on a misaligned address. Under a listener the core goes on, to find more.
   void RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand);
@@ -77,7 +95,12 @@ class Core {
 
   LocalMemory local;
   std::byte* const localMemory = local.Start();
+  CubeMemory cubeMemory;
   const Chip* chip = nullptr;
+  Team* team = nullptr;
+  CoreRole role = {};
+  bool knowsItsTeam = false;  // It has called RunOn.
+  bool gaveWay = false;       // It is suspended while it polls.
   Scheduler* scheduler = nullptr;
   const std::atomic<bool>* stopping = nullptr;
   CoreListener* listener = nullptr;
@@ -89,6 +112,8 @@ class Core {
   Mutexes mutexes;
   Buffers buffers;
   Threads threads;
+  Strips strips;
+  CubeState cube;
   Contest lastExtreme;
   Place lastReference;  // What a tensor's operator() last gave.
   const void* lastCopiedFrom = nullptr;
@@ -110,14 +135,21 @@ extern __thread Core* watchedCore;
 
 [[noreturn]] void ExitOutsideKernel(Site site);
 
-// The first step of every function that a kernel calls.
-ASCTWIN_INLINE Core& Enter() {
+// For a function that does not look at the UB, or that sees to the waiting strips itself.
+ASCTWIN_INLINE Core& EnterWithStripsWaiting() {
   const Site site = __builtin_return_address(0);
   Core* core = currentCore;
   if (core == nullptr) ExitOutsideKernel(site);
   core->site = site;
   if (core->stopping->load(std::memory_order_relaxed)) core->Stop();
   return *core;
+}
+
+// The first step of every other function that a kernel calls.
+ASCTWIN_INLINE Core& Enter() {
+  Core& core = EnterWithStripsWaiting();
+  core.strips.Run();
+  return core;
 }
 
 }  // namespace asctwin

@@ -1,4 +1,6 @@
 // Barriers and signals between cores.
+#include "device/core_sync.h"
+
 #include <algorithm>
 
 #include "asctwin/device/cross_core.h"
@@ -12,14 +14,46 @@ namespace {
 // Each use of a barrier or signal is a channel of its own. The top bit keeps them apart from channels that are
 // addresses.
 uint64_t ChannelOf(bool isSignal, uint64_t cores, uint64_t event, uint32_t use) {
-  return 1ULL << 63 | uint64_t{isSignal} << 62 | (cores & 0xFFFF) << 46 | (event & 0x3FFF) << 32 | use;
+  return 1ULL << 63 | uint64_t{isSignal} << 62 | (cores & 0x3FFFF) << 44 | (event & 0xFFF) << 32 | use;
 }
 
 // The event by which a block passes the turn on. No IBSet has it.
 constexpr int kTurnEvent = -1;
+// Nor this, by which a core says that it has done a Matmul for its whole block.
+constexpr int kResultsEvent = -2;
 
-// Nor has any those of the cross-core flags, whose ids keep their low four bits.
-int EventOf(CoreGroup group, int flag) { return kTurnEvent - 1 - static_cast<int>(group) * 16 - (flag & 15); }
+// Nor has any those of the cross-core flags.
+constexpr int kCrossCoreFlags = 16;
+int EventOf(CoreGroup group, int flag) { return kResultsEvent - 1 - static_cast<int>(group) * kCrossCoreFlags - flag; }
+
+// Cores that set a flag together, and the event that it is to them.
+struct Senders {
+  uint32_t first = 0;
+  uint32_t count = 0;
+  int event = 0;
+};
+
+Senders SendersWith(const Core& core, CoreGroup group, int flag) {
+  const uint32_t blocks = core.scheduler->Request().blocks;
+  const uint32_t ofKind = blocks * core.role.subBlocks;
+  const uint32_t firstOfKind = core.role.isCube ? core.index - core.team->block : 0;
+  const int event = EventOf(group, flag % (group == CoreGroup::Single ? 2 * kCrossCoreFlags : kCrossCoreFlags));
+  if (group == CoreGroup::All) return {firstOfKind, ofKind, event};
+  if (group == CoreGroup::Single || core.role.isCube) return {core.index, 1, event};
+  // Without cube cores, two neighbouring blocks are the pair.
+  if (core.team->Cube() == nullptr) return {core.index & ~1U, std::min(2U, ofKind - (core.index & ~1U)), event};
+  return {core.index - core.role.subBlock, core.role.subBlocks, event};
+}
+
+Senders SendersTo(const Core& core, CoreGroup group, int flag) {
+  const Team& team = *core.team;
+  if (group == CoreGroup::All || group == CoreGroup::Pair) return SendersWith(core, group, flag);
+  if (!team.IsMixed()) return {};
+  if (group == CoreGroup::Block) return SendersWith(core.role.isCube ? team.Vector(0) : *team.Cube(), group, flag);
+  if (!core.role.isCube) return SendersWith(*team.Cube(), group, flag + kCrossCoreFlags * core.role.subBlock);
+  const int subBlock = flag / kCrossCoreFlags;
+  return subBlock < team.cores.vectors ? SendersWith(team.Vector(subBlock), group, flag % kCrossCoreFlags) : Senders{};
+}
 
 void Receive(Core& core, const char* api, int sender, int event) {
   uint32_t use = 0;
@@ -48,11 +82,7 @@ void PrepareForTurn(Core& core, const char* api) {
   core.Drain(Pipe::All);
 }
 
-}  // namespace
-
-void SyncCores(int cores) {
-  Core& core = Enter();
-  const uint32_t expected = cores > 0 ? cores : core.scheduler->Request().blocks;
+void Meet(Core& core, uint32_t expected) {
   core.Drain(Pipe::All);
   uint32_t use = 0;
   core.scheduler->Update([&](Meetings& meetings) {
@@ -66,8 +96,21 @@ void SyncCores(int cores) {
   if (core.listener != nullptr) core.listener->OnAcquire(ChannelOf(false, expected, 0, use));
 }
 
+}  // namespace
+
+void SyncCores(int cores) {
+  Core& core = Enter();
+  if (!core.role.isCube) Meet(core, cores > 0 ? cores : core.scheduler->Request().blocks * core.role.subBlocks);
+}
+
+void SyncCoresOfBothKinds() {
+  Core& core = Enter();
+  Meet(core, core.scheduler->Request().blocks * core.team->Members().size());
+}
+
 void SignalCore(int sender, int event) {
   Core& core = Enter();
+  if (core.role.isCube) return;
   core.Drain(Pipe::All);
   // The signal is one word of memory, so the last one must have been taken.
   core.scheduler->Wait(core, "IBSet", [&](Meetings& meetings) {
@@ -81,36 +124,40 @@ void SignalCore(int sender, int event) {
 
 void WaitForCore(int sender, int event) {
   Core& core = Enter();
+  if (core.role.isCube) return;
   core.Drain(Pipe::All);
   Receive(core, "IBWait", sender, event);
 }
 
 void SetCrossCoreFlag(CoreGroup group, Pipe pipe, int flag) {
   Core& core = Enter();
+  if (group >= CoreGroup::Block && !core.team->IsMixed()) {
+    core.Notice(FaultKind::FlagMisuse, "CrossCoreSetFlag in mode {} signals the block's {} core, but it has none",
+                static_cast<int>(group), core.role.isCube ? "vector" : "cube");
+  }
+  if (!core.Has(pipe)) pipe = Pipe::All;
   core.Drain(pipe);
-  const int event = EventOf(group, flag);
+  const Senders senders = SendersWith(core, group, flag);
   core.scheduler->Update([&](Meetings& meetings) {
-    const uint32_t use = meetings.signals[{core.index, event}].sent++;
-    const uint32_t first = group == CoreGroup::Pair ? core.index & ~1U : 0;
-    if (core.listener != nullptr) core.listener->OnRelease(ChannelOf(true, first, event, use));
+    const uint32_t use = meetings.signals[{core.index, senders.event}].sent++;
+    if (core.listener != nullptr)
+      core.listener->OnReleaseAfter(pipe, ChannelOf(true, senders.first, senders.event, use));
   });
 }
 
-void WaitForCrossCoreFlag(int flag) {
+void WaitForCrossCoreFlag(CoreGroup stated, int flag) {
   Core& core = Enter();
-  const uint32_t blocks = core.scheduler->Request().blocks;
+  flag %= stated == CoreGroup::Single ? 2 * kCrossCoreFlags : kCrossCoreFlags;
   uint64_t channel = 0;
   core.scheduler->Wait(core, "CrossCoreWaitFlag", [&](Meetings& meetings) {
-    for (const CoreGroup group : {CoreGroup::All, CoreGroup::Pair}) {
-      const int event = EventOf(group, flag);
-      const uint32_t use = meetings.signals[{core.index, event}].received;
-      const uint32_t first = group == CoreGroup::Pair ? core.index & ~1U : 0;
-      const uint32_t end = group == CoreGroup::Pair ? std::min(first + 2, blocks) : blocks;
+    for (const CoreGroup group : {CoreGroup::All, CoreGroup::Pair, CoreGroup::Block, CoreGroup::Single}) {
+      const auto [first, count, event] = SendersTo(core, group, flag);
+      if (count == 0 || (group == CoreGroup::Single) != (stated == CoreGroup::Single)) continue;
+      uint32_t& received = meetings.signals[{core.index, EventOf(group, flag)}].received;
       uint32_t member = first;
-      while (member < end && meetings.signals[{member, event}].sent > use) ++member;
-      if (member < end) continue;
-      ++meetings.signals[{core.index, event}].received;
-      channel = ChannelOf(true, first, event, use);
+      while (member < first + count && meetings.signals[{member, event}].sent > received) ++member;
+      if (member < first + count) continue;
+      channel = ChannelOf(true, first, event, received++);
       return true;
     }
     return false;
@@ -118,16 +165,36 @@ void WaitForCrossCoreFlag(int flag) {
   if (core.listener != nullptr) core.listener->OnAcquire(channel);
 }
 
+void PassResultsOn(Core& core) {
+  core.scheduler->Update([&](Meetings& meetings) {
+    const uint32_t use = meetings.signals[{core.index, kResultsEvent}].sent++;
+    if (core.listener != nullptr) core.listener->OnRelease(ChannelOf(true, core.index, kResultsEvent, use));
+  });
+}
+
+void AwaitResults(Core& core, const char* api, const Core& mate) {
+  uint32_t use = 0;
+  core.scheduler->Wait(core, api, [&](Meetings& meetings) {
+    use = meetings.signals[{core.index, kResultsEvent}].received;
+    if (meetings.signals[{mate.index, kResultsEvent}].sent == use) return false;
+    ++meetings.signals[{core.index, kResultsEvent}].received;
+    return true;
+  });
+  if (core.listener != nullptr) core.listener->OnAcquire(ChannelOf(true, mate.index, kResultsEvent, use));
+}
+
 void StartTakingTurns() { Enter().registers.takesTurns = true; }
 
 void WaitForTurn() {
   Core& core = Enter();
+  if (core.role.isCube) return;
   PrepareForTurn(core, "WaitPreBlock");
   if (core.index != 0) Receive(core, "WaitPreBlock", static_cast<int>(core.index) - 1, kTurnEvent);
 }
 
 void PassTurnOn() {
   Core& core = Enter();
+  if (core.role.isCube) return;
   PrepareForTurn(core, "NotifyNextBlock");
   core.scheduler->Update([&](Meetings& meetings) {
     const uint32_t use = meetings.signals[{core.index, kTurnEvent}].sent++;

@@ -38,7 +38,8 @@ struct Flow {
     Garbage,  // dst gets values that mean nothing.
     Filler,   // dst gets copies of a neighbouring element, only to fill up a block.
     Address,  // The sources are used as addresses.
-    Shuffle,  // Only what is read and written, within the UB. The footprint's trace says what goes where.
+    Shuffle,  // Only what is read and written. The footprint's trace says what goes where.
+    Also,     // In a trace: a further destination of the Merge before it.
   };
   Kind kind;
   Span dst;
@@ -52,8 +53,8 @@ struct Footprint {
   bool atomic = false;        // Its writes combine with what is there.
   bool picksExtreme = false;  // Its Merges take a maximum or minimum, which repeated elements do not change.
   std::vector<Flow> flows;
-  // Appends a flow of lanes for each element of the Shuffles, all of which happen at once. That is slow, and so on
-  // demand.
+  // Appends Lanes or Merges for the elements of the Shuffles, all of which happen at once and write one memory. That is
+  // slow, and so on demand.
   std::function<void(std::vector<Flow>&)> trace;
 };
 
@@ -85,6 +86,8 @@ class CoreListener {
   virtual void OnPipeBarrier(Pipe pipe) = 0;
   // What a core has finished when it releases a channel comes before what any core does after acquiring it.
   virtual void OnRelease(uint64_t channel) = 0;
+  // The same, but only for what has finished once this pipe has.
+  virtual void OnReleaseAfter(Pipe pipe, uint64_t channel) = 0;
   virtual void OnAcquire(uint64_t channel) = 0;
   // A broken rule that the core carries on after.
   virtual void OnFault(Fault fault) = 0;

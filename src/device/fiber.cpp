@@ -5,10 +5,13 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cfenv>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace asctwin {
 namespace {
+
+namespace context = boost::context;
 
 constexpr size_t kStackBytes = 2 << 20;
 
@@ -17,22 +20,34 @@ thread_local std::vector<std::unique_ptr<CoreFiber>> spareFibers;
 
 }  // namespace
 
-CoreFiber::CoreFiber() {
+CoreFiber::CoreFiber()
+    : stack_(context::protected_fixedsize_stack(kStackBytes).allocate()),
+      inside_(context::detail::make_fcontext(stack_.sp, kStackBytes, Run)) {
   // A forked child would share these UBs with its parent.
   [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { spareFibers.clear(); });
+  sanitized_.Reset(static_cast<std::byte*>(stack_.sp) - kStackBytes, kStackBytes);
+}
 
-  namespace context = boost::context;
-  inside_ = context::fiber(std::allocator_arg, context::protected_fixedsize_stack(kStackBytes),
-                           [this](context::fiber&& outside) -> context::fiber {
-                             outside_ = std::move(outside);
-                             // Whatever rounding or flushing the host has chosen, it is not the kernel's.
-                             std::fesetenv(FE_DFL_ENV);
-                             for (;;) {
-                               core_.Run(*scheduler_, block_);
-                               scheduler_ = nullptr;
-                               outside_ = std::move(outside_).resume();
-                             }
-                           });
+CoreFiber::~CoreFiber() { context::protected_fixedsize_stack().deallocate(stack_); }
+
+void CoreFiber::Run(context::detail::transfer_t entry) {
+  auto& self = *static_cast<CoreFiber*>(entry.data);
+  self.outside_ = entry.fctx;
+  self.sanitized_.Entered();
+  // Whatever rounding or flushing the host has chosen, it is not the kernel's.
+  std::fesetenv(FE_DFL_ENV);
+  for (;;) {
+    self.core_.Run();
+    self.ended_ = true;
+    self.Leave();
+  }
+}
+
+void CoreFiber::Leave() {
+  const context::detail::fcontext_t outside = outside_;
+  sanitized_.Leaving();
+  outside_ = context::detail::jump_fcontext(outside, nullptr).fctx;
+  sanitized_.Entered();
 }
 
 std::unique_ptr<CoreFiber> CoreFiber::Take() {
@@ -44,25 +59,22 @@ std::unique_ptr<CoreFiber> CoreFiber::Take() {
 
 void CoreFiber::GiveBack(std::unique_ptr<CoreFiber> fiber) { spareFibers.push_back(std::move(fiber)); }
 
-void CoreFiber::Start(Scheduler& scheduler, uint32_t block) {
-  scheduler_ = &scheduler;
-  block_ = block;
-  Resume();
-}
-
-void CoreFiber::Resume() {
+bool CoreFiber::Resume() {
   runningFiber = this;
-  inside_ = std::move(inside_).resume();
+  sanitized_.Entering();
+  inside_ = context::detail::jump_fcontext(inside_, this).fctx;
+  sanitized_.Left();
   runningFiber = nullptr;
   currentCore = watchedCore = nullptr;
   scalarWindows[0].size = scalarWindows[1].size = 0;
+  return std::exchange(ended_, false);
 }
 
 void CoreFiber::Suspend() {
   CoreFiber& self = *runningFiber;
   Trap* const trap = Trap::Exchange(nullptr);
   const auto thread = std::tuple(builtin::threadIdx, builtin::blockDim, threadLoopEnd);
-  self.outside_ = std::move(self.outside_).resume();
+  self.Leave();
   std::tie(builtin::threadIdx, builtin::blockDim, threadLoopEnd) = thread;
   Trap::Exchange(trap);
   self.core_.MakeCurrent();

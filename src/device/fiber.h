@@ -2,10 +2,12 @@
 // cores never wait runs all of them in memory that is already in the processor's cache.
 #pragma once
 
-#include <boost/context/fiber.hpp>
+#include <boost/context/detail/fcontext.hpp>
+#include <boost/context/stack_context.hpp>
 #include <memory>
 
 #include "device/core.h"
+#include "device/sanitizers.h"
 
 namespace asctwin {
 
@@ -14,26 +16,32 @@ class CoreFiber {
   CoreFiber();
   CoreFiber(const CoreFiber&) = delete;
   CoreFiber& operator=(const CoreFiber&) = delete;
+  // Between blocks, nothing on the stack needs unwinding.
+  ~CoreFiber();
 
   static std::unique_ptr<CoreFiber> Take();
   static void GiveBack(std::unique_ptr<CoreFiber> fiber);
 
-  // Both return once the core has ended or suspended itself.
-  void Start(Scheduler& scheduler, uint32_t block);
-  void Resume();
-  bool Ended() const { return scheduler_ == nullptr; }
+  // Starts the core or lets it go on, and returns once it has ended or suspended itself. True if it has ended.
+  bool Resume();
 
   // Suspends the calling thread's fiber.
   static void Suspend();
 
   Core& TheCore() { return core_; }
 
+  Team team;  // Of the block whose first core this is.
+
  private:
+  [[noreturn]] static void Run(boost::context::detail::transfer_t entry);
+  void Leave();
+
   Core core_;
-  Scheduler* scheduler_ = nullptr;
-  uint32_t block_ = 0;
-  boost::context::fiber outside_;
-  boost::context::fiber inside_;
+  bool ended_ = false;
+  boost::context::stack_context stack_;
+  boost::context::detail::fcontext_t outside_ = nullptr;
+  boost::context::detail::fcontext_t inside_;
+  SanitizedFiber sanitized_;
 };
 
 }  // namespace asctwin

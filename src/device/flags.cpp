@@ -20,7 +20,7 @@ void Flags::Clear() {
 }
 
 int Flags::SlotOf(FlagKind kind, int id, const char* api) {
-  if (!IsOnVectorCore(kind)) return -1;
+  if (!core_.Has(kind)) return -1;
   if (id < 0 || id >= kFlagIds) {
     core_.Notice(FaultKind::FlagMisuse, "{}<{}>: the event id must be 0 to {}, but is {}", api, NameOf(kind),
                  kFlagIds - 1, id);
@@ -72,7 +72,7 @@ void Flags::Join(FlagKind kind) {
 }
 
 int Flags::FindFree(FlagKind kind, bool reserve) {
-  if (!IsOnVectorCore(kind)) return 0;
+  if (!core_.Has(kind)) return 0;
   uint8_t& reserved = reserved_[KindIndex(kind)];
   const int id = std::countr_one(reserved);
   if (id == kFlagIds) {
@@ -92,8 +92,7 @@ void Flags::CheckSettled() {
   int16_t any = 0;
   for (const int16_t balance : balance_) any = static_cast<int16_t>(any | balance);
   for (int slot = 0; any != 0 && slot < kFlagSlots; ++slot) {
-    const FlagKind kind{kVectorCorePipes[slot / kSlotsPerKind / kPipes],
-                        kVectorCorePipes[slot / kSlotsPerKind % kPipes]};
+    const FlagKind kind{PipeAt(slot / kSlotsPerKind / kPipes), PipeAt(slot / kSlotsPerKind % kPipes)};
     const int id = slot % kSlotsPerKind;
     if (balance_[slot] < 0) {
       core_.Fail({FaultKind::Deadlock,
@@ -116,16 +115,16 @@ void Flags::CheckSettled() {
   }
 }
 
-void SetFlag(FlagKind kind, int id) { Enter().flags.Set(kind, id); }
-void WaitFlag(FlagKind kind, int id) { Enter().flags.Wait(kind, id); }
-int FindFreeFlag(FlagKind kind, bool reserve) { return Enter().flags.FindFree(kind, reserve); }
-void ReleaseFlag(FlagKind kind, int id) { Enter().flags.Release(kind, id); }
+void SetFlag(FlagKind kind, int id) { EnterWithStripsWaiting().flags.Set(kind, id); }
+void WaitFlag(FlagKind kind, int id) { EnterWithStripsWaiting().flags.Wait(kind, id); }
+int FindFreeFlag(FlagKind kind, bool reserve) { return EnterWithStripsWaiting().flags.FindFree(kind, reserve); }
+void ReleaseFlag(FlagKind kind, int id) { EnterWithStripsWaiting().flags.Release(kind, id); }
 
 void PipeBarrier(Pipe pipe) {
-  Core& core = Enter();
+  Core& core = EnterWithStripsWaiting();
   if (pipe == Pipe::S) {
     core.Notice(FaultKind::BadArgument, "PipeBarrier<PIPE_S> is not allowed; the scalar pipe is in order by itself");
-  } else if (pipe == Pipe::All || IsOnVectorCore(pipe)) {
+  } else if (pipe == Pipe::All || core.Has(pipe)) {
     core.Drain(pipe);
   }
 }

@@ -13,11 +13,10 @@ namespace asctwin {
 
 class Core;
 
-// A vector core has the pipes S, V, MTE2 and MTE3. These number them from 0.
-constexpr int kPipes = 4;
-constexpr Pipe kVectorCorePipes[kPipes] = {Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3};
-constexpr int IndexOf(Pipe pipe) { return pipe <= Pipe::V ? static_cast<int>(pipe) : static_cast<int>(pipe) - 2; }
-constexpr bool IsOnVectorCore(Pipe pipe) { return pipe <= Pipe::V || pipe == Pipe::MTE2 || pipe == Pipe::MTE3; }
+// These number the pipes from 0.
+constexpr int kPipes = 7;
+constexpr int IndexOf(Pipe pipe) { return pipe == Pipe::FIX ? kPipes - 1 : static_cast<int>(pipe); }
+constexpr Pipe PipeAt(int index) { return index == kPipes - 1 ? Pipe::FIX : static_cast<Pipe>(index); }
 
 constexpr int kFlagIds = 8;
 // Ids past the chip's are for synchronisation inside APIs.
@@ -27,8 +26,6 @@ constexpr int kFlagSlots = kPipes * kPipes * kSlotsPerKind;
 constexpr int kMutexIds = 32;
 constexpr int kFirstMutexSlot = kFlagSlots + kBufferTableSize;
 constexpr int kListenerSlots = kFirstMutexSlot + kMutexIds;
-
-constexpr bool IsOnVectorCore(FlagKind kind) { return IsOnVectorCore(kind.from) && IsOnVectorCore(kind.to); }
 
 std::string_view NameOf(Pipe pipe);
 // As HardEvent spells it, such as "MTE2_V".
@@ -52,7 +49,7 @@ class Flags {
 
  private:
   static int KindIndex(FlagKind kind) { return IndexOf(kind.from) * kPipes + IndexOf(kind.to); }
-  // -1 for a flag that does nothing on a vector core.
+  // -1 for a flag that does nothing on this kind of core.
   int SlotOf(FlagKind kind, int id, const char* api);
 
   Core& core_;

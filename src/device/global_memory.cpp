@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "device/error.h"
+#include "device/sanitizers.h"
 
 namespace asctwin {
 namespace {
@@ -32,6 +33,7 @@ GlobalMemory::GlobalMemory() {
     const auto address = reinterpret_cast<uintptr_t>(start);
     begin_ = static_cast<std::byte*>(start) + (AlignUp(address, kHugePage) - address);
     madvise(begin_, reserved_, MADV_HUGEPAGE);
+    AllowRaces(begin_, reserved_);
     // The chip maps whole pages around an allocation too, so small strays go through there as well.
     AddHole(kHugePage, Usable() - 3 * kHugePage);
     return;

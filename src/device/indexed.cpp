@@ -115,6 +115,8 @@ class IndexedMove {
 
 }  // namespace
 
-void Issue(const IndexedInstruction& instruction) { IndexedMove(Enter(), instruction).Execute(); }
+void Issue(const IndexedInstruction& instruction) {
+  if (!coreRole.isCube) IndexedMove(Enter(), instruction).Execute();
+}
 
 }  // namespace asctwin

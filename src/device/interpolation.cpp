@@ -104,6 +104,8 @@ class Interpolation {
 
 }  // namespace
 
-void Issue(const InterpolateInstruction& instruction) { Interpolation(Enter(), instruction).Execute(); }
+void Issue(const InterpolateInstruction& instruction) {
+  if (!coreRole.isCube) Interpolation(Enter(), instruction).Execute();
+}
 
 }  // namespace asctwin

@@ -24,7 +24,7 @@ void Mutexes::AwaitLastHolder(Pipe pipe, int id) {
 }
 
 void Mutexes::Lock(Pipe pipe, int id, bool blocks) {
-  if (!IsOnVectorCore(pipe)) return;
+  if (!core_.Has(pipe)) return;
   State& state = At(id);
   if (state.holder) {
     core_.Notice({FaultKind::FlagMisuse,
@@ -40,7 +40,7 @@ void Mutexes::Lock(Pipe pipe, int id, bool blocks) {
 }
 
 void Mutexes::Unlock(Pipe pipe, int id, bool blocks) {
-  if (!IsOnVectorCore(pipe)) return;
+  if (!core_.Has(pipe)) return;
   State& state = At(id);
   if (state.holder != pipe)
     core_.Notice(FaultKind::FlagMisuse, "mutex {} is unlocked for pipe {}, which does not hold it", id, NameOf(pipe));

@@ -87,7 +87,9 @@ void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t 
                  int rank) {
   constexpr double kMostElements = 1 << 24;
   Core& core = Enter();
-  core.RequireMapped(place, 0, static_cast<int64_t>(BytesOf(type, count)), "DumpTensor", false);
+  // Each kind of core only prints its own memories.
+  if (place.space == Space::Local && core.team->IsMixed() && (place.memory == OnChip::UB) == core.role.isCube) return;
+  core.RequireReachable(place, 0, static_cast<int64_t>(BytesOf(type, count)), "DumpTensor", false);
   const auto dimensions = rank > 0 ? std::span(shape, rank) : std::span<const uint32_t>(&count, 1);
   double elements = 1;
   for (const uint32_t dimension : dimensions) elements *= std::max(dimension, 1U);
@@ -96,9 +98,10 @@ void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t 
 
   const bool local = place.space == Space::Local;
   uint64_t next = 0;
-  Emit(&core, fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
-                          place.address - (local ? core.localMemory : nullptr), NameOf(type), local ? "UB" : "GM",
-                          count, FormatNested(place, type, count, dimensions, next)));
+  Emit(&core,
+       fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
+                   place.address - (local ? core.StartOf(place.memory) : nullptr), NameOf(type),
+                   local ? NameOf(place.memory) : "GM", count, FormatNested(place, type, count, dimensions, next)));
 }
 
 void PrintRegister(const void* value, uint32_t bytes, ElementType type, uint32_t label, uint32_t count) {

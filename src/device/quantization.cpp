@@ -111,6 +111,8 @@ class Quantization {
 
 }  // namespace
 
-void Issue(const QuantizeInstruction& instruction) { Quantization(Enter(), instruction).Execute(); }
+void Issue(const QuantizeInstruction& instruction) {
+  if (!coreRole.isCube) Quantization(Enter(), instruction).Execute();
+}
 
 }  // namespace asctwin

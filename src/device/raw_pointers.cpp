@@ -42,11 +42,10 @@ void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
 }
 
 ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use) {
-  static const GlobalMemory* memory;
   Core* const core = watchedCore;
   if (core == nullptr || bytes == 0) return;
-  if (memory == nullptr) memory = &GlobalMemory::Instance();
-  const bool isOnDevice = core->local.Shows(address) || memory->IsReserved(address);
+  static const GlobalMemory& memory = GlobalMemory::Instance();
+  const bool isOnDevice = core->local.Shows(address) || memory.IsReserved(address);
   if (!isOnDevice && core->scheduler->Request().hostPointers.empty()) return;
   core->site = __builtin_return_address(0);
   isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
@@ -61,7 +60,8 @@ ASCTWIN_INLINE void OnVolatileAccess(const void* address, uint64_t bytes, bool w
 }
 
 void* PointerTo(Core& core, const Place& place) {
-  return core.listener != nullptr ? core.local.Tagged(place) : place.address;
+  core.strips.Stop();
+  return core.listener != nullptr && place.memory == OnChip::UB ? core.local.Tagged(place) : place.address;
 }
 
 }  // namespace
@@ -73,7 +73,8 @@ void AnnounceRawAccess(const volatile void* address, uint32_t bytes, ScalarUse u
 void CopyUnseen(void* dst, const void* src, size_t bytes) { std::memcpy(dst, src, bytes); }
 
 std::byte* TaggedAddress(const Place& place) {
-  return watchedCore != nullptr && place.origin != nullptr ? watchedCore->local.Tagged(place) : place.address;
+  const bool isInUb = place.origin != nullptr && place.memory == OnChip::UB;
+  return watchedCore != nullptr && isInUb ? watchedCore->local.Tagged(place) : place.address;
 }
 
 int64_t LocalOffsetOf(const void* address) {
@@ -93,13 +94,30 @@ Place LocalPlaceOf(const char* api, const volatile void* address) {
   return core.local.Untagged(pointer, core.LocalBytes());
 }
 
-std::byte* LocalMemoryStart() { return Enter().localMemory; }
+Place CubePlaceOf(const char* api, OnChip memory, const volatile void* address) {
+  Core& core = Enter();
+  std::byte* const start = core.StartOf(memory);
+  const auto value = reinterpret_cast<uintptr_t>(address);
+  std::byte* const pointer = value < CubeMemory::kSlotBytes ? start + value : reinterpret_cast<std::byte*>(value);
+  const uint32_t size = SizeOf(memory, *core.chip->architecture);
+  if (pointer < start || pointer > start + size)
+    core.Fail(FaultKind::OutOfBounds, "{}: this operand must be in the {}, but is outside it", api, NameOf(memory));
+  Place place = core.buffers.StaticAround(pointer).value_or(Place{start, start, size, -1, Space::Local, memory});
+  place.address = pointer;
+  return place;
+}
+
+std::byte* LocalMemoryStart(OnChip memory) {
+  Core& core = Enter();
+  core.strips.Stop();
+  return core.StartOf(memory);
+}
 
 bool IsGlobalAddress(const void* address) { return GlobalMemory::Instance().IsReserved(address); }
 
-void* StaticLocalMemory(const void* declaration, uint32_t bytes, uint32_t alignment) {
+void* StaticLocalMemory(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment) {
   Core& core = Enter();
-  return PointerTo(core, core.buffers.Static(declaration, bytes, alignment));
+  return PointerTo(core, core.buffers.Static(memory, declaration, bytes, alignment));
 }
 
 void* DynamicLocalMemory() {

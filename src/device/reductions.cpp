@@ -253,7 +253,9 @@ class Reduction {
 
 }  // namespace
 
-void Issue(const ReduceInstruction& instruction) { Reduction(Enter(), instruction).Execute(); }
+void Issue(const ReduceInstruction& instruction) {
+  if (!coreRole.isCube) Reduction(Enter(), instruction).Execute();
+}
 
 void FindLastExtreme(ElementType type, void* value, void* index) {
   Core& core = Enter();

@@ -170,6 +170,8 @@ class RowsStep {
 
 }  // namespace
 
-void Issue(const RowsInstruction& instruction) { RowsStep(Enter(), instruction).Execute(); }
+void Issue(const RowsInstruction& instruction) {
+  if (!coreRole.isCube) RowsStep(Enter(), instruction).Execute();
+}
 
 }  // namespace asctwin

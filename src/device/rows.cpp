@@ -32,6 +32,7 @@ void AddRowFlows(std::vector<Flow>& flows, const Rows& rows, uint64_t row, const
 }  // namespace
 
 void Issue(const SoftMaxInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "SoftMax";
   Core& core = Enter();
   const auto& [rows, dst, src, sums, maxima, temporary] = instruction;
@@ -70,6 +71,7 @@ void Issue(const SoftMaxInstruction& instruction) {
 }
 
 bool Issue(const AdjustRowsInstruction& instruction) {
+  if (coreRole.isCube) return false;
   constexpr const char* kApi = "AdjustSoftMaxRes";
   Core& core = Enter();
   const auto& [rows, dst, maxima, step, from, to] = instruction;
@@ -98,6 +100,7 @@ bool Issue(const AdjustRowsInstruction& instruction) {
 }
 
 void Issue(const RmsNormInstruction& instruction) {
+  if (coreRole.isCube) return;
   constexpr const char* kApi = "RmsNorm";
   Core& core = Enter();
   const auto& [rows, dst, src, gamma, reciprocalOfUsed, epsilon, temporary] = instruction;

@@ -10,7 +10,7 @@
 
 namespace asctwin {
 
-Registers& CoreRegisters() { return Enter().registers; }
+Registers& CoreRegisters() { return EnterWithStripsWaiting().registers; }
 
 uint64_t ControlBits() { return currentCore != nullptr ? currentCore->registers.control : Registers{}.control; }
 

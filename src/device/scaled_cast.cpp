@@ -50,6 +50,7 @@ void RequireScale(Core& core, const ScaledCastInstruction& in) {
 }  // namespace
 
 void Issue(const ScaledCastInstruction& in) {
+  if (coreRole.isCube) return;
   Core& core = Enter();
   const ActiveLanes lanes(core, in.lanes, BitsOf(in.src.type), in.api);
   if (lanes.Empty()) return;

@@ -24,6 +24,13 @@ std::string NameCores(const std::vector<uint32_t>& cores) {
   return text;
 }
 
+template <class T>
+T TakeOut(std::vector<T>& all, typename std::vector<T>::iterator one) {
+  T taken = std::move(*one);
+  all.erase(one);
+  return taken;
+}
+
 }  // namespace
 
 LaunchResult RunKernel(const LaunchRequest& request) {
@@ -35,7 +42,9 @@ LaunchResult RunKernel(const LaunchRequest& request) {
   TimeoutSeconds();
   GlobalMemory::Instance();
   CoreFiber::GiveBack(CoreFiber::Take());
-  return Scheduler(request).Run();
+  Scheduler scheduler(request, {});
+  LaunchResult result = scheduler.Run();
+  return scheduler.CoresWanted() ? Scheduler(request, *scheduler.CoresWanted()).Run() : result;
 }
 
 LaunchResult Scheduler::Run() {
@@ -46,6 +55,7 @@ LaunchResult Scheduler::Run() {
     else
       RunOnPool([this] { RunCores(); });
   }
+  if (coresWanted_) return {};
   for (const auto& [core, text] : printed_) std::fwrite(text.data(), 1, text.size(), stdout);
   if (!printed_.empty()) std::fflush(stdout);
 
@@ -55,59 +65,72 @@ LaunchResult Scheduler::Run() {
   return {std::move(fault_), hung, localBytesUsed_};
 }
 
-// As on the chip, a block only starts when a core is free for it.
-bool Scheduler::MayStartCore() const {
+uint32_t Scheduler::BlocksAtOnce() const {
+  return cores_.cubes != 0 ? request_.chip->cubeCores : request_.chip->VectorCores();
+}
+
+// As on the chip, a block only starts when cores are free for it.
+bool Scheduler::MayStartBlock() const {
   const uint32_t ended = ended_;
   const uint32_t started = started_;
-  return !stopping_ && started < request_.blocks && started - ended < request_.chip->VectorCores();
+  return !stopping_ && started < request_.blocks && started - ended < BlocksAtOnce();
 }
 
 void Scheduler::RunCores() {
-  if (!MayStartCore()) return;
+  if (!MayStartBlock()) return;
   {
     const std::lock_guard lock(mutex_);
     threads_.push_back(pthread_self());
   }
   // A started core stays on its thread, since compilers keep the addresses of thread-local variables.
-  Suspended suspended;
+  Fibers suspended;
+  Fibers ended;
   for (;;) {
-    std::unique_ptr<CoreFiber> fiber;
-    if (MayStartCore()) {
-      const uint32_t block = started_++;
-      if (block >= request_.blocks) continue;
-      fiber = CoreFiber::Take();
-      fiber->Start(*this, block);
-    } else if (suspended.empty()) {
+    std::unique_ptr<CoreFiber> fiber = NextMate(suspended);
+    if (!fiber && MayStartBlock())
+      fiber = StartBlock(suspended);
+    else if (!fiber && suspended.empty())
       break;
-    } else if (fiber = NextToResume(suspended); fiber) {
-      fiber->Resume();
-    } else {
-      continue;
-    }
-    if (fiber->Ended()) {
-      Collect(fiber->TheCore());
-      CoreFiber::GiveBack(std::move(fiber));
-    } else {
-      suspended.push_back(std::move(fiber));
-    }
+    else if (!fiber)
+      fiber = NextToResume(suspended);
+    if (fiber) fiber->Resume() ? Retire(std::move(fiber), ended) : suspended.push_back(std::move(fiber));
   }
   const std::lock_guard lock(mutex_);
   std::erase(threads_, pthread_self());
   WakeThreads();
 }
 
+// Gives the block's first core, or null if another thread took the last block.
+std::unique_ptr<CoreFiber> Scheduler::StartBlock(Fibers& suspended) {
+  const uint32_t block = started_++;
+  if (block >= request_.blocks) return nullptr;
+  std::unique_ptr<CoreFiber> first = CoreFiber::Take();
+  Team& team = first->team = {block, cores_};
+  team.running = team.Members().size();
+  first->TheCore().Join(*this, team, 0);
+  for (size_t member = 1; member < team.running; ++member)
+    suspended.emplace_back(CoreFiber::Take())->TheCore().Join(*this, team, member);
+  return first;
+}
+
+// A mixed block goes on before another starts, while its memories are in the processor's cache.
+std::unique_ptr<CoreFiber> Scheduler::NextMate(Fibers& suspended) {
+  if (cores_.cubes == 0 || cores_.vectors == 0) return nullptr;
+  const std::lock_guard lock(mutex_);
+  const auto ready = std::ranges::find_if(suspended, [this](const auto& fiber) {
+    return !fiber->TheCore().gaveWay && !waiters_.contains(fiber->TheCore().index);
+  });
+  return ready != suspended.end() ? TakeOut(suspended, ready) : nullptr;
+}
+
 // Null after waiting for something to change.
-std::unique_ptr<CoreFiber> Scheduler::NextToResume(Suspended& suspended) {
+std::unique_ptr<CoreFiber> Scheduler::NextToResume(Fibers& suspended) {
   std::unique_lock lock(mutex_);
   const auto ready = std::find_if(suspended.begin(), suspended.end(), [this](const auto& fiber) {
     return stopping_ || !waiters_.contains(fiber->TheCore().index);
   });
-  if (ready != suspended.end()) {
-    auto fiber = std::move(*ready);
-    suspended.erase(ready);
-    return fiber;
-  }
-  if (MayStartCore()) return nullptr;
+  if (ready != suspended.end()) return TakeOut(suspended, ready);
+  if (MayStartBlock()) return nullptr;
   // Whoever changes anything resets the count, so it only reaches every thread when no core can go on.
   if (++idleThreads_ == threads_.size()) {
     stopping_ = true;
@@ -119,17 +142,36 @@ std::unique_ptr<CoreFiber> Scheduler::NextToResume(Suspended& suspended) {
   return nullptr;
 }
 
+void Scheduler::Retire(std::unique_ptr<CoreFiber> fiber, Fibers& ended) {
+  Team& team = *fiber->TheCore().team;
+  Collect(fiber->TheCore());
+  ended.push_back(std::move(fiber));
+  if (--team.running != 0) return;
+  team.listenersState.reset();
+  // The next block's first core is then this one's again, and finds its memories allocated.
+  for (size_t member = team.Members().size(); member-- > 0;) {
+    const auto isMember = [&](const auto& one) { return &one->TheCore() == team.members[member]; };
+    CoreFiber::GiveBack(TakeOut(ended, std::ranges::find_if(ended, isMember)));
+  }
+  ++ended_;
+}
+
 void Scheduler::Collect(Core& core) {
   const uint32_t used = core.buffers.PeakBytes();
   for (uint32_t most = localBytesUsed_; used > most && !localBytesUsed_.compare_exchange_weak(most, used);) {
   }
-  ++ended_;
   if (!core.fault && !core.stoppedAt && core.printed.empty()) return;
 
   const std::lock_guard lock(mutex_);
   if (core.fault && (!fault_ || core.fault->core < fault_->core)) fault_ = std::move(core.fault);
   if (core.stoppedAt) stoppedCores_[core.index] = *core.stoppedAt;
   if (!core.printed.empty()) printed_[core.index] = std::exchange(core.printed, {});
+}
+
+void Scheduler::StartOverWith(CoresPerBlock cores) {
+  const std::lock_guard lock(mutex_);
+  coresWanted_ = cores;
+  stopping_ = true;
 }
 
 void Scheduler::Yield(Core& core) {
@@ -201,10 +243,16 @@ Fault Scheduler::ExplainHang() const {
 
   const uint32_t started = std::min<uint32_t>(started_, request_.blocks);
   std::vector<uint32_t> returned;
-  for (uint32_t core = 0; core < started; ++core) {
-    if (!stoppedCores_.contains(core)) returned.push_back(core);
+  for (uint32_t block = 0; block < started; ++block) {
+    for (int member = 0; member < cores_.cubes + cores_.vectors; ++member) {
+      const uint32_t core = CoreNumber(cores_, request_.blocks, block, member);
+      if (!stoppedCores_.contains(core)) returned.push_back(core);
+    }
   }
+  std::ranges::sort(returned);
   if (!returned.empty()) summary += fmt::format("; {} already returned", NameCores(returned));
+  if (cores_.cubes != 0 && cores_.vectors != 0)
+    summary += fmt::format("; cube cores start at number {}", CoreNumber(cores_, request_.blocks, 0, 0));
   if (started < request_.blocks) summary += fmt::format("; {} blocks not started", request_.blocks - started);
 
   if (timedOut_) {
@@ -213,8 +261,7 @@ Fault Scheduler::ExplainHang() const {
   } else {
     fault.message = "no core can go on: " + summary;
     fault.remedy = started < request_.blocks
-                       ? fmt::format("cores can only meet if all run at once; launch at most {} blocks",
-                                     request_.chip->VectorCores())
+                       ? fmt::format("cores can only meet if all run at once; launch at most {} blocks", BlocksAtOnce())
                        : "every core must reach each barrier, and each wait needs its signal";
   }
   return fault;

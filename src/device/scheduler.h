@@ -40,28 +40,35 @@ struct Meetings {
 
 class Scheduler {
  public:
-  explicit Scheduler(const LaunchRequest& request) : request_(request) {}
+  Scheduler(const LaunchRequest& request, CoresPerBlock cores) : request_(request), cores_(cores) {}
   LaunchResult Run();
+  // Set if the kernel asked for other cores, before it did anything.
+  const std::optional<CoresPerBlock>& CoresWanted() const { return coresWanted_; }
 
   const LaunchRequest& Request() const { return request_; }
   const std::atomic<bool>& Stopping() const { return stopping_; }
 
   // The rest is for a running core.
+  void StartOverWith(CoresPerBlock cores);
   void Yield(Core& core);
   void Update(const std::function<void(Meetings&)>& change);
   // Suspends the core until `tryToPass` succeeds, which may change what it is given when it does.
   void Wait(Core& core, const char* api, const std::function<bool(Meetings&)>& tryToPass);
 
  private:
-  using Suspended = std::vector<std::unique_ptr<CoreFiber>>;
+  using Fibers = std::vector<std::unique_ptr<CoreFiber>>;
   struct Waiter {
     const char* api;
     const std::function<bool(Meetings&)>* tryToPass;
   };
 
   void RunCores();
-  bool MayStartCore() const;
-  std::unique_ptr<CoreFiber> NextToResume(Suspended& suspended);
+  uint32_t BlocksAtOnce() const;
+  bool MayStartBlock() const;
+  std::unique_ptr<CoreFiber> StartBlock(Fibers& suspended);
+  std::unique_ptr<CoreFiber> NextMate(Fibers& suspended);
+  std::unique_ptr<CoreFiber> NextToResume(Fibers& suspended);
+  void Retire(std::unique_ptr<CoreFiber> fiber, Fibers& ended);
   void WakeWaiters();
   void WakeThreads();
   void Collect(Core& core);
@@ -69,7 +76,8 @@ class Scheduler {
   Fault ExplainHang() const;
 
   const LaunchRequest& request_;
-  std::atomic<uint32_t> started_ = 0;
+  const CoresPerBlock cores_;
+  std::atomic<uint32_t> started_ = 0;  // These two count blocks.
   std::atomic<uint32_t> ended_ = 0;
   std::atomic<uint32_t> localBytesUsed_ = 0;
   std::atomic<bool> stopping_ = false;
@@ -83,6 +91,7 @@ class Scheduler {
   std::map<uint32_t, Waiter> waiters_;
   std::map<uint32_t, Site> stoppedCores_;
   std::map<uint32_t, std::string> printed_;
+  std::optional<CoresPerBlock> coresWanted_;
   std::optional<Fault> fault_;
   std::optional<double> faultSeenAt_;
   bool timedOut_ = false;

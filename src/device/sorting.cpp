@@ -263,7 +263,11 @@ class Merge {
 
 }  // namespace
 
-void Issue(const SortInstruction& instruction) { Sort(Enter(), instruction).Execute(); }
-void Issue(const MergeInstruction& instruction) { Merge(Enter(), instruction).Execute(); }
+void Issue(const SortInstruction& instruction) {
+  if (!coreRole.isCube) Sort(Enter(), instruction).Execute();
+}
+void Issue(const MergeInstruction& instruction) {
+  if (!coreRole.isCube) Merge(Enter(), instruction).Execute();
+}
 
 }  // namespace asctwin

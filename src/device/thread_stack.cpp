@@ -52,7 +52,9 @@ void ThreadStack::GiveBack(std::unique_ptr<ThreadStack> stack) { spareStacks.pus
 void ThreadStack::Run(boost::context::detail::transfer_t entry) {
   auto& self = *static_cast<ThreadStack*>(entry.data);
   self.outside_ = entry.fctx;
+  self.sanitized_.Entered();
   self.code_(self.argument_);
+  self.sanitized_.Leaving();
   jump_fcontext(self.outside_, nullptr);
   __builtin_unreachable();
 }
@@ -60,16 +62,24 @@ void ThreadStack::Run(boost::context::detail::transfer_t entry) {
 bool ThreadStack::Start(void (*code)(void*), void* argument) {
   code_ = code;
   argument_ = argument;
-  inside_ = boost::context::detail::make_fcontext(top_, top_ - mapping_ - kGuardBytes, Run);
+  const size_t bytes = top_ - mapping_ - kGuardBytes;
+  sanitized_.Reset(top_ - bytes, bytes);
+  inside_ = boost::context::detail::make_fcontext(top_, bytes, Run);
   return Resume();
 }
 
 bool ThreadStack::Resume() {
+  sanitized_.Entering();
   const auto [context, stillRunning] = jump_fcontext(inside_, this);
+  sanitized_.Left();
   inside_ = context;
   return stillRunning == nullptr;
 }
 
-void ThreadStack::Suspend() { outside_ = jump_fcontext(outside_, this).fctx; }
+void ThreadStack::Suspend() {
+  sanitized_.Leaving();
+  outside_ = jump_fcontext(outside_, this).fctx;
+  sanitized_.Entered();
+}
 
 }  // namespace asctwin

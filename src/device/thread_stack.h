@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <memory>
 
+#include "device/sanitizers.h"
+
 namespace asctwin {
 
 class ThreadStack {
@@ -24,7 +26,7 @@ class ThreadStack {
 
  private:
   ThreadStack();
-  [[noreturn]] static void Run(boost::context::detail::transfer_t entry);
+  [[noreturn, gnu::no_sanitize("thread")]] static void Run(boost::context::detail::transfer_t entry);
 
   std::byte* mapping_;
   std::byte* top_;
@@ -32,6 +34,7 @@ class ThreadStack {
   void* argument_ = nullptr;
   boost::context::detail::fcontext_t inside_ = nullptr;
   boost::context::detail::fcontext_t outside_ = nullptr;
+  SanitizedStack sanitized_;
 };
 
 }  // namespace asctwin

@@ -109,6 +109,7 @@ class TileTranspose {
 }  // namespace
 
 void Issue(const TransposeInstruction& instruction) {
+  if (coreRole.isCube) return;
   Core& core = Enter();
   const auto& [api, type, dst, src, matrices, rows, columns, scratch] = instruction;
   const uint64_t matrixBytes = BytesOf(type, uint64_t{rows} * columns);
@@ -145,6 +146,8 @@ void FindRows(TileInstruction::Side& side, const uint64_t* list, const char* api
   }
 }
 
-void Issue(const TileInstruction& instruction) { TileTranspose(Enter(), instruction).Execute(); }
+void Issue(const TileInstruction& instruction) {
+  if (!coreRole.isCube) TileTranspose(Enter(), instruction).Execute();
+}
 
 }  // namespace asctwin

@@ -11,6 +11,8 @@
 #include <memory>
 #include <utility>
 
+#include "device/sanitizers.h"
+
 namespace asctwin {
 namespace {
 
@@ -129,10 +131,13 @@ struct SignalHandler {
       constexpr uintptr_t kSlack = 1024;
       const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
       trap->inStack_ = address + kSlack >= StackPointer(context) && address < trap->stackStart_;
+      ForgetFrames(StackPointer(context), trap->stackStart_);
       trap->stack_[0] = reinterpret_cast<Site>(counter + 1);
       trap->depth_ = 1;
       trap->depth_ += backtrace(const_cast<void**>(trap->stack_.data() + 1), trap->stack_.size() - 1);
     }
+    // ThreadSanitizer blocks all signals around a handler, and the jump would leave them so.
+    pthread_sigmask(SIG_SETMASK, &static_cast<const ucontext_t*>(context)->uc_sigmask, nullptr);
     const bool interrupted = trap->signal_ == kInterruptSignal;
     std::longjmp(trap->exit_, static_cast<int>(interrupted ? Trap::Outcome::Interrupted : Trap::Outcome::Crashed));
   }

@@ -76,6 +76,8 @@ class VectorStep {
  private:
   void Announce() const {
     CheckOverlap();
+    // The listener may look at the bits.
+    if (in_.op == Op::Select) core_.strips.Run();
     Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
     const auto kind = in_.op == Op::Select ? Flow::Kind::Select : Flow::Kind::Lanes;
     const Layout& third = ReadsDestination(in_.op) ? dst_ : src_[2];
@@ -113,9 +115,19 @@ class VectorStep {
     }
   }
 
+  // Whether `loop` has been left to run later, over all lanes.
+  bool Postpones(decltype(Strips::Step::loop) loop) const {
+    const auto isPlain = [](const Operand& operand) { return operand.kind <= Operand::Kind::Scalar; };
+    if (granule_ != 0 || !lanes_.HasNoHoles() || !isPlain(in_.dst) || !std::ranges::all_of(in_.src, isPlain))
+      return false;
+    return core_.strips.Add(
+        {loop, dst_.AsArray(), {src_[0].AsArray(), src_[1].AsArray(), src_[2].AsArray()}, in_.scalar, lanes_.Limit()});
+  }
+
   // Calls `compute(results, run)` for each run.
   template <class Compute>
   void Walk(Compute compute) const {
+    core_.strips.Run();
     if (!Overtakes(src_[0]) && !Overtakes(src_[1])) {
       return lanes_.ForEachRun(granule_, [&](const Run& run) { compute(dst_.At(run), run); });
     }
@@ -151,6 +163,7 @@ class VectorStep {
     const simd::Loop loop = RequireLoop(core_, in_.api, in_.op, in_.dst.type, flush);
     const bool movesBits = in_.op == Op::Copy || in_.op == Op::Not;
     const Saturation saturation(core_, movesBits ? ElementType::Undefined : in_.dst.type);
+    if (!saturation.IsOn() && Postpones(loop)) return;
     Walk([&](std::byte* results, const Run& run) {
       loop(results, src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
       saturation.Apply(results, run.count);
@@ -207,6 +220,7 @@ class VectorStep {
     const simd::ConvertLoop convert =
         simd::FindConvert(to, from, static_cast<Rounding>(in_.mode), CastOverflow(core_, to, CastSaturation::On));
     const ElementType narrower = BitsOf(to) < BitsOf(from) ? to : from;
+    if (BitsOf(narrower) != 4 && Postpones(convert)) return;
     Walk([&](std::byte* results, const Run& run) {
       RequirePairs(narrower, run);
       convert(results, src_[0].At(run), run.count);
@@ -241,6 +255,8 @@ class VectorStep {
     }
     const simd::Loop loop = simd::FindCompare(comparison, type);
     if (loop == nullptr) core_.Fail(FaultKind::BadArgument, "{}: {} is not a CMPMODE", in_.api, in_.mode);
+    if (Postpones(loop)) return;
+    core_.strips.Run();
     if (granule_ == 0 && lanes_.HasNoHoles())
       return loop(dst_.Base(), src_[0].SourceAt({}), src_[1].SourceAt({}), lanes_.Limit());
 
@@ -258,6 +274,7 @@ class VectorStep {
 
   void Select() const {
     const simd::SelectLoop loop = simd::FindSelect(BitsOf(in_.dst.type));
+    if (Postpones(loop)) return;
     Walk([&](std::byte* results, const Run& run) {
       loop(results, src_[2].Base(), src_[2].BitOffset(run), src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
     });
@@ -299,10 +316,13 @@ class VectorStep {
 
 }  // namespace
 
-void Issue(const VectorInstruction& instruction) { VectorStep(Enter(), instruction).Execute(); }
+void Issue(const VectorInstruction& instruction) {
+  if (!coreRole.isCube) VectorStep(EnterWithStripsWaiting(), instruction).Execute();
+}
 
 void Issue(const VectorInstruction& instruction, const Temporary& temporary) {
-  Core& core = Enter();
+  if (coreRole.isCube) return;
+  Core& core = EnterWithStripsWaiting();
   const uint64_t count = instruction.lanes.mask[0];
   const auto operand = [count](const Operand& tensor) { return SpanOf(tensor, 0, count); };
   const auto operands = {operand(instruction.dst), operand(instruction.src[0]), operand(instruction.src[1])};

@@ -108,6 +108,7 @@ class Layout {
     return base_ == other.base_ && laneBits_ == other.laneBits_ && blockBits_ == other.blockBits_;
   }
   std::byte* Base() const { return base_; }
+  Strips::Array AsArray() const { return {base_, laneBits_}; }
 
   // The `granule` for ForEachRun that keeps a run contiguous in all of these.
   static uint32_t GranuleOf(std::initializer_list<const Layout*> layouts, const ActiveLanes& lanes);

@@ -43,7 +43,9 @@ void CopyBlockOf(Block to, Block from, int64_t rows, int64_t length) {
   if (isLong && from.step == kSize && length * kSize < kLongTransfer) {
     eachRow([=](std::byte* row, const std::byte* values) { std::memcpy(row, values, length * kSize); });
   } else if (isLong && from.step == kSize) {
-    eachRow([=](std::byte* row, const std::byte* values) { simd::Transfer(row, values, length * kSize, false); });
+    eachRow([=, transfer = simd::FindTransfer(false)](std::byte* row, const std::byte* values) {
+      transfer(row, values, length * kSize, values + length * kSize);
+    });
   } else if (isLong && from.step == 0) {
     eachRow([=](std::byte* row, const std::byte* repeated) {
       T value;

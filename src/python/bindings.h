@@ -17,5 +17,6 @@ nb::str Text(std::string_view bytes);
 nb::tuple ToPython(const DirectResult& result);
 
 void BindKernels(nb::module_& module);
+void BindMatmulTiling(nb::module_& module);
 
 }  // namespace asctwin

@@ -245,6 +245,7 @@ NB_MODULE(_native, module) {
   module.def("device_bytes", DeviceBytes);
   module.def("address_of", AddressOf);
   BindKernels(module);
+  BindMatmulTiling(module);
   nb::class_<LoadedOperator>(module, "Operator")
       .def(nb::init<fs::path, std::string, std::string, std::vector<fs::path>, bool>(),
            nb::call_guard<nb::gil_scoped_release>())

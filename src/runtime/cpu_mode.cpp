@@ -1,3 +1,4 @@
+#include "asctwin/device/blocks.h"
 #include "asctwin/testing/cpu_mode_calls.h"
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
@@ -9,7 +10,7 @@ uint64_t asctwinTilingKey = 0;
 namespace asctwin {
 namespace {
 
-KernelMode kernelMode = KernelMode::AIV_MODE;
+KernelMode kernelMode = KernelMode::MIX_MODE;
 
 void RequireSuccess(aclError status, const char* call) {
   if (status == ACL_SUCCESS) return;
@@ -24,11 +25,11 @@ void OpenDevice() {
 
 }  // namespace
 
-void BeginCpuModeLaunch() {
-  if (kernelMode != KernelMode::AIV_MODE)
-    throw Error("ICPU_RUN_KF: KernelMode::{} is not supported yet",
-                kernelMode == KernelMode::AIC_MODE ? "AIC_MODE" : "MIX_MODE");
-  OpenDevice();
+void BeginCpuModeLaunch() { OpenDevice(); }
+
+void RunInKernelMode() {
+  if (kernelMode != KernelMode::MIX_MODE)
+    RunOn(kernelMode == KernelMode::AIC_MODE ? CoresPerBlock{1, 0} : CoresPerBlock{});
 }
 
 void EndCpuModeLaunch() { RequireSuccess(aclrtSynchronizeStream(nullptr), "ICPU_RUN_KF"); }

@@ -10,6 +10,7 @@
 
 #include "simd/convert-inl.h"
 #include "simd/math-inl.h"
+#include "simd/shortcuts-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace asctwin::simd::HWY_NAMESPACE {
@@ -283,6 +284,8 @@ ConvertLoop Instance(Overflow overflow) {
     if (overflow == Overflow::Natural) return kLoop<To, From, kMode, true>;
   } else if constexpr (kIsFloat16<To> && kIsFloat<From> && !std::is_same_v<From, To> && !std::is_same_v<From, Half>) {
     if (overflow != Overflow::Natural) return Saturating<To, kLoop<To, From, kMode>>;
+    if constexpr (std::is_same_v<To, BFloat16> && std::is_same_v<From, float> && kMode == NearestEven)
+      return NearestBFloat16s<kLoop<To, From, kMode>>;
   }
   return kLoop<To, From, kMode>;
 }

@@ -3,10 +3,12 @@
 #define HWY_TARGET_INCLUDE "simd/elementwise.cpp"
 #include <hwy/foreach_target.h>
 
+#include <array>
 #include <limits>
 
 #include "simd/functions.h"
 #include "simd/math-inl.h"
+#include "simd/shortcuts-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace asctwin::simd::HWY_NAMESPACE {
@@ -90,17 +92,23 @@ HWY_INLINE V WithoutSubnormals(V value) {
 }
 
 template <Op kOp, class T, bool kFlush>
-HWY_INLINE void ApplyToVector(T* dst, const T* a, const T* b) {
+HWY_INLINE auto ResultOf(const T* dst, const T* a, const T* b) {
   const TagOf<T> tag;
   const auto first = LoadLanes(tag, a);
   const auto second = kOp < Op::Add ? first : LoadLanes(tag, b);
   const auto old = ReadsDestination(kOp) ? LoadLanes(tag, dst) : first;
-  if constexpr (kFlush) {
-    StoreLanes(WithoutSubnormals<T>(Meaning<kOp, T>(WithoutSubnormals<T>(first), WithoutSubnormals<T>(second), old)),
-               dst);
-  } else {
-    StoreLanes(Meaning<kOp, T>(first, second, old), dst);
-  }
+  // Exp gives 1 for any subnormal.
+  if constexpr (kFlush && kOp == Op::Exp)
+    return WithoutSubnormals<T>(Exponential(first));
+  else if constexpr (kFlush)
+    return WithoutSubnormals<T>(Meaning<kOp, T>(WithoutSubnormals<T>(first), WithoutSubnormals<T>(second), old));
+  else
+    return Meaning<kOp, T>(first, second, old);
+}
+
+template <Op kOp, class T, bool kFlush>
+HWY_INLINE void ApplyToVector(T* dst, const T* a, const T* b) {
+  StoreLanes(ResultOf<kOp, T, kFlush>(dst, a, b), dst);
 }
 
 template <Op kOp, class T, bool kFlush>
@@ -109,6 +117,18 @@ void Apply(void* destination, Source a, Source b, size_t count) {
   Reader<T> first(a);
   Reader<T> second(kOp < Op::Add ? Source{} : b);
   size_t done = 0;
+  // With no store between them, the steps of four vectors fill each other's waits.
+  if constexpr (kNativeHalf && (std::is_same_v<T, float> || std::is_same_v<T, Half>)) {
+    const auto resultAt = [&](size_t at) HWY_ATTR __attribute__((always_inline)) {
+      return ResultOf<kOp, T, kFlush>(dst + at, first.At(at), kOp < Op::Add ? nullptr : second.At(at));
+    };
+    for (constexpr size_t kStep = kLanes<T>; done + 4 * kStep <= count; done += 4 * kStep) {
+      const std::array results = {resultAt(done), resultAt(done + kStep), resultAt(done + 2 * kStep),
+                                  resultAt(done + 3 * kStep)};
+#pragma GCC unroll 4
+      for (size_t i = 0; i < 4; ++i) StoreLanes(results[i], dst + done + i * kStep);
+    }
+  }
   for (; done + kLanes<T> <= count; done += kLanes<T>) {
     ApplyToVector<kOp, T, kFlush>(dst + done, first.At(done), kOp < Op::Add ? nullptr : second.At(done));
   }
@@ -162,6 +182,14 @@ Loop FlushableRow(ElementType type, bool flush) {
 }
 
 template <Op kOp>
+Loop ExtremeRow(ElementType type) {
+  return Numbers::Choose(type, []<class T>(T*) -> Loop {
+    if constexpr (!std::is_integral_v<T>) return ExtremesWithScalar<kOp, T, Apply<kOp, T, false>>;
+    return Apply<kOp, T, false>;
+  });
+}
+
+template <Op kOp>
 Loop BitwiseRow(ElementType type) {
   return ForWidth(BitsOf(type), []<class T>(T*) -> Loop { return Apply<kOp, T, false>; });
 }
@@ -174,7 +202,9 @@ Loop ElementwiseTable(Op op, ElementType type, bool flush) {
     case Op::Not: return BitwiseRow<Op::Not>(type);
     case Op::Relu: return Row<Op::Relu, Signed>(type);
     case Op::Exp: return FlushableRow<Op::Exp>(type, flush);
-    case Op::Ln: return FlushableRow<Op::Ln>(type, flush);
+    case Op::Ln:
+      if (type != ElementType::Float32) return FlushableRow<Op::Ln>(type, flush);
+      return flush ? NormalLogarithms<Apply<Op::Ln, float, true>> : NormalLogarithms<Apply<Op::Ln, float, false>>;
     case Op::Log2: return FlushableRow<Op::Log2>(type, flush);
     case Op::Log10: return FlushableRow<Op::Log10>(type, flush);
     case Op::Sqrt: return FlushableRow<Op::Sqrt>(type, flush);
@@ -189,8 +219,8 @@ Loop ElementwiseTable(Op op, ElementType type, bool flush) {
     case Op::MulHigh: return Row<Op::MulHigh, TypeList<int32_t, uint32_t>>(type);
     case Op::Div:
       return (SetOf(type) & types::kInts) != 0 ? Row<Op::Div, Ints>(type) : FlushableRow<Op::Div>(type, flush);
-    case Op::Max: return Row<Op::Max, Numbers>(type);
-    case Op::Min: return Row<Op::Min, Numbers>(type);
+    case Op::Max: return ExtremeRow<Op::Max>(type);
+    case Op::Min: return ExtremeRow<Op::Min>(type);
     case Op::And: return BitwiseRow<Op::And>(type);
     case Op::Or: return BitwiseRow<Op::Or>(type);
     case Op::Xor: return BitwiseRow<Op::Xor>(type);

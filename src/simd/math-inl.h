@@ -135,14 +135,13 @@ HWY_INLINE V Exponential(V x) {
   return power * hn::BitCast(tag, hn::ShiftLeft<23>(half)) * hn::BitCast(tag, hn::ShiftLeft<23>(biased - half));
 }
 
-// ln x = n ln 2 + ln(1 + f) with 1 + f between sqrt(1/2) and sqrt(2).
+// ln(x / 2^scale) for a normal x, as n ln 2 + ln(1 + f) with 1 + f between sqrt(1/2) and sqrt(2).
 template <class V>
-HWY_INLINE V Logarithm(V x) {
+HWY_INLINE V LogarithmOfNormal(V x, V scale) {
   const hn::DFromV<V> tag;
-  const auto subnormal = x < Splat<V>(0x1p-126F);
-  const auto bits = AsInts(hn::Abs(hn::IfThenElse(subnormal, x * Splat<V>(0x1p23F), x)));
+  const auto bits = AsInts(x);
   const auto exponent = hn::ShiftRight<23>(bits - AsInts(Splat<V>(0x1.6a09e6p-1F)));
-  const V n = hn::ConvertTo(tag, exponent) - hn::IfThenElseZero(subnormal, Splat<V>(23.0F));
+  const V n = hn::ConvertTo(tag, exponent) - scale;
   const V f = hn::BitCast(tag, bits - hn::ShiftLeft<23>(exponent)) - Splat<V>(1.0F);
 
   // ln(1 + f) = 2 atanh(s). Its series is regrouped around f - f^2 / 2, whose terms carry almost no error.
@@ -154,8 +153,14 @@ HWY_INLINE V Logarithm(V x) {
   series = hn::MulAdd(z, series, Splat<V>(2.0F / 3));
   const V halfSquare = Splat<V>(0.5F) * f * f;
   const V small = hn::MulAdd(s, hn::MulAdd(z, series, halfSquare), n * Splat<V>(kLn2Low));
-  V result = hn::MulAdd(n, Splat<V>(kLn2High), f - (halfSquare - small));
+  return hn::MulAdd(n, Splat<V>(kLn2High), f - (halfSquare - small));
+}
 
+template <class V>
+HWY_INLINE V Logarithm(V x) {
+  const auto subnormal = x < Splat<V>(0x1p-126F);
+  V result = LogarithmOfNormal(hn::Abs(hn::IfThenElse(subnormal, x * Splat<V>(0x1p23F), x)),
+                               hn::IfThenElseZero(subnormal, Splat<V>(23.0F)));
   result = hn::IfThenElse(x < Splat<V>(INFINITY), result, x);
   result = hn::IfThenElse(x == Splat<V>(0), Splat<V>(-INFINITY), result);
   return hn::IfThenElse(x < Splat<V>(0), Splat<V>(NAN), result);

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <stdexcept>
 #include <string>
+#include <thread>
+#include <vector>
 
 namespace asctwin::simd {
 namespace {
@@ -16,6 +18,9 @@ namespace {
 // CBLAS's numbers.
 enum Layout { kRowMajor = 101 };
 enum Transpose { kAsItIs = 111, kTransposed = 112 };
+
+// OpenBLAS has a fixed table of buffers, with at least 50 entries, and each running product takes one.
+constexpr unsigned kBuffers = 48;
 
 // OpenBLAS goes by the processor's model, and takes SSE3 for one that is newer than itself. So go by the features.
 const char* KernelSetting() {
@@ -38,10 +43,24 @@ void* LoadPrivately() {
   return dlmopen(space, "libopenblas.so.0", RTLD_LAZY);
 }
 
+// OpenBLAS's kernels prefetch beyond what a small product packs into its buffer. Where no page has been mapped there,
+// each such prefetch walks the page tables, which makes the product three times as slow on some processors.
+void MapBuffers(void* library) {
+  constexpr size_t kMappedBytes = 2 << 20;
+  const auto take = reinterpret_cast<void* (*)(int)>(dlsym(library, "blas_memory_alloc"));
+  const auto giveBack = reinterpret_cast<void (*)(void*)>(dlsym(library, "blas_memory_free"));
+  if (take == nullptr || giveBack == nullptr) return;
+  std::vector<void*> buffers(std::min(std::thread::hardware_concurrency(), kBuffers));
+  for (void*& buffer : buffers) {
+    buffer = take(0);
+    for (size_t at = 0; buffer != nullptr && at < kMappedBytes; at += 4096) static_cast<volatile char*>(buffer)[at] = 0;
+  }
+  for (void* buffer : buffers) giveBack(buffer);
+}
+
 struct OpenBlas {
   OpenBlas() {
-    // It has a fixed table of buffers, with at least 50 entries, and each running product takes one.
-    sem_init(&freeBuffers, 0, 48);
+    sem_init(&freeBuffers, 0, kBuffers);
     void* const library = LoadPrivately();
     const auto find = [&]<class Function>(Function& function, const char* name) {
       return (function = reinterpret_cast<Function>(dlsym(library, name))) != nullptr;
@@ -53,6 +72,8 @@ struct OpenBlas {
     } else if (std::strstr(configuration(), "USE_TLS") != nullptr) {
       // The thread-specific keys of two C libraries collide.
       failure = "a build with USE_TLS is not supported";
+    } else {
+      MapBuffers(library);
     }
   }
 

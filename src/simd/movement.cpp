@@ -54,28 +54,25 @@ SpreadLoop SpreadTable(uint32_t elementBits) {
   return ForWidth(elementBits, []<class T>(T*) -> SpreadLoop { return Spread<T>; });
 }
 
-void TransferBytes(void* destination, const void* source, size_t bytes, bool bypassCache) {
+template <bool kBypassCache>
+void Transfer(void* destination, const void* source, size_t bytes, const void* upcoming) {
   constexpr size_t kLine = 64;
   const TagOf<uint8_t> tag;
   auto* dst = static_cast<uint8_t*>(destination);
   const auto* src = static_cast<const uint8_t*>(source);
   size_t done = std::min(bytes, (0 - reinterpret_cast<uintptr_t>(dst)) % kLine);
-  std::memcpy(dst, src, done);
-  if (bypassCache) {
-    for (; done + kLine <= bytes; done += kLine) {
-      for (size_t at = 0; at < kLine; at += kLanes<uint8_t>)
-        hn::Stream(hn::LoadU(tag, src + done + at), tag, dst + done + at);
-    }
-    hwy::FlushStream();
-  }
+  if (done != 0) std::memcpy(dst, src, done);
   for (; done + kLine <= bytes; done += kLine) {
-    // What follows the source is most likely the next tile, which can arrive in L2 while this one is computed.
-    __builtin_prefetch(src + bytes + done, 0, 2);
-    for (size_t at = 0; at < kLine; at += kLanes<uint8_t>)
-      hn::Store(hn::LoadU(tag, src + done + at), tag, dst + done + at);
+    if (upcoming != nullptr) __builtin_prefetch(static_cast<const uint8_t*>(upcoming) + done, 0, 2);
+    for (size_t at = done; at < done + kLine; at += kLanes<uint8_t>) {
+      const auto lanes = hn::LoadU(tag, src + at);
+      kBypassCache ? hn::Stream(lanes, tag, dst + at) : hn::Store(lanes, tag, dst + at);
+    }
   }
-  std::memcpy(dst + done, src + done, bytes - done);
+  if (done != bytes) std::memcpy(dst + done, src + done, bytes - done);
 }
+
+TransferLoop TransferTable(bool bypassCache) { return bypassCache ? Transfer<true> : Transfer<false>; }
 
 uint32_t LargestOf(const uint32_t* values, size_t count) {
   const TagOf<uint32_t> tag;
@@ -97,14 +94,13 @@ namespace asctwin::simd {
 
 HWY_EXPORT(GatherTable);
 HWY_EXPORT(SpreadTable);
-HWY_EXPORT(TransferBytes);
+HWY_EXPORT(TransferTable);
 HWY_EXPORT(LargestOf);
 
 GatherLoop FindGather(uint32_t elementBits) { return HWY_DYNAMIC_DISPATCH(GatherTable)(elementBits); }
 SpreadLoop FindSpread(uint32_t elementBits) { return HWY_DYNAMIC_DISPATCH(SpreadTable)(elementBits); }
-void Transfer(void* dst, const void* src, size_t bytes, bool bypassCache) {
-  HWY_DYNAMIC_DISPATCH(TransferBytes)(dst, src, bytes, bypassCache);
-}
+TransferLoop FindTransfer(bool bypassCache) { return HWY_DYNAMIC_DISPATCH(TransferTable)(bypassCache); }
+void FinishBypassing() { hwy::FlushStream(); }
 uint32_t Largest(const uint32_t* values, size_t count) { return HWY_DYNAMIC_DISPATCH(LargestOf)(values, count); }
 
 }  // namespace asctwin::simd

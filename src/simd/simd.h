@@ -70,8 +70,12 @@ using TransposeLoop = void (*)(void* dst, size_t dstStep, const void* src, size_
 TransposeLoop FindTranspose(uint32_t elementBits);
 
 // Copies to or from main memory, between arrays that do not overlap. memcpy is slower here, as it uses string
-// instructions at these sizes. `bypassCache` is for results that would only push useful data out of the cache.
-void Transfer(void* dst, const void* src, size_t bytes, bool bypassCache);
+// instructions at these sizes. `bypassCache` is for results that would only push useful data out of the cache;
+// FinishBypassing must follow before another thread looks. As many bytes are prefetched from `upcoming`, unless it is
+// null.
+using TransferLoop = void (*)(void* dst, const void* src, size_t bytes, const void* upcoming);
+TransferLoop FindTransfer(bool bypassCache);
+void FinishBypassing();
 
 uint32_t Largest(const uint32_t* values, size_t count);
 

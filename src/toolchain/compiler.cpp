@@ -230,6 +230,9 @@ Arguments LinkFlags() {
           "-Xlinker",
           libraries,
           "-Wl,--push-state,--no-as-needed",
+#ifdef ASCTWIN_SANITIZER_LIBRARY
+          ASCTWIN_SANITIZER_LIBRARY,
+#endif
           "-lasctwin_toolchain",
           "-Wl,--as-needed",
           "-lge_runner",

@@ -24,10 +24,14 @@ void ReadSignature(const Tokens& tokens, DeviceFunction& function) {
     function.isKernel |= tokens[at] == "__global__";
     function.hasThreads |= tokens[at] == "__simt_vf__";
     namesItsCore |= tokens[at] == "__aicore__";
+    if (tokens[at] == "__cube__" || tokens[at] == "__vector__")
+      function.cores = tokens[at] == "__cube__" ? "1, 0" : kVectorCoresAlone;
     if (tokens[at] != "(" || at == 0) continue;
     const size_t close = std::min(Closing(tokens, at), function.body);
     if (tokens[at - 1] == "__launch_bounds__")
       function.launchBound = OnOneLine(tokens, at + 1, close);
+    else if (tokens[at - 1] == "__mix__")
+      function.cores = OnOneLine(tokens, at + 1, close);
     else if (function.name.empty() && at > function.keyword && !IsAttribute(tokens[at - 1]))
       function.name = tokens[at - 1];
     at = close;

@@ -7,6 +7,8 @@
 
 namespace asctwin {
 
+constexpr std::string_view kVectorCoresAlone = "0, 1";
+
 // The numbers are those of tokens.
 struct DeviceFunction {
   bool HasBody() const { return body != end; }
@@ -19,6 +21,7 @@ struct DeviceFunction {
   bool isKernel = false;
   bool hasThreads = false;  // It is a SIMT kernel, or a SIMT vector function.
   std::string launchBound = {};
+  std::string cores = {};  // The cube and vector cores of a block, such as "1, 2", if a keyword says.
 };
 
 struct DeviceCode {

@@ -49,7 +49,7 @@ void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& sp
     try {
       compiled[i] = compile({spares[i].path}, spares[i].flags);
     } catch (const Error& error) {
-      failures[i] = fmt::format("\n{} of a dependency was left out: {}", spares[i].path.string(), error.what());
+      failures[i] = fmt::format("\n{} was left out: {}", spares[i].path.string(), error.what());
     }
   });
   const fs::path archive = output.parent_path() / "dependencies.a";
@@ -89,6 +89,11 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
 
   Arguments recipe = {"host library", Compiler::Instance().Identity()};
   std::vector<SpareSource> spares;
+  // Shared tiling may call that of another chip, behind a test of the platform.
+  for (const fs::path& source : project.OtherHostSources(chip)) {
+    spares.push_back({source, IncludeFlags(project.HostIncludesOf(project))});
+    recipe.push_back(source);
+  }
   for (const OperatorFolder& dependency : project.dependencies) {
     const Arguments flags = IncludeFlags(project.HostIncludesOf(dependency)) + Arguments{"-DASCTWIN_DEPENDENCY"};
     std::vector<fs::path> registering;

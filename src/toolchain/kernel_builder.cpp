@@ -99,6 +99,11 @@ Arguments Spelling(const Variant& variant) {
   return words;
 }
 
+std::string_view CoresOfTemplateType(uint64_t type) {
+  if (type == ASCENDC_TPL_AIC_ONLY || type == ASCENDC_TPL_MIX_AIC_1_0) return "1, 0";
+  return type == ASCENDC_TPL_MIX_AIC_1_1 ? "1, 1" : type == ASCENDC_TPL_MIX_AIC_1_2 ? "1, 2" : "0, 1";
+}
+
 }  // namespace
 
 Arguments KernelIncludeFlags(const Project& project) {
@@ -225,6 +230,7 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
 
   const KernelMarks::Entry& entry = EntryIn(marks);
   std::vector<std::string> templateArguments;
+  std::string_view cores;
   if (entry.isTemplate && !marks.declared.empty()) {
     const std::vector<uint64_t> values = DecodeKey(marks.declared, variant.key);
     for (size_t i = 0; i < values.size(); ++i) {
@@ -239,9 +245,7 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
         prelude += "#define DETERMINISTIC_MODE 1\n";
       if (const TemplateArgument* note = FindNote(*selection, ArgumentKind::KernelType);
           note != nullptr && !note->values.empty()) {
-        prelude += fmt::format(
-            "ASCTWIN_REQUIRE_VECTOR_KERNEL({0} != {1}, {0} == {2} ? KERNEL_TYPE_MIX_AIV_1_0 : KERNEL_TYPE_AIC_ONLY);\n",
-            note->values[0], ASCENDC_TPL_AIV_ONLY, ASCENDC_TPL_MIX_AIV_1_0);
+        cores = CoresOfTemplateType(note->values[0]);
       }
     }
   } else if (marks.keysAreComplete && !marks.keys.empty() &&
@@ -252,10 +256,12 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
   prelude += fmt::format("#define ASCTWIN_TILING_STRUCT {}\n", chosen.empty() ? "NoTilingStructIsRegistered" : chosen);
 
   const size_t addresses = op_.Parameters().size() + (op_.ReportsShapes() ? 3 : 2);
-  return {prelude, fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  "
-                               "asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
-                               KernelSymbol(variant), addresses, entry.name,
-                               entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
+  return {prelude,
+          fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  "
+                      "{}asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
+                      KernelSymbol(variant), cores.empty() ? "" : fmt::format("asctwin::RunOn({{{}}});\n  ", cores),
+                      addresses, entry.name,
+                      entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
 }
 
 fs::path KernelBuilder::Build(const Variant& variant) const { return BuildTogether({variant}); }

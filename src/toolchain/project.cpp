@@ -206,6 +206,15 @@ std::vector<fs::path> OperatorFolder::HostSources(const Chip& chip) const {
   return sources;
 }
 
+std::vector<fs::path> OperatorFolder::OtherHostSources(const Chip& chip) const {
+  if (listed) return {};
+  const std::vector<fs::path> own = HostSources(chip);
+  std::vector<fs::path> sources;
+  std::ranges::copy_if(CodeUnder(folder / "op_host"), std::back_inserter(sources),
+                       [&](const fs::path& file) { return IsSource(file) && std::ranges::count(own, file) == 0; });
+  return sources;
+}
+
 // A dependency does not get the project's own folders, so projects that share it also share its objects.
 std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& owner) const {
   std::vector<fs::path> folders = hostIncludes;

@@ -32,6 +32,8 @@ struct ListedSources {
 // A folder with op_host, op_kernel or both.
 struct OperatorFolder {
   std::vector<fs::path> HostSources(const Chip& chip) const;
+  // Those in the `arch` folders of other chips.
+  std::vector<fs::path> OtherHostSources(const Chip& chip) const;
 
   fs::path folder;
   // By chip, the subfolder of op_host with its tiling, where the folder's CMake says so.

@@ -1,4 +1,5 @@
-// Places `__ubuf__` variables in the core's UB, where all threads of a block share them.
+// Places `__ubuf__` variables in the core's UB, where all threads of a block share them, and their kin in the cube's
+// memories.
 #include <algorithm>
 
 #include "device/error.h"
@@ -11,6 +12,7 @@ struct Declaration {
   size_t start;
   size_t end;  // Its semicolon.
   std::vector<size_t> names;
+  std::string_view keyword;
 };
 
 // The last token of the bracketed group at `at`, or `at` itself.
@@ -40,7 +42,7 @@ bool IsNumberType(std::string_view type) {
 // Empty unless the `__ubuf__` at `keyword` qualifies variables themselves, and not what they point at.
 std::optional<Declaration> ReadDeclaration(const DeviceCode& code, size_t keyword) {
   const Tokens& tokens = code.tokens;
-  Declaration declaration{StartOfStatement(tokens, keyword), 0, {}};
+  Declaration declaration{StartOfStatement(tokens, keyword), 0, {}, tokens[keyword]};
   for (size_t at = declaration.start; at + 1 < tokens.size(); ++at) {
     const std::string_view token = tokens[at];
     if (token == ";") {
@@ -48,8 +50,8 @@ std::optional<Declaration> ReadDeclaration(const DeviceCode& code, size_t keywor
       return declaration.names.empty() ? std::nullopt : std::optional(declaration);
     }
     if (token == "=" && at > keyword + 2 && (!declaration.names.empty() || IsNumberType(tokens[at - 2])))
-      throw Error("{}: a __ubuf__ variable cannot have an initialiser, since the UB starts undefined",
-                  code.PlaceOf(keyword));
+      throw Error("{}: a {} variable cannot have an initialiser, since the {} starts undefined", code.PlaceOf(keyword),
+                  tokens[keyword], *MemoryOfKeyword(tokens[keyword]));
     if (token == "typedef" || token == "using" || token == "return") break;
     if (IsWord(token) && !IsAttribute(token) && at > keyword && FollowsName(tokens, at + 1))
       declaration.names.push_back(at);
@@ -152,8 +154,8 @@ void RewriteDeclaration(const DeviceCode& code, const Declaration& declaration, 
   const Tokens& tokens = code.tokens;
   const bool isLocal = code.FunctionAround(declaration.start) != nullptr;
   if (!isLocal && !IsAtNamespaceScope(tokens, declaration.start)) {
-    throw Error("{}: a __ubuf__ variable must be in a device function or at namespace scope",
-                code.PlaceOf(declaration.names[0]));
+    throw Error("{}: a {} variable must be in a device function or at namespace scope",
+                code.PlaceOf(declaration.names[0]), declaration.keyword);
   }
   const std::string holder = fmt::format("asctwinUb{}", declaration.start);
   edits.Before(tokens[declaration.start], fmt::format("{}struct {} {{ ", isLocal ? "" : "namespace { ", holder));
@@ -171,10 +173,11 @@ void RewriteDeclaration(const DeviceCode& code, const Declaration& declaration, 
     const std::string_view name = tokens[at];
     const bool isDynamic = tokens[at + 1] == "[" && tokens[at + 2] == "]";
     if (isDynamic) edits.After(tokens[at + 1], "1");
-    const Variable variable{name, namespaces,
-                            isDynamic ? fmt::format("(::asctwin::DynamicLocal<decltype({}::{})>())", type, name)
-                                      : fmt::format("(::asctwin::StaticLocal<{0}, {1}, decltype({0}::{2})>())", type,
-                                                    at - declaration.start, name)};
+    const Variable variable{
+        name, namespaces,
+        isDynamic ? fmt::format("(::asctwin::DynamicLocal<decltype({}::{})>())", type, name)
+                  : fmt::format("(::asctwin::StaticLocal<{0}, {1}, decltype({0}::{2})>(::asctwin::OnChip::{3}))", type,
+                                at - declaration.start, name, *MemoryOfKeyword(declaration.keyword))};
     if (isLocal) edits.After(tokens[declaration.end], variable.Binding());
     for (const DeviceFunction& function : code.functions) {
       if (!isLocal && function.start > at) BindIn(code, variable, function, edits);
@@ -184,9 +187,19 @@ void RewriteDeclaration(const DeviceCode& code, const Declaration& declaration, 
 
 }  // namespace
 
+std::optional<std::string_view> MemoryOfKeyword(std::string_view token) {
+  constexpr std::pair<std::string_view, std::string_view> kKeywords[] = {
+      {"__ubuf__", "UB"}, {"__cbuf__", "L1"},      {"__ca__", "L0A"},  {"__cb__", "L0B"},
+      {"__cc__", "L0C"},  {"__biasbuf__", "Bias"}, {"__fbuf__", "Fix"}};
+  for (const auto& [keyword, memory] : kKeywords) {
+    if (token == keyword) return memory;
+  }
+  return std::nullopt;
+}
+
 void RewriteLocalVariables(const DeviceCode& code, Edits& edits) {
   for (size_t at = 0; at < code.tokens.size(); ++at) {
-    if (code.tokens[at] != "__ubuf__") continue;
+    if (!MemoryOfKeyword(code.tokens[at])) continue;
     if (const auto declaration = ReadDeclaration(code, at)) RewriteDeclaration(code, *declaration, edits);
   }
 }

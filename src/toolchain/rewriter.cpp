@@ -148,8 +148,13 @@ void AnnounceLaunchBound(const DeviceCode& code, const DeviceFunction& function,
 
 void RemoveKeywords(const Tokens& tokens, Edits& edits) {
   for (size_t at = 0; at < tokens.size(); ++at) {
-    if (IsFunctionKeyword(tokens[at]) || tokens[at] == "__ubuf__") edits.Remove(tokens[at]);
-    if (tokens[at] != "__launch_bounds__" || at + 1 == tokens.size() || tokens[at + 1] != "(") continue;
+    const std::string_view token = tokens[at];
+    if (!token.starts_with("__")) continue;
+    if (IsFunctionKeyword(token) || MemoryOfKeyword(token) || token == "__cube__" || token == "__vector__" ||
+        token == "__kfc_workspace__")
+      edits.Remove(token);
+    if ((token != "__launch_bounds__" && token != "__mix__") || at + 1 == tokens.size() || tokens[at + 1] != "(")
+      continue;
     for (size_t i = at, close = Closing(tokens, at + 1); close != kNoToken && i <= close; ++i) edits.Remove(tokens[i]);
   }
 }
@@ -161,6 +166,7 @@ std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions&
   const bool is950 = options.launches.architecture->HasVectorRegisters();
   Edits edits;
   is950 ? HideThreadVariables(code, edits) : RequireThe950(code);
+  RewriteKernelTypes(code, edits);
   RewriteLaunches(code, options, edits);
   if (is950) RewriteWarpFunctions(code, edits);
   RewriteLocalVariables(code, edits);

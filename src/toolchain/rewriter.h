@@ -31,8 +31,12 @@ struct RewriteOptions {
 std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions& options);
 
 // The larger parts of it.
+void RewriteKernelTypes(const DeviceCode& code, Edits& edits);
 void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
 void RewriteLocalVariables(const DeviceCode& code, Edits& edits);
 void RewriteWarpFunctions(const DeviceCode& code, Edits& edits);
+
+// The name in OnChip of the memory that a keyword such as `__ubuf__` stands for.
+std::optional<std::string_view> MemoryOfKeyword(std::string_view token);
 
 }  // namespace asctwin

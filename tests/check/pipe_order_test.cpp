@@ -75,7 +75,8 @@ Program RandomProgram(std::mt19937& random) {
       program.push_back(*wait);
       waits.erase(wait);
     } else {
-      const FlagKind flag{kVectorCorePipes[below(kPipes)], kVectorCorePipes[below(kPipes)]};
+      constexpr Pipe kOwn[] = {Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3};
+      const FlagKind flag{kOwn[below(4)], kOwn[below(4)]};
       const int id = below(2);
       const bool isSet = std::any_of(waits.begin(), waits.end(), [&](const Step& wait) {
         return wait.flag.from == flag.from && wait.flag.to == flag.to && wait.id == id;

@@ -44,7 +44,7 @@ def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, comm
     ("source", "named"),
     [
         ('#include "atvoss/util/dag.h"', "atvoss/util/dag.h (of atvoss) is"),
-        ("namespace AscendC {}\nvoid f() { AscendC::Mmad(); }", "Mmad (of the cube unit) is"),
+        ("namespace AscendC {}\nvoid f() { AscendC::MmadMx(); }", "MmadMx (of the cube unit) is"),
         ("struct A {};\nvoid f(A a) { a.SetDataPtr(); OP_MODE(); }", "SetDataPtr, OP_MODE are"),
         ("namespace AscendC {}\nvoid f() { AscendC::Mmadd(); }", None),
         ('#include "kernel_operater.h"', None),

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).resolve().parents[1] / "check/cases"
-GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "raw_pointers", "high_level"]
+GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "raw_pointers", "high_level", "cube"]
 ONLY_950 = ["registers", "threads"]
 # Each build: its compiler, its flags and its families of cases.
 BUILDS = {
@@ -36,7 +36,7 @@ def cases_in(family):
     path = FOLDER / f"{family}.asc"
     cases = []
     for number, line in enumerate(path.read_text().splitlines(), 1):
-        if start := re.match(r"(?:KERNEL|HOST|THREAD)_CASE\((\w+)", line):
+        if start := re.match(r"(?:KERNEL|HOST|THREAD|MIXED)_CASE\((\w+)", line):
             cases.append(Case(start[1], str(path)))
         if marker := re.search(r"// (error|warning): ([a-z-]+)", line):
             cases[-1].expected.append((marker[2], marker[1], str(path), number))

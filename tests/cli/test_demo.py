@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -11,3 +13,10 @@ def test_the_demo_matches_its_reference_and_catches_the_race(asctwin):
 
 def test_the_fixed_example_is_silent(asctwin):
     assert asctwin("run", ROOT / "examples/missing_flag.asc", "-DFIXED").stderr == ""
+
+
+@pytest.mark.parametrize("soc", ["910B", "950"])
+def test_the_fused_matmul_matches_its_reference_and_is_silent(asctwin, soc):
+    result = asctwin("run", ROOT / "examples/matmul_gelu.asc", "--soc", soc)
+    assert float(result.stdout.split()[-1]) < 1e-4
+    assert result.stderr == ""

@@ -37,8 +37,18 @@ def test_only_needed_sources_must_compile_and_edits_to_them_count(call, family, 
     (family / "factors/op_host/factors.cpp").write_text(UNSUPPORTED)
     message = call(family / "stretch", status=2).stderr
     assert "Factor()" in message
-    assert "factors.cpp of a dependency was left out" in message
+    assert "factors.cpp was left out" in message
     assert "ElewiseBaseTiling is not supported yet" in message
+
+
+def test_another_chips_folder_gives_only_what_is_missing(call, family, tmp_path):
+    other = family / "stretch/op_host/arch35"
+    other.mkdir()
+    (other / "unneeded.cpp").write_text(UNSUPPORTED)
+    (other / "factor.cpp").write_text('#include "../../../factors/op_host/factors.h"\nfloat Factor() { return 7; }\n')
+    (family / "factors/op_host/factors.cpp").unlink()
+    call(family / "stretch")
+    assert_same(load(tmp_path / "y.npy"), 7 * X)
 
 
 def test_a_package_holds_its_dependencies_but_not_their_operators(asctwin, call, family, tmp_path):

@@ -1,4 +1,6 @@
 // Cores that meet, and kernels that hang or crash.
+#include <atomic>
+
 #include "device/error.h"
 #include "support.h"
 
@@ -42,7 +44,7 @@ void ExpectTurnsAreTaken(const std::function<void(const Gm& flags, int core)>& w
                          const std::function<void(const Gm& flags, int core)>& signal) {
   constexpr int kCores = 9;
   const Gm flags(kCores * 32);
-  int digits = 0;
+  std::atomic<int> digits = 0;
   const auto kernel = [&] {
     const int core = static_cast<int>(GetBlockIdx());
     if (core + 1 < kCores) waitFor(flags, core + 1);
@@ -139,11 +141,11 @@ TEST(Faults, LeavingTheUb) {
 TEST(Faults, LeavingDeviceMemory) {
   const Gm gm(1024);
   const auto far = gm.Tensor<float>()[uint64_t{1} << 33];
-  float* volatile null = nullptr;
+  float* volatile unmapped = reinterpret_cast<float*>(64);
   EXPECT_FAULT(OutOfBounds, "outside device memory", 1, DataCopy(In<float>(kDst), far, 8));
   EXPECT_FAULT(OutOfBounds, "outside device memory", 3, far.SetValue(0, 1));
   EXPECT_FAULT(OutOfBounds, "SetGlobalBuffer was not called", 1, DataCopy(GlobalTensor<float>(), In<float>(kDst), 8));
-  EXPECT_FAULT(OutOfBounds, "not mapped", 3, *null = 1);
+  EXPECT_FAULT(OutOfBounds, "not mapped", 3, unmapped[GetBlockIdx() * 2] = 1);
 }
 
 TEST(Faults, TooMuchUb) {
@@ -154,9 +156,11 @@ TEST(Faults, TooMuchUb) {
 }
 
 #if defined(__x86_64__)  // Other processors divide by zero without a trap.
+constexpr int kDivisionLine = __LINE__ + 1;
+[[gnu::no_sanitize("undefined")]] void DivideOnCore() { [[maybe_unused]] volatile auto y = 100 / (GetBlockIdx() - 2); }
+
 TEST(Faults, DivisionByZero) {
-  volatile int64_t quotient = 0;
-  EXPECT_FAULT(BadArgument, "division by zero", 4, quotient = 100 / (GetBlockIdx() - 2));
+  ExpectAtLine(kDivisionLine, ExpectFault(FaultKind::BadArgument, "division by zero", DivideOnCore, 4));
 }
 #endif
 

@@ -20,7 +20,10 @@ void DrawGuard(Machine& machine, MaskKind kind, Lanes lanes) {
 }
 
 void FillRandomly(void* bytes, size_t count) {
-  for (size_t i = 0; i < count / 8; ++i) static_cast<uint64_t*>(bytes)[i] = RandomWord();
+  for (size_t at = 0; at + 8 <= count; at += 8) {
+    const uint64_t word = RandomWord();
+    std::memcpy(static_cast<char*>(bytes) + at, &word, 8);
+  }
 }
 
 // The first round has distinct registers.

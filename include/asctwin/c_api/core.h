@@ -10,8 +10,8 @@ ASCTWIN_INLINE void asc_init() { AscendC::InitSocState(); }
 
 ASCTWIN_INLINE int64_t asc_get_block_idx() { return block_idx; }
 ASCTWIN_INLINE int64_t asc_get_block_num() { return block_num; }
-constexpr int64_t asc_get_sub_block_id() { return AscendC::GetSubBlockIdx(); }
-constexpr int64_t asc_get_sub_block_num() { return AscendC::GetSubBlockNum(); }
+ASCTWIN_INLINE int64_t asc_get_sub_block_id() { return AscendC::GetSubBlockIdx(); }
+ASCTWIN_INLINE int64_t asc_get_sub_block_num() { return AscendC::GetSubBlockNum(); }
 constexpr int64_t asc_get_vf_len() { return AscendC::GetVecLen(); }
 ASCTWIN_INLINE void asc_get_arch_ver(uint32_t& version) { AscendC::GetArchVersion(version); }
 ASCTWIN_INLINE int64_t asc_get_system_cycle() { return AscendC::GetSystemCycle(); }

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "asctwin/device/instructions.h"
+#include "asctwin/device/blocks.h"
 
 namespace asctwin {
 
@@ -24,8 +24,9 @@ void PipeBarrier(Pipe pipe);
 int FindFreeFlag(FlagKind kind, bool reserve);
 void ReleaseFlag(FlagKind kind, int id);
 
-// Waits for this many cores, or for all of the launch if 0.
+// Waits for this many vector cores, or for all of the launch if 0.
 void SyncCores(int cores);
+void SyncCoresOfBothKinds();
 void SignalCore(int core, int event);
 void WaitForCore(int core, int event);
 // Blocks that take turns in the order of their numbers.
@@ -58,9 +59,10 @@ struct Queue {
 // The state of a TBufPool. It keeps `capacity` neighbours in the core's table for its buffers.
 struct Pool {
   int capacity;
+  OnChip memory = OnChip::UB;
   int firstBuffer = -1;
   int bufferCount = 0;
-  uint32_t begin = 0;  // These are offsets into the UB.
+  uint32_t begin = 0;  // These are offsets into the memory.
   uint32_t next = 0;
   uint32_t end = 0;
 };
@@ -75,10 +77,10 @@ void OpenSharedPool(Pool& pool, uint32_t bytes, const Pool& other);
 void ResetPool(Pool& pool);
 // For a pool that lays out its buffers by itself. `index` counts in the core's table.
 LocalBuffer PlaceInPool(const Pool& pool, int index, uint32_t offset, uint32_t bytes, bool forQueue);
-LocalBuffer ClaimBuffer(uint32_t bytes, Pool* pool = nullptr);
-LocalBuffer UnclaimedLocalMemory();
-LocalBuffer LocalMemoryAt(uint32_t offset, uint64_t bytes);
-void ClaimQueueBuffers(Queue& queue, int count, uint32_t bytes, Pool* pool = nullptr);
+LocalBuffer ClaimBuffer(OnChip memory, uint32_t bytes, Pool* pool = nullptr);
+LocalBuffer UnclaimedLocalMemory(OnChip memory);
+LocalBuffer LocalMemoryAt(OnChip memory, uint32_t offset, uint64_t bytes);
+void ClaimQueueBuffers(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool = nullptr);
 LocalBuffer AllocFromQueue(Queue& queue);
 bool Enqueue(Queue& queue, const Place& tensor, FlagKind flag);
 // The oldest buffer, or the one of `tensor` if that is given.
@@ -186,15 +188,17 @@ ASCTWIN_INLINE void WriteUnseen(T& target, const std::remove_cv_t<T>& value) {
     target = value;
 }
 
+// Comes before a kernel gets a pointer or a reference into the UB, which it may then use at any time.
+void ExposeLocalMemory();
 // The place's address. Under a listener it is one of several that show the same UB, and so tells of its buffer.
 std::byte* TaggedAddress(const Place& place);
 // Where `address` lies within the UB, or -1.
 int64_t LocalOffsetOf(const void* address);
-std::byte* LocalMemoryStart();
+std::byte* LocalMemoryStart(OnChip memory = OnChip::UB);
 bool IsGlobalAddress(const void* address);
 
-// The core's one `__ubuf__` variable for this declaration, and the memory of the `extern` ones.
-void* StaticLocalMemory(const void* declaration, uint32_t bytes, uint32_t alignment);
+// The core's one variable for this declaration, and the memory of the `extern __ubuf__` ones.
+void* StaticLocalMemory(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment);
 void* DynamicLocalMemory();
 
 // Writes back and drops the scalar cache's line at `address`, or every line if that is null.

@@ -27,8 +27,13 @@ constexpr bool kCheckedBuild = false;
 constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kRepeatBytes = 256;
 constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
+// The cube unit works on fractals, which are 16 rows of one block each.
+constexpr uint32_t kFractalRows = 16;
+constexpr uint32_t kFractalBytes = kFractalRows * kBlockBytes;
 
 enum class Space : uint8_t { Local, Global };
+// TSCM is the part of L1 that a vector core fills for a Matmul.
+enum class OnChip : uint8_t { UB, L1, L0A, L0B, L0C, Bias, Fix, TSCM };
 
 // An address, and what it was derived from.
 struct Place {
@@ -37,6 +42,7 @@ struct Place {
   uint32_t bufferBytes = 0;
   int8_t buffer = -1;  // The index in the TPipe, if the buffer came from one.
   Space space = Space::Local;
+  OnChip memory = OnChip::UB;  // Of a local place.
 };
 
 // Which lanes of a vector instruction work.
@@ -140,6 +146,7 @@ struct CopyInstruction {
   bool takesLoopMode = false;
   bool fills = false;         // Writes the padding value in place of the source.
   bool anyAlignment = false;  // For the later parts of a copy that takes several instructions.
+  uint8_t subBlock = 0;       // Whose UB a cube core writes.
   // What is wrong with the API's arguments, although the chip carries on.
   uint32_t droppedBytes = 0;
   const char* brokenLimit = nullptr;

@@ -14,7 +14,14 @@ namespace optiling {
   };
 #define ASCTWIN_ASSIGN_FIELD(Type, name) set_##name(plain.name);
 
+// Programs define macros called M and N.
+#pragma push_macro("M")
+#pragma push_macro("N")
+#undef M
+#undef N
 ASCTWIN_TILING_STRUCTS(ASCTWIN_TILING_CLASS)
+#pragma pop_macro("M")
+#pragma pop_macro("N")
 #undef ASCTWIN_ASSIGN_FIELD
 #undef ASCTWIN_TILING_CLASS
 

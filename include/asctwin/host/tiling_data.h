@@ -29,6 +29,8 @@ class TilingDef {
   };
 
   explicit TilingDef(const char* name) : name_(name) {}
+  // The registry hands each struct over as this class.
+  virtual ~TilingDef() = default;
 
   // Each field is aligned to its own size, and nested structs and the end to 8 bytes.
   size_t GetDataSize() const { return Serialize(nullptr); }

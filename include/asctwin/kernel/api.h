@@ -1,6 +1,9 @@
 // The whole kernel API.
 #pragma once
 
+#include "asctwin/cube/fixpipe.h"
+#include "asctwin/cube/image_loads.h"
+#include "asctwin/cube/mmad.h"
 #include "asctwin/high_level/arrangement.h"
 #include "asctwin/high_level/axes.h"
 #include "asctwin/high_level/math.h"

@@ -1,4 +1,4 @@
-// Pools: parts of the UB that a kernel divides anew for each of its stages.
+// Pools: parts of an on-chip memory that a kernel divides anew for each of its stages.
 #pragma once
 
 #include "asctwin/kernel/buffers.h"
@@ -6,8 +6,7 @@
 // Makes a class a pool, which then writes its own InitBuffer.
 #define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                                    \
  public:                                                                                                 \
-  static_assert(::asctwin::IsInUb(position), "the memories of the cube unit are not supported yet");     \
-  ASCTWIN_INLINE void Init() { ascTwinPool = {buffers}; }                                                \
+  ASCTWIN_INLINE void Init() { ascTwinPool = {buffers, ::asctwin::MemoryAt(position)}; }                 \
   ASCTWIN_INLINE void Reset() { ::asctwin::ResetPool(ascTwinPool); }                                     \
   ASCTWIN_INLINE ::AscendC::TBufHandle GetBufHandle(uint8_t index) const {                               \
     return ::AscendC::TBufHandle{ascTwinPool.firstBuffer + index};                                       \
@@ -16,7 +15,7 @@
   ASCTWIN_INLINE void SetCurAddr(uint32_t offset) { ascTwinPool.next = offset; }                         \
   ASCTWIN_INLINE uint8_t GetCurBufSize() const { return static_cast<uint8_t>(ascTwinPool.bufferCount); } \
   ASCTWIN_INLINE void SetCurBufSize(uint8_t count) { ascTwinPool.bufferCount = count; }                  \
-  ::asctwin::Pool ascTwinPool { buffers }
+  ::asctwin::Pool ascTwinPool { buffers, ::asctwin::MemoryAt(position) }
 
 namespace AscendC {
 
@@ -40,14 +39,12 @@ class TBufPool {
 
   template <TPosition source, TPosition destination, int32_t depth, auto config>
   ASCTWIN_INLINE bool InitBuffer(TQueBind<source, destination, depth, config>& queue, uint8_t count, uint32_t bytes) {
-    asctwin::RequireUb(queue.kPosition);
-    asctwin::ClaimQueueBuffers(queue.queue_, count, bytes, &ascTwinPool);
+    asctwin::ClaimQueueBuffers(queue.queue_, asctwin::RequireMemoryAt(queue.kPosition), count, bytes, &ascTwinPool);
     return true;
   }
   template <TPosition bufferPosition>
   ASCTWIN_INLINE bool InitBuffer(TBuf<bufferPosition>& buffer, uint32_t bytes) {
-    asctwin::RequireUb(bufferPosition);
-    buffer.buffer_ = asctwin::ClaimBuffer(bytes, &ascTwinPool);
+    buffer.buffer_ = asctwin::ClaimBuffer(asctwin::RequireMemoryAt(bufferPosition), bytes, &ascTwinPool);
     return true;
   }
 };

@@ -5,9 +5,30 @@
 
 namespace asctwin {
 
+constexpr AscendC::TPosition kPositionsByHardware[] = {
+    AscendC::TPosition::GM, AscendC::TPosition::VECCALC, AscendC::TPosition::A1, AscendC::TPosition::A2,
+    AscendC::TPosition::B2, AscendC::TPosition::CO1,     AscendC::TPosition::C2, AscendC::TPosition::C2PIPE2GM};
+
+// Where the buffers of a queue are.
+constexpr AscendC::TPosition PositionBetween(AscendC::TPosition source, AscendC::TPosition destination) {
+  const OnChip to = MemoryAt(destination);
+  return source == AscendC::TPosition::GM || (to != OnChip::UB && MemoryAt(source) != OnChip::L0C) ? destination
+                                                                                                   : source;
+}
+
 // The flag that says a buffer has been filled. A queue's positions alone choose it.
 constexpr FlagKind FlagBetween(AscendC::TPosition source, AscendC::TPosition destination) {
   using AscendC::TPosition;
+  switch (MemoryAt(PositionBetween(source, destination))) {
+    case OnChip::UB: break;
+    case OnChip::L0C: return {Pipe::M, Pipe::FIX};
+    case OnChip::Fix: return {Pipe::FIX, Pipe::FIX};
+    case OnChip::L1:
+    case OnChip::TSCM:
+      return {IsOnChip(source) && MemoryAt(source) == OnChip::UB ? Pipe::MTE3 : Pipe::MTE2,
+              destination == TPosition::GM ? Pipe::MTE3 : Pipe::MTE1};
+    default: return {Pipe::MTE1, Pipe::M};
+  }
   return {source == TPosition::VECOUT && destination == TPosition::GM ? Pipe::V : Pipe::MTE2,
           source == TPosition::GM && destination == TPosition::VECIN ? Pipe::V : Pipe::MTE3};
 }
@@ -98,7 +119,7 @@ class TQueBind {
   friend class TPipe;
   template <TPosition, uint32_t>
   friend class TBufPool;
-  static constexpr TPosition kPosition = source == TPosition::GM ? destination : source;
+  static constexpr TPosition kPosition = asctwin::PositionBetween(source, destination);
 
   asctwin::Queue queue_{asctwin::FlagBetween(source, destination), depth};
 };
@@ -106,6 +127,9 @@ class TQueBind {
 template <TPosition position, int32_t depth, auto config = 0>
 class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
                              position == TPosition::VECOUT ? TPosition::GM : position, depth, config> {};
+
+template <TPosition source, int32_t depth = 1, auto config = 0>
+using TSCM = TQueBind<source, TPosition::TSCM, depth, config>;
 
 template <TPosition position = TPosition::LCM>
 class TBuf {
@@ -167,14 +191,12 @@ class TPipe {
 
   template <TPosition source, TPosition destination, int32_t depth, auto config>
   ASCTWIN_INLINE bool InitBuffer(TQueBind<source, destination, depth, config>& queue, uint8_t count, uint32_t bytes) {
-    asctwin::RequireUb(queue.kPosition);
-    asctwin::ClaimQueueBuffers(queue.queue_, count, bytes);
+    asctwin::ClaimQueueBuffers(queue.queue_, asctwin::RequireMemoryAt(queue.kPosition), count, bytes);
     return true;
   }
   template <TPosition position>
   ASCTWIN_INLINE bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
-    asctwin::RequireUb(position);
-    buffer.buffer_ = asctwin::ClaimBuffer(bytes);
+    buffer.buffer_ = asctwin::ClaimBuffer(asctwin::RequireMemoryAt(position), bytes);
     return true;
   }
 
@@ -190,8 +212,8 @@ class TPipe {
   }
 
   ASCTWIN_INLINE uint8_t* GetBaseAddr(int8_t position) {
-    asctwin::RequireUb(static_cast<TPosition>(position));
-    return reinterpret_cast<uint8_t*>(asctwin::LocalMemoryStart());
+    return reinterpret_cast<uint8_t*>(
+        asctwin::LocalMemoryStart(asctwin::RequireMemoryAt(static_cast<TPosition>(position))));
   }
 
   template <HardEvent event>
@@ -211,23 +233,24 @@ class TPipe {
   }
 };
 
-// The UB that the TPipe has not handed out.
+// The memory that the TPipe has not handed out.
 template <class T, TPosition position>
 ASCTWIN_INLINE bool PopStackBuffer(LocalTensor<T>& tensor) {
-  asctwin::RequireUb(position);
-  tensor = {asctwin::UnclaimedLocalMemory(), position};
+  tensor = {asctwin::UnclaimedLocalMemory(asctwin::RequireMemoryAt(position)), position};
   return true;
 }
 
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
-  static_assert(hardware == Hardware::UB, "the memories of the cube unit are not supported yet");
+  static constexpr TPosition kPosition = asctwin::kPositionsByHardware[static_cast<int>(hardware)];
 
  public:
   ASCTWIN_INLINE uint32_t GetCurAddr() const { return used_; }
 
   template <TPosition position, class T>
   ASCTWIN_INLINE LocalTensor<T> Alloc(uint32_t count) {
+    static_assert(asctwin::MemoryAt(position) == asctwin::MemoryAt(kPosition) || position == TPosition::TSCM,
+                  "this position is not in the allocator's memory");
     const LocalTensor<T> tensor(position, used_, count);
     used_ += tensor.Where().bufferBytes;
     return tensor;
@@ -238,7 +261,7 @@ class LocalMemAllocator {
   }
   template <class T>
   ASCTWIN_INLINE LocalTensor<T> Alloc(uint32_t count) {
-    return Alloc<TPosition::VECCALC, T>(count);
+    return Alloc<kPosition, T>(count);
   }
   template <class T, uint32_t count>
   ASCTWIN_INLINE LocalTensor<T> Alloc() {

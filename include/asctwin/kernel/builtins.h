@@ -44,6 +44,8 @@ ASCTWIN_INLINE void pipe_barrier(pipe_t pipe) { asctwin::PipeBarrier(static_cast
 
 ASCTWIN_INLINE int64_t get_block_idx() { return block_idx; }
 ASCTWIN_INLINE int64_t get_block_num() { return block_num; }
+ASCTWIN_INLINE int64_t get_subblockid() { return asctwin::coreRole.subBlock; }
+ASCTWIN_INLINE int64_t get_subblockdim() { return asctwin::coreRole.subBlocks; }
 
 #ifndef likely
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), 1)

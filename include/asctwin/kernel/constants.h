@@ -89,6 +89,10 @@ constexpr int K_MAX_DIM = 8;
 constexpr uint32_t RESERVED_WORKSPACE = 16 << 20;
 constexpr uint32_t TOTAL_UB_SIZE = (asctwin::kIs950 ? 248 : 192) * 1024;
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = (asctwin::kIs950 ? 248 : 184) * 1024;
+constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024;
+constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
+constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
+constexpr uint32_t TOTAL_L0C_SIZE = (asctwin::kIs950 ? 256 : 128) * 1024;
 constexpr uint32_t VECTOR_REG_WIDTH = asctwin::kRepeatBytes;
 
 constexpr int32_t MIX = 0;
@@ -97,8 +101,9 @@ constexpr int32_t AIV = 2;
 
 }  // namespace AscendC
 
-// Every core is a vector core.
+// In a source that uses the cube unit, the rewriter turns this constant into a call of the function.
 constexpr int32_t g_coreType = AscendC::AIV;
+ASCTWIN_INLINE int32_t asctwinCoreType() { return asctwin::coreRole.isCube ? AscendC::AIC : AscendC::AIV; }
 #define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
 #define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
 #define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)

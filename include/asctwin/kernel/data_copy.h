@@ -112,7 +112,7 @@ ASCTWIN_INLINE CopyInstruction Bursts(const char* api, const Place& dst, const P
                                       CopyInstruction::Loop loop) {
   constexpr uint64_t kMostBursts = 4095;
   CopyInstruction copy{api, ElementTypeOf<T>(), dst, src, bytes, 1, {loop}};
-  copy.takesLoopMode = dst.space != src.space;
+  copy.takesLoopMode = dst.space != src.space && dst.memory == src.memory;
   if (loop.count > kMostBursts) {
     copy.brokenLimit = "blockCount must be at most 4095";
     copy.valuePastLimit = static_cast<int64_t>(loop.count);
@@ -133,18 +133,25 @@ ASCTWIN_INLINE void CopyElements(const TensorView& dst, const TensorView& src, u
   Issue(copy);
 }
 
+// What a length and the destination's gap count.
+constexpr int64_t BurstUnitOf(OnChip destination) {
+  const int64_t blocks = destination == OnChip::Fix ? 4 : destination == OnChip::Bias ? 2 : 1;
+  return kBlockBytes * (kIs950 && blocks > 1 ? blocks / 2 : blocks);
+}
+
 template <class T>
 ASCTWIN_INLINE void CopyBlocks(const TensorView& dst, const TensorView& src, const AscendC::DataCopyParams& params) {
-  const int64_t bytes = int64_t{params.blockLen} * kBlockBytes;
-  Issue(Bursts<T>("DataCopy", dst, src, bytes,
-                  {params.blockCount, bytes + int64_t{params.dstStride} * kBlockBytes,
-                   bytes + int64_t{params.srcStride} * kBlockBytes}));
+  const int64_t unit = BurstUnitOf(dst.Where().memory);
+  const int64_t bytes = params.blockLen * unit;
+  Issue(
+      Bursts<T>("DataCopy", dst, src, bytes,
+                {params.blockCount, bytes + params.dstStride * unit, bytes + int64_t{params.srcStride} * kBlockBytes}));
 }
 
 ASCTWIN_INLINE void RequirePlain(const AscendC::DataCopyEnhancedParams& params) {
   if (params.blockMode != AscendC::BlockMode::BLOCK_MODE_NORMAL || params.deqScale != AscendC::DeqScale::DEQ_NONE ||
       params.isRelu || params.padMode != AscendC::pad_t::PAD_NONE)
-    Refuse("DataCopy: blockMode, deqScale, isRelu and padMode are for the cube unit, which is not supported yet");
+    Refuse("DataCopy: blockMode, deqScale, isRelu and padMode are for other chips");
 }
 
 // On the GM side a gap counts bytes. On the UB side it counts blocks, and starts where a burst's last block ends.
@@ -194,21 +201,21 @@ ASCTWIN_INLINE void CopyInPadded(const TensorView& dst, const TensorView& src, c
 
 namespace AscendC {
 
-#define ASCTWIN_DATA_COPY(To, From)                                                                                   \
-  template <class T>                                                                                                  \
-  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {                                \
-    asctwin::CopyElements<T>(dst, src, count);                                                                        \
-  }                                                                                                                   \
-  template <class T>                                                                                                  \
-  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) {                  \
-    asctwin::CopyBlocks<T>(dst, src, params);                                                                         \
-  }                                                                                                                   \
-  template <class T, class U>                                                                                         \
-  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<U>& src, const DataCopyParams& params,                    \
-                               const DataCopyEnhancedParams& enhanced) {                                              \
-    static_assert(std::is_same_v<T, U>, "a DataCopy that converts is for the cube unit, which is not supported yet"); \
-    asctwin::RequirePlain(enhanced);                                                                                  \
-    asctwin::CopyBlocks<T>(dst, src, params);                                                                         \
+#define ASCTWIN_DATA_COPY(To, From)                                                                               \
+  template <class T>                                                                                              \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, uint32_t count) {                            \
+    asctwin::CopyElements<T>(dst, src, count);                                                                    \
+  }                                                                                                               \
+  template <class T>                                                                                              \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params) {              \
+    asctwin::CopyBlocks<T>(dst, src, params);                                                                     \
+  }                                                                                                               \
+  template <class T, class U>                                                                                     \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const From<U>& src, const DataCopyParams& params,                \
+                               const DataCopyEnhancedParams& enhanced) {                                          \
+    static_assert(std::is_same_v<T, U>, "on this chip, a DataCopy with DataCopyEnhancedParams does not convert"); \
+    asctwin::RequirePlain(enhanced);                                                                              \
+    asctwin::CopyBlocks<T>(dst, src, params);                                                                     \
   }
 
 ASCTWIN_DATA_COPY(LocalTensor, GlobalTensor)

@@ -14,6 +14,16 @@ ASCTWIN_INLINE void asc_dump_ubuf(const T* address, uint32_t label, uint32_t cou
                        0);
 }
 template <class T>
+ASCTWIN_INLINE void asc_dump_l1buf(const T* address, uint32_t label, uint32_t count) {
+  asctwin::PrintTensor(asctwin::CubePlaceOf("asc_dump", asctwin::OnChip::L1, address), asctwin::ElementTypeOf<T>(),
+                       label, count, nullptr, 0);
+}
+template <class T>
+ASCTWIN_INLINE void asc_dump_cbuf(const T* address, uint32_t label, uint32_t count) {
+  asctwin::PrintTensor(asctwin::CubePlaceOf("asc_dump", asctwin::OnChip::L0C, address), asctwin::ElementTypeOf<T>(),
+                       label, count, nullptr, 0);
+}
+template <class T>
 ASCTWIN_INLINE void asc_dump(const T* address, uint32_t label, uint32_t count) {
   asctwin::IsGlobalAddress(address) ? asc_dump_gm(address, label, count) : asc_dump_ubuf(address, label, count);
 }

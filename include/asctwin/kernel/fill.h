@@ -19,7 +19,7 @@ ASCTWIN_INLINE void OrderPipes() {
 template <class T>
 ASCTWIN_INLINE void FillGlobal(const AscendC::GlobalTensor<T>& dst, uint64_t count, T value) {
   constexpr uint64_t kMostAtOnce = (32 << 10) / sizeof(T);
-  if (count == 0) return;
+  if (count == 0 || coreRole.isCube) return;
   AscendC::LocalTensor<T> spare;
   AscendC::PopStackBuffer<T, AscendC::TPosition::LCM>(spare);
   if (spare.GetSize() == 0) Refuse("filling global memory needs spare UB, but none is left; fill before InitBuffer");

@@ -24,7 +24,7 @@
 
 #define __global__ ASCTWIN_MARK(entry) ASCTWIN_KEYWORD(__global__)
 #define __aicore__ ASCTWIN_KEYWORD(__aicore__)
-#define __vector__ __aicore__
+#define __vector__ __aicore__ ASCTWIN_KEYWORD(__vector__)
 #define __callee__ __aicore__
 #define __host_aicore__ __aicore__
 #define __simd_vf__ ASCTWIN_KEYWORD(__simd_vf__)
@@ -34,17 +34,24 @@
 #define __launch_bounds__(...) ASCTWIN_KEYWORD(__launch_bounds__(__VA_ARGS__))
 #define LAUNCH_BOUND(...) __launch_bounds__(__VA_ARGS__)
 #define __host__
-#define __cube__ ASCTWIN_NOT_SUPPORTED("the cube unit")
-#define __mix__(cubeCores, vectorCores) ASCTWIN_NOT_SUPPORTED("a mixed kernel")
+#define __cube__ __aicore__ ASCTWIN_KEYWORD(__cube__)
+#define __mix__(cubeCores, vectorCores) __aicore__ ASCTWIN_KEYWORD(__mix__(cubeCores, vectorCores))
+#define __kfc_workspace__ ASCTWIN_KEYWORD(__kfc_workspace__)
 #define __schedmode__(mode)
 #define __forceinline__ inline __attribute__((always_inline))
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 
-// All memory is the host's, so pointers need no qualifier. The rewriter gives `__ubuf__` variables their place.
+// All memory is the host's, so pointers need no qualifier. The rewriter gives on-chip variables their place.
 #define __gm__
 #define __ubuf__ ASCTWIN_KEYWORD(__ubuf__)
+#define __cbuf__ ASCTWIN_KEYWORD(__cbuf__)
+#define __ca__ ASCTWIN_KEYWORD(__ca__)
+#define __cb__ ASCTWIN_KEYWORD(__cb__)
+#define __cc__ ASCTWIN_KEYWORD(__cc__)
+#define __biasbuf__ ASCTWIN_KEYWORD(__biasbuf__)
+#define __fbuf__ ASCTWIN_KEYWORD(__fbuf__)
 #define __local_mem__ __ubuf__
 #define GM_ADDR __gm__ uint8_t*
 

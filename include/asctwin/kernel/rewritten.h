@@ -9,10 +9,10 @@ namespace asctwin {
 
 // A declaration of `__ubuf__` variables becomes a struct with those members, and each name a reference to one of these.
 template <class Declaration, int kMember, class T>
-ASCTWIN_INLINE T& StaticLocal() {
+ASCTWIN_INLINE T& StaticLocal(OnChip memory) {
   static_assert(sizeof(T) <= 1 << 30, "this __ubuf__ variable is far larger than the UB");
   static char key;
-  return *static_cast<T*>(StaticLocalMemory(&key, sizeof(T), alignof(Declaration)));
+  return *static_cast<T*>(StaticLocalMemory(memory, &key, sizeof(T), alignof(Declaration)));
 }
 
 template <class Array>

@@ -8,12 +8,12 @@
 
 namespace AscendC {
 
-ASCTWIN_INLINE int64_t GetBlockIdx() { return block_idx; }
+ASCTWIN_INLINE int64_t GetSubBlockIdx() { return asctwin::coreRole.subBlock; }
+ASCTWIN_INLINE int64_t GetSubBlockNum() { return asctwin::coreRole.subBlocks; }
+ASCTWIN_INLINE int64_t GetTaskRatio() { return GetSubBlockNum(); }
+ASCTWIN_INLINE int64_t GetTaskRation() { return GetSubBlockNum(); }
+ASCTWIN_INLINE int64_t GetBlockIdx() { return block_idx * GetSubBlockNum() + GetSubBlockIdx(); }
 ASCTWIN_INLINE int64_t GetBlockNum() { return block_num; }
-constexpr int64_t GetSubBlockIdx() { return 0; }
-constexpr int64_t GetSubBlockNum() { return 1; }
-constexpr int64_t GetTaskRatio() { return 1; }
-constexpr int64_t GetTaskRation() { return 1; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }

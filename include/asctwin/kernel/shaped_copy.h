@@ -1,6 +1,7 @@
 // The forms of DataCopy that change a layout on the way: fractal matrices, slices, and the 950's N-dimensional copy.
 #pragma once
 
+#include "asctwin/device/matrices.h"
 #include "asctwin/kernel/data_copy.h"
 
 namespace AscendC {
@@ -22,6 +23,29 @@ struct Nd2NzParams {
   uint16_t nValue = 0;
   uint32_t dValue = 0;
   uint64_t srcNdMatrixStride = 0;
+  uint64_t srcDValue = 0;
+  uint16_t dstNzC0Stride = 0;
+  uint16_t dstNzNStride = 0;
+  uint32_t dstNzMatrixStride = 0;
+};
+
+// The same for a source that is column-major.
+struct Dn2NzParams {
+  Dn2NzParams() = default;
+  Dn2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t srcMatrixStep, uint64_t srcColumnStep,
+              uint16_t dstColumnStep, uint16_t dstRowStep, uint32_t dstMatrixStep)
+      : dnNum(matrices),
+        nValue(rows),
+        dValue(columns),
+        srcDnMatrixStride(srcMatrixStep),
+        srcDValue(srcColumnStep),
+        dstNzC0Stride(dstColumnStep),
+        dstNzNStride(dstRowStep),
+        dstNzMatrixStride(dstMatrixStep) {}
+  uint16_t dnNum = 0;
+  uint16_t nValue = 0;
+  uint32_t dValue = 0;
+  uint64_t srcDnMatrixStride = 0;
   uint64_t srcDValue = 0;
   uint16_t dstNzC0Stride = 0;
   uint16_t dstNzNStride = 0;
@@ -88,36 +112,83 @@ using MultiCopyLoopInfo = NdDmaLoopInfo<dim>;
 template <class T, uint8_t dim>
 using MultiCopyParams = NdDmaParams<T, dim>;
 
-template <class T>
-void DataCopy(const LocalTensor<T>&, const LocalTensor<T>&, const Nd2NzParams&) {
-  static_assert(Std::always_false_v<T>, "DataCopy with Nd2NzParams from the UB writes L1, which is not supported yet");
+}  // namespace AscendC
+
+namespace asctwin {
+
+// Elements that are only moved may be of any type. Those of 4 bits go in pairs where `inBytes`.
+template <class T, bool inBytes = false>
+constexpr ElementType MovedTypeOf() {
+  constexpr ElementType kByBytes[] = {ElementType::UInt8, ElementType::UInt16, ElementType::UInt32,
+                                      ElementType::UInt64};
+  return kBitsOf<T> < 8 && !inBytes ? ElementType::Int4 : kByBytes[__builtin_ctz(sizeof(T))];
 }
 
-template <class T>
-ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
-  constexpr int64_t kSize = sizeof(T);
-  constexpr int64_t kBlock = asctwin::kBlockBytes;
-  const uint64_t wholeBlocks = params.dValue * kSize / kBlock;
-  const int64_t columnStep = params.dstNzC0Stride * kBlock;
-  asctwin::CopyInstruction copy{
-      "DataCopy",
-      asctwin::ElementTypeOf<T>(),
-      dst.Where(),
-      src.Where(),
-      kBlock,
-      3,
-      {{wholeBlocks, columnStep, kBlock},
-       {params.nValue, params.dstNzNStride * kBlock, static_cast<int64_t>(params.srcDValue) * kSize},
-       {params.ndNum, params.dstNzMatrixStride * kSize, static_cast<int64_t>(params.srcNdMatrixStride) * kSize}}};
-  Issue(copy);
+// The end of each row is filled up to a block with zeros.
+template <class T, class Params>
+ASCTWIN_INLINE void CopyToFractals(const TensorView& dst, MatrixView src, const Params& params, uint32_t matrices,
+                                   uint64_t srcStep) {
+  const uint32_t width = ElementsInBlock(src.type);
+  MatrixView to{dst.Where(),
+                src.type,
+                {params.nValue, int64_t{params.dstNzNStride} * width},
+                {FractalsFor(params.dValue, width) * width, 1, width, int64_t{params.dstNzC0Stride} * width}};
+  for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
+    Issue(MatrixCopy{"DataCopy", to, src});
+    to.place.address += params.dstNzMatrixStride * sizeof(T);
+    src.place.address += srcStep * sizeof(T);
+  }
+}
 
-  // The end of each row is filled up to a block with zeros.
-  copy.burstBytes = params.dValue * kSize % kBlock;
-  copy.padding.after = static_cast<uint32_t>(kBlock - copy.burstBytes);
-  copy.loops[0].count = 1;
-  copy.dst.address += wholeBlocks * columnStep;
-  copy.src.address += wholeBlocks * kBlock;
+}  // namespace asctwin
+
+namespace AscendC {
+
+template <class T, template <class> class From>
+ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const From<T>& src, const Nd2NzParams& params) {
+  asctwin::CopyToFractals<T>(
+      dst,
+      asctwin::RowMajor(src.Where(), asctwin::MovedTypeOf<T, true>(), params.nValue, params.dValue, params.srcDValue),
+      params, params.ndNum, params.srcNdMatrixStride);
+}
+
+template <class T, bool enableSmallC0 = false, template <class> class From>
+ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const From<T>& src, const Dn2NzParams& params) {
+  ASCTWIN_REQUIRE_TYPE("DataCopy with Dn2NzParams", T, kNone, kAny)
+  static_assert(!enableSmallC0, "enableSmallC0 is not supported yet");
+  const auto stored =
+      asctwin::RowMajor(src.Where(), asctwin::MovedTypeOf<T, true>(), params.dValue, params.nValue, params.srcDValue);
+  asctwin::CopyToFractals<T>(dst, stored.Transposed(), params, params.dnNum, params.srcDnMatrixStride);
+}
+
+// From L1 to the bias table, which holds floats. The length counts the source's bytes.
+template <class T, std::enable_if_t<sizeof(T) == 2, int> = 0>
+ASCTWIN_INLINE void DataCopy(const LocalTensor<float>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+  ASCTWIN_REQUIRE_TYPE("DataCopy to floats", T, kF16, kF16 | kBF16)
+  if (dst.Where().memory != asctwin::OnChip::Bias)
+    asctwin::Refuse("DataCopy only converts on its way to the bias table");
+  constexpr int64_t kUnit = asctwin::BurstUnitOf(asctwin::OnChip::Bias);
+  const auto length = static_cast<uint32_t>(params.blockLen * kUnit / 2);
+  Issue(asctwin::MatrixCopy{"DataCopy",
+                            asctwin::RowMajor(dst.Where(), asctwin::ElementType::Float32, params.blockCount, length,
+                                              length + params.dstStride * kUnit / 4),
+                            asctwin::RowMajor(src.Where(), asctwin::ElementTypeOf<T>(), params.blockCount, length,
+                                              length + params.srcStride * int64_t{16})});
+}
+
+template <class T, uint8_t subBlock = 0>
+ASCTWIN_INLINE void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+  const int64_t bytes = int64_t{params.blockLen} * ONE_BLK_SIZE;
+  asctwin::CopyInstruction copy =
+      asctwin::Bursts<T>("DataCopyL1ToUB", dst, src, bytes,
+                         {params.blockCount, bytes + int64_t{params.dstStride} * ONE_BLK_SIZE,
+                          bytes + int64_t{params.srcStride} * ONE_BLK_SIZE});
+  copy.subBlock = subBlock;
   Issue(copy);
+}
+template <class T, uint8_t subBlock = 0>
+ASCTWIN_INLINE void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  DataCopyL1ToUB<T, subBlock>(dst, src, DataCopyParams(1, asctwin::BytesOfElements<T>(count) / ONE_BLK_SIZE, 0, 0));
 }
 
 template <class T>

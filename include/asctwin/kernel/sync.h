@@ -9,7 +9,7 @@
   X(MTE2, MTE1) X(MTE1, MTE2) X(MTE1, M) X(M, MTE1) X(MTE2, V) X(V, MTE2) X(MTE3, V) X(V, MTE3) X(M, V) X(V, M) \
   X(V, V) X(MTE3, MTE1) X(MTE1, MTE3) X(MTE1, V) X(MTE2, M) X(M, MTE2) X(V, MTE1) X(M, FIX) X(FIX, M) X(MTE3, MTE2) \
   X(MTE2, MTE3) X(S, V) X(V, S) X(S, MTE2) X(MTE2, S) X(S, MTE3) X(MTE3, S) X(MTE2, FIX) X(FIX, MTE2) X(FIX, S) \
-  X(M, S) X(FIX, MTE3) X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
+  X(M, S) X(FIX, MTE3) X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX) X(FIX, V) X(V, FIX) X(MTE3, FIX) X(MTE1, S)
 // clang-format on
 
 namespace AscendC {
@@ -63,18 +63,18 @@ ASCTWIN_INLINE void DataSyncBarrier() {
 
 template <bool isAIVOnly = true>
 ASCTWIN_INLINE void SyncAll() {
-  if (!isAIVOnly) asctwin::Refuse("SyncAll<false> waits for cube cores, which are not supported yet");
-  asctwin::SyncCores(0);
+  isAIVOnly ? asctwin::SyncCores(0) : asctwin::SyncCoresOfBothKinds();
 }
 
 template <uint8_t mode, pipe_t pipe>
 ASCTWIN_INLINE void CrossCoreSetFlag(uint16_t flagId) {
-  static_assert(mode <= 1, "CrossCoreSetFlag in modes 2 and 4 signals cube cores, which are not supported yet");
+  static_assert(mode <= 2 || (mode == 4 && asctwin::kIs950),
+                "CrossCoreSetFlag has the modes 0, 1 and 2, and on the 950 also 4");
   asctwin::SetCrossCoreFlag(static_cast<asctwin::CoreGroup>(mode), static_cast<asctwin::Pipe>(pipe), flagId);
 }
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 ASCTWIN_INLINE void CrossCoreWaitFlag(uint16_t flagId) {
-  asctwin::WaitForCrossCoreFlag(flagId);
+  asctwin::WaitForCrossCoreFlag(static_cast<asctwin::CoreGroup>(mode), flagId);
 }
 
 // The software forms poll their workspaces on the chip. Here they wait in the scheduler, and leave them alone.

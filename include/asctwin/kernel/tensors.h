@@ -79,8 +79,27 @@ class TensorView {
   AscendC::ShapeInfo shape_;
 };
 
-constexpr bool IsInUb(AscendC::TPosition position) {
-  return position >= AscendC::TPosition::VECIN && position <= AscendC::TPosition::VECCALC;
+// These chips have none of the positions that are left out.
+constexpr bool IsOnChip(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  return position != TPosition::GM && position != TPosition::CO2 && position != TPosition::SPM &&
+         position < TPosition::C2PIPE2LOCAL;
+}
+
+constexpr OnChip MemoryAt(AscendC::TPosition position) {
+  using AscendC::TPosition;
+  switch (position) {
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1: return OnChip::L1;
+    case TPosition::A2: return OnChip::L0A;
+    case TPosition::B2: return OnChip::L0B;
+    case TPosition::C2: return OnChip::Bias;
+    case TPosition::CO1: return OnChip::L0C;
+    case TPosition::TSCM: return OnChip::TSCM;
+    case TPosition::C2PIPE2GM: return OnChip::Fix;
+    default: return OnChip::UB;
+  }
 }
 
 // An operation on tensors that runs once it is assigned to its destination.
@@ -90,8 +109,10 @@ struct Pending {
   Operation into;
 };
 
-ASCTWIN_INLINE void RequireUb(AscendC::TPosition position) {
-  if (!IsInUb(position)) Refuse("buffers in L1, L0 and the other memories of the cube unit are not supported yet");
+ASCTWIN_INLINE OnChip RequireMemoryAt(AscendC::TPosition position) {
+  if (!IsOnChip(position))
+    Refuse("a buffer cannot be at GM, CO2, SPM or C2PIPE2LOCAL, which are no on-chip memory here");
+  return MemoryAt(position);
 }
 
 }  // namespace asctwin
@@ -148,8 +169,9 @@ class LocalTensor : public asctwin::TensorView {
     position_ = position;
   }
   ASCTWIN_INLINE LocalTensor(TPosition position, uint32_t address, uint32_t count)
-      : LocalTensor((asctwin::RequireUb(position), asctwin::LocalMemoryAt(address, asctwin::BytesOfElements<T>(count))),
-                    position) {}
+      : LocalTensor(
+            asctwin::LocalMemoryAt(asctwin::RequireMemoryAt(position), address, asctwin::BytesOfElements<T>(count)),
+            position) {}
 
   template <class Operation>
   ASCTWIN_INLINE LocalTensor& operator=(const asctwin::Pending<Operation>& pending) {
@@ -190,11 +212,13 @@ class LocalTensor : public asctwin::TensorView {
     }
   }
   ASCTWIN_INLINE T& operator()(uint32_t index) const {
+    asctwin::ExposeLocalMemory();
     return asctwin::ScalarAt<T>(place_, index, asctwin::ScalarUse::Reference);
   }
 
   // An integer, as on the chip. Here it is the host address, so it casts to a working pointer.
   ASCTWIN_INLINE uint64_t GetPhyAddr(uint32_t offset = 0) const {
+    asctwin::ExposeLocalMemory();
     const std::byte* address = asctwin::kCheckedBuild ? asctwin::TaggedAddress(place_) : place_.address;
     return reinterpret_cast<uintptr_t>(address) + asctwin::BytesOfElements<T>(offset);
   }

@@ -67,9 +67,18 @@ enum KernelMetaType {
   KERNEL_TYPE_MIX_VECTOR_CORE,
 };
 
-#define ASCTWIN_REQUIRE_VECTOR_KERNEL(applies, type)                                   \
-  static_assert((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0 || \
-                    (type) == KERNEL_TYPE_MIX_VECTOR_CORE || !(applies),               \
-                "cube and mixed kernels are not supported yet")
-#define KERNEL_TASK_TYPE_DEFAULT(type) ASCTWIN_REQUIRE_VECTOR_KERNEL(true, type)
-#define KERNEL_TASK_TYPE(key, type) ASCTWIN_REQUIRE_VECTOR_KERNEL(TILING_KEY_VAR == (key), type)
+namespace asctwin {
+
+constexpr CoresPerBlock CoresOf(KernelMetaType type) {
+  if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0) return {1, 0};
+  if (type == KERNEL_TYPE_MIX_AIC_1_1) return {1, 1};
+  return type == KERNEL_TYPE_MIX_AIC_1_2 ? CoresPerBlock{1, 2} : CoresPerBlock{};
+}
+
+// Never called. The rewriter finds its name, and moves what it says to the kernel's start.
+bool TaskType(KernelMetaType type, bool applies = true);
+
+}  // namespace asctwin
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(sizeof(::asctwin::TaskType(type)) != 0)
+#define KERNEL_TASK_TYPE(key, type) static_assert(sizeof(::asctwin::TaskType(type, TILING_KEY_VAR == (key))) != 0)

@@ -9,6 +9,7 @@ namespace asctwin {
 // As an argument of a launch, a function is exchanged for its checked build.
 template <class Kernel, class... Arguments>
 __global__ __aicore__ void CallKernel(Kernel kernel, Arguments... arguments) {
+  RunInKernelMode();
   kernel(arguments...);
 }
 

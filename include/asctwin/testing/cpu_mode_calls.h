@@ -24,6 +24,8 @@ void SetKernelMode(KernelMode mode);
 namespace asctwin {
 
 void BeginCpuModeLaunch();
+// Gives the launch the cores that SetKernelMode asks for. In MIX_MODE, and without that call, the kernel chooses.
+void RunInKernelMode();
 // Throws if the kernel did not reach its end, or had a finding that fails a launch.
 void EndCpuModeLaunch();
 

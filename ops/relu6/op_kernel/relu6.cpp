@@ -14,7 +14,7 @@ struct Relu6 {
 
 template <class T>
 __global__ __aicore__ void relu6(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
-  // Not every chip compares bfloat16.
-  using Wide = Std::conditional_t<IsSameType<T, bfloat16_t>::value, float, T>;
+  // Only the 950 compares bfloat16.
+  using Wide = Std::conditional_t<IsSameType<T, bfloat16_t>::value && __NPU_ARCH__ != 3510, float, T>;
   library::Apply<T, Relu6, Wide>({x}, y, tiling);
 }

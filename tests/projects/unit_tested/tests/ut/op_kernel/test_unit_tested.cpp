@@ -31,8 +31,10 @@ std::vector<float> Launch(uint64_t key, float step, uint32_t roomInY = kCount) {
 }
 
 TEST(Kernel, FollowsTheKey) {
+  AscendC::SetKernelMode(KernelMode::MIX_MODE);
+  const std::vector<float> sums = Launch(1, 3);
   AscendC::SetKernelMode(KernelMode::AIV_MODE);
-  const std::vector<float> sums = Launch(1, 3), products = Launch(2, 3), untouched = Launch(4, 3);
+  const std::vector<float> products = Launch(2, 3), untouched = Launch(4, 3);
   for (uint32_t i = 0; i < kCount; ++i) {
     ASSERT_EQ(sums[i], i + 3);
     ASSERT_EQ(products[i], i * 3);
@@ -43,9 +45,6 @@ TEST(Kernel, FollowsTheKey) {
 TEST(Kernel, RefusesMisuse) {
   int onTheHost = 0;
   EXPECT_THROW(AscendC::GmFree(&onTheHost), std::runtime_error);
-  AscendC::SetKernelMode(KernelMode::MIX_MODE);
-  EXPECT_THROW(Launch(1, 3), std::runtime_error);
-  AscendC::SetKernelMode(KernelMode::AIV_MODE);
 }
 
 TEST(Data, IsFoundFromTheBuildFolder) {
