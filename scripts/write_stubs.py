@@ -80,7 +80,10 @@ def stub(package: ModuleType) -> str:
         else:
             body += _function(name, value)
     if package is not asc.language:
-        imports.append("from asc.language import LocalTensor, Scalar")
+        imports.append(
+            "from asc.language import BatchMode, BatchOutMode, GlobalAddress, GlobalTensor, IterateMode, IterateOrder"
+        )
+        imports.append("from asc.language import LocalTensor, MatmulPolicy, Scalar, ScheduleType, TPipe")
     return "\n".join([_HEAD, *imports, _ALIASES, f"__all__ = {list(package.__all__)}", *body, ""])
 
 

@@ -93,7 +93,6 @@ def baked(out, n: asc.ConstExpr[int]):
         (ValueError, "check must be", lambda: scale[1](X, X, 1, check="yes")),
         (TypeError, "there is no option fast", lambda: asc.jit(fast=True)),
         (TypeError, "made with def", lambda: asc.jit(lambda: None)),
-        (NotImplementedError, "cube unit", lambda: scale[1](X, X, 1, kernel_type=config.KernelType.MIX_AIC_1_2)),
         (ValueError, "backend must be", lambda: config.set_platform("GPU")),
         (ValueError, "unknown chip 'Ascend1'", lambda: config.set_platform("Model", "Ascend1")),
         (ValueError, "device_id must be 0", lambda: rt.set_device(1)),

@@ -8,6 +8,8 @@ import asc
 import pytest
 from asc.language import kinds
 from asc.language.core.dtype import BY_NAME
+from asc.language.core.literals import Setting
+from asc.language.core.range import Turns
 from asc.language.core.value import Value
 from asc.runtime import config
 from asc.runtime.jit import MockTensor
@@ -31,6 +33,7 @@ TYPES = {
     "compare compare_scalar select set_aipp_functions": {"U": asc.uint8},
     "set_aipp_functions": {"T": asc.uint8},
     "gather_mask": {"": asc.uint16},
+    "mmad fixpipe": {"C": asc.float32},
     "scalar_cast": {"T": asc.int32},
 }
 MEMBERS = {
@@ -52,6 +55,7 @@ class Caller:
         return BY_NAME.get(name) or self.types.get(name, asc.float16)
 
     def made(self, name, element="T"):
+        name = name.removeprefix("adv.")
         if name in ("LocalTensor", "BaseTensor"):
             return asc.LocalTensor(self.dtype(element))
         if name in ("GlobalTensor", "GlobalAddress"):
@@ -59,6 +63,8 @@ class Caller:
             tensor.set_global_buffer(self.address)
             tensor = tensor.reinterpret_cast(self.dtype(element))
             return tensor if name == "GlobalTensor" else tensor.get_phy_addr()
+        if name == "MatmulType":
+            return asc.adv.MatmulType(asc.TPosition.GM, asc.CubeFormat.ND, asc.float16)
         if name == "Array":
             return asc.array(asc.int32, 2)
         kind = Value.classes[name]
@@ -82,6 +88,8 @@ class Caller:
     def arguments(self, form):
         # Flags that are constants choose variants which a chip may lack.
         parameters = [one for one in form.parameters if one.name != "data_format_nz"]
+        if form.cpp == "MatmulConfig":
+            return []
         return [asc.Hardware.UB if one.name == "hard" else self.argument(one.kind) for one in parameters]
 
     def call(self, name, form):
@@ -92,7 +100,10 @@ class Caller:
                 if isinstance(parameter.kind, (kinds.Integer, kinds.Real, kinds.Flag)):
                     setattr(made, parameter.name, getattr(made, parameter.name))
         else:
-            ROWS[name](*([self.made(owner)] if name in METHODS else []), *self.arguments(form))
+            result = ROWS[name](*([self.made(owner)] if name in METHODS else []), *self.arguments(form))
+            made = result.advance() if isinstance(result, Turns) else result
+        if isinstance(made, Setting):
+            made.lowered()
 
 
 def call_all(address, number, names):

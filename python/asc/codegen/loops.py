@@ -115,3 +115,8 @@ def counter(name: str, bounds: kernel_range, body: Block) -> tuple[Scalar, Opera
     advance = Operation("++{}", (index,)) if is_by_one else Operation("{} += {}", (index, step))
     header = Operation(f"{dtype.cpp} {{}} = {{}}; {{}}; {{}}", (index, start, condition, advance))
     return scalar.scalar_type(dtype).at(index), header
+
+
+def endless_counter(name: str, body: Block) -> tuple[Scalar, Operation]:
+    index = Variable(int32.cpp, body, name)
+    return scalar.scalar_type(int32).at(index), Operation(f"{int32.cpp} {{}} = 0;; ++{{}}", (index, index))

@@ -16,8 +16,8 @@ from asc.ir.builder import MAX_STATEMENTS
 from asc.ir.nodes import Block, Break, Expression, Loop
 from asc.language.core import scalar
 from asc.language.core.constexpr import static_assert
+from asc.language.core.range import Turns, static_range
 from asc.language.core.range import range as kernel_range
-from asc.language.core.range import static_range
 from asc.language.core.scalar import Scalar
 from asc.language.core.value import describe
 
@@ -51,7 +51,8 @@ class Interpreter(Evaluator):
         pass
 
     def visit_Expr(self, node: ast.Expr) -> None:
-        self.visit(node.value)
+        if isinstance(self.visit(node.value), Turns):
+            raise TypeError("this is a loop, which needs a body: `with matmul.iterate() as count:`")
 
     def visit_Return(self, node: ast.Return) -> None:
         if self.build.block is not self._top:
@@ -127,7 +128,7 @@ class Interpreter(Evaluator):
         branches.close(test)
 
     @contextmanager
-    def _loop(self, node: ast.For | ast.While, body: Block, header: Expression | None) -> Iterator[None]:
+    def _loop(self, node: ast.For | ast.While | ast.With, body: Block, header: Expression | None) -> Iterator[None]:
         names = (one for statement in node.body for one in ast.walk(statement) if isinstance(one, ast.Name))
         assigned = dict.fromkeys(one.id for one in names if isinstance(one.ctx, ast.Store))
         carrier = loops.Carrier(self.build, self.scope, assigned, (self._key, node))
@@ -176,6 +177,8 @@ class Interpreter(Evaluator):
             raise Refusal("a `with` of several items; nest them")
         (item,) = node.items
         manager = self.visit(item.context_expr)
+        if isinstance(manager, Turns):
+            return self._take_turns(node, manager, item.optional_vars)
         if not hasattr(manager, "__enter__"):
             raise TypeError(f"`with` needs a context manager, but has {describe(manager)}")
         with manager as value:
@@ -184,6 +187,17 @@ class Interpreter(Evaluator):
             interruption = self._attempt(node.body)
         if interruption is not None:
             raise interruption
+
+    def _take_turns(self, node: ast.With, turns: Turns, target: ast.expr | None) -> None:
+        if target is not None and not isinstance(target, ast.Name):
+            raise Refusal("loops with more than one name")
+        name, body = target.id if target else "", Block()
+        count, header = loops.endless_counter(name or "turn", body)
+        self.scope.names.pop(name, None)
+        with self._loop(node, body, header):
+            self.build.add(Break(self.build.location, scalar.truth(turns.advance())))
+            self.scope.names[name] = count
+            self._run(node.body)
 
     def _attempt(self, body: list[ast.stmt]) -> BaseException | None:
         """A manager must end as usual after a `return`, and must not swallow a mistake."""

@@ -77,6 +77,11 @@ class Builder:
         """What is emitted here runs exactly once."""
         return len(self._functions) == len(self._open) == 1
 
+    @property
+    def is_in_kernel(self) -> bool:
+        """And not in a device function."""
+        return len(self._functions) == 1
+
     @contextmanager
     def function(self, name: str) -> Iterator[Function]:
         function = Function(spelling.claim(name, self.module.names), self.location)
@@ -128,6 +133,9 @@ class Builder:
             self._defined[key] = spelling.claim(name, self.module.names)
             self.module.definitions.append(text(self._defined[key]))
         return self._defined[key]
+
+    def include(self, header: str) -> None:
+        self.module.headers.add(header)
 
     def require(self, definition: str) -> None:
         if definition not in self.module.definitions:

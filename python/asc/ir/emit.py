@@ -27,7 +27,6 @@ from asc.ir.nodes import (
 
 PREFIX = 20
 """The precedence of an operator that has one operand."""
-_INCLUDE = '#include "kernel_operator.h"'
 
 
 class _Line(NamedTuple):
@@ -36,18 +35,24 @@ class _Line(NamedTuple):
 
 
 class Listing:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, is_cube_only: bool = False, kernel_type: str = "") -> None:
+        self._head = ["#define ASCENDC_CUBE_ONLY"] * is_cube_only + [
+            f'#include "{one}"' for one in sorted(module.headers)
+        ]
         self._kernel = module.functions[-1]
         self._names = module.names | module.members
         self._lines = [_Line(text) for definition in module.definitions for text in (*definition.split("\n"), "")]
         for function in module.functions:
             writer = _FunctionWriter(module.names)
-            self._lines += [*writer.function(function, function is self._kernel), _Line("")]
+            opening, *body = writer.function(function, function is self._kernel)
+            if kernel_type and function is self._kernel:
+                body.insert(0, _Line(f"  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{kernel_type});", function.location))
+            self._lines += [opening, *body, _Line("")]
             self._names |= writer.taken
 
     def for_reading(self) -> str:
         """With each Python line named in a comment."""
-        texts = [_INCLUDE, ""]
+        texts = [*self._head, ""]
         previous = None
         for text, location in self._lines:
             if location is not None and location != previous and text != "}":
@@ -59,7 +64,7 @@ class Listing:
     def for_compiling(self) -> str:
         """With an entry that unpacks the arguments, and with line numbers that are those of the Python source."""
         # Any name of the user's may be one of the C library's macros or functions.
-        texts = [_INCLUDE, *(f"#undef {name}" for name in sorted(self._names)), "namespace kernel_code {"]
+        texts = [*self._head, *(f"#undef {name}" for name in sorted(self._names)), "namespace kernel_code {"]
         for text, location in self._lines:
             if location is not None:
                 texts.append(f"#line {location.line} {spelling.quoted(location.file)}")

@@ -186,6 +186,7 @@ class Function:
 
 @dataclass
 class Module:
+    headers: set[str] = field(default_factory=lambda: {"kernel_operator.h"})
     definitions: list[str] = field(default_factory=list)
     """Structs and helpers, in C++."""
     functions: list[Function] = field(default_factory=list)

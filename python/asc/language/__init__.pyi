@@ -4,6 +4,13 @@ from collections.abc import Sequence
 from typing import overload
 
 from asc.language import adv
+from asc.language.basic.cube import FixpipeConfig as _FixpipeConfig
+from asc.language.basic.cube import FixpipeParamsV220 as _FixpipeParamsV220
+from asc.language.basic.cube import InitConstValueParams as _InitConstValueParams
+from asc.language.basic.cube import LoadData2DParams as _LoadData2DParams
+from asc.language.basic.cube import LoadData2dTransposeParams as _LoadData2dTransposeParams
+from asc.language.basic.cube import LoadData3DParamsV2 as _LoadData3DParamsV2
+from asc.language.basic.cube import MmadParams as _MmadParams
 from asc.language.basic.debugging import CheckLocalMemoryIAParam as _CheckLocalMemoryIAParam
 from asc.language.basic.list_tensor import ListTensorDesc as _ListTensorDesc
 from asc.language.basic.list_tensor import TensorDesc as _TensorDesc
@@ -44,21 +51,32 @@ from asc.language.core.enums import (
     AippInputFormat,
     AtomicDtype,
     AtomicOp,
+    BatchMode,
+    BatchOutMode,
     BlockMode,
     CacheLine,
     CacheMode,
     CacheRwMode,
+    CO2Layout,
+    CubeFormat,
     DataFormat,
     DcciDst,
     DeqScale,
     GatherMaskMode,
     HardEvent,
     Hardware,
+    IterateMode,
+    IterateOrder,
+    LayoutMode,
     MaskMode,
+    MatmulConfigMode,
+    MatmulPolicy,
     MemDsbT,
     PipeID,
+    QuantModes,
     ReduceOrder,
     RoundMode,
+    ScheduleType,
     SelMode,
     TPosition,
     TransposeType,
@@ -121,16 +139,20 @@ __all__ = [
     "AippSwapParams",
     "AtomicDtype",
     "AtomicOp",
+    "BatchMode",
+    "BatchOutMode",
     "BinaryRepeatParams",
     "BlockMode",
     "BrcbRepeatParams",
     "CMPMODE",
+    "CO2Layout",
     "CacheLine",
     "CacheMode",
     "CacheRwMode",
     "CheckLocalMemoryIAParam",
     "ConstExpr",
     "CopyRepeatParams",
+    "CubeFormat",
     "DEFAULT_C0_SIZE",
     "DataCopyEnhancedParams",
     "DataCopyExtParams",
@@ -142,6 +164,8 @@ __all__ = [
     "DcciDst",
     "DeqScale",
     "Field",
+    "FixpipeConfig",
+    "FixpipeParamsV220",
     "GatherMaskMode",
     "GatherMaskParams",
     "GatherRepeatParams",
@@ -149,21 +173,33 @@ __all__ = [
     "GlobalTensor",
     "HardEvent",
     "Hardware",
+    "InitConstValueParams",
+    "IterateMode",
+    "IterateOrder",
+    "LayoutMode",
     "ListTensorDesc",
+    "LoadData2DParams",
+    "LoadData2dTransposeParams",
+    "LoadData3DParamsV2",
     "LocalMemAllocator",
     "LocalTensor",
     "LocalTensorAuto",
     "MaskMode",
+    "MatmulConfigMode",
+    "MatmulPolicy",
     "MemDsbT",
+    "MmadParams",
     "MrgSort4Info",
     "MrgSortSrcList",
     "Nd2NzParams",
     "Nz2NdParamsFull",
     "ONE_BLK_SIZE",
     "PipeID",
+    "QuantModes",
     "ReduceOrder",
     "RoundMode",
     "Scalar",
+    "ScheduleType",
     "SelMode",
     "ShapeInfo",
     "SliceInfo",
@@ -210,6 +246,8 @@ __all__ = [
     "compare_scalar",
     "copy",
     "count_bits_cnt_same_as_sign_bit",
+    "cross_core_set_flag",
+    "cross_core_wait_flag",
     "data_cache_clean_and_invalid",
     "data_cache_preload",
     "data_copy",
@@ -221,6 +259,7 @@ __all__ = [
     "dump_tensor",
     "duplicate",
     "exp",
+    "fixpipe",
     "float16",
     "float32",
     "float64",
@@ -254,6 +293,7 @@ __all__ = [
     "ib_set",
     "ib_wait",
     "icache_preload",
+    "init_const_value",
     "init_soc_state",
     "inline",
     "int16",
@@ -263,12 +303,15 @@ __all__ = [
     "int_",
     "leaky_relu",
     "ln",
+    "load_data",
+    "load_data_with_transpose",
     "max",
     "maxs",
     "metrics_prof_start",
     "metrics_prof_stop",
     "min",
     "mins",
+    "mmad",
     "mrg_sort",
     "mul",
     "mul_add_dst",
@@ -307,8 +350,11 @@ __all__ = [
     "set_deq_scale",
     "set_flag",
     "set_hccl_context",
+    "set_hf32_mode",
+    "set_hf32_trans_mode",
     "set_mask_count",
     "set_mask_norm",
+    "set_mm_layout_transform",
     "set_pad_value",
     "set_store_atomic_config",
     "set_sys_workspace",
@@ -437,6 +483,28 @@ class DataCopyParams(_DataCopyParams):
     ) -> None:
         """Describes a copy as bursts with gaps between them."""
 
+class FixpipeConfig(_FixpipeConfig):
+    def __init__(self, layout: CO2Layout) -> None:
+        """The layout in which fixpipe writes."""
+
+class FixpipeParamsV220(_FixpipeParamsV220):
+    def __init__(
+        self,
+        n_size: _Int,
+        m_size: _Int,
+        src_stride: _Int,
+        dst_stride: _Int,
+        quant_pre: QuantModes = ...,
+        deq_scalar: _Int = ...,
+        nd_num: _Int = ...,
+        src_nd_stride: _Int = ...,
+        dst_nd_stride: _Int = ...,
+        relu_en: _Bool = ...,
+        unit_flag: _Int = ...,
+        is_channel_split: _Bool = ...,
+    ) -> None:
+        """Describes how sums leave L0C."""
+
 class GatherMaskParams(_GatherMaskParams):
     def __init__(
         self,
@@ -473,6 +541,12 @@ class GlobalTensor(_GlobalTensor):
     def set_shape_info(self, shape_info: ShapeInfo) -> None:
         """Gives it a shape, which only the functions that ask for one look at."""
 
+class InitConstValueParams(_InitConstValueParams):
+    def __init__(
+        self, repeat_times: _Int = ..., block_num: _Int = ..., dst_gap: _Int = ..., init_value: _Number = ...
+    ) -> None:
+        """Describes what init_const_value fills."""
+
 class ListTensorDesc(_ListTensorDesc):
     @overload
     def __init__(self) -> None:
@@ -487,6 +561,56 @@ class ListTensorDesc(_ListTensorDesc):
         """Describes one of the tensors."""
     def get_data_ptr(self, index: _Int, dtype: DataType) -> GlobalAddress:
         """Where one of the tensors starts."""
+
+class LoadData2DParams(_LoadData2DParams):
+    def __init__(
+        self,
+        start_index: _Int = ...,
+        repeat_times: _Int = ...,
+        src_stride: _Int = ...,
+        sid: _Int = ...,
+        dst_gap: _Int = ...,
+        if_transpose: _Bool = ...,
+        addr_mode: _Int = ...,
+    ) -> None:
+        """Describes a load of fractals of 512 bytes, one in each repeat."""
+
+class LoadData2dTransposeParams(_LoadData2dTransposeParams):
+    def __init__(
+        self,
+        start_index: _Int = ...,
+        repeat_times: _Int = ...,
+        src_stride: _Int = ...,
+        dst_gap: _Int = ...,
+        dst_frac_gap: _Int = ...,
+        addr_mode: _Int = ...,
+    ) -> None:
+        """Describes a load that transposes a square of fractals in each repeat."""
+
+class LoadData3DParamsV2(_LoadData3DParamsV2):
+    def __init__(
+        self,
+        pad_list: Sequence[_Int] = ...,
+        l1_h: _Int = ...,
+        l1_w: _Int = ...,
+        channel_size: _Int = ...,
+        k_extension: _Int = ...,
+        m_extension: _Int = ...,
+        k_start_pt: _Int = ...,
+        m_start_pt: _Int = ...,
+        stride_w: _Int = ...,
+        stride_h: _Int = ...,
+        filter_w: _Int = ...,
+        filter_h: _Int = ...,
+        dilation_filter_w: _Int = ...,
+        dilation_filter_h: _Int = ...,
+        en_transpose: _Bool = ...,
+        pad_value: _Number = ...,
+        filter_size_w: _Bool = ...,
+        filter_size_h: _Bool = ...,
+        f_matrix_ctrl: _Bool = ...,
+    ) -> None:
+        """Describes a load that unfolds an image into a matrix with a row for each place of a filter."""
 
 class LocalMemAllocator(_LocalMemAllocator):
     def __init__(self, hard: Hardware = ...) -> None:
@@ -542,6 +666,23 @@ class LocalTensorAuto(LocalTensor):
         with insert_sync=True."""
     @overload
     def __init__(self, dtype: DataType, shape: Sequence[_Int]) -> None: ...
+
+class MmadParams(_MmadParams):
+    def __init__(
+        self,
+        m: _Int = ...,
+        n: _Int = ...,
+        k: _Int = ...,
+        is_bias: _Bool = ...,
+        fm_offset: _Int = ...,
+        en_ssparse: _Bool = ...,
+        en_winograd_a: _Bool = ...,
+        en_winograd_b: _Bool = ...,
+        unit_flag: _Int = ...,
+        cmatrix_source: _Bool = ...,
+        cmatrix_init_val: _Bool = ...,
+    ) -> None:
+        """The shape of a product, and what its sums start from."""
 
 class MrgSort4Info(_MrgSort4Info):
     def __init__(
@@ -1047,6 +1188,12 @@ def copy(
 def count_bits_cnt_same_as_sign_bit(value_in: _Int) -> Scalar:
     """How many bits after the sign repeat it, or -1 if all do."""
 
+def cross_core_set_flag(flag_id: _Int, mode_id: int, pipe: PipeID) -> None:
+    """Signals to other cores once a pipe has done its work."""
+
+def cross_core_wait_flag(flag_id: _Int, mode_id: int, pipe: PipeID) -> None:
+    """Waits for the signals of other cores."""
+
 @overload
 def data_cache_clean_and_invalid(entire_type: CacheLine, dcci_dst: DcciDst, dst: GlobalTensor) -> None:
     """Writes the scalar unit's cache back to global memory, and empties it."""
@@ -1166,6 +1313,18 @@ def exp(
     repeat_times: _Int,
     repeat_params: UnaryRepeatParams,
     is_set_mask: bool = ...,
+) -> None: ...
+@overload
+def fixpipe(dst: GlobalTensor, src: LocalTensor, params: FixpipeParamsV220, config: FixpipeConfig | None = ...) -> None:
+    """Converts sums in L0C, and writes them to global memory."""
+
+@overload
+def fixpipe(
+    dst: GlobalTensor,
+    src: LocalTensor,
+    cbuf_workspace: LocalTensor,
+    params: FixpipeParamsV220,
+    config: FixpipeConfig | None = ...,
 ) -> None: ...
 @overload
 def fused_mul_add(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: _Int, is_set_mask: bool = ...) -> None:
@@ -1311,6 +1470,9 @@ def ib_wait(
 def icache_preload(pre_fetch_len: _Int) -> None:
     """Fetches instructions ahead of time."""
 
+def init_const_value(dst: LocalTensor, init_const_value_params: InitConstValueParams) -> None:
+    """Fills a part of L1, L0A or L0B."""
+
 def init_soc_state() -> None:
     """Resets the mask and the atomic mode."""
 
@@ -1341,6 +1503,15 @@ def ln(
     repeat_params: UnaryRepeatParams,
     is_set_mask: bool = ...,
 ) -> None: ...
+@overload
+def load_data(dst: LocalTensor, src: BaseTensor, params: LoadData2DParams) -> None:
+    """Loads a matrix into L0A, L0B or L1."""
+
+@overload
+def load_data(dst: LocalTensor, src: LocalTensor, params: LoadData3DParamsV2) -> None: ...
+def load_data_with_transpose(dst: LocalTensor, src: LocalTensor, params: LoadData2dTransposeParams) -> None:
+    """Loads the transpose of a matrix into L0A or L0B."""
+
 @overload
 def max(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: _Int, is_set_mask: bool = ...) -> None:
     """dst = the larger of src0 and src1, for each element."""
@@ -1403,6 +1574,12 @@ def mins(
     repeat_params: UnaryRepeatParams,
     is_set_mask: bool = ...,
 ) -> None: ...
+@overload
+def mmad(dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, params: MmadParams) -> None:
+    """Multiplies a matrix in L0A by one in L0B."""
+
+@overload
+def mmad(dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, bias: LocalTensor, params: MmadParams) -> None: ...
 @overload
 def mrg_sort(dst: LocalTensor, sort_list: MrgSortSrcList, params: MrgSort4Info) -> None:
     """Merges up to four sorted lists."""
@@ -1710,11 +1887,20 @@ def set_flag(event: HardEvent, event_id: _Int = ...) -> None:
 def set_hccl_context(index: int, context: GlobalAddress) -> None:
     """Keeps the address of a context for communication between chips."""
 
+def set_hf32_mode(hf32_mode: _Bool) -> None:
+    """Has mmad round float32 operands to 10 bits of fraction."""
+
+def set_hf32_trans_mode(trans_mode: _Bool) -> None:
+    """Says how those operands are rounded."""
+
 def set_mask_count() -> None:
     """From now on, a mask is a count of elements."""
 
 def set_mask_norm() -> None:
     """From now on, a mask has a bit for each lane again."""
+
+def set_mm_layout_transform(mm_layout_mode: _Bool) -> None:
+    """Says in which order mmad makes its fractals."""
 
 def set_pad_value(padding_value: _Number, pos: TPosition = ...) -> None:
     """Sets what data_copy_pad pads with when is_pad is False."""

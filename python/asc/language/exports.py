@@ -13,7 +13,7 @@ def _is_public(name: str, value: object) -> bool:
     """What has a page in the manual is, and so are the enumerations."""
     if name.startswith("_") or not callable(value):
         return False
-    return "Ascend C:" in (value.__doc__ or "") or (isinstance(value, type) and Enumeration in value.__bases__)
+    return "Ascend C:" in (value.__doc__ or "") or (isinstance(value, type) and Enumeration in value.__mro__[1:])
 
 
 def gather(package_name: str, **others: str) -> dict[str, Any]:

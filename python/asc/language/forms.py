@@ -128,7 +128,7 @@ class Form:
 
     @property
     def counterpart(self) -> str:
-        name = re.search(r"(?<![{\w])([A-Z]\w+|printf)|(?<=\.)\w+", self.cpp)
+        name = re.search(r"(?<![{\w])([A-Z]\w+|printf)|(?<=\.)\w+", self.cpp.removeprefix("AscendC::"))
         return name[0] if name else ""
 
     def text(self, name: str) -> str:

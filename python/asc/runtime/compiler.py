@@ -21,7 +21,6 @@ from asc.ir.emit import Listing
 from asc.ir.nodes import Location
 from asc.runtime.config import KernelType
 
-_VECTOR_KERNELS = (None, KernelType.AIV_ONLY, KernelType.MIX_AIV_1_0, KernelType.MIX_AIV_HARD_SYNC)
 # As clang and g++ word a static_assert, and something that is marked as unavailable.
 _REFUSAL = re.compile(r"""static.assert\w* failed(?: due to requirement '.*')?:? "?(.*?)"?$|.* is unavailable: (.*)""")
 
@@ -47,7 +46,9 @@ class CompileOptions:
     auto_sync: bool | None = True
     """Whether the checker takes the vendor's compiler to add the flags that it can."""
     kernel_type: KernelType | None = None
+    """The cores of a block. The default is those that its calls need."""
     matmul_cube_only: bool = False
+    """The cube core drives its Matmul, and there are no vector cores."""
     opt_level: int | None = 3
     strip_loc: bool = False
     verify_sync: bool = False
@@ -65,11 +66,8 @@ class CompiledKernel(NamedTuple):
 def compile_function(
     source: Source, arguments: Mapping[str, Any], options: CompileOptions, soc: str, is_checked: bool
 ) -> CompiledKernel:
-    if options.kernel_type not in _VECTOR_KERNELS or options.matmul_cube_only:
-        option = "matmul_cube_only" if options.matmul_cube_only else f"kernel_type={options.kernel_type}"
-        raise NotImplementedError(f"{source.name}: {option} needs the cube unit, which is not supported yet")
     build = compile_kernel(source, arguments, soc, options.insert_sync)
-    listing = Listing(build.module)
+    listing = Listing(build.module, bool(options.matmul_cube_only), _kernel_type(options))
     if folder := os.environ.get("PYASC_DUMP_PATH"):
         for name in ("ascendc", build.module.functions[-1].name):
             _write(Path(folder) / f"{name}.cpp", listing.for_reading())
@@ -80,6 +78,15 @@ def compile_function(
         if not str(error).startswith("compiling failed"):
             raise
         raise _explained(str(error), build, source) from None
+
+
+def _kernel_type(options: CompileOptions) -> str:
+    """As C++ names it. Without one, the kernel runs on the cores that its calls need."""
+    if options.kernel_type is None:
+        return "AIC_ONLY" if options.matmul_cube_only else ""
+    if not isinstance(options.kernel_type, KernelType):
+        raise TypeError(f"kernel_type must be a KernelType, but is {options.kernel_type!r}")
+    return options.kernel_type.name.replace("HARD_SYNC", "1_0")
 
 
 def _cache() -> Path | None:

@@ -97,6 +97,7 @@ class JITFunction:
             options.insert_sync,
             options.auto_sync,
             options.kernel_type,
+            options.matmul_cube_only,
         )
         kernel = self._kernels.get(key)
         if kernel is None or options.always_compile or not kernel.dependencies.hold():

@@ -2,5 +2,8 @@
 
 from asc.language import exports, missing
 
-__all__ = sorted(exports.gather(__name__).keys() - {"Struct"})
+__all__ = sorted(
+    exports.gather(__name__).keys()
+    - {"CubeFormat", "LayoutMode", "MatmulConfigMode", "MatmulPolicy", "Struct", "TPosition"}
+)
 __getattr__ = missing.explainer("asc.adv")

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from asc.ir import builder
-from asc.ir.nodes import Literal
-from asc.language.core.value import Value
+from asc.language.core.literals import Setting, setting_form
 from asc.language.forms import Call, Form, V, constructor, function
 
 _FIELDS = {
@@ -15,25 +13,14 @@ _FIELDS = {
 }
 
 
-def _construct_config(call: Call) -> None:
-    call["self"].sizes = ", ".join(str(int(call[field])) for field in _FIELDS)
-
-
-class QuantConfig(Value):
-    sizes: str
+class QuantConfig(Setting):
+    hint = "quant_config"
     __init__ = constructor(
         "adv.QuantConfig",
         "The sizes of a quant, as constants.",
-        Form(
-            ", ".join(f"{field}: Const[uint32] = 0" for field in _FIELDS), "AscendQuantConfig", emit=_construct_config
-        ),
+        setting_form(", ".join(f"{field}: uint32 = 0" for field in _FIELDS), "AscendC::AscendQuantConfig"),
         **_FIELDS,
     )
-
-    def lowered(self) -> Literal:
-        """A template argument must be a constant of the file's."""
-        text = f"constexpr AscendC::AscendQuantConfig {{}}({self.sizes});"
-        return Literal(builder.current().define(text, "quant_config", text.format))
 
 
 def _emit_quant(call: Call) -> None:

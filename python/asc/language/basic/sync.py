@@ -30,6 +30,21 @@ data_sync_barrier = function(
     Form("arg0: MemDsbT", "DataSyncBarrier<{arg0}>"),
     arg0="Which accesses.",
 )
+cross_core_set_flag, cross_core_wait_flag = (
+    function(
+        name,
+        purpose,
+        Form("flag_id: uint16, mode_id: Const[uint8], pipe: PipeID", cpp + "<{mode_id}, {pipe}>", ANY),
+        limits="Flags are numbered 0 to 10, and each counts up to 15 signals.",
+        flag_id="The flag's number.",
+        mode_id="0 joins all cores of this kind, 1 a block's vector cores, and 2 those and its cube core.",
+        pipe="The pipe that signals, or that is held.",
+    )
+    for name, cpp, purpose in (
+        ("cross_core_set_flag", "CrossCoreSetFlag", "Signals to other cores once a pipe has done its work."),
+        ("cross_core_wait_flag", "CrossCoreWaitFlag", "Waits for the signals of other cores."),
+    )
+)
 
 _WORKSPACES = "gm_workspace: Global[int32], ub_workspace: Local[int32]"
 _AIV_ONLY = "is_aiv_only: Const[bool] = True"

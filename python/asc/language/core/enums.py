@@ -286,3 +286,117 @@ class TransposeType(Enumeration):
     TRANSPOSE_ND2ND_B16 = 10
     TRANSPOSE_NCHW2NHWC = 11
     TRANSPOSE_NHWC2NCHW = 12
+
+
+# ---- The cube unit
+
+
+class _Global(Enumeration):
+    """It is outside the namespace in C++."""
+
+    @property
+    def cpp(self) -> str:
+        return f"::{type(self).__name__}::{self.name}"
+
+
+class BatchMode(_Global):
+    """How a batch compares with L1."""
+
+    NONE = 0
+    BATCH_LESS_THAN_L1 = 1
+    BATCH_LARGE_THAN_L1 = 2
+    SINGLE_LARGE_THAN_L1 = 3
+
+
+class BatchOutMode(_Global):
+    """How many products of a batch leave L0C at a time."""
+
+    SINGLE_BATCH = 0
+    MULTI_BATCH = 1
+    DYNAMIC = 2
+
+
+class CO2Layout(Enumeration):
+    """The layout in which sums are written out."""
+
+    NZ = 0
+    ROW_MAJOR = 1
+    COLUMN_MAJOR = 2
+
+
+class CubeFormat(_Global):
+    """Whether a matrix lies in rows or in fractals."""
+
+    ND = 0
+    NZ = 1
+
+
+class IterateMode(_Global):
+    """Which of its ways to multiply a Matmul uses."""
+
+    ITERATE_MODE_NORMAL = 1
+    ITERATE_MODE_ALL = 2
+    ITERATE_MODE_BATCH = 4
+    ITERATE_MODE_N_BATCH = 8
+    ITERATE_MODE_DEFAULT = 255
+
+
+class IterateOrder(_Global):
+    """The axis along which a Matmul goes first."""
+
+    ORDER_M = 0
+    ORDER_N = 1
+    UNDEF = 2
+
+
+class LayoutMode(_Global):
+    """How the matrices of a batch lie together."""
+
+    NONE = 0
+    NORMAL = 1
+    BSNGD = 2
+    SBNGD = 3
+    BNGS1S2 = 4
+
+
+class MatmulConfigMode(_Global):
+    """The options that get_mm_config starts from."""
+
+    CONFIG_NORM = 1
+    CONFIG_MDL = 2
+    CONFIG_SPECIALMDL = 3
+    CONFIG_IBSHARE = 4
+
+
+class MatmulPolicy(Enumeration):
+    """Which tiles a Matmul computes."""
+
+    MatmulPolicy = 0
+    TrianUpperMatmulPolicy = 1
+    TrianLowerMatmulPolicy = 2
+    NBuffer33MatmulPolicy = 3
+
+
+class QuantModes(Enumeration):
+    """How sums are converted. With a V in front, each column has a factor of its own."""
+
+    NoQuant = 0
+    F322F16 = 1
+    F322BF16 = 2
+    DEQF16 = 3
+    VDEQF16 = 4
+    QF322B8_PRE = 5
+    VQF322B8_PRE = 6
+    REQ8 = 7
+    VREQ8 = 8
+
+    @property
+    def cpp(self) -> str:
+        return f"::QuantMode_t::{self.name}"
+
+
+class ScheduleType(_Global):
+    """Whether a Matmul follows its tiling's order, or that of its options."""
+
+    INNER_PRODUCT = 0
+    OUTER_PRODUCT = 1

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from asc.language.core import scalar
 from asc.language.core.constexpr import ConstExpr
@@ -56,3 +56,10 @@ class static_range(range):
         for bound in (self.start, self.stop, self.step):
             if isinstance(bound, Scalar):
                 raise TypeError(f"static_range needs bounds that are known at compile time, but has {describe(bound)}")
+
+
+class Turns(NamedTuple):
+    """A loop that is written as `with ... as count`."""
+
+    advance: Callable[[], Scalar]
+    """Emits the start of a turn, and gives whether there is one."""
