@@ -1,7 +1,7 @@
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
 
-.PHONY: demo setup test test-jittor bench lint format build clean
+.PHONY: demo setup test test-jittor sanitize bench lint format build clean
 
 demo: build
 	scripts/demo.sh
@@ -21,10 +21,13 @@ test-jittor: build
 	cmake --build build -j $(JOBS) --target library
 	scripts/test-jittor.sh
 
+sanitize: setup
+	JOBS=$(JOBS) scripts/sanitize.sh
+
 bench: setup
 	$(PYTHON) benchmarks/compare.py
-	ASCTWIN_SOC=910B $(PYTHON) benchmarks/library.py
-	ASCTWIN_SOC=950 $(PYTHON) benchmarks/library.py
+	$(PYTHON) benchmarks/library_report.py
+	build/bin/asctwin run benchmarks/endurance.asc -- 8 1000000
 	$(PYTHON) benchmarks/python_calls.py
 	$(PYTHON) benchmarks/python_kernels.py
 	$(PYTHON) benchmarks/aclnn.py

@@ -1,4 +1,4 @@
-"""Times the kernels of kernels.asc, the checker and the compiler, each beside its peer."""
+"""Times the kernels of kernels.asc and matmul.asc, the checker and the compiler, each beside its peer."""
 
 import os
 import subprocess
@@ -10,14 +10,15 @@ from timing import ELEMENTS, ROOT, THREADS, Timer, medians, row, timed
 
 ASCTWIN = ROOT / "build/bin/asctwin"
 GATHERED = 1 << 22
+SIDE = 2048
 
 
 class Kernels:
-    """A running copy of kernels.asc."""
+    """A running copy of one of the two."""
 
-    def __init__(self, program: Path, elements: int, check: str) -> None:
+    def __init__(self, program: Path, elements: int, check: str, threads: int = THREADS) -> None:
         self.elements = elements
-        environment = os.environ | {"ASCTWIN_THREADS": str(THREADS), "ASCTWIN_CHECK": check}
+        environment = os.environ | {"ASCTWIN_THREADS": str(threads), "ASCTWIN_CHECK": check}
         self.process = subprocess.Popen(
             [program, str(elements)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
         )
@@ -53,6 +54,11 @@ def compare_kernels(program: Path) -> None:
         row(f"{kernel}, 16M", ours, "PyTorch", pytorch)
         row(f"{kernel}, 16M, checked", with_checker, "unchecked", ours)
 
+    alone = Kernels(program, ELEMENTS, "off", threads=1)
+    ours, one_thread = medians(plain.timer("selu"), alone.timer("selu"))
+    row("selu, 16M", ours, "on 1 thread", one_thread)
+    alone.finish()
+
     small = [tensor[:8192] for tensor in (a, b, out)]
     ours, pytorch = medians(
         plain.timer("add", 8192, 2000), timed(lambda: torch.add(small[0], small[1], out=small[2]), 2000)
@@ -84,6 +90,18 @@ def compare_950(program: Path) -> None:
     checked.finish()
 
 
+def compare_products(program: Path) -> None:
+    a, b, out = (torch.empty(SIDE, SIDE).uniform_(-1, 1) for _ in range(3))
+    plain, checked = Kernels(program, SIDE, "off"), Kernels(program, SIDE, "error")
+    for kernel in ("Matmul", "Mmad"):
+        sides = plain.timer(kernel, launches=1), checked.timer(kernel, launches=1)
+        ours, with_checker, pytorch = medians(*sides, timed(lambda: torch.mm(a, b, out=out), 1), rounds=5)
+        row(f"{kernel}, {SIDE} cubed, half", ours, "PyTorch, float32", pytorch)
+        row(f"{kernel}, checked", with_checker, "unchecked", ours)
+    plain.finish()
+    checked.finish()
+
+
 def compare_compiling(scratch: Path) -> None:
     def run(cache: str) -> None:
         environment = os.environ | {"ASCTWIN_CACHE": cache}
@@ -100,8 +118,12 @@ def main() -> None:
     processor = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip("\t :")
     print(f"{processor}; {THREADS} threads; float32; PyTorch {torch.__version__}; medians")
     with tempfile.TemporaryDirectory() as name:
-        for architecture, compare in (("dav-2201", compare_kernels), ("dav-3510", compare_950)):
-            program, source = Path(name) / architecture, ROOT / "benchmarks/kernels.asc"
+        for file, architecture, compare in (
+            ("kernels.asc", "dav-2201", compare_kernels),
+            ("kernels.asc", "dav-3510", compare_950),
+            ("matmul.asc", "dav-2201", compare_products),
+        ):
+            program, source = Path(name) / architecture, ROOT / "benchmarks" / file
             subprocess.run([ASCTWIN, "cc", "-O2", f"--npu-arch={architecture}", source, "-o", program], check=True)
             compare(program)
         compare_compiling(Path(name))

@@ -52,8 +52,10 @@ def main() -> None:
     os.environ["ASCTWIN_THREADS"] = str(THREADS)
     torch.set_num_threads(THREADS)
     acl = Acl(ROOT / "build")
-    print(f"the library on {os.environ.get('ASCTWIN_SOC', 'the default chip')}, 16M elements")
-    ratios = compare_activations(acl, torch.float32) + compare_activations(acl, torch.bfloat16)
+    print(f"the library on {os.environ.get('ASCTWIN_SOC', 'the default chip')}, {ELEMENTS} elements")
+    ratios = [
+        one for dtype in (torch.float32, torch.float16, torch.bfloat16) for one in compare_activations(acl, dtype)
+    ]
     print(f"activations, geometric mean: {statistics.geometric_mean(ratios):.2f}x")
     compare_index(acl)
     compare_jagged(acl)

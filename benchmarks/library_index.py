@@ -1,5 +1,6 @@
-"""The index operators on 16M floats, at random indices, beside PyTorch."""
+"""The index operators on floats, at random indices, beside PyTorch."""
 
+import math
 from contextlib import ExitStack
 
 import numpy as np
@@ -7,7 +8,7 @@ import torch
 from asctwin._aclnn import Acl
 from timing import ELEMENTS, medians, row, timed
 
-SIDE = 4096
+SIDE = math.isqrt(ELEMENTS)
 
 
 def compare_fill(acl: Acl, label: str, shape: tuple[int, ...], dim: int, count: int) -> None:
@@ -39,10 +40,10 @@ def compare_put(acl: Acl, label: str, width: int, accumulate: bool = False) -> N
 
 
 def compare_index(acl: Acl) -> None:
-    compare_fill(acl, "2K rows", (SIDE, SIDE), 0, SIDE // 2)
-    compare_fill(acl, "2K columns", (SIDE, SIDE), 1, SIDE // 2)
-    compare_fill(acl, "4M elements", (ELEMENTS,), 0, ELEMENTS // 4)
-    for width in (128, 1024, SIDE):
+    compare_fill(acl, "half the rows", (SIDE, SIDE), 0, SIDE // 2)
+    compare_fill(acl, "half the columns", (SIDE, SIDE), 1, SIDE // 2)
+    compare_fill(acl, "elements", (ELEMENTS,), 0, ELEMENTS // 4)
+    for width in (128, 1024, 4096):
         compare_put(acl, f"rows of {width}", width)
     compare_put(acl, "rows, adding", 1024, accumulate=True)
     compare_put(acl, "elements", 1)

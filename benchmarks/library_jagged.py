@@ -1,4 +1,4 @@
-"""Jagged concat and split of 16M elements in uneven slices, beside a plain copy of the same bytes."""
+"""Jagged concat and split in uneven slices, beside a plain copy of the same bytes."""
 
 from contextlib import ExitStack
 

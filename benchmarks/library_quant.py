@@ -1,5 +1,6 @@
-"""MX quantisation of 16M elements on the 950, beside the same steps composed in PyTorch."""
+"""MX quantisation on the 950, beside the same steps composed in PyTorch."""
 
+import math
 from contextlib import ExitStack
 
 import ml_dtypes
@@ -8,7 +9,7 @@ import torch
 from asctwin._aclnn import Acl
 from timing import ELEMENTS, medians, row, timed
 
-COLUMNS = 4096
+COLUMNS = math.isqrt(ELEMENTS)
 ROWS = ELEMENTS // COLUMNS
 # Whole blocks, so that PyTorch needs no loop over the groups.
 GROUP_ENDS = [ROWS // 8, ROWS // 8 + 96, ROWS // 2, ROWS]

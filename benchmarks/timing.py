@@ -1,5 +1,6 @@
 """Times several sides in turn, so that a change in the machine's load falls on all alike."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -7,12 +8,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 THREADS = 2
-ELEMENTS = 1 << 24
+ELEMENTS = int(os.environ.get("ELEMENTS", 1 << 24))
+LONG_SECONDS = 4
 
 Timer = Callable[[], float]
 
 
 def timed(work: Callable[[], object], repeats: int = 3) -> Timer:
+    repeats *= max(1, (1 << 21) // ELEMENTS)
+
     def seconds() -> float:
         start = time.perf_counter()
         for _ in range(repeats):
@@ -36,10 +40,13 @@ def medians(*timers: Timer, rounds: int = 11) -> list[float]:
     for _ in range(rounds):
         for side, timer in zip(samples, timers):
             wait_until_idle()
-            timer()  # Wakes the threads and fills the caches.
-            side.append(timer())
+            # This wakes the threads and fills the caches, which makes no difference to long work.
+            first = timer()
+            side.append(first if first > LONG_SECONDS else timer())
+        if max(map(min, samples)) > LONG_SECONDS:
+            break
     return [statistics.median(side) for side in samples]
 
 
 def row(name: str, ours: float, peer_name: str, peer: float) -> None:
-    print(f"{name:<36}{ours * 1e3:>10.3f} ms   {peer_name:<22}{peer * 1e3:>10.3f} ms   {ours / peer:.2f}x", flush=True)
+    print(f"{name:<36}{ours * 1e3:>11.4f} ms   {peer_name:<22}{peer * 1e3:>9.4f} ms   {ours / peer:.2f}x", flush=True)
