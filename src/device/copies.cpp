@@ -162,7 +162,7 @@ class Copy {
     }
     Prefetcher& prefetcher = core_.strips.prefetcher;
     const std::byte* next = prefetcher.Predict(in_.src.origin, src, burstBytes_);
-    if (core_.strips.InUse() && loopCount_ == 0) prefetcher.Postpone(std::exchange(next, nullptr), burstBytes_);
+    if (prefetcher.IsPaced() && loopCount_ == 0) prefetcher.Postpone(std::exchange(next, nullptr), burstBytes_);
     simd::FindTransfer(false)(dst, src, burstBytes_, next);
   }
 

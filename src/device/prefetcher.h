@@ -11,7 +11,9 @@ namespace asctwin {
 
 class Prefetcher {
  public:
-  void Clear() { inputs_ = {}; }
+  void Clear() { *this = {}; }
+  // Whether the core has called Fetch while it computed, and so is likely to again.
+  bool IsPaced() const { return isPaced_; }
 
   // Where the tile after this one probably starts: as far on as this one is from the last of the same `input`. Null if
   // the step before was another, since a wrong guess takes the memory's time.
@@ -35,6 +37,7 @@ class Prefetcher {
     return lines;
   }
   void Fetch(uint64_t lines) {
+    isPaced_ = true;
     for (Input& input : inputs_) {
       const uint64_t own = std::min(lines, input.lines);
       for (uint64_t line = 0; line < own; ++line) __builtin_prefetch(input.next + line * kLineBytes, 0, 2);
@@ -57,6 +60,7 @@ class Prefetcher {
   std::array<Input, 6> inputs_;
   Input* latest_ = nullptr;
   size_t oldest_ = 0;
+  bool isPaced_ = false;
 };
 
 }  // namespace asctwin

@@ -13,6 +13,9 @@ namespace {
 
 using FlowKind = LaneFlow::Kind;
 
+// Of the next tiles, for each operation: a register's worth of two inputs.
+constexpr uint64_t kLinesAhead = 8;
+
 simd::Source OperandOf(const Register* value, const uint64_t& scalar) {
   return value != nullptr ? simd::Source{value->bytes} : simd::Source{&scalar, true};
 }
@@ -58,6 +61,7 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
                     {SourceOf(a, read), SourceOf(b, read), SourceOf(&dst, kept), SourceOf(mask, size)}};
   });
 
+  core.strips.prefetcher.Fetch(kLinesAhead);
   const bool everyLane = !(~active).Any();
   alignas(Register) uint8_t spare[kRegisterBytes];
   uint8_t* const results = everyLane ? dst.bytes : spare;

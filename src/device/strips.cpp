@@ -33,14 +33,13 @@ void RunStrip(const Strips::Step& step, uint64_t first, uint64_t count) {
 
 void Strips::Clear() {
   stepCount_ = regionCount_ = mostLanes_ = 0;
-  stopped_ = inUse_ = false;
+  stopped_ = false;
   prefetcher.Clear();
 }
 
 void Strips::Stop() {
   Run();
-  stopped_ = true;
-  inUse_ = false;
+  if (!std::exchange(stopped_, true)) prefetcher.Clear();
 }
 
 // Strips are independent if, wherever something is written, a lane is the same bytes to every step.
@@ -123,7 +122,6 @@ void Strips::RunWith(const Store& store) {
   if (store.bypassCache) simd::FinishBypassing();
   stepCount_ = regionCount_ = mostLanes_ = 0;
   LocalWindow().size = scalarWindowBytes_;
-  inUse_ = true;
 }
 
 void ExposeLocalMemory() {

@@ -41,8 +41,6 @@ class Strips {
   void RunIfUsing(const std::byte* start, uint64_t bytes);
   // The kernel has a raw pointer into the UB, so nothing may wait any more.
   void Stop();
-  // Whether steps have run here, and more are likely.
-  bool InUse() const { return inUse_; }
 
   Prefetcher prefetcher;
 
@@ -70,7 +68,6 @@ class Strips {
   uint64_t mostLanes_ = 0;
   uintptr_t scalarWindowBytes_ = 0;
   bool stopped_ = false;
-  bool inUse_ = false;
 };
 
 }  // namespace asctwin

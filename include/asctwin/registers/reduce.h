@@ -1,6 +1,7 @@
 // Reductions and histograms of a register.
 #pragma once
 
+#include "asctwin/registers/inline_reductions.h"
 #include "asctwin/registers/rearrange.h"
 
 namespace asctwin::lanes {
@@ -21,6 +22,9 @@ ASCTWIN_INLINE void Reduce(uint32_t groupBytes, Register& dst, const Register& s
     Compute<Op::Add, Wide>(even, even, odd);
     Reduce<type, Wide>(groupBytes, dst, even, kAllLanes);
   } else {
+    if constexpr (std::is_same_v<T, float> && !kCheckedBuild) {
+      if (groupBytes == kRegisterBytes && ReduceFloats<kOp>(dst, src, mask)) return;
+    }
     ReduceLanes({kOp, ElementTypeOf<T>(), 0, false}, groupBytes, dst, src, Predicate(mask));
   }
 }
