@@ -17,6 +17,15 @@ bool BitAt(const Span& bits, uint64_t lane) {
   return (*reinterpret_cast<const uint8_t*>(bit / 8) >> bit % 8 & 1) != 0;
 }
 
+// The bits of a lane's result that depend on `bits` of its source. Both count from the lane's start.
+Range Reached(Range bits, uint32_t laneBits, const ByteReach& reach) {
+  const auto moved = [&](uint64_t byte) {
+    return static_cast<uint64_t>(std::clamp<int64_t>(8 * (static_cast<int64_t>(byte) + reach.shift), 0, laneBits));
+  };
+  const bool toTop = reach.carries || (reach.extendsSign && bits.end == laneBits);
+  return {moved(bits.begin / 8), toTop ? laneBits : moved((bits.end + 7) / 8)};
+}
+
 IntervalMap<Undefined>& UndefinedBitsOf(Team& team) {
   if (!team.listenersState) {
     const auto bits = std::make_shared<IntervalMap<Undefined>>();
@@ -69,7 +78,7 @@ void Definedness::Collect(const Span& span, Site site, std::vector<UndefinedPiec
   }
 }
 
-void Definedness::Spread(const Flow& flow, int source, Site site) {
+void Definedness::Spread(const Flow& flow, int source, Site site, const std::optional<ByteReach>& reach) {
   const Span& src = flow.src[source];
   const Span& dst = flow.dst;
   found_.clear();
@@ -82,6 +91,20 @@ void Definedness::Spread(const Flow& flow, int source, Site site) {
     Range lanes{(piece.bits.begin - src.firstBit) / src.elementBits,
                 (piece.bits.end - src.firstBit + src.elementBits - 1) / src.elementBits};
     if (src.count != dst.count) lanes = {0, dst.count};
+    if (reach && src.count == dst.count) {
+      // Only the outer lanes can be next to data. The rest stay wholly undefined, and so in one piece.
+      const auto addReached = [&](uint64_t lane) {
+        const uint64_t from = src.firstBit + lane * src.elementBits;
+        const uint64_t to = dst.firstBit + lane * dst.elementBits;
+        const Range own = piece.bits.Within({from, from + src.elementBits});
+        const Range bits = Reached({own.begin - from, own.end - from}, dst.elementBits, *reach);
+        if (!bits.Empty()) results_.push_back({{to + bits.begin, to + bits.end}, piece.why});
+      };
+      addReached(lanes.begin);
+      if (lanes.Size() > 2) add({lanes.begin + 1, lanes.end - 1});
+      if (lanes.Size() > 1) addReached(lanes.end - 1);
+      continue;
+    }
     if (flow.kind != Flow::Kind::Select || source == 2) {
       add(lanes);
       continue;
@@ -149,7 +172,7 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
     switch (flow->kind) {
       case Flow::Kind::Lanes:
       case Flow::Kind::Select:
-        for (int source = 0; source < 3; ++source) Spread(*flow, source, site);
+        for (int source = 0; source < 3; ++source) Spread(*flow, source, site, footprint.reach);
         break;
       case Flow::Kind::Shuffle:
       case Flow::Kind::Also: break;

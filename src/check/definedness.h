@@ -25,7 +25,7 @@ class Definedness {
   bool IsUndefined(const Place& place, Range bytes);
   void Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces);
   // Adds the lanes of the flow's destination that come from undefined lanes of one source.
-  void Spread(const Flow& flow, int source, Site site);
+  void Spread(const Flow& flow, int source, Site site, const std::optional<ByteReach>& reach = {});
   // What the Shuffles of a footprint are about to leave undefined.
   std::vector<UndefinedPiece> Shuffled(const Footprint& footprint, Site site);
   void Store(const Footprint& footprint, const Span& dst, Site site);

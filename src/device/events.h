@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "asctwin/device/calls.h"
@@ -46,12 +47,20 @@ struct Flow {
   Span src[3] = {};
 };
 
+// Which bytes of its lane's result a byte of an integer can change. Kernels rely on it to compute on packed bytes.
+struct ByteReach {
+  int shift = 0;         // In bytes, towards the top.
+  bool carries = false;  // It also changes all that are above.
+  bool extendsSign = false;
+};
+
 // An instruction as a listener sees it, just before it runs.
 struct Footprint {
   const char* api = nullptr;
   Pipe pipe = Pipe::V;
-  bool atomic = false;        // Its writes combine with what is there.
-  bool picksExtreme = false;  // Its Merges take a maximum or minimum, which repeated elements do not change.
+  bool atomic = false;             // Its writes combine with what is there.
+  bool picksExtreme = false;       // Its Merges take a maximum or minimum, which repeated elements do not change.
+  std::optional<ByteReach> reach;  // Of its Lanes. Without one, each byte can change the whole lane.
   std::vector<Flow> flows;
   // Appends Lanes or Merges for the elements of the Shuffles, all of which happen at once and write one memory. That is
   // slow, and so on demand.

@@ -44,6 +44,20 @@ ActiveLanes LanesOf(Core& core, const VectorInstruction& instruction) {
   return ActiveLanes::FirstOf(repeats * lanes.PerRepeat(), lanes.PerRepeat());
 }
 
+std::optional<ByteReach> ReachOf(const VectorInstruction& instruction) {
+  using namespace types;
+  const ElementType type = instruction.dst.type;
+  if ((SetOf(type) & kInts) == 0 || instruction.src[0].type != type) return {};
+  const Op op = instruction.op;
+  if (op == Op::Add || op == Op::Sub || op == Op::Mul) return ByteReach{.carries = true};
+  const uint64_t bits = instruction.scalar;
+  if (instruction.src[1].kind != Operand::Kind::Scalar || bits % 8 != 0 || bits >= BitsOf(type)) return {};
+  const int bytes = static_cast<int>(bits / 8);
+  if (op == Op::ShiftLeft) return ByteReach{.shift = bytes};
+  if (op != Op::ShiftRight) return {};
+  return ByteReach{.shift = -bytes, .extendsSign = (SetOf(type) & (kI8 | kI16 | kI32 | kI64)) != 0};
+}
+
 class VectorStep {
  public:
   VectorStep(Core& core, const VectorInstruction& instruction)
@@ -79,6 +93,7 @@ class VectorStep {
     // The listener may look at the bits.
     if (in_.op == Op::Select) core_.strips.Run();
     Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
+    footprint.reach = ReachOf(in_);
     const auto kind = in_.op == Op::Select ? Flow::Kind::Select : Flow::Kind::Lanes;
     const Layout& third = ReadsDestination(in_.op) ? dst_ : src_[2];
     // Logic keeps bits apart, which matters where it combines the results of Compare.
