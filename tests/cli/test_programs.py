@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from support import COMPILERS, PROGRAMS, cases_of, place_of
 
@@ -67,3 +68,18 @@ def test_a_configuration_that_is_a_member_of_a_class_template(asctwin, tmp_path)
         int main() {}
     """)
     assert asctwin("run", "--soc", "950", tmp_path / "member.asc", env={"CXX": "clang++"}).stderr == ""
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_host_code_converts_fp16(asctwin, tmp_path, compiler):
+    source = """
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include "acl/acl.h"
+        int main(int, char** argv) {
+          const __fp16 fromDouble = atof(argv[1]), fromFloat = strtof(argv[2], nullptr);
+          printf("%.12f %.12f", (float)fromDouble, (float)fromFloat);
+        }"""
+    (tmp_path / "main.cpp").write_text(source)
+    result = asctwin("run", "main.cpp", "--", "0.1", "-3.3", env={"CXX": compiler}, cwd=tmp_path)
+    assert result.stdout == f"{np.float16(0.1):.12f} {np.float16(-3.3):.12f}"

@@ -7,6 +7,15 @@
 namespace kernel_test {
 namespace {
 
+TEST(TilingData, IsReachedThroughAPointerToConst) {
+  struct Tiling {
+    uint32_t length;
+  };
+  const Tiling tiling{7};
+  GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, data, &tiling);
+  EXPECT_EQ(data->length, 7);
+}
+
 TEST(Launches, RefuseAnImpossibleNumberOfBlocks) {
   EXPECT_THROW(Launch([] {}, 0), asctwin::Error);
   EXPECT_THROW(Launch([] {}, asctwin::kMaxBlocks + 1), asctwin::Error);

@@ -44,6 +44,13 @@ using graphStatus = uint32_t;
 constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
 constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = 50331644;
+constexpr graphStatus GRAPH_NULL_PTR = 50331538;
+constexpr graphStatus GRAPH_MEMCPY_FAILED = 50331537;
+constexpr graphStatus GRAPH_MEMSET_FAILED = 50331536;
+constexpr graphStatus GRAPH_MATH_CAL_FAILED = 50331429;
+constexpr graphStatus GRAPH_ADD_OVERFLOW = 50331428;
+constexpr graphStatus GRAPH_MUL_OVERFLOW = 50331427;
 
 constexpr int64_t UNKNOWN_DIM = -1;
 constexpr int64_t UNKNOWN_DIM_NUM = -2;

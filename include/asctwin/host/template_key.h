@@ -4,6 +4,9 @@
 
 #include <cstdint>
 
+// Tiling code that includes such a header may say `using namespace AscendC`.
+namespace AscendC {}
+
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2
 #define ASCENDC_TPL_4_BW 4

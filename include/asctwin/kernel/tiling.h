@@ -42,7 +42,8 @@ ASCTWIN_INLINE Struct LoadTiling(const void* data) {
   const auto name##Whole = ::asctwin::LoadTiling<Struct>(data); \
   auto name = name##Whole.member;
 #define __tiling_data_ptr__ __gm__
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) auto* name = reinterpret_cast<Struct*>(data);
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) \
+  auto* name = const_cast<Struct*>(reinterpret_cast<const Struct*>(data));
 #define COPY_TILING_WITH_STRUCT(Struct, source, name)              \
   const Struct name##Copy = ::asctwin::LoadTiling<Struct>(source); \
   const Struct* name = &name##Copy;
