@@ -1,6 +1,7 @@
 #include "device/buffers.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "device/core.h"
 #include "device/global_memory.h"
@@ -9,15 +10,17 @@
 namespace asctwin {
 
 void Buffers::Clear() {
-  pipe_ = nullptr;
+  owner_ = pipe_ = nullptr;
+  filled_ = {};
   usage_ = {};
   statics_.clear();
   dynamic_.reset();
   count_ = pipeBuffers_ = 0;
 }
 
+// Kernels often have a second TPipe only to assign the first to it, which is harmless.
 void Buffers::Open(void* pipe) {
-  if (pipe_ != nullptr && pipe_ != pipe) {
+  if (owner_ != nullptr && pipe_ != pipe) {
     core_.Notice(FaultKind::QueueMisuse,
                  "a second TPipe starts while the first is live, and hands out the same memory; Destroy the first");
   }
@@ -25,7 +28,22 @@ void Buffers::Open(void* pipe) {
   pipe_ = pipe;
 }
 
+void Buffers::Use(const void* pipe) {
+  if (const void* other = std::exchange(owner_, pipe); other != nullptr && other != pipe)
+    core_.Notice(FaultKind::QueueMisuse, "two live TPipes hand out the same memory; take all buffers from one");
+}
+
+uint32_t Buffers::StartFill(std::span<const std::byte> element, uint32_t bytes) {
+  const std::byte* spare = core_.localMemory + UsageOf(OnChip::UB).claimed;
+  const bool repeats = filled_.data() == spare && std::ranges::equal(element, filled_.first(element.size())) &&
+                       std::memcmp(spare, spare + element.size(), filled_.size() - element.size()) == 0;
+  const size_t kept = repeats ? filled_.size() : 0;
+  filled_ = {spare, std::max<size_t>(kept, bytes)};
+  return kept;
+}
+
 void Buffers::Reset() {
+  owner_ = nullptr;
   CheckSettled();
   WaitForFreeFlags(0, count_);
   for (Usage& usage : usage_) usage.claimed = 0;
@@ -300,6 +318,10 @@ void Buffers::CheckSettled() {
 }
 
 void OpenPipe(void* pipe) { Enter().buffers.Open(pipe); }
+void UsePipe(const void* original) { Enter().buffers.Use(original); }
+uint32_t StartFill(const void* element, uint32_t elementBytes, uint32_t bytes) {
+  return Enter().buffers.StartFill({static_cast<const std::byte*>(element), elementBytes}, bytes);
+}
 void ResetPipe() { Enter().buffers.Reset(); }
 void ClosePipe(const void* pipe, bool drain) { Enter().buffers.Close(pipe, drain); }
 void* CurrentPipe() { return EnterWithStripsWaiting().buffers.CurrentPipe(); }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "asctwin/device/calls.h"
@@ -19,9 +20,11 @@ class Buffers {
   void Clear();
 
   void Open(void* pipe);
+  void Use(const void* pipe);
   void Reset();
   void Close(const void* pipe, bool drain);
   void* CurrentPipe() const { return pipe_; }
+  uint32_t StartFill(std::span<const std::byte> element, uint32_t bytes);
 
   // Where a pool is null, memory comes from the TPipe.
   void OpenPool(Pool& pool, uint32_t bytes, Pool* parent);
@@ -89,6 +92,8 @@ class Buffers {
 
   Core& core_;
   void* pipe_ = nullptr;
+  const void* owner_ = nullptr;  // The TPipe that has handed out the buffers.
+  std::span<const std::byte> filled_;
   std::array<Usage, static_cast<size_t>(OnChip::TSCM) + 1> usage_;
   std::vector<std::pair<const void*, Place>> statics_;
   std::optional<Place> dynamic_;

@@ -19,6 +19,20 @@ TEST(Fill, WritesExactlyItsElements) {
   }
 }
 
+TEST(Fill, RepeatsAValueWhateverBecameOfTheSpareMemory) {
+  for (const bool overwritten : {false, true}) {
+    const Gm memory(1000 * sizeof(int32_t));
+    ExpectRuns([&] {
+      InitGlobalMemory(memory.Tensor<int32_t>(), 20, 7);
+      LocalTensor<int32_t> spare;
+      PopStackBuffer<int32_t, TPosition::LCM>(spare);
+      if (overwritten) spare.SetValue(9, 0);
+      InitGlobalMemory(memory.Tensor<int32_t>()[20], 980, 7);
+    });
+    EXPECT_EQ(std::count(memory.As<int32_t>(), memory.As<int32_t>() + 1000, 7), 1000) << overwritten;
+  }
+}
+
 TEST(NumericLimits, AreThoseOfTheFormats) {
   using Halves = NumericLimits<half>;
   using Bfloats = NumericLimits<bfloat16_t>;

@@ -68,6 +68,10 @@ struct Pool {
 };
 
 void OpenPipe(void* pipe);
+// Comes before a TPipe hands out memory. A copy of a TPipe counts as its original.
+void UsePipe(const void* original);
+// How many bytes at the start of the spare UB still hold `element` from an earlier fill. It is to hold `bytes` now.
+uint32_t StartFill(const void* element, uint32_t elementBytes, uint32_t bytes);
 void ResetPipe();
 void ClosePipe(const void* pipe, bool drain);
 void* CurrentPipe();

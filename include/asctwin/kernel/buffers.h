@@ -191,17 +191,20 @@ class TPipe {
 
   template <TPosition source, TPosition destination, int32_t depth, auto config>
   ASCTWIN_INLINE bool InitBuffer(TQueBind<source, destination, depth, config>& queue, uint8_t count, uint32_t bytes) {
+    asctwin::UsePipe(original_);
     asctwin::ClaimQueueBuffers(queue.queue_, asctwin::RequireMemoryAt(queue.kPosition), count, bytes);
     return true;
   }
   template <TPosition position>
   ASCTWIN_INLINE bool InitBuffer(TBuf<position>& buffer, uint32_t bytes) {
+    asctwin::UsePipe(original_);
     buffer.buffer_ = asctwin::ClaimBuffer(asctwin::RequireMemoryAt(position), bytes);
     return true;
   }
 
   template <class Pool>
   ASCTWIN_INLINE bool InitBufPool(Pool& pool, uint32_t bytes) {
+    asctwin::UsePipe(original_);
     asctwin::OpenPool(pool.ascTwinPool, bytes);
     return true;
   }
@@ -231,6 +234,9 @@ class TPipe {
   ASCTWIN_INLINE TEventID FetchEventID(HardEvent event) {
     return static_cast<TEventID>(asctwin::FindFreeFlag(asctwin::KindOf(event), false));
   }
+
+ private:
+  const void* original_ = this;
 };
 
 // The memory that the TPipe has not handed out.

@@ -23,8 +23,12 @@ ASCTWIN_INLINE void FillGlobal(const AscendC::GlobalTensor<T>& dst, uint64_t cou
   AscendC::LocalTensor<T> spare;
   AscendC::PopStackBuffer<T, AscendC::TPosition::LCM>(spare);
   if (spare.GetSize() == 0) Refuse("filling global memory needs spare UB, but none is left; fill before InitBuffer");
-  const uint64_t tile = AscendC::Std::min(AscendC::Std::min(count, kMostAtOnce), spare.GetSize());
-  AscendC::Duplicate(spare, value, static_cast<int32_t>(tile));
+  constexpr uint64_t kPerBlock = kBlockBytes / sizeof(T);
+  const uint64_t wanted = (AscendC::Std::min(count, kMostAtOnce) + kPerBlock - 1) / kPerBlock * kPerBlock;
+  const uint64_t tile = AscendC::Std::min(wanted, spare.GetSize());
+  // An earlier fill may still be copying these out. Writing the same value again would change nothing, and is no race.
+  const uint64_t kept = StartFill(&value, sizeof(T), tile * sizeof(T)) / sizeof(T);
+  if (kept < tile) AscendC::Duplicate(spare[kept], value, static_cast<int32_t>(tile - kept));
   OrderPipes<AscendC::HardEvent::V_MTE3>();
   for (uint64_t done = 0; done < count; done += tile) {
     const auto bytes = static_cast<uint32_t>(AscendC::Std::min(tile, count - done) * sizeof(T));
