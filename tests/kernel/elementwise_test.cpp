@@ -16,7 +16,7 @@ void Check(const Meaning& meaning, Operands operands, Type dst, Type src, const 
   before.Fill(kSrc1, src);
   ForEachCall(dst, src, [&](Call& call) {
     if (operands == Operands::Distance) call.scalar = RandomIn(0, BitsOf(src) + 1);
-    if (operands == Operands::FirstOfSrc1 || operands == Operands::ScalarCounted) call.form = Form::Count;
+    if (operands == Operands::ScalarCounted) call.form = Form::Count;
     Ub expected = before;
     for (const Lane& lane : call.Active()) {
       const size_t at = call.Index(kDst, dst, lane);
@@ -144,7 +144,7 @@ ROW(SubsWithScalarFirst, kSub, ScalarFirst, kNone, kBasic, BOTH_FORMS(Subs, Unar
 ROW(DivsWithScalarFirst, kDiv, ScalarFirst, kNone, kFloats, BOTH_FORMS(Divs, Unary, DST, c.Scalar<T>(), SRC0))
 ROW(AxpyOf64Bits, kAddToDst, ScalarCounted, kNone, kInts64,
     [](const Call& c) { Axpy(DST, SRC0, c.Scalar<T>(), c.count); })
-ROW(SubsWithScalarInTensor, kSub, FirstOfSrc1, kNone, kBasic, [](const Call& c) { Subs(DST, SRC0, SRC1, c.count); })
+ROW(SubsWithScalarInTensor, kSub, FirstOfSrc1, kNone, kBasic, BOTH_FORMS(Subs, Unary, DST, SRC0, SRC1))
 
 TEST(Elementwise, ShiftsByATensor) {
   ForTypes<kNone, kInts>([]<class T>(T) {

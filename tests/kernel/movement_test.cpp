@@ -69,6 +69,7 @@ void CheckCompare(Type type, bool withScalar, void (*issue)(const Call&, CMPMODE
 #define DST In<T>(kDst)
 #define SRC0 In<T>(kSrc0)
 #define SRC1 In<T>(kSrc1)
+#define BITS In<uint8_t>(kExtra)
 
 constexpr TypeSet kComparable = kNumbers | kF64;
 
@@ -104,9 +105,9 @@ TEST(Compare, RegisterFeedsSelect) {
   ExpectUb(before, expected, [] {
     using T = half;
     Compare(SRC0, SRC1, CMPMODE::LT, 128, {});
-    GetCmpMask(In<uint8_t>(kExtra));
+    GetCmpMask(BITS);
     SetCmpMask(SRC0);
-    SetCmpMask(In<uint8_t>(kExtra));
+    SetCmpMask(BITS);
     Select<T, SELMODE::VSEL_CMPMASK_SPR>(DST, SRC0, SRC1, 1, {});
   });
 }
@@ -124,8 +125,8 @@ TEST(Select, BetweenTensors) {
   ForTypes<kFloats, kNumbers>([]<class T>(T) {
     for (const SELMODE mode : {SELMODE::VSEL_CMPMASK_SPR, SELMODE::VSEL_TENSOR_TENSOR_MODE}) {
       CheckSelect(kTypeOf<T>, mode, [mode](const Call& c) {
-        if (c.Counted()) return Select(DST, In<uint8_t>(kExtra), SRC0, SRC1, mode, c.count);
-        Select(DST, In<uint8_t>(kExtra), SRC0, SRC1, mode, c.Mask(), c.repeats, c.Binary());
+        if (c.Counted()) return Select(DST, BITS, SRC0, SRC1, mode, c.count);
+        Select(DST, BITS, SRC0, SRC1, mode, c.Mask(), c.repeats, c.Binary());
       });
     }
   });
@@ -135,8 +136,8 @@ TEST(Select, BetweenTensorAndScalar) {
   ForTypes<kFloats, kNumbers>([]<class T>(T) {
     static constexpr SELMODE kMode = SELMODE::VSEL_TENSOR_SCALAR_MODE;
     CheckSelect(kTypeOf<T>, kMode, [](const Call& c) {
-      if (c.Counted()) return Select(DST, In<uint8_t>(kExtra), SRC0, c.Scalar<T>(), kMode, c.count);
-      Select(DST, In<uint8_t>(kExtra), SRC0, c.Scalar<T>(), kMode, c.Mask(), c.repeats, c.Binary());
+      if (c.Counted()) return Select(DST, BITS, SRC0, c.Scalar<T>(), kMode, c.count);
+      Select(DST, BITS, SRC0, c.Scalar<T>(), kMode, c.Mask(), c.repeats, c.Binary());
     });
   });
 }
@@ -154,7 +155,7 @@ TEST(Select, WithTheScalarInTheCompareRegister) {
       else
         SetVectorMask<T>(c.bits[1], c.form == Form::Bits ? c.bits[0] : c.count);
       SetCmpMask(SRC1);
-      Select(DST, In<uint8_t>(kExtra), SRC0, c.repeats, c.Counted() ? BinaryRepeatParams() : c.Binary());
+      Select(DST, BITS, SRC0, c.repeats, c.Counted() ? BinaryRepeatParams() : c.Binary());
     });
   });
 }
@@ -170,19 +171,47 @@ TEST(Move, Duplicate) {
 }
 
 TEST(Move, Copy) {
-  ForTypes<kWords, kNumbers>([]<class T>(T) {
-    const auto result = [](const Ub& ub, const Call& c, const Lane& at) {
-      return SourceOf(ub, kSrc0, kTypeOf<T>, c, at);
-    };
-    CheckLanes(kTypeOf<T>, result, [](const Call& c) {
-      if (!c.Counted())
-        return Copy(DST, SRC0, c.Mask(), c.repeats,
-                    {c.blockStride[0], c.blockStride[1], c.repeatStride[0], c.repeatStride[1]});
-      if constexpr (kIs950) return Copy(DST, SRC0, c.count);
-      SetMaskCount();
-      Copy(DST, SRC0, c.count, 1, {});
+  const Ub before;
+  ForTypes<kWords, kNumbers>([&]<class T>(T) {
+    ForEachCall(kTypeOf<T>, kTypeOf<T>, [&](Call& call) {
+      if (call.form == Form::Counter) call.form = Form::Count;
+      Ub expected = before;
+      for (const Lane& lane : call.Active())
+        expected.Set(kDst, kTypeOf<T>, call.Index(kDst, kTypeOf<T>, lane),
+                     SourceOf(before, kSrc0, kTypeOf<T>, call, lane));
+      ExpectUb(before, expected, call.Running([](const Call& c) {
+        if (!c.Counted())
+          return Copy(DST, SRC0, c.Mask(), c.repeats,
+                      {c.blockStride[0], c.blockStride[1], c.repeatStride[0], c.repeatStride[1]});
+        if constexpr (kIs950) return Copy(DST, SRC0, c.count);
+        SetMaskCount();
+        Copy(DST, SRC0, c.count, 1, {});
+      }));
     });
   });
+}
+
+TEST(Move, CopyCountsTheElementsOfEachRepeat) {
+  using T = int32_t;
+  const Ub before;
+  for (int round = 0; round < 20; ++round) {
+    const uint32_t count = RandomIn(1, 160);
+    const uint8_t repeats = RandomIn(0, 3);
+    const CopyRepeatParams steps(RandomIn(1, 2), RandomIn(0, 4), 40, RandomIn(0, 20));
+    Ub expected = before;
+    for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
+      for (uint32_t i = 0; i < count; ++i) {
+        expected.Set(
+            kDst, Type::Int32, (repeat * steps.dstRepeatSize + i / 8 * steps.dstStride) * 8 + i % 8,
+            before.Get(kSrc0, Type::Int32, (repeat * steps.srcRepeatSize + i / 8 * steps.srcStride) * 8 + i % 8));
+      }
+    }
+    ExpectUb(before, expected, [&] {
+      SetMaskCount();
+      SetVectorMask<T, MaskMode::COUNTER>(count);
+      Copy<T, false>(DST, SRC0, MASK_PLACEHOLDER, repeats, steps);
+    });
+  }
 }
 
 void CheckIndices(Type type, bool onlyCounted, const Issuer& issue) {
@@ -302,8 +331,47 @@ TEST(Move, ScalarFromATensorOrFirst) {
   }
   ExpectUb(before, expected, [] {
     Duplicate(SRC1, SRC0[3], 300);
-    Select(DST, In<uint8_t>(kExtra), 7, SRC0, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300);
+    Select(DST, BITS, 7, SRC0, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300);
   });
+}
+
+TEST(Select, AndComparesTakeTheScalarOnEitherSide) {
+  using T = int16_t;
+  constexpr Type kType = Type::Int16;
+  static constexpr BinaryConfig kLeft{0}, kRight{1};
+  static constexpr SELMODE kMode = SELMODE::VSEL_TENSOR_SCALAR_MODE;
+  Ub before;
+  before.Set(kSrc1, kType, 0, 7);
+  // Each makes the smaller of kSrc0 and 7, in 256 elements.
+  const Kernel kernels[] = {
+      [] {
+        Compares(BITS, SRC0, SRC1[0], CMPMODE::LT, 256);
+        Select<BinaryDefaultType, uint8_t, kRight>(DST, BITS, SRC0, SRC1[0], kMode, 256);
+      },
+      [] {
+        Compares(BITS, 7, SRC0, CMPMODE::GT, 256);
+        Select<BinaryDefaultType, uint8_t, true, kRight>(DST, BITS, SRC0, SRC1[0], kMode, 128, 2, {1, 1, 0, 8, 8, 0});
+      },
+      [] {
+        Compares<BinaryDefaultType, BinaryDefaultType, true, kLeft>(BITS, SRC1[0], SRC0, CMPMODE::LE, 128, 2, {});
+        Select<BinaryDefaultType, uint8_t, true, kLeft>(DST, BITS, SRC1[0], SRC0, kMode, 128, 2, {1, 0, 1, 8, 0, 8});
+      },
+      [] {
+        Compares(BITS, 7, SRC0, CMPMODE::LE, 128, 2, {});
+        Select(DST, BITS, 7, SRC0, kMode, 128, 2, {});
+      },
+  };
+  Ub expected = before;
+  for (int i = 0; i < 256; ++i) {
+    expected.Set(kDst, kType, i, Encode(kType, Smaller(before.Value(kSrc0, kType, i), 7)));
+    expected.Set(kExtra, Type::Bit, i, 0);
+  }
+  for (const Kernel& kernel : kernels) {
+    ExpectUb(before, expected, [&] {
+      kernel();
+      Duplicate(In<T>(kExtra), 0, 16);
+    });
+  }
 }
 
 template <class T>
@@ -311,7 +379,7 @@ void CheckMovesOfSmallNumbers() {
   constexpr Type kType = kTypeOf<T>;
   constexpr uint32_t kPerRepeat = 2048 / BitsOf(kType);
   const Ub before;
-  for (const Form form : {Form::Count, Form::Leading, Form::Counter}) {
+  for (const Form form : {Form::Count, Form::Leading}) {
     const Call call{form, kPerRepeat, (form == Form::Leading ? 1 : 3) * kPerRepeat - 42, {}, 3, {2, 1}, {17, 5}};
     Ub expected = before;
     for (const Lane& lane : call.Active())

@@ -35,6 +35,12 @@ struct BinaryRepeatParams {
   uint8_t src1RepStride = 8;
 };
 
+struct BinaryDefaultType {};
+struct BinaryConfig {
+  int8_t scalarTensorIndex = 1;
+};
+inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG;
+
 ASCTWIN_INLINE void SetMaskCount() { asctwin::CoreRegisters().maskIsCount = true; }
 ASCTWIN_INLINE void SetMaskNorm() { asctwin::CoreRegisters().maskIsCount = false; }
 
@@ -163,6 +169,22 @@ ASCTWIN_INLINE VectorInstruction WithScalar(VectorInstruction instruction, const
   instruction.src[first ? 0 : 1] = Scalar<T>();
   instruction.scalar = BitsOfValue(scalar);
   return instruction;
+}
+
+// For an instruction whose one source so far is `second`. If `first` is a tensor too, the one at `kScalarAt` only gives
+// its first element, and the other has the strides.
+template <int kScalarAt, class First, class T>
+ASCTWIN_INLINE VectorInstruction WithEitherScalar(VectorInstruction instruction, const First& first,
+                                                  const AscendC::LocalTensor<T>&) {
+  if constexpr (std::is_base_of_v<AscendC::LocalTensor<T>, First>) {
+    static_assert(kScalarAt == 0 || kScalarAt == 1, "scalarTensorIndex must be 0 or 1");
+    instruction.src[1] = instruction.src[0];
+    instruction.src[0].place = first.Where();
+    instruction.src[kScalarAt].kind = Operand::Kind::FirstElement;
+    return instruction;
+  } else {
+    return WithScalar<T>(instruction, first, true);
+  }
 }
 
 }  // namespace asctwin

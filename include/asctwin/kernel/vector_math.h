@@ -102,37 +102,23 @@ inline constexpr ExactConfig kExact;
     Name<T, isSetMask>(dst, src, scalar, asctwin::Mask(mask), repeats, params);                                        \
   }
 
-struct BinaryDefaultType {};
-struct BinaryConfig {
-  int8_t scalarTensorIndex = 1;
-};
-inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG;
-
 // On the 950 the scalar may also come first, or be the first element of a tensor.
-#define ASCTWIN_WITH_ANY_SCALAR(Name, op, on910B, on950)                                                               \
-  ASCTWIN_WITH_SCALAR(Name, op, on910B, on950)                                                                         \
-  template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& = DEFAULT_BINARY_CONFIG, class T>    \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, asctwin::ScalarOf<T> scalar, const LocalTensor<T>& src,          \
-                           int32_t count) {                                                                            \
-    ASCTWIN_REQUIRE_TYPE(#Name " with the scalar first", T, kNone, on950)                                              \
-    Issue(                                                                                                             \
-        WithScalar(asctwin::Contiguous(#Name, asctwin::Op::op, 0, asctwin::Counted(count), dst, src), scalar, true));  \
-  }                                                                                                                    \
-  template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& = DEFAULT_BINARY_CONFIG, class T>    \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, asctwin::ScalarOf<T> scalar, const LocalTensor<T>& src,          \
-                           asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {                     \
-    ASCTWIN_REQUIRE_TYPE(#Name " with the scalar first", T, kNone, on950)                                              \
-    Issue(WithScalar(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, 0, dst, src, mask, repeats, params), scalar, \
-                     true));                                                                                           \
-  }                                                                                                                    \
-  template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,      \
-            class T>                                                                                                   \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
-                           int32_t count) {                                                                            \
-    ASCTWIN_REQUIRE_TYPE(#Name " with the scalar in a tensor", T, kNone, on950)                                        \
-    auto instruction = asctwin::Contiguous(#Name, asctwin::Op::op, 0, asctwin::Counted(count), dst, src0, src1);       \
-    instruction.src[config.scalarTensorIndex].kind = asctwin::Operand::Kind::FirstElement;                             \
-    Issue(instruction);                                                                                                \
+#define ASCTWIN_WITH_ANY_SCALAR(Name, op, on910B, on950)                                                              \
+  ASCTWIN_WITH_SCALAR(Name, op, on910B, on950)                                                                        \
+  template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,     \
+            class T, class First>                                                                                     \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const First& src0, const LocalTensor<T>& src1, int32_t count) { \
+    ASCTWIN_REQUIRE_TYPE(#Name " with the scalar first or in a tensor", T, kNone, on950)                              \
+    Issue(asctwin::WithEitherScalar<config.scalarTensorIndex>(                                                        \
+        asctwin::Contiguous(#Name, asctwin::Op::op, 0, asctwin::Counted(count), dst, src1), src0, src1));             \
+  }                                                                                                                   \
+  template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,     \
+            class T, class First>                                                                                     \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const First& src0, const LocalTensor<T>& src1,                  \
+                           asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {                    \
+    ASCTWIN_REQUIRE_TYPE(#Name " with the scalar first or in a tensor", T, kNone, on950)                              \
+    Issue(asctwin::WithEitherScalar<config.scalarTensorIndex>(                                                        \
+        asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, 0, dst, src1, mask, repeats, params), src0, src1));      \
   }
 
 // The sources have another type than the destination, or may have. `results` are the destination's types.

@@ -71,17 +71,26 @@ struct CopyRepeatParams {
       : dstStride(dstBlock), srcStride(srcBlock), dstRepeatSize(dstRepeat), srcRepeatSize(srcRepeat) {}
 };
 
+// Unlike any other instruction's, its counter is of the elements in each repeat, which may be more than eight blocks.
 template <class T, bool isSetMask = true>
 ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::Mask mask, uint8_t repeats,
                          const CopyRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Copy", T, kNumbers & ~kInts8 & ~kInts64, kAny)
-  asctwin::Issue({"Copy",
-                  asctwin::Op::Copy,
-                  0,
-                  mask.Over<isSetMask, T>(repeats),
-                  asctwin::Strided(dst, params.dstStride, params.dstRepeatSize),
-                  {asctwin::Strided(src, params.srcStride, params.srcRepeatSize)},
-                  0});
+  asctwin::VectorInstruction copy{"Copy",
+                                  asctwin::Op::Copy,
+                                  0,
+                                  mask.Over<isSetMask, T>(repeats),
+                                  asctwin::Strided(dst, params.dstStride, params.dstRepeatSize),
+                                  {asctwin::Strided(src, params.srcStride, params.srcRepeatSize)},
+                                  0};
+  if (!asctwin::CoreRegisters().maskIsCount) return Issue(copy);
+  copy.dst.repeatStride = Std::min(DEFAULT_BLK_NUM * params.dstStride, UINT16_MAX);
+  copy.src[0].repeatStride = Std::min(DEFAULT_BLK_NUM * params.srcStride, UINT16_MAX);
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    Issue(copy);
+    copy.dst.place.address += params.dstRepeatSize * size_t{asctwin::kBlockBytes};
+    copy.src[0].place.address += params.srcRepeatSize * size_t{asctwin::kBlockBytes};
+  }
 }
 template <class T, bool isSetMask = true>
 ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {

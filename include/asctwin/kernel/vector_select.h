@@ -77,6 +77,27 @@ ASCTWIN_COMPARE_WITH_SCALAR(Compares)
 ASCTWIN_COMPARE_WITH_SCALAR(CompareScalar)
 #undef ASCTWIN_COMPARE_WITH_SCALAR
 
+// On the 950 the scalar may also come first, or be the first element of a tensor.
+template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class First>
+ASCTWIN_INLINE void Compares(const LocalTensor<U>& dst, const First& src0, const LocalTensor<T>& src1, CMPMODE mode,
+                             uint32_t count) {
+  ASCTWIN_REQUIRE_TYPE("Compares with the scalar first or in a tensor", T, kNone, kAny)
+  const auto unary = asctwin::Contiguous("Compares", asctwin::Op::Compare, 0, asctwin::Counted(count), src1, src1);
+  asctwin::IssueCompare<T>(asctwin::WithEitherScalar<config.scalarTensorIndex>(unary, src0, src1), asctwin::BitsIn(dst),
+                           mode);
+}
+template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class First>
+ASCTWIN_INLINE void Compares(const LocalTensor<U>& dst, const First& src0, const LocalTensor<T>& src1, CMPMODE mode,
+                             asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {
+  ASCTWIN_REQUIRE_TYPE("Compares with the scalar first or in a tensor", T, kNone, kAny)
+  const auto unary =
+      asctwin::Repeated<isSetMask>("Compares", asctwin::Op::Compare, 0, src1, src1, mask, repeats, params);
+  asctwin::IssueCompare<T>(asctwin::WithEitherScalar<config.scalarTensorIndex>(unary, src0, src1), asctwin::BitsIn(dst),
+                           mode);
+}
+
 template <class T, class U>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src0,
                            const LocalTensor<T>& src1, SELMODE mode, uint32_t count) {
@@ -108,14 +129,28 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
                  scalar),
       asctwin::BitsIn(bits));
 }
-template <class T, class U>
-ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, asctwin::ScalarOf<T> scalar,
-                           const LocalTensor<T>& src, SELMODE, uint32_t count) {
-  ASCTWIN_REQUIRE_TYPE("Select with the scalar first", T, kNone, kNumbers)
-  asctwin::IssueSelect<T>(
-      WithScalar(asctwin::Contiguous("Select", asctwin::Op::Select, 0, asctwin::Counted(count), dst, src), scalar,
-                 true),
-      asctwin::BitsIn(bits));
+
+// The 950's other places for the scalar. Two tensors only come here if the call names its `config`.
+template <class = BinaryDefaultType, class U = uint8_t, const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T,
+          class First>
+ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const First& src0,
+                           const LocalTensor<T>& src1, SELMODE, uint32_t count) {
+  ASCTWIN_REQUIRE_TYPE("Select with the scalar first or in a tensor", T, kNone, kNumbers)
+  const auto unary = asctwin::Contiguous("Select", asctwin::Op::Select, 0, asctwin::Counted(count), dst, src1);
+  asctwin::IssueSelect<T>(asctwin::WithEitherScalar<config.scalarTensorIndex>(unary, src0, src1),
+                          asctwin::BitsIn(bits));
+}
+template <class = BinaryDefaultType, class U = uint8_t, bool isSetMask = true,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class First>
+ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const First& src0,
+                           const LocalTensor<T>& src1, SELMODE, asctwin::Mask mask, uint8_t repeats,
+                           const BinaryRepeatParams& params) {
+  ASCTWIN_REQUIRE_TYPE("Select with the scalar first or in a tensor", T, kNone, kNumbers)
+  const auto both =
+      asctwin::Repeated<isSetMask>("Select", asctwin::Op::Select, 0, dst, src1, src1, mask, repeats, params);
+  auto instruction = asctwin::WithEitherScalar<config.scalarTensorIndex>(both, src0, src1);
+  if (instruction.src[1].kind == asctwin::Operand::Kind::Tensor) instruction.src[1] = both.src[1];
+  asctwin::IssueSelect<T>(instruction, asctwin::BitsIn(bits));
 }
 
 // These two take the core's mask. The compare register holds the bits for the first, and the scalar for the second.
