@@ -248,6 +248,17 @@ TEST(Printing, ShowsTheValuesOfSmallNumbers) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, values, text);
 }
 
+TEST(Printing, MarksForAProfilerLeaveNoTrace) {
+  const auto kernel = [] {
+    TRACE_START(PIPE_V, 1);
+    MarkStamp<PIPE_V, 2>();
+    asc_mark_stamp(3);
+    asc_time_stamp(4);
+    __trap();
+  };
+  EXPECT_EQ(Printed(kernel), "fault: the kernel called Trap");
+}
+
 TEST(Printing, SurvivesAFailedAssertion) {
   const auto kernel = [] {
     PRINTF("before\n");

@@ -102,6 +102,26 @@ TEST(Accuracy, OnlyThe950FlushesSubnormals) {
 }
 
 // Each target has loops of its own, so the tests do not run one of them over and over.
+TEST(Std, FunctionsOfScalars) {
+  static_assert(Std::abs(int8_t{-7}) == 7 && Std::abs(INT64_MIN + 1) == INT64_MAX && Std::abs(-1.5F) == 1.5F);
+  static_assert(Std::is_same_v<Std::add_pointer_t<Std::remove_volatile_t<volatile int>>, int*>);
+  EXPECT_FALSE(std::signbit(Std::abs(-0.0F)));
+  EXPECT_EQ(Std::sqrt(6.25F), 2.5F);
+  constexpr int64_t kRoot = 3'037'000'499;
+  EXPECT_EQ(Std::sqrt(kRoot * kRoot), kRoot);
+  EXPECT_EQ(Std::sqrt(kRoot * kRoot - 1), kRoot - 1);
+}
+
+TEST(Std, BytesBecomeAConstant) {
+  struct Tiling {
+    uint16_t rows, columns;
+    float scale;
+  };
+  static constexpr uint8_t kBytes[] = {1, 2, 3, 0, 0, 0, 0xC0, 0x3F};
+  constexpr auto kTiling = convert_from_bytes<Tiling>(kBytes);
+  EXPECT_EQ(std::tuple(kTiling.rows, kTiling.columns, kTiling.scale), std::tuple(0x201, 3, 1.5F));
+}
+
 TEST(Targets, EachHasItsOwnLoops) {
   std::vector<asctwin::simd::Loop> seen;
   ForEachTarget([&] {

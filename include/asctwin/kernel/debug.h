@@ -45,6 +45,8 @@ ASCTWIN_INLINE void Trap() { asctwin::Refuse("the kernel called Trap"); }
 inline void PrintTimeStamp(uint32_t) {}
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
+template <auto pipe, uint16_t index = 0>
+void MarkStamp(uint16_t = index) {}
 
 struct CheckLocalMemoryIAParam {
   uint8_t enableBit = 0;
@@ -64,6 +66,16 @@ ASCTWIN_INLINE void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& params) {
 }
 
 }  // namespace AscendC
+
+ASCTWIN_INLINE void __trap() { AscendC::Trap(); }
+
+inline void asc_time_stamp(uint32_t) {}
+inline void asc_prof_start() {}
+inline void asc_prof_stop() {}
+template <auto pipe = 0, uint16_t index = 0>
+void asc_mark_stamp(uint16_t = index) {}
+#define TRACE_START(...)
+#define TRACE_STOP(...)
 
 #define ascendc_assert(condition, ...) ::asctwin::Assert(static_cast<bool>(condition), #condition, ##__VA_ARGS__)
 #define ASSERT_MSG(...) ascendc_assert(__VA_ARGS__)

@@ -14,6 +14,14 @@
 
 namespace AscendC {
 
+enum class EngineType { AIC = AscendC::AIC, AIV = AscendC::AIV };
+
+// Only the cores of that kind make the call.
+template <EngineType engine, auto function, class... Arguments>
+ASCTWIN_INLINE void Async(Arguments&&... arguments) {
+  if (asctwinCoreType() == static_cast<int32_t>(engine)) function(arguments...);
+}
+
 #define ASCTWIN_EVENT_NAME(from, to) from##_##to,
 enum class HardEvent : uint8_t { ASCTWIN_HARD_EVENTS(ASCTWIN_EVENT_NAME) MAX };
 #undef ASCTWIN_EVENT_NAME

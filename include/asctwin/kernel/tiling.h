@@ -19,6 +19,16 @@ ASCTWIN_INLINE Struct LoadTiling(const void* data) {
 
 }  // namespace asctwin
 
+// Makes a constant of tiling data that is known at compile time.
+template <class Struct>
+constexpr Struct convert_from_bytes(const uint8_t* bytes) {
+  struct {
+    uint8_t all[sizeof(Struct)];
+  } copy = {};
+  for (size_t at = 0; at < sizeof(Struct); ++at) copy.all[at] = bytes[at];
+  return __builtin_bit_cast(Struct, copy);
+}
+
 #if !defined(TILING_KEY_VAR) && (defined(__CCE_KT_TEST__) || defined(ASCENDC_CPU_DEBUG))
 // In the CPU mode one build serves all keys.
 #include "asctwin/testing/cpu_mode_calls.h"

@@ -26,14 +26,19 @@ constexpr bool SupportType() {
 }
 
 namespace Std {
-using std::add_const, std::add_const_t, std::bool_constant, std::conditional, std::conditional_t, std::decay,
-    std::decay_t, std::declval, std::enable_if, std::enable_if_t, std::false_type, std::forward, std::get,
-    std::index_sequence, std::integral_constant, std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v,
-    std::is_const, std::is_const_v, std::is_convertible, std::is_convertible_v, std::is_floating_point,
-    std::is_floating_point_v, std::is_integral, std::is_integral_v, std::is_pointer, std::is_pointer_v, std::is_same,
-    std::is_same_v, std::make_index_sequence, std::make_tuple, std::move, std::remove_const, std::remove_const_t,
-    std::remove_cv, std::remove_cv_t, std::remove_pointer, std::remove_pointer_t, std::remove_reference,
-    std::remove_reference_t, std::tie, std::true_type, std::tuple, std::tuple_element, std::tuple_size,
+using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference,
+    std::add_lvalue_reference_t, std::add_pointer, std::add_pointer_t, std::add_rvalue_reference,
+    std::add_rvalue_reference_t, std::add_volatile, std::add_volatile_t, std::bool_constant, std::conditional,
+    std::conditional_t, std::decay, std::decay_t, std::declval, std::enable_if, std::enable_if_t, std::false_type,
+    std::forward, std::forward_as_tuple, std::get, std::index_sequence, std::index_sequence_for, std::integer_sequence,
+    std::integral_constant, std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::is_const,
+    std::is_const_v, std::is_convertible, std::is_convertible_v, std::is_floating_point, std::is_floating_point_v,
+    std::is_integral, std::is_integral_v, std::is_lvalue_reference, std::is_lvalue_reference_v, std::is_pointer,
+    std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_rvalue_reference, std::is_rvalue_reference_v,
+    std::is_same, std::is_same_v, std::is_void, std::is_void_v, std::make_index_sequence, std::make_integer_sequence,
+    std::make_tuple, std::move, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t,
+    std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::remove_volatile,
+    std::remove_volatile_t, std::tie, std::true_type, std::tuple, std::tuple_element, std::tuple_size,
     std::tuple_size_v;
 
 template <class T>
@@ -50,6 +55,18 @@ constexpr A min(const A a, const B b) {
 template <class A, class B>
 constexpr A max(const A a, const B b) {
   return a > b ? a : static_cast<A>(b);
+}
+template <class T>
+constexpr T abs(const T value) {
+  if constexpr (is_floating_point_v<T>)
+    return value <= 0 ? T{0} - value : value;
+  else
+    return static_cast<T>(value < 0 ? 0 - static_cast<uint64_t>(value) : value);
+}
+template <class T>
+ASCTWIN_INLINE T sqrt(const T value) {
+  // Only a long double holds every int64_t.
+  return static_cast<T>(is_integral_v<T> ? __builtin_sqrtl(value) : __builtin_sqrt(value));
 }
 }  // namespace Std
 
