@@ -97,11 +97,14 @@ void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t 
     core.Fail(FaultKind::BadArgument, "DumpTensor prints at most {} elements, but got {}", kMostElements, elements);
 
   const bool local = place.space == Space::Local;
+  const std::string_view position = !local                         ? "GM"
+                                    : place.memory == OnChip::Bias ? "BIAS"
+                                    : place.memory == OnChip::Fix  ? "FIXBUF"
+                                                                   : NameOf(place.memory);
   uint64_t next = 0;
-  Emit(&core,
-       fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
-                   place.address - (local ? core.StartOf(place.memory) : nullptr), NameOf(type),
-                   local ? NameOf(place.memory) : "GM", count, FormatNested(place, type, count, dimensions, next)));
+  Emit(&core, fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
+                          place.address - (local ? core.StartOf(place.memory) : nullptr), NameOf(type), position, count,
+                          FormatNested(place, type, count, dimensions, next)));
 }
 
 void PrintRegister(const void* value, uint32_t bytes, ElementType type, uint32_t label, uint32_t count) {

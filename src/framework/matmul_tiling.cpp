@@ -53,8 +53,8 @@ class MatmulTiler {
   }
 
   void ShareOut() {
-    // A tile that is narrower than this leaves the cube unit idle.
-    constexpr int64_t kFullWidth = 128;
+    // A tile with a shorter side leaves the cube unit idle.
+    constexpr int64_t kFullSide = 128;
     const bool hasTile = in_.base.m > 0 || in_.base.n > 0;
     // The layouts of a batch describe whole matrices.
     const int64_t most = out_.BatchNum > 0 ? 1 : std::min(in_.cores, 1024);
@@ -70,7 +70,8 @@ class MatmulTiler {
         const int64_t k = Share(&Sizes::k, in_.splitsDepth ? most / (down * across) : 1, 4 * DepthUnit());
         const int64_t cores =
             PiecesOf(whole_.m, m) * PiecesOf(whole_.n, n) * (in_.splitsDepth ? PiecesOf(whole_.k, k) : 1);
-        const double work = static_cast<double>(RoundedUp(m, kSide) * RoundedUp(n, OrElse(in_.base.n, kFullWidth))) *
+        const double work = static_cast<double>(RoundedUp(m, OrElse(in_.base.m, kFullSide)) *
+                                                RoundedUp(n, OrElse(in_.base.n, kFullSide))) *
                             static_cast<double>(k);
         const auto cost = std::tuple(cores > most, static_cast<int64_t>(std::min(work, 0x1p62)),
                                      whole_.m % m != 0 || whole_.n % n != 0, hasTile ? n : m + n, m);

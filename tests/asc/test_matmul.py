@@ -205,6 +205,11 @@ def test_each_tiling_covers_the_product_and_fits_the_chip(shape, operands, cores
     assert (t.base_m * t.depth_a1 + t.base_n * t.depth_b1) * t.base_k * size + t.base_n * 4 <= 512 << 10
 
 
+@pytest.mark.parametrize(("m", "n"), [(128, 7679), (256, 512), (512, 640)])
+def test_whole_tiles_are_not_cut_up_among_cores(m, n):
+    assert tiling_of((m, n, 192), cores=24).single_core_m % 64 == 0
+
+
 def test_a_tile_that_cannot_fit_gives_no_tiling(capfd):
     tiler = host.MatmulApiTiling(host.get_ascendc_platform())
     tiler.set_shape(1024, 1024, 64)

@@ -159,6 +159,52 @@ TEST(Cube, FixpipeConverts) {
   ExpectConversion<int8_t, int8_t>(REQ8, BitsOfFactor(0x1p-8F) | kSigned, false, [](Number sum) { return sum / 256; });
 }
 
+// Two products of one fractal each, which lie two fractals apart in L0A and so in L0C.
+TEST(Cube, LoadDataLeavesGapsAndFixpipeStepsOverThem) {
+  const Square<half> a, b;
+  const Square<float> c;
+  OnCube([&] {
+    const LocalTensor<half> right = LoadOperand(TPosition::B2, b, kSide, kSide, false);
+    const LocalTensor<half> l1 = Whole<half>(TPosition::A1), left = Whole<half>(TPosition::A2);
+    const LocalTensor<float> sums = Whole<float>(TPosition::CO1);
+    DataCopy(l1, a.From(), Nd2NzParams(1, 2 * kSide, kSide, 0, kStep, 2 * kSide, 1, 0));
+    LoadData(left, l1, LoadData2DParams(0, 2, 1, 0, 1, false, 0));
+    Mmad(sums, left, right, MmadParams(3 * kSide, kSide, kSide, 0, false, true));
+    Fixpipe(c.From(), sums,
+            FixpipeParamsV220(kSide, kSide, kSide, kStep, false, NoQuant, 0, 2, kIs950 ? 2 * kSide : 2, kSide * kStep));
+  });
+  for (uint32_t at = 0; at < 2 * kSide * kSide; ++at) {
+    Number sum = 0;
+    for (uint32_t term = 0; term < kSide; ++term) sum += a(at / kSide, term) * b(at % kSide, term);
+    ASSERT_EQ(c(at / kSide, at % kSide), sum) << "at " << at;
+  }
+}
+
+TEST(Cube, DumpsNameItsMemoriesAsTheVendorDoes) {
+  testing::internal::CaptureStdout();
+  OnCube([] {
+    DumpTensor(LocalTensor<float>(TPosition::C2, 0, 16), 0, 1);
+    DumpTensor(LocalTensor<uint64_t>(TPosition::C2PIPE2GM, 0, 16), 0, 1);
+  });
+  const std::string text = testing::internal::GetCapturedStdout();
+  for (const char* name : {"position=BIAS,", "position=FIXBUF,"}) EXPECT_PRED_FORMAT2(testing::IsSubstring, name, text);
+}
+
+void CountCall(std::atomic<int>& calls) { ++calls; }
+
+TEST(Cube, AsyncCallsOnOneKindOfCore) {
+  std::atomic<int> onCubes = 0, onVectors = 0;
+  ExpectRuns(
+      [&] {
+        asctwin::RunOn({1, 2});
+        Async<EngineType::AIC, CountCall>(onCubes);
+        Async<EngineType::AIV, CountCall>(onVectors);
+      },
+      3);
+  EXPECT_EQ(onCubes, 3);
+  EXPECT_EQ(onVectors, 6);
+}
+
 TEST(Cube, LoadDataUnfoldsAnImage) {
   for (int round = 0; round < 8; ++round) {
     const uint16_t height = RandomIn(5, 7), width = RandomIn(5, 7);

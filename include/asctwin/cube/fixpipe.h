@@ -52,7 +52,7 @@ struct FixpipeParamsV220 {
   QuantMode_t quantPre = NoQuant;
   uint64_t deqScalar = 0;
   uint16_t ndNum = 1;
-  uint16_t srcNdStride = 0;  // In fractals.
+  uint16_t srcNdStride = 0;  // In fractals, and on the 950 in their rows.
   uint16_t dstNdStride = 0;
   uint8_t unitFlag = 0;
   bool isChannelSplit = false;
@@ -135,6 +135,8 @@ constexpr bool ConvertsTo(QuantMode_t mode, ElementType to, ElementType from) {
   if (mode > (kIs950 ? VQF322F32_PRE : VREQ8)) return false;
   return SetOf(from) == kPairs[(mode - DEQF16) / 2][0] && (SetOf(to) & kPairs[(mode - DEQF16) / 2][1]) != 0;
 }
+
+constexpr int64_t kRowsInMatrixStride = kIs950 ? 1 : kFractalRows;
 
 // What all forms of the instruction come to. Strides count elements of the destination, and rows of the source.
 struct FixpipeCall {
@@ -226,7 +228,7 @@ constexpr FixpipeCall CallOf(AscendC::CO2Layout layout, const AscendC::FixpipePa
           params.unitFlag,
           params.isChannelSplit,
           isNz ? 1U : params.ndNum,
-          int64_t{params.srcNdStride} * kFractalRows,
+          params.srcNdStride * kRowsInMatrixStride,
           params.dstNdStride};
 }
 
@@ -263,7 +265,7 @@ ASCTWIN_INLINE void CopySums(const TensorView& dst, const TensorView& src,
       {"DataCopy", params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.mSize, params.nSize, params.srcStride,
        int64_t{params.dstStride} * (params.nz2ndEn ? 1 : ElementsInBlock(ElementTypeOf<T>())), params.quantPre,
        registers.quantizer, params.reluPre != 0, params.unitFlag, params.channelSplit, batch.count,
-       int64_t{batch.srcStride} * (kIs950 ? 1 : kFractalRows), batch.dstStride});
+       batch.srcStride * kRowsInMatrixStride, batch.dstStride});
 }
 
 }  // namespace asctwin

@@ -106,7 +106,7 @@ ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
   constexpr ElementType kType = MovedTypeOf<T>();
   constexpr int64_t kFractal = int64_t{kFractalRows} * kFractalRows;
   const int64_t srcStep = params.addrMode != 0 ? -params.srcStride : params.srcStride;
-  const int64_t dstStep = kIs950 ? 1 : params.dstGap + 1;
+  const int64_t dstStep = params.dstGap + 1;
   const Place first = FractalsOn(src, params.startIndex);
   if (!params.ifTranspose) {
     return Issue(CopyInstruction{"LoadData",
