@@ -47,7 +47,7 @@ CoreContext::CoreContext(const Core& core, const Regions& regions)
       isCube(core.role.isCube),
       team(*core.team),
       chip(*core.chip),
-      localMemory(RangeOf(core.localMemory, core.LocalBytes())),
+      localMemory(RangeOf(core.localMemory, core.LocalBytes() + core.chip->architecture->reservedUbBytes)),
       regions_(regions) {}
 
 void CoreContext::Report(Fault fault) {
@@ -82,8 +82,9 @@ Site CoreContext::BufferSite(const Place& place) const {
 
 std::string CoreContext::Describe(const Place& place, Range range) {
   if (place.space == Space::Global) return DescribeWithin(range, RegionOf(place).range.begin, RegionOf(place).name);
+  const std::string_view memory = place.memory == OnChip::Fix ? "Fixpipe" : NameOf(place.memory);
   return DescribeWithin(range, reinterpret_cast<uintptr_t>(place.origin),
-                        fmt::format("the {}-byte {} buffer at offset {}", place.bufferBytes, NameOf(place.memory),
+                        fmt::format("the {}-byte {} buffer at offset {}", place.bufferBytes, memory,
                                     OffsetOf(place) - (place.address - place.origin)));
 }
 

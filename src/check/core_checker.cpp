@@ -76,7 +76,7 @@ void CoreChecker::OnInstruction(const Footprint& footprint) {
 
 void CoreChecker::OnScalarAccess(const Place& given, uint64_t bytes, ScalarUse use) {
   const Range range = RangeOf(given.address, bytes);
-  if (running_->threads) return running_->threads->OnAccess(given, range, use, core_.site);
+  if (core_.threads.Running()) return running_->threads->OnAccess(given, range, use, core_.site);
 
   const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
   AcquirePolled();
@@ -125,7 +125,7 @@ ThreadListener& CoreChecker::OnThreadsStart(uint32_t count) {
 }
 
 void CoreChecker::OnThreadsEnd() {
-  running_->threads->OnEnd();
+  running_->threads->OnPause();
   running_->threads.reset();
 }
 

@@ -30,7 +30,7 @@ IntervalMap<Undefined>& UndefinedBitsOf(Team& team) {
   if (!team.listenersState) {
     const auto bits = std::make_shared<IntervalMap<Undefined>>();
     for (const Core* core : team.Members())
-      bits->Assign(asctwin::BitsOf(RangeOf(core->localMemory, core->LocalBytes())), {});
+      bits->Assign(asctwin::BitsOf(RangeOf(core->localMemory, LocalMemory::kBytes)), {});
     if (const Core* cube = team.Cube())
       bits->Assign(asctwin::BitsOf(RangeOf(cube->StartOf(OnChip::L1), CubeMemory::kBytes)), {});
     team.listenersState = bits;

@@ -266,9 +266,9 @@ void ThreadChecker::OnFence(bool acrossBlocks) {
   thread.cut = log_.Cut();
 }
 
-void ThreadChecker::OnEnd() {
+void ThreadChecker::OnPause() {
   Settle();
-  batch_.Flush();
+  FlushBatch();
 }
 
 }  // namespace asctwin

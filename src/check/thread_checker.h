@@ -25,7 +25,7 @@ class ThreadChecker final : public ThreadListener {
   void OnBarrier() override;
   void OnWarpMeeting(uint32_t warp) override;
   void OnFence(bool acrossBlocks) override;
-  void OnEnd();
+  void OnPause() override;
 
  private:
   using Kind = LoggedAccess::Kind;

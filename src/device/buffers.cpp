@@ -71,9 +71,15 @@ LocalBuffer Buffers::At(OnChip memory, uint32_t offset, uint64_t bytes) {
   Usage& usage = UsageOf(memory);
   const uint64_t needed = offset + bytes + usage.variables;
   if (needed > size) {
-    core_.Fail(FaultKind::LocalMemoryFull, "a buffer of {} bytes at offset {} needs {} bytes of {}, but {} has {}{}",
-               bytes, offset, needed, NameOf(memory), core_.chip->name, size,
-               shares > 1 ? " for each vector core" : "");
+    Fault full{FaultKind::LocalMemoryFull, core_.site,
+               fmt::format("a buffer of {} bytes at offset {} needs {} bytes of {}, but {} has {}{}", bytes, offset,
+                           needed, NameOf(memory), core_.chip->name, size, shares > 1 ? " for each vector core" : "")};
+    const uint32_t reserved = core_.chip->architecture->reservedUbBytes;
+    if (memory != OnChip::UB || usage.variables != 0 || needed > size + reserved) core_.Fail(std::move(full));
+    full.remedy =
+        fmt::format("the {} bytes above those are there, but the vendor's compiler and library use them", reserved);
+    core_.Notice(std::move(full));
+    core_.local.UseWhole();
   }
   usage.peak = std::max<uint32_t>(usage.peak, offset + bytes);
   std::byte* address = core_.StartOf(memory) + size_t{size} * (core_.role.subBlock % shares) + offset;
@@ -155,8 +161,9 @@ LocalBuffer Buffers::Claim(OnChip memory, uint32_t bytes, Pool* pool, bool forQu
 
 LocalBuffer Buffers::Unclaimed(OnChip memory) {
   const Usage usage = UsageOf(memory);
-  const LocalBuffer rest =
-      At(memory, usage.claimed, SizeOf(memory, *core_.chip->architecture) - usage.variables - usage.claimed);
+  const uint32_t end = SizeOf(memory, *core_.chip->architecture) - usage.variables;
+  const uint32_t start = std::min(usage.claimed, end);
+  const LocalBuffer rest = At(memory, start, end - start);
   UsageOf(memory) = usage;
   return rest;
 }
@@ -173,6 +180,7 @@ void Buffers::Move(Entry& entry, State state) {
 
 // The 950 has no limit of eight pending buffers, so there each buffer gets a flag of its own.
 void Buffers::SetFlag(Entry& entry, FlagKind flag) {
+  core_.threads.FinishFor(flag.from);
   WaitForFlag(entry);
   entry.flag = flag;
   entry.flagPending = true;

@@ -12,10 +12,10 @@ namespace asctwin {
 namespace {
 
 constexpr uint32_t kKiB = 1024;
-constexpr Architecture kDav2201{2201,      220,        "dav-c220", "arch22", 192 * kKiB, 512 * kKiB,
-                                64 * kKiB, 128 * kKiB, kKiB,       2 * kKiB, 256,        32};
-constexpr Architecture kDav3510{3510,      310,        "dav-c310", "arch35", 248 * kKiB, 512 * kKiB,
-                                64 * kKiB, 256 * kKiB, 4 * kKiB,   4 * kKiB, 0,          0};
+constexpr Architecture kDav2201{2201,       220,  "dav-c220", "arch22", 192 * kKiB, 512 * kKiB, 64 * kKiB,
+                                128 * kKiB, kKiB, 2 * kKiB,   256,      32,         0};
+constexpr Architecture kDav3510{3510,       310,      "dav-c310", "arch35", 248 * kKiB, 512 * kKiB, 64 * kKiB,
+                                256 * kKiB, 4 * kKiB, 4 * kKiB,   0,        0,          8 * kKiB};
 
 // Each family starts with its largest chip. A final x stands for any suffix.
 const std::vector<Chip>& Chips() {

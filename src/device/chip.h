@@ -23,6 +23,7 @@ struct Architecture {
   uint32_t fixpipeBufferBytes;
   uint32_t hiddenFromTiling;   // Tiling is told of this much less UB and L1.
   uint32_t allocationPadding;  // aclrtMalloc adds this after rounding a size up to whole blocks.
+  uint32_t reservedUbBytes;    // Lie above `ubBytes`, for the vendor's compiler and library.
 
   // The 950 runs the memory-based vector API as register code, which shows in many details.
   bool HasVectorRegisters() const { return number == 3510; }

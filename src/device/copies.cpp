@@ -220,6 +220,7 @@ void Issue(const CopyInstruction& instruction) {
   Core& core = EnterWithStripsWaiting();
   const auto pipe = RouteOf(core, instruction.api, instruction.dst, instruction.fills ? nullptr : &instruction.src);
   if (!pipe) return;
+  core.threads.FinishFor(*pipe);
   if (!core.role.isCube || instruction.dst.space == Space::Global || instruction.dst.memory != OnChip::UB)
     return Copy(core, instruction, *pipe).Execute();
   CopyInstruction toVectorCore = instruction;

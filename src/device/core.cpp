@@ -81,6 +81,7 @@ void Core::Run() {
       [](void* self) {
         Core& core = *static_cast<Core*>(self);
         core.scheduler->Request().kernel(core.scheduler->Request().arguments);
+        core.threads.Finish();
         core.buffers.CheckSettled();
         core.flags.CheckSettled();
         core.mutexes.CheckSettled();
@@ -110,7 +111,7 @@ void Core::MakeCurrent() {
   }
   turnsLeft = kTurnsBeforeGivingWay;
   const GlobalMemory& memory = GlobalMemory::Instance();
-  const bool open = listener == nullptr;
+  const bool open = listener == nullptr && !threads.MayPause();
   scalarWindows[static_cast<int>(Space::Local)] = {reinterpret_cast<uintptr_t>(localMemory), open ? LocalBytes() : 0};
   scalarWindows[static_cast<int>(Space::Global)] = {reinterpret_cast<uintptr_t>(memory.Begin()),
                                                     open ? memory.MappedBytes() : 0};
@@ -164,7 +165,8 @@ void Core::RequireAligned(const Place& place, uint32_t alignment, const char* ap
   Notice(std::move(cause));
 }
 
-void Core::Drain(Pipe pipe) const {
+void Core::Drain(Pipe pipe) {
+  threads.FinishFor(pipe);
   if (listener != nullptr) listener->OnPipeBarrier(pipe);
 }
 
@@ -176,6 +178,7 @@ void Core::Poll() {
 void Core::GiveWay() {
   strips.Run();
   if (threads.Running()) return threads.GiveWay();
+  threads.TakeTurn();
   gaveWay = true;
   scheduler->Yield(*this);
   gaveWay = false;

@@ -45,7 +45,7 @@ class Core {
   // Makes this the calling thread's core, at its start and whenever its fiber resumes.
   void MakeCurrent();
 
-  uint32_t LocalBytes() const { return chip->architecture->ubBytes; }
+  uint32_t LocalBytes() const { return local.IsWhole() ? LocalMemory::kBytes : chip->architecture->ubBytes; }
   bool HasVectorRegisters() const { return chip->architecture->HasVectorRegisters(); }
   // A vector core lacks M, MTE1 and FIX, and a cube core lacks V.
   bool Has(Pipe pipe) const {
@@ -80,7 +80,7 @@ class Core {
   // The chip faults on a misaligned address. Under a listener the core goes on, to find more.
   void RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand);
 
-  void Drain(Pipe pipe) const;
+  void Drain(Pipe pipe);
   // Called at each look at memory that another core may be about to change. Lets other cores run now and then.
   void Poll();
   // Lets other threads or cores run.
@@ -135,7 +135,7 @@ extern __thread Core* watchedCore;
 
 [[noreturn]] void ExitOutsideKernel(Site site);
 
-// For a function that does not look at the UB, or that sees to the waiting strips itself.
+// For a function that does not look at the UB, or that sees to waiting strips and paused threads itself.
 ASCTWIN_INLINE Core& EnterWithStripsWaiting() {
   const Site site = __builtin_return_address(0);
   Core* core = currentCore;
@@ -145,9 +145,10 @@ ASCTWIN_INLINE Core& EnterWithStripsWaiting() {
   return *core;
 }
 
-// The first step of every other function that a kernel calls.
+// The first step of every other function that a kernel calls. All that pipe V has been given is then done.
 ASCTWIN_INLINE Core& Enter() {
   Core& core = EnterWithStripsWaiting();
+  core.threads.Finish();
   core.strips.Run();
   return core;
 }

@@ -74,6 +74,8 @@ class ThreadListener {
   virtual void OnBarrier() = 0;
   virtual void OnWarpMeeting(uint32_t warp) = 0;
   virtual void OnFence(bool acrossBlocks) = 0;
+  // The scalar unit goes on for a while.
+  virtual void OnPause() = 0;
 };
 
 // The site of each event is the core's.

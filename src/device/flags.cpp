@@ -30,6 +30,7 @@ int Flags::SlotOf(FlagKind kind, int id, const char* api) {
 }
 
 void Flags::Set(FlagKind kind, int id) {
+  core_.threads.FinishFor(kind.from);
   const int slot = SlotOf(kind, id, "SetFlag");
   if (slot < 0) return;
   if (core_.listener != nullptr) {

@@ -17,7 +17,7 @@ inline Span SpanOf(const Operand& operand, uint64_t first, uint64_t count) {
 
 // These go around an instruction. They order it with other vector work, and spoil its temporary buffer.
 void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands);
-inline void EndHighLevel(const Core& core) { core.Drain(Pipe::V); }
+inline void EndHighLevel(Core& core) { core.Drain(Pipe::V); }
 
 // Fails unless the used part of a row is within its width. Also leaves the mask as any instruction with a count does.
 void RequireRows(Core& core, const char* api, const Rows& rows);

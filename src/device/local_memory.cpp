@@ -39,7 +39,10 @@ LocalMemory::LocalMemory() : reservation_(ReserveLowAddresses((kViews + kSpareVi
 
 LocalMemory::~LocalMemory() { munmap(reservation_, (kViews + kSpareViews) * kBytes); }
 
-void LocalMemory::Clear() { tagged_.clear(); }
+void LocalMemory::Clear() {
+  tagged_.clear();
+  leadBytes_ = kLeadBytes;
+}
 
 std::byte* LocalMemory::Tagged(const Place& place) {
   const auto known = std::find_if(tagged_.rbegin(), tagged_.rend(), [&](const Place& other) {

@@ -12,7 +12,7 @@ namespace asctwin {
 
 class LocalMemory {
  public:
-  // More than any chip has. The UB is aligned to this, so the low bits of an address are its offset.
+  // The most that any chip has. The UB is aligned to this, so the low bits of an address are its offset.
   static constexpr size_t kBytes = 256 << 10;
   // Register code loads a little from before the UB's start, and ignores those lanes.
   static constexpr size_t kLeadBytes = 4096;
@@ -24,6 +24,9 @@ class LocalMemory {
 
   std::byte* Start() const { return start_; }
   void Clear();
+  // From here until Clear, the kernel also uses the bytes at the top, which are otherwise the next view's lead.
+  void UseWhole() { leadBytes_ = 0; }
+  bool IsWhole() const { return leadBytes_ == 0; }
 
   std::byte* Tagged(const Place& place);
   // Whether the address is in one of the mappings, or just before it.
@@ -36,11 +39,12 @@ class LocalMemory {
   static constexpr size_t kViews = 16;
 
   size_t ViewOf(const void* address) const {
-    return (reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start_) + kLeadBytes) / kBytes;
+    return (reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start_) + leadBytes_) / kBytes;
   }
 
   std::byte* reservation_;
   std::byte* start_;
+  size_t leadBytes_ = kLeadBytes;
   size_t mappedViews_ = 1;
   std::vector<Place> tagged_;  // Number i has view 1 + i % (kViews - 1).
 };

@@ -41,6 +41,7 @@ void Mutexes::Lock(Pipe pipe, int id, bool blocks) {
 
 void Mutexes::Unlock(Pipe pipe, int id, bool blocks) {
   if (!core_.Has(pipe)) return;
+  core_.threads.FinishFor(pipe);
   State& state = At(id);
   if (state.holder != pipe)
     core_.Notice(FaultKind::FlagMisuse, "mutex {} is unlocked for pipe {}, which does not hold it", id, NameOf(pipe));
@@ -70,8 +71,8 @@ void Mutexes::CheckSettled() const {
   }
 }
 
-void LockMutex(Pipe pipe, int id, bool blocks) { Enter().mutexes.Lock(pipe, id, blocks); }
-void UnlockMutex(Pipe pipe, int id, bool blocks) { Enter().mutexes.Unlock(pipe, id, blocks); }
+void LockMutex(Pipe pipe, int id, bool blocks) { EnterWithStripsWaiting().mutexes.Lock(pipe, id, blocks); }
+void UnlockMutex(Pipe pipe, int id, bool blocks) { EnterWithStripsWaiting().mutexes.Unlock(pipe, id, blocks); }
 int ReserveMutex() { return Enter().mutexes.Reserve(); }
 void ReleaseMutex(int id) { Enter().mutexes.Release(id); }
 

@@ -83,7 +83,7 @@ int64_t LocalOffsetOf(const void* address) {
 }
 
 Place LocalPlaceOf(const char* api, const volatile void* address) {
-  Core& core = Enter();
+  Core& core = EnterWithStripsWaiting();
   const void* pointer = const_cast<const void*>(address);
   if (const auto offset = reinterpret_cast<uintptr_t>(pointer); offset < LocalMemory::kBytes)
     pointer = core.localMemory + offset;

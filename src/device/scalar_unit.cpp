@@ -14,7 +14,7 @@ Registers& CoreRegisters() { return EnterWithStripsWaiting().registers; }
 
 uint64_t ControlBits() { return currentCore != nullptr ? currentCore->registers.control : Registers{}.control; }
 
-uint32_t LocalMemoryBytes() { return Enter().LocalBytes(); }
+uint32_t LocalMemoryBytes() { return Enter().chip->architecture->ubBytes; }
 
 int64_t CycleCount() {
   constexpr int kNanosecondsPerCycle = 20;

@@ -52,16 +52,38 @@ void Threads::RequireShape(Dim3 shape) const {
 
 void Threads::Run(Dim3 shape, ThreadLoop loop) {
   RequireShape(shape);
-  const Site call = core_.site;
   count_ = shape.x * shape.y * shape.z;
   if (count_ == 0) return core_.Notice(FaultKind::BadArgument, "a SIMT function needs at least one thread, but got 0");
+  shape_ = shape;
   loop_ = loop;
   started_ = 0;
-  builtin::blockDim = shape;
   parked_.resize(std::max<size_t>(parked_.size(), count_));
   warps_.resize((parked_.size() + kWarpSize - 1) / kWarpSize);
   listener_ = core_.listener != nullptr ? &core_.listener->OnThreadsStart(count_) : nullptr;
+  Advance(scalarUnitPolls_);
+}
 
+void Threads::Advance(bool mayPause) {
+  const Site call = core_.site;
+  if (std::exchange(isPaused_, false)) core_.flags.Join({Pipe::S, Pipe::V});
+  while (!RunUntilAllPoll()) {
+    isPaused_ = mayPause;
+    if (isPaused_) break;
+    core_.scheduler->Yield(core_);
+  }
+  core_.site = call;
+  core_.UseStack(__builtin_frame_address(0));
+  if (!isPaused_) return End();
+  // What the two sides tell each other is taken to be in order.
+  if (listener_ != nullptr) listener_->OnPause();
+  core_.flags.Join({Pipe::V, Pipe::S});
+}
+
+bool Threads::RunUntilAllPoll() {
+  // Another core may have had threads on this host thread since.
+  builtin::blockDim = shape_;
+  ready_.assign(polling_.begin(), polling_.end());
+  polling_.clear();
   for (;;) {
     if (!ready_.empty()) {
       const uint32_t thread = ready_.front();
@@ -69,32 +91,29 @@ void Threads::Run(Dim3 shape, ThreadLoop loop) {
       Resume(thread);
     } else if (started_ < count_) {
       StartLoop();
-    } else if (!polling_.empty()) {
-      core_.scheduler->Yield(core_);
-      ready_.assign(polling_.begin(), polling_.end());
-      polling_.clear();
-    } else if (!atBarrier_.empty()) {
+    } else if (polling_.empty() && !atBarrier_.empty()) {
       OpenBarrier();
     } else {
-      break;
+      return polling_.empty();
     }
   }
+}
 
+void Threads::End() {
   count_ = 0;
-  core_.site = call;
-  core_.UseStack(__builtin_frame_address(0));
   if (core_.listener != nullptr) core_.listener->OnThreadsEnd();
   // The threads' data cache is cut out of the UB.
   constexpr uint32_t kLeastCacheBytes = 32 << 10;
-  if (core_.buffers.PeakBytes() + kLeastCacheBytes > core_.LocalBytes()) {
-    core_.Notice(FaultKind::LocalMemoryFull, "SIMT leaves a kernel {} bytes of UB, but this one uses {}",
-                 core_.LocalBytes() - kLeastCacheBytes, core_.buffers.PeakBytes());
+  const uint32_t left = core_.chip->architecture->ubBytes - kLeastCacheBytes;
+  if (core_.buffers.PeakBytes() > left) {
+    core_.Notice(FaultKind::LocalMemoryFull, "SIMT leaves a kernel {} bytes of UB, but this one uses {}", left,
+                 core_.buffers.PeakBytes());
   }
 }
 
 void Threads::Abandon() {
-  if (!Running()) return;
-  count_ = 0;
+  scalarUnitPolls_ = isPaused_ = false;
+  if (std::exchange(count_, 0) == 0) return;
   running_.reset();
   parked_.clear();
   warps_.clear();
@@ -105,7 +124,7 @@ void Threads::Abandon() {
 
 // Runs new threads until one waits or their row ends.
 void Threads::StartLoop() {
-  const Dim3 shape = builtin::blockDim;
+  const Dim3 shape = shape_;
   const uint32_t x = started_ % shape.x;
   builtin::threadIdx = {x, started_ / shape.x % shape.y, started_ / shape.x / shape.y};
   // Lanes that wait for the rest of their warp go on before the next warp starts.
@@ -224,6 +243,12 @@ void Threads::RequireAtMost(int64_t threads) {
 }
 
 void RunThreadLoop(Dim3 shape, ThreadLoop loop) { Enter().threads.Run(shape, loop); }
+void LetThreadsPause() {
+  Core& core = Enter();
+  core.threads.ExpectScalarPolls();
+  core.MakeCurrent();
+}
+void FinishThreads() { Enter(); }
 void SyncThreads() { Enter().threads.WaitAtBarrier(); }
 const WarpMeeting& MeetWarp(uint64_t value) { return Enter().threads.WaitForWarp(value); }
 void RejoinWarp() {
@@ -233,7 +258,7 @@ void AnnounceFence(bool acrossBlocks) { Enter().threads.Fence(acrossBlocks); }
 void AnnounceLaunchBound(int64_t mostThreads) { Enter().threads.RequireAtMost(mostThreads); }
 
 void GiveWay() {
-  if (currentCore != nullptr) Enter().GiveWay();
+  if (currentCore != nullptr) EnterWithStripsWaiting().GiveWay();
   turnsLeft = kTurnsAfterGivingWay;
 }
 

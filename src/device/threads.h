@@ -15,11 +15,25 @@ class Threads {
  public:
   explicit Threads(Core& core) : core_(core) {}
 
-  // Returns once every thread has ended.
+  // Returns once every thread has ended. But if the scalar unit polls too, the two may be waiting for each other, and
+  // so the threads pause whenever all of them poll.
   void Run(Dim3 shape, ThreadLoop loop);
+  void ExpectScalarPolls() { scalarUnitPolls_ = true; }
+  bool MayPause() const { return scalarUnitPolls_; }
+  // These two go on from a pause, if there is one.
+  void TakeTurn() {
+    if (isPaused_) Advance(true);
+  }
+  void Finish() {
+    if (isPaused_) Advance(false);
+  }
+  // Before the pipe gets more work, or is waited for.
+  void FinishFor(Pipe pipe) {
+    if (pipe == Pipe::V || pipe == Pipe::All) Finish();
+  }
   // Drops the threads that a fault has left behind.
   void Abandon();
-  bool Running() const { return count_ != 0; }
+  bool Running() const { return count_ != 0 && !isPaused_; }
 
   // The rest is for the running thread.
   void WaitAtBarrier();
@@ -45,6 +59,10 @@ class Threads {
 
   void RequireShape(Dim3 shape) const;
   void RequireThread(const char* what) const;
+  void Advance(bool mayPause);
+  // True once all have ended.
+  bool RunUntilAllPoll();
+  void End();
   void StartLoop();
   void Resume(uint32_t thread);
   void Park();
@@ -55,7 +73,10 @@ class Threads {
 
   Core& core_;
   ThreadListener* listener_ = nullptr;
+  Dim3 shape_;
   ThreadLoop loop_{};
+  bool scalarUnitPolls_ = false;
+  bool isPaused_ = false;
   uint32_t count_ = 0;
   uint32_t started_ = 0;
   std::unique_ptr<ThreadStack> running_;

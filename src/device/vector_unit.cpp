@@ -332,12 +332,16 @@ class VectorStep {
 }  // namespace
 
 void Issue(const VectorInstruction& instruction) {
-  if (!coreRole.isCube) VectorStep(EnterWithStripsWaiting(), instruction).Execute();
+  if (coreRole.isCube) return;
+  Core& core = EnterWithStripsWaiting();
+  core.threads.Finish();
+  VectorStep(core, instruction).Execute();
 }
 
 void Issue(const VectorInstruction& instruction, const Temporary& temporary) {
   if (coreRole.isCube) return;
   Core& core = EnterWithStripsWaiting();
+  core.threads.Finish();
   const uint64_t count = instruction.lanes.mask[0];
   const auto operand = [count](const Operand& tensor) { return SpanOf(tensor, 0, count); };
   const auto operands = {operand(instruction.dst), operand(instruction.src[0]), operand(instruction.src[1])};

@@ -98,14 +98,34 @@ void EndTurnsTogether(const Tokens& tokens, const DeviceFunction& function, cons
   }
 }
 
+// The lanes then all see one value of a volatile word, and have all done their part when one of them passes a fence.
+void SignalInStep(const DeviceCode& code, const DeviceFunction& function, Edits& edits) {
+  static const Names compound = {"if", "else", "for", "while", "do", "switch", "case", "default"};
+  const Tokens& tokens = code.tokens;
+  for (size_t at = function.body + 1; at < function.end; ++at) {
+    if (tokens[at] == "(") at = std::min(Closing(tokens, at), function.end);
+    if (StartOfStatement(tokens, at) != at || compound.contains(tokens[at]) ||
+        !(IsWord(tokens[at]) || tokens[at] == "*"))
+      continue;
+    const size_t end = EndOfStatement(tokens, at, function.end);
+    const auto has = [&](std::string_view word) { return code.Mentions(at, end, word); };
+    if (has("volatile") || has("asc_threadfence") || has("asc_threadfence_block")) {
+      edits.Before(tokens[at], "::asctwin::RejoinWarp(); ");
+      edits.After(tokens[end], " ::asctwin::RejoinWarp();");
+    }
+    at = end;
+  }
+}
+
 }  // namespace
 
-void RewriteWarpFunctions(const DeviceCode& code, Edits& edits) {
+void RewriteWarpFunctions(const DeviceCode& code, bool signalsInStep, Edits& edits) {
   const WarpCalls calls(code);
   for (const DeviceFunction& function : code.functions) {
     if (!calls.Meets(function.body, function.end)) continue;
     ForceInlining(code, function, edits);
     EndTurnsTogether(code.tokens, function, calls, edits);
+    if (signalsInStep) SignalInStep(code, function, edits);
   }
 }
 

@@ -94,40 +94,6 @@ void RewriteVectorType(const DeviceCode& code, const RewriteOptions& options, si
   }
 }
 
-// Whether a `for` goes over a range, or steps a counter that its condition tests. Those are left free to be vectorised.
-bool EndsByItself(const Tokens& tokens, size_t open, size_t close) {
-  std::vector<size_t> semicolons;
-  for (size_t at = open + 1, depth = 0; at < close; depth += Nesting(tokens[at++])) {
-    if (depth == 0 && tokens[at] == ";") semicolons.push_back(at);
-  }
-  if (semicolons.size() < 2) return true;
-  const auto isTested = [&](std::string_view name) {
-    return IsWord(name) && std::find(&tokens[semicolons[0]], &tokens[semicolons[1]], name) != &tokens[semicolons[1]];
-  };
-  for (size_t at = semicolons[1] + 1; at + 1 < close; ++at) {
-    const bool steps =
-        (tokens[at] == "+" || tokens[at] == "-") && (tokens[at + 1] == tokens[at] || tokens[at + 1] == "=");
-    if (steps && (isTested(tokens[at - 1]) || (tokens[at + 1] != "=" && isTested(tokens[at + 2])))) return true;
-  }
-  return false;
-}
-
-// Threads and cores only take turns when asked to, so a loop that may poll a volatile flag must ask.
-void LetLoopsGiveWay(const Tokens& tokens, const DeviceFunction& function, Edits& edits) {
-  for (size_t at = function.body; at < function.end; ++at) {
-    if ((tokens[at] != "while" && tokens[at] != "for") || tokens[at + 1] != "(") continue;
-    const size_t close = Closing(tokens, at + 1);
-    if (tokens[at] == "for" && !EndsByItself(tokens, at + 1, close))
-      edits.Before(tokens[close], tokens[close - 1] == ";" ? "::asctwin::CountTurn()" : ", ::asctwin::CountTurn()");
-    size_t afterName = at + 2;
-    while (IsWord(tokens[afterName]) || tokens[afterName] == "*" || tokens[afterName] == "&" ||
-           tokens[afterName] == "::")
-      ++afterName;
-    const bool declares = afterName > at + 3 && tokens[afterName] == "=" && tokens[afterName + 1] != "=";
-    if (tokens[at] == "while" && !declares) edits.After(tokens[at + 1], "::asctwin::CountTurn(), ");
-  }
-}
-
 // The kernel API's printf keeps the cores' text in order, and knows half.
 void UseDevicePrintf(const Tokens& tokens, const DeviceFunction& function, Edits& edits) {
   for (size_t at = function.body; at < function.end; ++at) {
@@ -168,17 +134,17 @@ std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions&
   is950 ? HideThreadVariables(code, edits) : RequireThe950(code);
   RewriteKernelTypes(code, edits);
   RewriteLaunches(code, options, edits);
-  if (is950) RewriteWarpFunctions(code, edits);
+  const bool scalarCodePolls = is950 && ScalarCodeMayPollThreads(code);
+  if (is950) RewriteWarpFunctions(code, scalarCodePolls, edits);
   RewriteLocalVariables(code, edits);
   for (size_t at = 0; !code.functions.empty() && at < tokens.size(); ++at) {
     if (tokens[at] == "ext_vector_type" || tokens[at] == "vector_size") RewriteVectorType(code, options, at, edits);
   }
+  RewritePolling(code, scalarCodePolls, edits);
 
-  const bool mayPoll = code.UserMentions("volatile");
   const bool hasPrintf = is950 && code.Mentions(0, tokens.size(), "PRINTF");
   for (const DeviceFunction& function : code.functions) {
     if (function.HasBody()) {
-      if (mayPoll) LetLoopsGiveWay(tokens, function, edits);
       if (hasPrintf) UseDevicePrintf(tokens, function, edits);
       if (is950 && function.hasThreads && options.build != DeviceBuild::Plain)
         AnnounceLaunchBound(code, function, edits);

@@ -34,7 +34,10 @@ std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions&
 void RewriteKernelTypes(const DeviceCode& code, Edits& edits);
 void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
 void RewriteLocalVariables(const DeviceCode& code, Edits& edits);
-void RewriteWarpFunctions(const DeviceCode& code, Edits& edits);
+void RewritePolling(const DeviceCode& code, bool scalarCodePolls, Edits& edits);
+void RewriteWarpFunctions(const DeviceCode& code, bool signalsInStep, Edits& edits);
+
+bool ScalarCodeMayPollThreads(const DeviceCode& code);
 
 // The name in OnChip of the memory that a keyword such as `__ubuf__` stands for.
 std::optional<std::string_view> MemoryOfKeyword(std::string_view token);

@@ -26,6 +26,7 @@ def programs(asctwin, tmp_path_factory, request):
     cc("threads.o", "thread_library.o", "-o", "objects")
     cc("threads.o", "-L.", "-lstatic", "-o", "static")
     cc("threads.o", "-L.", "-lshared", f"-Wl,-rpath,{folder}", "-o", "shared")
+    cc(OPTIMISATION[request.param], PROGRAMS / "threads_beside_scalar.asc", "-o", "beside_scalar")
     return folder
 
 
@@ -38,6 +39,12 @@ def expect_silent_pass(asctwin, program, case, check):
 @pytest.mark.parametrize("case", CASES)
 def test_threads(asctwin, programs, case, check):
     expect_silent_pass(asctwin, programs / "objects", case, check)
+
+
+@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("case", cases_of("threads_beside_scalar.asc"))
+def test_threads_beside_the_scalar_unit(asctwin, programs, case, check):
+    expect_silent_pass(asctwin, programs / "beside_scalar", case, check)
 
 
 @pytest.mark.parametrize("linking", ["objects", "static", "shared"])

@@ -159,9 +159,15 @@ TEST(Faults, LeavingDeviceMemory) {
 
 TEST(Faults, TooMuchUb) {
   TBuf<> buffer;
-  EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 1, TPipe().InitBuffer(buffer, TOTAL_UB_SIZE + 1));
-  EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 2, LocalMemAllocator<>().Alloc<float>(TOTAL_UB_SIZE / 4 + 1));
-  ExpectRuns([&] { TPipe().InitBuffer(buffer, TOTAL_UB_SIZE); });
+  constexpr uint32_t kWhole = (kIs950 ? 256 : 192) << 10;
+  EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 1, TPipe().InitBuffer(buffer, kWhole + 1));
+  EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 2, LocalMemAllocator<>().Alloc<float>(kWhole / 4 + 1));
+  ExpectRuns([&] {
+    TPipe pipe;
+    pipe.InitBuffer(buffer, kWhole);
+    Duplicate(buffer.Get<float>(), 3.0F, kWhole / 4);
+    EXPECT_EQ(buffer.Get<float>().GetValue(kWhole / 4 - 1), 3.0F);
+  });
 }
 
 #if defined(__x86_64__)  // Other processors divide by zero without a trap.

@@ -67,6 +67,10 @@ ASCTWIN_INLINE void RunThreads(Dim3 shape, const Body& body) {
   RunThreadLoop(shape, {run, &body});
 }
 
+// The rewriter puts this at the start of a kernel whose scalar code may poll the UB, where threads could answer.
+void LetThreadsPause();
+void FinishThreads();
+
 void SyncThreads();
 // Only tells a listener; the caller has the host's fence.
 void AnnounceFence(bool acrossBlocks);
