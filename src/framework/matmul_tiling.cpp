@@ -62,7 +62,7 @@ class MatmulTiler {
     const auto mostFor = [&](const MatmulWishes::Matrix& matrix) {
       return matrix.position == matmul_tiling::TPosition::TSCM ? 1 : most;
     };
-    std::optional<std::tuple<bool, int64_t, bool, int64_t, int64_t>> best;
+    std::optional<std::tuple<bool, double, int64_t, int64_t>> best;
     for (int64_t down = 1; down <= mostFor(in_.a); ++down) {
       for (int64_t across = 1; across <= mostFor(in_.b) && down * across <= most; ++across) {
         const int64_t m = Share(&Sizes::m, down, kSide);
@@ -70,11 +70,12 @@ class MatmulTiler {
         const int64_t k = Share(&Sizes::k, in_.splitsDepth ? most / (down * across) : 1, 4 * DepthUnit());
         const int64_t cores =
             PiecesOf(whole_.m, m) * PiecesOf(whole_.n, n) * (in_.splitsDepth ? PiecesOf(whole_.k, k) : 1);
+        // Many kernels have no code for a tail, so equal shares are worth some idle cores.
+        const bool hasTail = whole_.m % m != 0 || whole_.n % n != 0;
         const double work = static_cast<double>(RoundedUp(m, OrElse(in_.base.m, kFullSide)) *
                                                 RoundedUp(n, OrElse(in_.base.n, kFullSide))) *
-                            static_cast<double>(k);
-        const auto cost = std::tuple(cores > most, static_cast<int64_t>(std::min(work, 0x1p62)),
-                                     whole_.m % m != 0 || whole_.n % n != 0, hasTile ? n : m + n, m);
+                            static_cast<double>(k) * (hasTail ? 1.5 : 1);
+        const auto cost = std::tuple(cores > most, work, hasTile ? n : m + n, m);
         if (best && *best <= cost) continue;
         best = cost;
         out_.usedCoreNum = static_cast<int32_t>(std::min(cores, most));

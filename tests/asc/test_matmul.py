@@ -205,9 +205,14 @@ def test_each_tiling_covers_the_product_and_fits_the_chip(shape, operands, cores
     assert (t.base_m * t.depth_a1 + t.base_n * t.depth_b1) * t.base_k * size + t.base_n * 4 <= 512 << 10
 
 
-@pytest.mark.parametrize(("m", "n"), [(128, 7679), (256, 512), (512, 640)])
-def test_whole_tiles_are_not_cut_up_among_cores(m, n):
-    assert tiling_of((m, n, 192), cores=24).single_core_m % 64 == 0
+@pytest.mark.parametrize(("m", "n", "cores"), [(256, 512, 24), (512, 640, 24), (7680, 480, 36)])
+def test_equal_shares_are_preferred(m, n, cores):
+    tiling = tiling_of((m, n, 192), cores=cores)
+    assert m % tiling.single_core_m == n % tiling.single_core_n == 0 < tiling.used_core_num - 1
+
+
+def test_rows_that_fill_one_tile_stay_together():
+    assert tiling_of((128, 5003, 64), cores=24).single_core_m == 128
 
 
 def test_a_tile_that_cannot_fit_gives_no_tiling(capfd):

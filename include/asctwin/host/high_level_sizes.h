@@ -97,7 +97,6 @@ ASCTWIN_NEEDS_NONE(Where)
 ASCTWIN_SIZES(GetDropOutMaxMinTmpSize, 1, )
 ASCTWIN_SIZES(GetReduceXorSumMaxMinTmpSize, 2, )
 ASCTWIN_SIZES(GetReGluMaxMinTmpSize, 1, )
-ASCTWIN_SIZES(GetWelfordFinalizeMaxMinTmpSize, 2, )
 ASCTWIN_SIZES(GetBroadCastMaxMinTmpSize, 1, const asctwin::Platform&, const ge::Shape&, )
 ASCTWIN_SIZES(GetSigmoidMaxMinTmpSize, 1, )
 ASCTWIN_SIZES(GetSiluTmpSize, 0, )
@@ -131,12 +130,9 @@ ASCTWIN_OF_SHAPE(Gelu, 2, )
 ASCTWIN_OF_SHAPE(Pad, 1, )
 ASCTWIN_OF_SHAPE(Quantize, 1, )
 ASCTWIN_OF_SHAPE(Transpose, 1, , uint32_t)
-ASCTWIN_OF_SHAPE(WelfordUpdate, 2, , uint32_t, bool, bool)
 ASCTWIN_OF_ROWS(LayerNorm, asctwin::WithoutOriginalLength(shape), uint32_t, bool)
 ASCTWIN_OF_ROWS(LayerNormGrad, asctwin::WithoutOriginalLength(shape), uint32_t, bool)
 ASCTWIN_OF_ROWS(LayerNormGradBeta, asctwin::WithoutOriginalLength(shape), uint32_t, bool)
-ASCTWIN_OF_ROWS(LayerNorm, shape, uint32_t, bool, bool, bool)
-ASCTWIN_OF_ROWS(Normalize, shape, uint32_t, uint32_t, bool, bool, bool)
 ASCTWIN_OF_ROWS(AntiQuantize, shape, const ge::Shape&, bool, ge::DataType, ge::DataType)
 ASCTWIN_OF_ROWS(AscendAntiQuant, shape, const ge::Shape&, bool, ge::DataType, ge::DataType)
 ASCTWIN_QUERY(UnPad, (const asctwin::Platform&, const ge::Shape& shape, uint32_t typeSize), TemporarySizes, 1, shape,
@@ -145,6 +141,13 @@ ASCTWIN_QUERY(Sum, (uint32_t n, uint32_t typeSize, bool), TemporarySizes, 1, ge:
 ASCTWIN_QUERY(Mean, (uint32_t n, uint32_t, uint32_t totalSize, bool), TemporarySizes, 1, ge::Shape({n}), totalSize)
 ASCTWIN_QUERY(Select, (const ge::Shape&, const ge::Shape&, uint32_t typeSize, const ge::Shape& mask, uint32_t, bool),
               TemporarySizes, 1, mask, typeSize)
+
+// The 950 does these in registers, and its kernels add the most that these ask for to a UB that is nearly full.
+#define ASCTWIN_ONE_REPEAT(Name, ...) ASCTWIN_QUERY(Name, (const ge::Shape&, __VA_ARGS__), TemporarySizes, 1, ge::Shape({1}), 1)
+ASCTWIN_ONE_REPEAT(LayerNorm, uint32_t, bool, bool, bool)
+ASCTWIN_ONE_REPEAT(Normalize, uint32_t, uint32_t, bool, bool, bool)
+ASCTWIN_ONE_REPEAT(WelfordUpdate, uint32_t, uint32_t, bool, bool)
+ASCTWIN_ONE_REPEAT(WelfordFinalize, uint32_t, bool)
 
 // A reduction that may use its source needs nothing else.
 #define ASCTWIN_REDUCTION(Name)                                                                                 \
@@ -192,6 +195,7 @@ ASCTWIN_SOFTMAX_SIZES(SoftMaxGrad, uint32_t, bool, bool)
 #undef ASCTWIN_SOFTMAX_SIZES
 #undef ASCTWIN_ONE_SIZE
 #undef ASCTWIN_REDUCTION
+#undef ASCTWIN_ONE_REPEAT
 #undef ASCTWIN_OF_ROWS
 #undef ASCTWIN_OF_SHAPE
 #undef ASCTWIN_HOST_LIST

@@ -26,6 +26,8 @@ int main() {
   GetLayerNormNDTilingInfo(padded, least, 4, false, norm);
   const auto rows = AsKernelSees<tiling::LayerNormTiling>(norm);
   EXPECT(rows.bLength == 2 && rows.sLength == 5 && rows.hLength == 32 && rows.originalHLength == 27);
+  GetLayerNormMaxMinTmpSize(ge::Shape({192, 32}), 4, true, true, false, most, least);
+  EXPECT(most == 256 && least == most);
 
   const ge::Shape scores({7, 64});
   tiling::SoftMaxTiling flash;
