@@ -24,6 +24,8 @@ std::string KernelTypeOf(ElementType type) {
   static const std::map<E, std::string> names = {{E::Float32, "float"},
                                                  {E::Float16, "half"},
                                                  {E::Float64, "double"},
+                                                 {E::Complex32, "complex32"},
+                                                 {E::Complex64, "complex64"},
                                                  {E::Bool, "bool"},
                                                  {E::Bit, "uint8_t"},
                                                  {E::HiFloat8, "hifloat8_t"},

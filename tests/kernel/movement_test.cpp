@@ -392,6 +392,17 @@ void CheckMovesOfSmallNumbers() {
   }
 }
 
+TEST(Move, ComplexNumbers) {
+  using T = complex64;
+  const Gm out(5 * sizeof(T));
+  ExpectRuns([&] {
+    Duplicate(SRC0, T(1, -2.5), 5);
+    SRC0.SetValue(4, 7);
+    DataCopyPad(out.Tensor<T>(), SRC0, DataCopyExtParams(1, 5 * sizeof(T), 0, 0, 0));
+  });
+  EXPECT_EQ(std::vector(out.As<float>() + 6, out.As<float>() + 10), std::vector({1.0F, -2.5F, 7.0F, 0.0F}));
+}
+
 TEST(Move, SmallNumbers) {
   CheckMovesOfSmallNumbers<int8_t>();
   CheckMovesOfSmallNumbers<hifloat8_t>();

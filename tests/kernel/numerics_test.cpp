@@ -102,6 +102,28 @@ TEST(Accuracy, OnlyThe950FlushesSubnormals) {
 }
 
 // Each target has loops of its own, so the tests do not run one of them over and over.
+template <class T>
+void CheckVolatile() {
+  static_assert(std::is_trivially_copyable_v<T>);
+  const T two(2.0F);
+  volatile T first = two, second = T(0.5F);
+  second = first;
+  first = 4.0F;
+  const T copy = second;
+  EXPECT_EQ(copy, 2.0F);
+  EXPECT_EQ(first + second, 6.0F);
+  if constexpr (sizeof(T) == 2) {
+    first *= second;
+    EXPECT_EQ(static_cast<float>(first), 8.0F);
+  }
+}
+
+TEST(Numbers, MayBeVolatile) {
+  CheckVolatile<half>();
+  CheckVolatile<bfloat16_t>();
+  CheckVolatile<asctwin::Float8E4M3>();
+}
+
 TEST(Std, FunctionsOfScalars) {
   static_assert(Std::abs(int8_t{-7}) == 7 && Std::abs(INT64_MIN + 1) == INT64_MAX && Std::abs(-1.5F) == 1.5F);
   static_assert(Std::is_same_v<Std::add_pointer_t<Std::remove_volatile_t<volatile int>>, int*>);

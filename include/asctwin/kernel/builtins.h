@@ -30,6 +30,26 @@ using float8_e8m0_t = fp8_e8m0_t;
 using float4_e2m1x2_t = fp4x2_e2m1_t;
 using float4_e1m2x2_t = fp4x2_e1m2_t;
 
+#if __NPU_ARCH__ == 3510
+namespace AscendC {
+// For moving about. Arithmetic on tensors of these is refused.
+template <class T>
+struct Complex {
+  static constexpr auto kElementType =
+      sizeof(T) == 2 ? asctwin::ElementType::Complex32 : asctwin::ElementType::Complex64;
+
+  Complex() = default;
+  template <class Real, class Imaginary = int, class = decltype(T(std::declval<Real>()))>
+  constexpr Complex(Real realPart, Imaginary imaginaryPart = 0) : real(T(realPart)), imag(T(imaginaryPart)) {}
+
+  T real;
+  T imag;
+};
+}  // namespace AscendC
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+#endif
+
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 // A fixed underlying type, since kernels cast any integer to it.
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };

@@ -20,6 +20,16 @@ inline uint16_t NarrowWithF16C(float value) {
 }
 #endif
 
+// Lets a number of asctwin's be `volatile`, as the chip's built-in types can. Templates keep it trivially copyable.
+#define ASCTWIN_VOLATILE_NUMBER(Class, field, Wide)          \
+  template <int = 0>                                         \
+  Class(const volatile Class& other) : field(other.field) {} \
+  template <int = 0>                                         \
+  void operator=(Class other) volatile {                     \
+    field = other.field;                                     \
+  }                                                          \
+  operator Wide() const volatile { return Class(*this); }
+
 // An IEEE-style binary float in 16 bits. Conversions round to nearest, ties to even.
 template <int kExponentBits>
 class Float16Format {
@@ -59,6 +69,8 @@ class Float16Format {
     return __builtin_bit_cast(float, sign | wide);
   }
 
+  ASCTWIN_VOLATILE_NUMBER(Float16Format, bits_, float)
+
   static constexpr Float16Format FromBits(uint16_t bits) { return __builtin_bit_cast(Float16Format, bits); }
   constexpr uint16_t Bits() const { return bits_; }
 
@@ -67,6 +79,10 @@ class Float16Format {
   constexpr Float16Format& operator-=(float other) { return *this = static_cast<float>(*this) - other; }
   constexpr Float16Format& operator*=(float other) { return *this = static_cast<float>(*this) * other; }
   constexpr Float16Format& operator/=(float other) { return *this = static_cast<float>(*this) / other; }
+  void operator+=(float other) volatile { *this = Float16Format(*this) += other; }
+  void operator-=(float other) volatile { *this = Float16Format(*this) -= other; }
+  void operator*=(float other) volatile { *this = Float16Format(*this) *= other; }
+  void operator/=(float other) volatile { *this = Float16Format(*this) /= other; }
 
  private:
   // A float or double that narrows as `value` itself would.

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "asctwin/numerics/element_type.h"
+#include "asctwin/numerics/float16.h"
 #include "asctwin/numerics/operations.h"
 
 namespace asctwin {
@@ -215,6 +216,8 @@ struct SmallFloat {
   constexpr operator Float16Format<kExponentBits>() const {
     return operator float();
   }
+
+  ASCTWIN_VOLATILE_NUMBER(SmallFloat, bits, float)
 
   static constexpr SmallFloat FromBits(uint8_t pattern) { return __builtin_bit_cast(SmallFloat, pattern); }
 

@@ -1,6 +1,8 @@
 // The whole SIMT API.
 #pragma once
 
+#include <ctime>  // For `clock`, with which threads time themselves.
+
 #include "asctwin/kernel/debug.h"
 
 #if __NPU_ARCH__ == 3510
