@@ -1,5 +1,9 @@
 #include "runtime/api_call.h"
 
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
 #include "asctwin/acl/runtime.h"
 #include "check/reporter.h"
 #include "runtime/call_log.h"
@@ -19,6 +23,31 @@ void LogRefusal(std::string_view name, int code, const char* reason) try {
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch): aclInit has said what is wrong with the log.
 }
 
+// Programs often print a failed call's code alone, and give up. The thread's own variables are gone by their exit.
+class UnreadFailure {
+ public:
+  static UnreadFailure& Instance() {
+    static UnreadFailure& instance = *new UnreadFailure;
+    return instance;
+  }
+  void Set(const std::string& message) {
+    const std::lock_guard lock(mutex_);
+    message_ = message;
+  }
+
+ private:
+  UnreadFailure() { on_exit(Tell, this); }
+  static void Tell(int status, void* instance) {
+    auto& self = *static_cast<UnreadFailure*>(instance);
+    const std::lock_guard lock(self.mutex_);
+    if (status != 0 && !self.message_.empty())
+      std::fprintf(stderr, "asctwin: the last call that failed was %s\n", self.message_.c_str());
+  }
+
+  std::mutex mutex_;
+  std::string message_;
+};
+
 }  // namespace
 
 ApiCall& CurrentCall() {
@@ -30,6 +59,9 @@ int TranslateException(int usualCode) noexcept {
   const auto fail = [](int code, const char* reason) {
     lastFailure = {code, fmt::format("{}: {}", CurrentCall().name, reason), true};
     LogRefusal(CurrentCall().name, code, reason);
+    // A kernel's fault has been printed already.
+    if (code < ACL_ERROR_RT_AICORE_TIMEOUT || code > ACL_ERROR_RT_VECTOR_CORE_EXCEPTION)
+      UnreadFailure::Instance().Set(lastFailure.message);
     return code;
   };
   try {
@@ -62,6 +94,7 @@ void RefuseHandle(const void* handle, std::string_view what, Site destroyedAt, i
 }  // namespace asctwin
 
 const char* aclGetRecentErrMsg() {
+  asctwin::UnreadFailure::Instance().Set("");
   return std::exchange(asctwin::lastFailure.unread, false) ? asctwin::lastFailure.message.c_str() : nullptr;
 }
 

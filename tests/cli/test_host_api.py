@@ -18,6 +18,16 @@ def test_runtime(asctwin, case, check):
     assert asctwin("run", PROGRAMS / "runtime_calls.cpp", "--check", check, "--", case).stdout == f"{case} passed\n"
 
 
+@pytest.mark.parametrize(
+    ("ending", "is_told"), [("return 1", True), ("return 0", False), ("return !!aclGetRecentErrMsg()", False)]
+)
+def test_a_program_that_gives_up_is_told_what_failed(asctwin, tmp_path, ending, is_told):
+    source = tmp_path / "main.cpp"
+    source.write_text(f'#include "acl/acl.h"\nint main() {{ aclInit(nullptr); aclrtSetDevice(3); {ending}; }}\n')
+    result = asctwin("run", source, status=int(ending != "return 0"))
+    assert ("the last call that failed was aclrtSetDevice: " in result.stderr) == is_told
+
+
 @pytest.mark.parametrize("language", ["-xc -std=c99", "-xc++ -std=c++14"])
 @pytest.mark.parametrize("compiler", ["clang", "gcc"])
 def test_a_plain_compiler_needs_only_the_exports(asctwin, tmp_path_factory, tmp_path, compiler, language):
