@@ -157,6 +157,9 @@ gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call) {
       throw Error("{} needs its attribute {}", op.name, declared.name).WithCode(ACLNN_ERR_PARAM_NULLPTR);
     node.attributes.values.push_back(value);
   }
+  const auto &given = call.furtherAttributes, &defaults = op.functions.privateAttributes;
+  for (size_t i = 0; i < std::max(given.size(), defaults.size()); ++i)
+    node.attributes.values.push_back(i < given.size() ? given[i] : defaults[i]);
   return node;
 }
 

@@ -16,6 +16,8 @@ struct Call {
   std::vector<std::vector<TensorArgument>> tensors;
   // Those without a value take their defaults.
   std::vector<Attribute> attributes;
+  // What a hand-written layer passes beyond the OpDef's. Host code sees them in place of its private ones.
+  std::vector<Attribute> furtherAttributes;
 };
 
 // The combinations that fit the call, best first. A tensor whose type is Undefined fits any. None is an Error.

@@ -98,16 +98,45 @@ std::string TypeUtils::DataTypeToSerialString(DataType type) {
 
 namespace optiling {
 
-size_t TilingDef::Serialize(char* buffer) const {
+template <class Visit>
+size_t TilingDef::LayOut(Visit visit) const {
   constexpr size_t kStructAlignment = 8;
   size_t size = 0;
   for (const Field& field : fields_) {
-    size = asctwin::AlignUp(size, field.elementBytes != 0 ? field.elementBytes : kStructAlignment);
-    const size_t bytes = field.elementBytes * std::max<size_t>(field.arrayLength, 1);
-    if (buffer != nullptr) std::memcpy(buffer + size, reinterpret_cast<const char*>(this) + field.offset, bytes);
-    size += field.elementBytes != 0 ? bytes : Nested(field).Serialize(buffer != nullptr ? buffer + size : nullptr);
+    const bool isNested = field.elementBytes == 0;
+    size = asctwin::AlignUp(size, isNested ? kStructAlignment : field.elementBytes);
+    visit(field, size);
+    size += isNested ? Nested(field).GetDataSize() : field.Bytes();
   }
   return asctwin::AlignUp(size, kStructAlignment);
+}
+
+size_t TilingDef::GetDataSize() const {
+  return LayOut([](const Field&, size_t) {});
+}
+
+void TilingDef::Serialize(char* buffer) const {
+  LayOut([&](const Field& field, size_t at) {
+    if (field.elementBytes == 0) return Nested(field).Serialize(buffer + at);
+    std::memcpy(buffer + at, data_ != nullptr ? data_ + at : reinterpret_cast<const char*>(this) + field.offset,
+                field.Bytes());
+  });
+}
+
+void* TilingDef::InData(const void* member) const {
+  void* place = nullptr;
+  LayOut([&](const Field& field, size_t at) {
+    if (reinterpret_cast<const char*>(this) + field.offset == member) place = data_ + at;
+  });
+  return place;
+}
+
+void TilingDef::SetDataPtr(void* buffer) {
+  SaveToBuffer(buffer, GetDataSize());
+  data_ = static_cast<char*>(buffer);
+  LayOut([&](const Field& field, size_t at) {
+    if (field.elementBytes == 0) const_cast<TilingDef&>(Nested(field)).SetDataPtr(data_ + at);
+  });
 }
 
 void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const {
@@ -115,8 +144,10 @@ void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const {
   if (buffer == nullptr || size > capacity)
     throw asctwin::Error("SaveToBuffer: {} takes {} bytes, but the buffer has {}", name_, size,
                          buffer != nullptr ? capacity : 0);
-  std::memset(buffer, 0, size);
-  Serialize(static_cast<char*>(buffer));
+  // The buffer may be the one that holds the fields.
+  std::vector<char> saved(size);
+  Serialize(saved.data());
+  std::ranges::copy(saved, static_cast<char*>(buffer));
 }
 
 }  // namespace optiling

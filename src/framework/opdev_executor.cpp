@@ -47,7 +47,6 @@ std::vector<LaunchArguments::Tensors> Match(const Operator& op, const LaunchArgu
   };
   requireAtMost(arguments.inputs.size(), op.InputCount(), "inputs");
   requireAtMost(arguments.outputs.size(), op.Parameters().size() - op.InputCount(), "outputs");
-  requireAtMost(arguments.attributes.size(), call.attributes.size(), "attributes");
 
   std::vector<LaunchArguments::Tensors> tensors = arguments.inputs;
   tensors.resize(op.InputCount());
@@ -55,8 +54,12 @@ std::vector<LaunchArguments::Tensors> Match(const Operator& op, const LaunchArgu
   for (size_t i = 0; i < tensors.size(); ++i) {
     for (const aclTensor* tensor : tensors[i]) call.tensors[i].push_back(Resolve(tensor)->Value());
   }
-  for (size_t i = 0; i < arguments.attributes.size(); ++i)
-    call.attributes[i] = AsDeclared(arguments.attributes[i], op, op.definition.attributes[i]);
+  for (size_t i = 0; i < arguments.attributes.size(); ++i) {
+    if (i < call.attributes.size())
+      call.attributes[i] = AsDeclared(arguments.attributes[i], op, op.definition.attributes[i]);
+    else
+      call.furtherAttributes.push_back(arguments.attributes[i]);
+  }
   return tensors;
 }
 

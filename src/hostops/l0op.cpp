@@ -179,6 +179,13 @@ const aclTensor* BroadcastTo(const aclTensor* x, const aclIntArray* shape, aclOp
   });
 }
 
+const aclTensor* BroadcastTo(const aclTensor* x, const aclTensor* y, const aclTensor*, aclOpExecutor* executor) {
+  return From(__func__, y, [&](const TensorArgument& like) {
+    return ViewCopy(BroadcastTo(x, executor->AllocIntArray(like.shape.data(), like.shape.size()), executor), y,
+                    executor);
+  });
+}
+
 const aclTensor* Transpose(const aclTensor* x, const aclIntArray* axes, aclOpExecutor* executor) {
   return From(__func__, x, [&](const TensorArgument& value) {
     const auto rank = static_cast<int64_t>(value.shape.size());

@@ -104,7 +104,7 @@ def test_broadcast_transpose_and_reshape(layer):
         shape = random_shape(random)
         small = [length if random.random() < 0.5 else 1 for length in shape][random.integers(0, 2) :]
         x, out = random_view(random, small), random_view(random, shape)
-        layer.call("aclnnBroadcast", x, Ints(shape), out)
+        layer.call(random.choice(["aclnnBroadcast", "aclnnBroadcastInto"]).item(), x, Ints(shape), out)
         np.testing.assert_array_equal(out, np.broadcast_to(x, shape))
 
         x, axes = random_view(random, shape), (random.permutation(len(shape)) - len(shape)).tolist()

@@ -20,11 +20,15 @@ typedef uint16_t aclFloat16;
 __extension__ typedef _Float16 __fp16;
 #endif
 
+/* Programs start an `auto` variable with one of these, and then assign any code to it. */
+#ifdef __cplusplus
+constexpr int ACL_SUCCESS = 0, ACL_ERROR_NONE = 0, ACL_RT_SUCCESS = 0;
+#else
+enum { ACL_SUCCESS = 0, ACL_ERROR_NONE = 0, ACL_RT_SUCCESS = 0 };
+#endif
+
 /* An enumeration, so that the values are constant expressions in C too. */
 enum {
-  ACL_SUCCESS = 0,
-  ACL_ERROR_NONE = 0,
-  ACL_RT_SUCCESS = 0,
   ACL_ERROR_INVALID_PARAM = 100000,
   ACL_ERROR_UNINITIALIZE,
   ACL_ERROR_REPEAT_INITIALIZE,

@@ -55,6 +55,9 @@ struct ComputeNodeInfo {
   const AnchorInstanceInfo* GetOutputInstanceInfo(size_t parameter) const { return outputs.Anchor(parameter); }
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const { return inputs.At(index); }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const { return outputs.At(index); }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const {
+    return const_cast<CompileTimeTensorDesc*>(GetOutputTdInfo(index));
+  }
   const RuntimeAttrs* GetAttrs() const { return &attributes; }
 
   std::string type;

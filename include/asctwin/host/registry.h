@@ -23,6 +23,7 @@ struct HostFunctions {
   void* (*newCompileInfo)() = nullptr;
   // Only unit tests call this, since kernels are found by their types and key here.
   ge::graphStatus (*simplifiedKey)(gert::TilingContext*, ge::char_t*) = nullptr;
+  std::vector<Attribute> privateAttributes;  // They follow the OpDef's.
 };
 
 struct HostRegistry {
@@ -82,6 +83,16 @@ class OpImplRegisterV2 {
     return Set(functions_->simplifiedKey, function);
   }
 
+  OpImplRegisterV2& PrivateAttr(const char*) { return AddPrivate(asctwin::Attribute()); }
+  OpImplRegisterV2& PrivateAttr(const char*, const char* value) {
+    return AddPrivate(asctwin::Attribute(std::string(value)));
+  }
+  template <class Value>
+  OpImplRegisterV2& PrivateAttr(const char*, const Value& value) {
+    constexpr bool kIsWhole = std::is_integral_v<Value> && !std::is_same_v<Value, bool>;
+    return AddPrivate(asctwin::Attribute(static_cast<std::conditional_t<kIsWhole, int64_t, Value>>(value)));
+  }
+
   // Host code can read every input here, so it need not say which it reads.
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
   OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
@@ -89,6 +100,12 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 
  private:
+  OpImplRegisterV2& AddPrivate(asctwin::Attribute value) {
+    privates_.push_back(std::move(value));
+    // The registrations of infershape and tiling may both list them.
+    functions_->privateAttributes = privates_;
+    return *this;
+  }
   template <class Function>
   OpImplRegisterV2& Set(Function& slot, Function function) {
     slot = function;
@@ -96,6 +113,7 @@ class OpImplRegisterV2 {
   }
 
   asctwin::HostFunctions* functions_;
+  std::vector<asctwin::Attribute> privates_;
 };
 
 }  // namespace gert

@@ -12,6 +12,8 @@ namespace optiling {
 class TilingDef {
  public:
   struct Field {
+    size_t Bytes() const { return elementBytes * std::max<size_t>(arrayLength, 1); }
+
     const char* name;
     const char* type;
     size_t elementBytes;  // 0 for a nested struct.
@@ -33,8 +35,10 @@ class TilingDef {
   virtual ~TilingDef() = default;
 
   // Each field is aligned to its own size, and nested structs and the end to 8 bytes.
-  size_t GetDataSize() const { return Serialize(nullptr); }
+  size_t GetDataSize() const;
   void SaveToBuffer(void* buffer, size_t capacity) const;
+  // Moves the fields into the buffer, where they are set and read from then on.
+  void SetDataPtr(void* buffer);
 
   const char* StructName() const { return name_; }
   const std::vector<Field>& Fields() const { return fields_; }
@@ -42,11 +46,22 @@ class TilingDef {
     return *reinterpret_cast<const TilingDef*>(reinterpret_cast<const char*>(this) + field.offset);
   }
 
+ protected:
+  template <class T>
+  T* Current(T* member) const {
+    return data_ == nullptr ? member : static_cast<T*>(InData(member));
+  }
+
  private:
-  size_t Serialize(char* buffer) const;
+  // Calls `visit` with each field and its offset in the saved data, and returns the size of that.
+  template <class Visit>
+  size_t LayOut(Visit visit) const;
+  void Serialize(char* buffer) const;
+  void* InData(const void* member) const;
 
   const char* name_;
   std::vector<Field> fields_;
+  char* data_ = nullptr;
 };
 
 }  // namespace optiling
@@ -59,15 +74,15 @@ class TilingDef {
 #define TILING_DATA_FIELD_DEF(Type, name)                                                             \
   Type name##Value_{};                                                                                \
   Listing name##Listing_{this, #name, ::asctwin::SpellingOf<Type>(), &name##Value_, sizeof(Type), 0}; \
-  void set_##name(Type value) { name##Value_ = value; }                                               \
-  Type get_##name() const { return name##Value_; }
+  void set_##name(Type value) { *Current(&name##Value_) = value; }                                    \
+  Type get_##name() const { return *Current(&name##Value_); }
 
 #define TILING_DATA_FIELD_DEF_ARR(Type, length, name)                                              \
   Type name##Value_[length]{};                                                                     \
   Listing name##Listing_{this,         #name,        ::asctwin::SpellingOf<Type>(),                \
                          name##Value_, sizeof(Type), static_cast<size_t>(length)};                 \
-  void set_##name(const Type* values) { std::memmove(name##Value_, values, sizeof name##Value_); } \
-  Type* get_##name() { return name##Value_; }
+  void set_##name(const Type* values) { std::memmove(get_##name(), values, sizeof name##Value_); } \
+  Type* get_##name() { return Current(name##Value_); }
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
   Type name;                                     \

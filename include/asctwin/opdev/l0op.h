@@ -27,6 +27,8 @@ const aclTensor* SqueezeNd(const aclTensor* x, int64_t axis, aclOpExecutor* exec
 const aclTensor* UnsqueezeNd(const aclTensor* x, const aclIntArray* axes, aclOpExecutor* executor);
 const aclTensor* UnsqueezeNd(const aclTensor* x, int64_t axis, aclOpExecutor* executor);
 const aclTensor* BroadcastTo(const aclTensor* x, const aclIntArray* shape, aclOpExecutor* executor);
+// Fills and gives y, whose shape `shape` repeats.
+const aclTensor* BroadcastTo(const aclTensor* x, const aclTensor* y, const aclTensor* shape, aclOpExecutor* executor);
 const aclTensor* Expand(const aclTensor* x, const aclIntArray* shape, aclOpExecutor* executor);
 const aclTensor* Transpose(const aclTensor* x, const aclIntArray* axes, aclOpExecutor* executor);
 

@@ -12,6 +12,21 @@
 #define ACLNN_API __attribute__((visibility("default")))
 #endif
 
+namespace asctwin {
+struct UnpackedBools : std::allocator<bool> {};
+}  // namespace asctwin
+
+// An FVector<bool> has `data`, which a std::vector<bool> lacks.
+template <>
+class std::vector<bool, asctwin::UnpackedBools> : public std::vector<uint8_t> {
+  using Bytes = std::vector<uint8_t>;
+
+ public:
+  using Bytes::Bytes;
+  bool* data() { return reinterpret_cast<bool*>(Bytes::data()); }
+  const bool* data() const { return reinterpret_cast<const bool*>(Bytes::data()); }
+};
+
 namespace op {
 
 using DataType = ge::DataType;
@@ -20,7 +35,7 @@ using Shape = gert::Shape;
 using Ops::Base::fp16_t;
 // The second argument only says how many elements need no allocation.
 template <class T, size_t = 0>
-using FVector = std::vector<T>;
+using FVector = std::vector<T, std::conditional_t<std::is_same_v<T, bool>, asctwin::UnpackedBools, std::allocator<T>>>;
 using ShapeVector = FVector<int64_t>;
 using Strides = FVector<int64_t>;
 constexpr size_t MAX_DIM_NUM = Shape::kMaxDimNum;

@@ -30,9 +30,13 @@ void CopyList(const gert::ContinuousVector* list, To* to, size_t room) {
 
 ge::graphStatus TileEcho(gert::TilingContext* context) {
   const gert::RuntimeAttrs& attributes = *context->GetAttrs();
+  if (attributes.GetAttrNum() != 10 || *attributes.GetInt(8) != -5 || attributes.GetStr(9) != string("SAME"))
+    return ge::GRAPH_FAILED;
   EchoTiling tiling;
   tiling.numbers.set_whole(*attributes.GetInt(0));
   tiling.set_flag(*attributes.GetBool(1));
+  // With the flag, the fields move to the buffer halfway, and are never saved.
+  if (tiling.get_flag()) tiling.SetDataPtr(context->GetRawTilingData()->GetData());
   tiling.numbers.set_real(*attributes.GetFloat(2));
   tiling.set_letter(attributes.GetStr(3)[0]);
   CopyList<int64_t>(attributes.GetListInt(4), tiling.get_ints(), 3);
@@ -45,11 +49,14 @@ ge::graphStatus TileEcho(gert::TilingContext* context) {
     sums[i] = std::accumulate(first, first + row.GetSize(), int64_t{0});
   }
   tiling.set_rowSums(sums);
-  tiling.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
+  if (!tiling.get_flag())
+    tiling.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
   context->GetRawTilingData()->SetDataSize(tiling.GetDataSize());
   context->SetTilingKey(tiling.get_letter() == '?' ? 99 : tiling.get_flag() ? 10000000000000000001UL : 7);
   return context->SetBlockDim(1);
 }
+
+IMPL_OP_OPTILING(Echo).PrivateAttr("shift", -5).PrivateAttr("padding", "SAME");
 
 }  // namespace optiling
 

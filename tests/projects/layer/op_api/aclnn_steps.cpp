@@ -25,7 +25,11 @@ template <class... Attributes>
 const aclTensor* Selu(const aclTensor* x, aclOpExecutor* executor, Attributes... attributes) {
   x = l0op::Contiguous(x, executor);
   const aclTensor* y = executor->AllocTensor(ge::DT_FLOAT, ge::FORMAT_ND, ge::FORMAT_ND);
-  CHECK_RET(INFER_SHAPE(Selu, OP_INPUT(x), OP_OUTPUT(y)) == ACLNN_SUCCESS, nullptr);
+  const op::FVector<bool> flags = {false, true};
+  CHECK_RET((*executor->AllocBoolArray(flags.data(), flags.size()))[1], nullptr);
+  auto status = ACL_SUCCESS;
+  status = INFER_SHAPE(Selu, OP_INPUT(x), OP_OUTPUT(y));
+  CHECK_RET(status == ACLNN_SUCCESS, nullptr);
   return ADD_TO_LAUNCHER_LIST_AICORE(Selu, OP_INPUT(x), OP_OUTPUT(y), OP_ATTR(attributes...)) == 0 ? y : nullptr;
 }
 
@@ -110,11 +114,15 @@ Tensor Shaped(Tensor result, Tensor out) {
 PAIR(Step, Shaped(Step(name, x, y, a, b, n, executor), out), const char* name, Tensor x, Tensor y, Ints a, Ints b,
      int64_t n)
 PAIR(Selu, Selu(x, executor), Tensor x)
-PAIR(Chain, Relu6(Selu(Selu(x, executor, step), executor, 0.5), executor), Tensor x, int64_t step)
+PAIR(Chain, Relu6(Selu(Selu(x, executor, step), executor, 0.5, "surplus"), executor), Tensor x, int64_t step)
 PAIR(Copy, x, Tensor x)
 PAIR(Cast, l0op::Cast(x, out->GetDataType(), executor), Tensor x)
 PAIR(Reshape, l0op::Reshape(x, shape, executor), Tensor x, Ints shape)
 PAIR(Broadcast, l0op::BroadcastTo(x, shape, executor), Tensor x, Ints shape)
+PAIR(BroadcastInto,
+     l0op::BroadcastTo(x, executor->AllocTensor(out->GetViewShape(), x->GetDataType()),
+                       executor->ConvertToTensor(shape, ge::DT_INT64), executor),
+     Tensor x, Ints shape)
 PAIR(Transpose, l0op::Transpose(x, axes, executor), Tensor x, Ints axes)
 PAIR(Fill, l0op::BroadcastTo(executor->ConvertToTensor(value, out->GetDataType()), shape, executor),
      const aclScalar* value, Ints shape)
