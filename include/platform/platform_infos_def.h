@@ -1,3 +1,4 @@
 #pragma once
 
 #include "asctwin/host/platform.h"
+#include "asctwin/host/std_names.h"

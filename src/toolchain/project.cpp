@@ -117,9 +117,11 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   }
   const Repository repository(project.folder, {project.kernelIncludes.begin() + 1, project.kernelIncludes.end()});
   const fs::path& root = repository.Root();
-  if (!root.empty())
+  if (!root.empty()) {
     project.hostIncludes.insert(project.hostIncludes.end(),
                                 {root / "common/inc", root, root / "common/inc/op_host", project.folder.parent_path()});
+    project.kernelIncludes.push_back(root / "common/inc");
+  }
   FindDependencies(project, repository);
 
   const std::string definitions = project.ReadDefinitions(CodeUnder(host));

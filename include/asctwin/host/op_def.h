@@ -162,12 +162,16 @@ struct OpAICoreDef {
   optiling::OP_CHECK_FUNC checkSupport = nullptr;
 };
 
+enum class FormatCheckOption { DEFAULT, STRICT };
+
 class OpDef : public ParameterLists {
  public:
   explicit OpDef(const char*) {}
 
   OpAttrDef& Attr(const char* name) { return FindOrAdd(attributes, name); }
   OpAICoreDef& AICore() { return aiCore; }
+  // Host code sees a plain format as it was given, in either mode.
+  OpDef& FormatMatchMode(FormatCheckOption) { return *this; }
   ASCTWIN_SETTER(SetInferShape, (ge::graphStatus(*function)(gert::InferShapeContext*)), functions.inferShape = function)
   ASCTWIN_SETTER(SetInferShapeRange, (ge::graphStatus(*function)(gert::InferShapeRangeContext*)),
                  functions.inferShapeRange = function)

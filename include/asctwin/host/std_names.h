@@ -3,4 +3,4 @@
 
 #include "asctwin/host/ge_types.h"
 
-using std::make_shared, std::map, std::pair, std::to_string, std::unique_ptr;
+using std::make_shared, std::map, std::pair, std::string, std::to_string, std::unique_ptr;

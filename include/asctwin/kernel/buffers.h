@@ -36,6 +36,8 @@ constexpr FlagKind FlagBetween(AscendC::TPosition source, AscendC::TPosition des
 // The same for the positions that an EnQue names itself.
 constexpr FlagKind FlagNamedBy(AscendC::TPosition source, AscendC::TPosition destination) {
   using AscendC::TPosition;
+  if (source == TPosition::VECIN && destination == TPosition::VECCALC) return {Pipe::MTE2, Pipe::V};
+  if (source == TPosition::VECCALC && destination == TPosition::VECOUT) return {Pipe::V, Pipe::MTE3};
   return {source == TPosition::GM ? Pipe::MTE2 : Pipe::V, destination == TPosition::GM ? Pipe::MTE3 : Pipe::V};
 }
 

@@ -1,8 +1,8 @@
 // Copies rows through the UB as bytes. To accumulate, the copies add as they write.
 #pragma once
 
-#include "../inc/tiles.h"
 #include "batch.h"
+#include "op_kernel/tiles.h"
 #include "threads.h"
 
 namespace index_put {

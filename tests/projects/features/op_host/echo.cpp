@@ -75,6 +75,7 @@ class Echo : public OpDef {
     Attr("floats").AttrType(OPTIONAL).ListFloat({4, 5});
     Attr("bools").AttrType(OPTIONAL).ListBool({true, false, true});
     Attr("rows").AttrType(OPTIONAL).ListListInt({{1, 5}, {7}});
+    FormatMatchMode(FormatCheckOption::STRICT);
     SetInferShape([](gert::InferShapeContext* context) {
       *context->GetOutputShape(0) = gert::Shape({15});
       return ge::GRAPH_SUCCESS;
