@@ -92,7 +92,7 @@ void InferTypes(const Operator& op, Call& call) {
       break;
     }
   }
-  Apply(*chosen, call);
+  Apply(op, *chosen, call);
 }
 
 // The node, with the shapes that the operator's own function gives its outputs. Empty if it has no such function.
@@ -122,12 +122,14 @@ std::vector<const Combination*> MatchCombinations(const Operator& op, const Call
   return matches;
 }
 
-void Apply(const Combination& combination, Call& call) {
+void Apply(const Operator& op, const Combination& combination, Call& call) {
   for (size_t i = 0; i < call.tensors.size(); ++i) {
     for (TensorArgument& tensor : call.tensors[i]) {
       if (tensor.hostValues) tensor.ConvertTo(combination.types[i]);
       tensor.type = combination.types[i];
-      tensor.format = combination.formats[i];
+      const bool isKept =
+          op.definition.keepsFormats && IsPlain(tensor.format) && combination.formats[i] == ge::FORMAT_ND;
+      if (!isKept) tensor.format = combination.formats[i];
     }
   }
 }

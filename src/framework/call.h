@@ -24,7 +24,7 @@ struct Call {
 std::vector<const Combination*> MatchCombinations(const Operator& op, const Call& call);
 
 // Gives each tensor the combination's type and format.
-void Apply(const Combination& combination, Call& call);
+void Apply(const Operator& op, const Combination& combination, Call& call);
 
 gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call);
 

@@ -164,7 +164,7 @@ void RequireWorkspace(const void* workspace, uint64_t bytes, uint64_t needed) {
 
 Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::move(op)), call_(std::move(call)) {
   variant_.combination = *MatchCombinations(*op_, call_).front();
-  Apply(variant_.combination, call_);
+  Apply(*op_, variant_.combination, call_);
   bool hasOutputs = false;
   bool hasWork = op_->definition.aiCore.launchesWhenEmpty;
   for (size_t i = 0; i < call_.tensors.size(); ++i) {

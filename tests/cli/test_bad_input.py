@@ -45,7 +45,7 @@ def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, comm
     [
         ('#include "atvoss/util/dag.h"', "atvoss/util/dag.h (of atvoss) is"),
         ("namespace AscendC {}\nvoid f() { AscendC::MmadMx(); }", "MmadMx (of the cube unit) is"),
-        ("struct A {};\nvoid f(A a) { a.SetDataPtr(); OP_MODE(); }", "SetDataPtr, OP_MODE are"),
+        ("struct A {};\nvoid f(A a) { a.SetOpType(); OP_MODE(); }", "SetOpType, OP_MODE are"),
         ("namespace AscendC {}\nvoid f() { AscendC::Mmadd(); }", None),
         ('#include "kernel_operater.h"', None),
     ],

@@ -170,8 +170,7 @@ class OpDef : public ParameterLists {
 
   OpAttrDef& Attr(const char* name) { return FindOrAdd(attributes, name); }
   OpAICoreDef& AICore() { return aiCore; }
-  // Host code sees a plain format as it was given, in either mode.
-  OpDef& FormatMatchMode(FormatCheckOption) { return *this; }
+  ASCTWIN_SETTER(FormatMatchMode, (FormatCheckOption option), keepsFormats = option == FormatCheckOption::STRICT)
   ASCTWIN_SETTER(SetInferShape, (ge::graphStatus(*function)(gert::InferShapeContext*)), functions.inferShape = function)
   ASCTWIN_SETTER(SetInferShapeRange, (ge::graphStatus(*function)(gert::InferShapeRangeContext*)),
                  functions.inferShapeRange = function)
@@ -181,6 +180,7 @@ class OpDef : public ParameterLists {
   std::deque<OpAttrDef> attributes;
   OpAICoreDef aiCore;
   asctwin::HostFunctions functions;
+  bool keepsFormats = false;  // A tensor in NCHW or the like is not relabelled as ND.
 };
 
 #undef ASCTWIN_SETTER

@@ -82,6 +82,16 @@ CASE(attributes) {
   EXPECT(y.Read() == Floats{7, 0, 3, 0, 'A', 1, 2, 3, 4, 5, 1, 0, 1, 6, 7});
 }
 
+CASE(a_strict_operator_sees_the_given_format) {
+  const DeviceArray<float> x({0}), y(Floats(15));
+  const int64_t shape[] = {1, 1, 1, 1};
+  const aclTensor* image = aclCreateTensor(shape, 4, ACL_FLOAT, nullptr, 0, ACL_FORMAT_NCHW, shape, 4, x.Address());
+  OK(aclnnEchoGetWorkspaceSize(image, 3, false, 0, nullptr, nullptr, nullptr, nullptr, View(y, {15}), &bytes,
+                               &executor));
+  OK(aclnnEcho(nullptr, bytes, executor, nullptr));
+  EXPECT(y.Read()[4] == 'F');
+}
+
 CASE(workspace_and_absent_output) {
   const DeviceArray<float> x({1, 2, 3, 4, 5, 6}), sum({0});
   OK(aclnnTotalGetWorkspaceSize(View(x, {3, 2}), View(sum, {}), nullptr, &bytes, &executor));

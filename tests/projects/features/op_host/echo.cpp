@@ -38,7 +38,7 @@ ge::graphStatus TileEcho(gert::TilingContext* context) {
   // With the flag, the fields move to the buffer halfway, and are never saved.
   if (tiling.get_flag()) tiling.SetDataPtr(context->GetRawTilingData()->GetData());
   tiling.numbers.set_real(*attributes.GetFloat(2));
-  tiling.set_letter(attributes.GetStr(3)[0]);
+  tiling.set_letter(context->GetInputDesc(0)->GetStorageFormat() == ge::FORMAT_NCHW ? 'F' : attributes.GetStr(3)[0]);
   CopyList<int64_t>(attributes.GetListInt(4), tiling.get_ints(), 3);
   CopyList<float>(attributes.GetListFloat(5), tiling.get_floats(), 2);
   CopyList<bool>(attributes.GetAttrPointer<gert::ContinuousVector>(6), tiling.get_bools(), 3);
