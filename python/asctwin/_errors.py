@@ -36,6 +36,8 @@ class Error(RuntimeError):
 
     code = 0
     """The vendor's error code, where one fits."""
+    _cause = "refusal"
+    """Or "crash", "bad tiling" or "unknown shape", which the vendor's codes do not tell apart."""
 
 
 class CheckError(Error):

@@ -76,6 +76,7 @@ Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range
 // The accesses to some bytes that later ones must be compared with.
 struct Witnesses {
   std::vector<const LoggedAccess*> accesses;
+  std::set<AccessKind> forgotten;
   bool operator==(const Witnesses&) const = default;
 
   void Add(const LoggedAccess* access) {
@@ -87,7 +88,14 @@ struct Witnesses {
       return access->kind == AccessKind::Write && !access->cached && known->kind != AccessKind::WriteBack &&
              IsBefore(*known, *access);
     });
-    if (accesses.size() < kMost) accesses.push_back(access);
+    if (accesses.size() < kMost)
+      accesses.push_back(access);
+    else
+      forgotten.insert(access->kind);
+  }
+
+  bool MayHaveForgottenARaceWith(const LoggedAccess& access) const {
+    return std::ranges::any_of(forgotten, [&](AccessKind kind) { return LoggedAccess::Conflict(kind, access.kind); });
   }
 };
 
@@ -218,7 +226,12 @@ uint32_t CoreLog::ReleaseUpTo(uint64_t channel, std::span<const uint32_t> comple
   addedSinceCut_ = true;
   const uint32_t cut = Cut();
   Release(channel, cut);
-  if (left.empty() || left.size() > kMostUnderWay) return cut;
+  if (left.size() > kMostUnderWay) {
+    Reporter::Instance().NoteLimit(
+        "a core had more than 16,384 unfinished accesses at a cross-core flag, so the flag was taken to cover them");
+    return cut;
+  }
+  if (left.empty()) return cut;
   for (const UnderWay& one : left) accesses_[one.access].before = nextRelease_;
   underWay_ = std::move(left);
   addedSinceCut_ = true;
@@ -246,6 +259,9 @@ void CoreLog::Acquire(uint64_t channel) {
 void CoreLog::AcquireFlag(uint64_t channel) {
   constexpr size_t kMostNumbers = 16384;
   if (views_.size() * Now()->releases.size() < kMostNumbers) return Acquire(channel);
+  if (!HasNews(channel)) return;
+  Reporter::Instance().NoteLimit(
+      "threads read the flags of so many other blocks that some earlier accesses were taken to follow those flags");
   channels_.Acquire(channel, views_.back(), core_);
 }
 
@@ -270,7 +286,12 @@ void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& reg
     witnesses.ForEach(access->range, [&](Range range, const Witnesses& earlier) {
       const auto other = std::find_if(earlier.accesses.begin(), earlier.accesses.end(),
                                       [&](const LoggedAccess* known) { return Race(*known, *access); });
-      if (other != earlier.accesses.end()) faults.Add(Explain(**other, *access, range, regions));
+      if (other != earlier.accesses.end()) {
+        faults.Add(Explain(**other, *access, range, regions));
+      } else if (earlier.MayHaveForgottenARaceWith(*access)) {
+        Reporter::Instance().NoteLimit(
+            "more than 160 cores accessed the same bytes, so later accesses were compared with only the first 160");
+      }
     });
     witnesses.Update(access->range, [&](Witnesses& known) { known.Add(access); });
   }

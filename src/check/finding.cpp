@@ -15,7 +15,7 @@ constexpr int kReportFormat = 1;
 constexpr std::string_view kKindNames[] = {"out-of-bounds", "misaligned",       "bad-argument", "local-memory-full",
                                            "uninitialized", "unwritten-output", "pipe-race",    "core-race",
                                            "stream-race",   "flag-misuse",      "queue-misuse", "deadlock",
-                                           "bad-handle"};
+                                           "bad-handle",    "timeout"};
 
 std::string_view NameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
 
@@ -128,12 +128,6 @@ std::string ToJson(std::span<const Finding> findings) {
   }
   // A path need not be UTF-8.
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-int CountErrors(std::string_view report) {
-  const Json findings = Json::parse(report).at("findings");
-  return static_cast<int>(std::count_if(findings.begin(), findings.end(),
-                                        [](const Json& entry) { return entry.at("severity") == "error"; }));
 }
 
 }  // namespace asctwin

@@ -33,7 +33,5 @@ struct Finding {
 
 // The text of a report file.
 std::string ToJson(std::span<const Finding> findings);
-// The findings of severity error in such a text.
-int CountErrors(std::string_view report);
 
 }  // namespace asctwin

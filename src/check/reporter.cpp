@@ -8,8 +8,9 @@
 #include <sstream>
 #include <utility>
 
+#include "check/exit_status.h"
+#include "check/report_file.h"
 #include "device/error.h"
-#include "device/files.h"
 #include "device/settings.h"
 
 namespace asctwin {
@@ -21,6 +22,18 @@ constexpr size_t kMostPrinted = 50;
 __thread CheckScope* currentScope;
 
 bool UsesColour() { return isatty(STDERR_FILENO) != 0 && !Environment("NO_COLOR") && Environment("TERM") != "dumb"; }
+
+// A program may start its children before it first uses asctwin itself.
+bool GatherFromDescendants() try {
+  if (Environment("ASCTWIN_CHECK") == "error") CountDescendantsErrors();
+  if (const auto path = Environment("ASCTWIN_REPORT")) ReportFile::At(*path);
+  return true;
+} catch (const std::exception&) {
+  // The Reporter meets the same failure at the first use, where it can be told.
+  return false;
+}
+
+[[maybe_unused]] const bool kGathersFromLoad = GatherFromDescendants();
 
 }  // namespace
 
@@ -87,20 +100,21 @@ Reporter& Reporter::Instance() {
 
 Reporter::Reporter()
     : mode_(ParseCheckMode(Environment("ASCTWIN_CHECK").value_or("off"), "ASCTWIN_CHECK")),
-      reportPath_(Environment("ASCTWIN_REPORT")),
       suppressions_(Suppression::ParseList(Environment("ASCTWIN_SUPPRESS").value_or(""))) {
-  // The program may change its folder later.
-  if (reportPath_) reportPath_ = fs::absolute(*reportPath_);
-  WriteReport();
-}
-
-void Reporter::WriteReport() const {
-  if (reportPath_) WriteFile(*reportPath_, ToJson(findings_.All()));
+  if (mode_ == CheckMode::Error) CountDescendantsErrors();
+  if (const auto path = Environment("ASCTWIN_REPORT")) {
+    RequireOutput("ASCTWIN_REPORT", *path, kReport);
+    report_ = &ReportFile::At(*path);
+    report_->Add({});
+  }
 }
 
 std::optional<std::string> Reporter::Submit(const FaultList& faults) {
-  if (faults.Entries().empty()) return std::nullopt;
+  if (faults.Entries().empty() && !hasNewNotes_) return std::nullopt;
+  hasNewNotes_ = false;
+  const std::vector<std::string> notes = Notes();
   const std::lock_guard lock(mutex_);
+  FindingList batch;
   std::set<size_t> fresh;
   std::optional<size_t> firstError;
   for (const auto& [fault, count] : faults.Entries()) {
@@ -109,6 +123,7 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
                     [&](const Suppression& rule) { return rule.Covers(finding); }))
       continue;
     const auto [index, isFresh] = findings_.Add(finding, count);
+    batch.Add(finding, count);
     if (currentScope != nullptr)
       currentScope->findings.Add(finding, count);
     else if (isFresh)
@@ -121,7 +136,9 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
     if (index < kMostPrinted) fmt::print(stderr, "{}", findings_.All()[index].Render(UsesColour()));
     if (index == kMostPrinted) fmt::print(stderr, "asctwin: further findings go only to the report file\n");
   }
-  WriteReport();
+  // A call with a scope of its own gets its findings back, and its caller decides what they mean.
+  if (firstError && mode_ == CheckMode::Error && currentScope == nullptr) FailExitStatus();
+  if (report_ != nullptr) report_->Add(batch.All(), notes);
   return firstError ? std::optional(findings_.All()[*firstError].Render(false)) : std::nullopt;
 }
 
@@ -131,11 +148,20 @@ std::optional<std::string> Reporter::Submit(Fault fault) {
   return Submit(one);
 }
 
-int Reporter::ErrorCount() const {
+void Reporter::NoteLimit(const char* limit) {
   const std::lock_guard lock(mutex_);
-  return static_cast<int>(std::count_if(findings_.All().begin(), findings_.All().end(), [](const Finding& finding) {
-    return finding.fault.severity == Severity::Error;
-  }));
+  if (notesByLimit_.contains(limit)) return;
+  const std::string& note = notesByLimit_[limit] = fmt::format("the checker has reached a limit: {}", limit);
+  fmt::print(stderr, "asctwin: note: {}\n", note);
+  // This may be a core's thread, which has nobody to throw to. So the report gets the note when the launch has ended.
+  hasNewNotes_ = true;
+}
+
+std::vector<std::string> Reporter::Notes() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> notes;
+  for (const auto& [limit, note] : notesByLimit_) notes.push_back(note);
+  return notes;
 }
 
 }  // namespace asctwin

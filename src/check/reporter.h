@@ -1,6 +1,7 @@
 // Where every finding of the process ends up: on stderr, and in the report file.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -11,6 +12,8 @@
 #include "check/finding.h"
 
 namespace asctwin {
+
+class ReportFile;
 
 enum class CheckMode { Off, Warn, Error };
 
@@ -96,18 +99,22 @@ class Reporter {
   // Returns the text of the first error among them that is not suppressed.
   std::optional<std::string> Submit(const FaultList& faults);
   std::optional<std::string> Submit(Fault fault);
-  int ErrorCount() const;
+
+  // Says, once, that the checker has reached one of its limits and so checks less.
+  void NoteLimit(const char* limit);
+  std::vector<std::string> Notes() const;
 
  private:
   Reporter();
-  void WriteReport() const;
 
   CheckMode mode_;
-  std::optional<std::string> reportPath_;
+  const ReportFile* report_ = nullptr;
   std::vector<Suppression> suppressions_;
 
   mutable std::mutex mutex_;
   FindingList findings_;
+  std::map<const char*, std::string> notesByLimit_;
+  std::atomic<bool> hasNewNotes_ = false;
 };
 
 }  // namespace asctwin

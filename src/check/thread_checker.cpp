@@ -59,7 +59,7 @@ ThreadChecker::Line& ThreadChecker::LineAt(uint64_t address) {
   if (lineCount_ == kMostLines) {
     std::fill(lines_.begin(), lines_.end(), Line{});
     lineCount_ = 0;
-    ForgetRecords();
+    ForgetRecordsAtLimit();
   }
   if (++lineCount_ > lines_.size() / 2) {
     for (const Line& line : std::exchange(lines_, std::vector<Line>(4 * lines_.size()))) {
@@ -67,6 +67,13 @@ ThreadChecker::Line& ThreadChecker::LineAt(uint64_t address) {
     }
   }
   return slotOf(lines_, address) = {address};
+}
+
+void ThreadChecker::ForgetRecordsAtLimit() {
+  Reporter::Instance().NoteLimit(
+      "a block's threads touched more than 32 MiB, or made more than 4M accesses, so races between accesses that lie "
+      "far apart may have been missed");
+  ForgetRecords();
 }
 
 void ThreadChecker::ForgetRecords() {
@@ -162,7 +169,7 @@ void ThreadChecker::CheckLine(const ThreadAccess& access, Range range) {
   const AccessKind kind = access.trail->kind;
   const uint64_t address = range.begin / kThreadLineBytes * kThreadLineBytes;
   const uint64_t bytes = ~0ULL >> (kThreadLineBytes - range.Size()) << (range.begin - address);
-  if (records_.size() == kMostRecords) ForgetRecords();
+  if (records_.size() == kMostRecords) ForgetRecordsAtLimit();
   Line& line = LineAt(address);
   if (line.barriers != barriers_) line = {address, line.defined, barriers_};
 

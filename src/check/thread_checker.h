@@ -87,6 +87,7 @@ class ThreadChecker final : public ThreadListener {
   AccessBatch::Trail* TrailOf(const Place& place, Range range, Kind kind, Site site);
   Line& LineAt(uint64_t address);
   void ForgetRecords();
+  void ForgetRecordsAtLimit();
   void FlushBatch();
 
   CoreContext& context_;

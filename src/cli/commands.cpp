@@ -9,6 +9,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "check/report_file.h"
 #include "check/reporter.h"
 #include "device/error.h"
 #include "device/settings.h"
@@ -16,6 +17,7 @@
 #include "toolchain/listed_project.h"
 #include "toolchain/new_project.h"
 #include "toolchain/package.h"
+#include "toolchain/package_builder.h"
 #include "toolchain/program.h"
 #include "toolchain/unit_tests.h"
 
@@ -37,22 +39,31 @@ bool JittorHasCuda() {
   return access("/dev/nvidiactl", F_OK) == 0;
 }
 
+std::vector<fs::path> Paths(const Arguments& names) { return {names.begin(), names.end()}; }
+
 // Through the environment, which both this process and a program that it starts read. Bad settings are refused now.
 void ApplyChecking(const Options& options) {
   ParseCheckMode(options.check, "--check");
+  std::vector<fs::path> outputs = FilesAmong(options.call.outputs);
+  if (!options.report.empty()) {
+    RequireOutput("--report", options.report, kReport,
+                  options.sources.empty() ? FilesAmong(options.call.inputs) : Paths(options.sources));
+    outputs.emplace_back(options.report);
+  }
+  RequireDistinct(outputs);
   Export("ASCTWIN_CHECK", options.check);
   Export("ASCTWIN_REPORT", options.report.empty() ? "" : fs::absolute(options.report));
   Export("ASCTWIN_SUPPRESS", fmt::format("{}", fmt::join(options.suppressions, ",")));
   ThreadCount();
   TimeoutSeconds();
   Reporter::Instance();
+  // A kernel that tries to end the process fails the command in every mode.
+  CountDescendantsErrors();
 }
 
 void ApplyChip(const Options& options) {
   if (!options.chip.empty()) ChooseChip(FindChip(options.chip));
 }
-
-std::vector<fs::path> Paths(const Arguments& names) { return {names.begin(), names.end()}; }
 
 [[noreturn]] void Become(const fs::path& program, const Arguments& arguments) {
   std::vector<char*> argv = {const_cast<char*>(program.c_str())};
@@ -64,6 +75,8 @@ std::vector<fs::path> Paths(const Arguments& names) { return {names.begin(), nam
 }
 
 int RunToEnd(const fs::path& program, const Arguments& arguments) {
+  // Processes that the program leaves behind must still be this one's descendants, so that their findings count.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   // A debugger follows an exec, but not a child.
   const pid_t child = IsBeingDebugged() ? 0 : fork();
   if (child < 0) throw Error("cannot start {}: {}", program.string(), std::strerror(errno));
@@ -76,26 +89,6 @@ int RunToEnd(const fs::path& program, const Arguments& arguments) {
   if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
   fmt::print(stderr, "asctwin: the program was ended by a signal: {}\n", strsignal(WTERMSIG(status)));
   return 128 + WTERMSIG(status);
-}
-
-struct CheckedRun {
-  int status;
-  bool hasErrors;
-};
-
-// The findings come back through a file, so that they count even if the program then crashes.
-CheckedRun RunChecked(const fs::path& program, const Arguments& arguments) {
-  const auto wanted = Environment("ASCTWIN_REPORT");
-  const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
-  const fs::path report = wanted && fs::is_regular_file(fs::symlink_status(*wanted)) ? fs::absolute(*wanted)
-                                                                                     : scratch.Path() / "report.json";
-  WriteFile(report, ToJson({}));
-  Export("ASCTWIN_REPORT", report);
-  const int status = RunToEnd(program, arguments);
-  wanted ? setenv("ASCTWIN_REPORT", wanted->c_str(), 1) : unsetenv("ASCTWIN_REPORT");
-  const std::string findings = ReadFile(report);
-  if (wanted && report != fs::absolute(*wanted)) WriteFile(*wanted, findings);
-  return {status, CountErrors(findings) != 0};
 }
 
 // What the listener in unit_test_main.cpp has logged.
@@ -117,7 +110,6 @@ struct TestLog {
 struct TestTotals {
   int planned = 0;
   bool failed = false;
-  bool hasErrors = false;
   std::string summary;
 };
 
@@ -128,19 +120,18 @@ void RunUnitTests(const UnitTests& tests, const Options& options, TestTotals& to
     totals.summary += fmt::format("{}: left out {}\n", name, file.lexically_relative(tests.Folder()).string());
   if (program.empty()) return;
 
-  const ScratchFolder scratch(fs::absolute(fs::temp_directory_path()) / "asctwin");
+  const ScratchFolder scratch(fs::temp_directory_path());
   Export("ASCTWIN_SOC", tests.TheChip().name);
   Export("ASCTWIN_UT_FOLDER", tests.MakeWorkingFolder(scratch.Path()));
   Export("ASCTWIN_UT_LOG", scratch.Path() / "log");
-  const CheckedRun run = RunChecked(program, options.programArguments);
+  const int status = RunToEnd(program, options.programArguments);
   const TestLog log(scratch.Path() / "log");
   totals.planned += log.planned;
-  totals.failed |= run.status != 0 || log.passed != log.planned;
-  totals.hasErrors |= run.hasErrors;
+  totals.failed |= status != 0 || log.passed != log.planned;
   totals.summary += fmt::format("{}: {} of {} passed{}\n", name, log.passed, log.planned,
-                                !log.unfinished.empty() ? "; the program ended in " + log.unfinished
-                                : run.status != 0 && log.passed == log.planned ? "; the program failed outside them"
-                                                                               : "");
+                                !log.unfinished.empty()                    ? "; the program ended in " + log.unfinished
+                                : status != 0 && log.passed == log.planned ? "; the program failed outside them"
+                                                                           : "");
 }
 
 }  // namespace
@@ -163,24 +154,21 @@ int RunCommand(const Options& options) {
   const fs::path program =
       BuildProgram(Paths(options.sources), flags, launches,
                    options.check == "off" ? DeviceBuild::Plain : DeviceBuild::Checked, options.debug);
-  const auto [status, hasErrors] = RunChecked(program, options.programArguments);
-  return hasErrors && options.check == "error" ? kExitFinding : status;
+  const int status = RunToEnd(program, options.programArguments);
+  return ExitStatusHasFailed() ? kExitFinding : status;
 }
 
 int BuildCommand(const Options& options) {
   ApplyChip(options);
   if (!options.quiet) ShowProgress();
-  const auto [project, chips, unknownChips] =
-      options.fromCMake ? ReadListedProject(options.folder)
-                        : ListedProject{Project::Discover(options.folder, Paths(options.includes))};
+  auto [project, chips, unknownChips] = options.fromCMake
+                                            ? ReadListedProject(options.folder)
+                                            : ListedProject{Project::Discover(options.folder, Paths(options.includes))};
+  if (options.withoutOpApi) project.LeaveLayerOut();
   for (const std::string& chip : unknownChips)
     fmt::print(stderr, "asctwin: warning: {} is not supported yet, so nothing is built for it\n", chip);
   const BuiltPackage built = BuildPackage(
       project, options.package, {options.debug, options.allVariants || options.portable, options.portable, chips});
-  if (!built.layerLeftOut.empty()) {
-    fmt::print(stderr, "asctwin: warning: op_api/ was left unbuilt, as it may need more than asctwin has yet:\n  {}\n",
-               built.layerLeftOut);
-  }
   if (!built.missingFunctions.empty()) {
     fmt::print(stderr, "asctwin: warning: a call fails if it reaches one of these, which are not supported yet: {}\n",
                fmt::join(built.missingFunctions, ", "));
@@ -196,7 +184,7 @@ int CallCommand(const Options& options) {
   const auto [source, operatorName] = OpenNamed(options.folder, Paths(options.includes), options.debug);
   if (!operatorName.empty()) call.operatorName = operatorName;
   const bool completed = CallOnFiles(*source, call);
-  return !completed || (options.check == "error" && Reporter::Instance().ErrorCount() != 0) ? kExitFinding : 0;
+  return !completed || ExitStatusHasFailed() ? kExitFinding : 0;
 }
 
 int TestCommand(const Arguments& arguments) {
@@ -237,7 +225,7 @@ int UnitTestCommand(const Options& options) {
     return flag == "--gtest_list_tests" || flag == "--help";
   });
   if (!onlyInforms) fmt::print("{}", totals.summary);
-  if (totals.hasErrors && options.check == "error") return kExitFinding;
+  if (ExitStatusHasFailed()) return kExitFinding;
   if (totals.failed) return kExitWrongResult;
   if (totals.planned == 0 && !onlyInforms) throw Error("no test ran");
   return 0;

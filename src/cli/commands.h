@@ -3,13 +3,13 @@
 
 #include <string>
 
+#include "check/exit_status.h"
 #include "toolchain/file_call.h"
 
 namespace asctwin {
 
 constexpr int kExitWrongResult = 1;
 constexpr int kExitBadInput = 2;
-constexpr int kExitFinding = 3;
 
 struct Options {
   std::string chip;
@@ -30,6 +30,7 @@ struct Options {
   std::string package;
   bool allVariants = false;
   bool portable = false;
+  bool withoutOpApi = false;
   bool quiet = false;
   bool fromCMake = false;
   FileCall call;

@@ -30,6 +30,13 @@ void AddChecking(CLI::App* command, Options& options) {
               "Leave out findings of this kind, in files that match");
 }
 
+// An operator's host code runs in this process, and its static initialisers run outside any trap.
+void RefuseEarlySuccess(int status, void* hasFinished) {
+  if (status != 0 || *static_cast<const bool*>(hasFinished)) return;
+  std::fputs("asctwin: error: the operator's code has ended the process\n", stderr);
+  std::exit(kExitBadInput);
+}
+
 int Main(Arguments arguments) {
   if (!arguments.empty() && arguments[0] == "cc" && arguments.size() > 1 && arguments[1] != "--help" &&
       arguments[1] != "-h") {
@@ -68,6 +75,7 @@ int Main(Arguments arguments) {
   build->add_option("-o,--output", options.package, "The package's folder")->required()->type_name("PKG");
   build->add_flag("--all-variants", options.allVariants, "Compile every type and tiling key now, and not on first use");
   build->add_flag("--portable", options.portable, "The same, for every chip that the OpDef lists and any processor");
+  build->add_flag("--without-op-api", options.withoutOpApi, "Leave op_api/ out, and generate the aclnn functions");
   build->add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
   // Only find_package(ASC) gives this, so the help leaves it out.
   build->add_flag("--from-cmake", options.fromCMake)->group("");
@@ -120,11 +128,15 @@ int Main(Arguments arguments) {
 }  // namespace asctwin
 
 int main(int argc, char** argv) {
+  bool hasFinished = false;
+  int status = asctwin::kExitBadInput;
+  on_exit(asctwin::RefuseEarlySuccess, &hasFinished);
   try {
-    return asctwin::Main({argv + 1, argv + argc});
+    status = asctwin::Main({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     std::fflush(stdout);
     std::fprintf(stderr, "asctwin: error: %s\n", error.what());
-    return asctwin::kExitBadInput;
   }
+  hasFinished = true;
+  std::exit(status);
 }

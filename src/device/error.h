@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <utility>
 
@@ -21,8 +22,22 @@ class Error : public std::runtime_error {
   }
   int CodeOr(int usual) const { return code_ != 0 ? code_ : usual; }
 
+  // What the vendor's codes do not tell apart, and `asctwin test` must.
+  enum class Cause : uint8_t {
+    Refusal,
+    Crash,         // An operator's host code has crashed.
+    BadTiling,     // Tiling has reported success, but its result cannot be launched.
+    UnknownShape,  // Nothing gives an output's shape.
+  };
+  Error Because(Cause cause) && {
+    cause_ = cause;
+    return std::move(*this);
+  }
+  Cause TheCause() const { return cause_; }
+
  private:
   int code_ = 0;
+  Cause cause_ = Cause::Refusal;
 };
 
 }  // namespace asctwin

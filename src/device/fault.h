@@ -22,6 +22,7 @@ enum class FaultKind : uint8_t {
   QueueMisuse,
   Deadlock,
   BadHandle,
+  Timeout,
 };
 
 enum class Severity : uint8_t { Warning, Error };

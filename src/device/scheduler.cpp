@@ -223,7 +223,7 @@ Fault Scheduler::ExplainHang() const {
   std::map<std::string, std::vector<uint32_t>> coresByLine;
   for (const auto& [core, site] : stoppedCores_) coresByLine[Describe(site)].push_back(core);
 
-  Fault fault{FaultKind::Deadlock, nullptr, ""};
+  Fault fault{timedOut_ ? FaultKind::Timeout : FaultKind::Deadlock, nullptr, ""};
   std::string summary;
   for (const auto& [core, site] : stoppedCores_) {
     const std::vector<uint32_t>& group = coresByLine[Describe(site)];
@@ -257,7 +257,7 @@ Fault Scheduler::ExplainHang() const {
 
   if (timedOut_) {
     fault.message = fmt::format("the launch did not end within {} s: {}", TimeoutSeconds(), summary);
-    fault.remedy = "if the kernel is only slow, raise ASCTWIN_TIMEOUT";
+    fault.remedy = "if the kernel is only slow, raise ASCTWIN_TIMEOUT, or --timeout of `asctwin test`";
   } else {
     fault.message = "no core can go on: " + summary;
     fault.remedy = started < request_.blocks

@@ -30,11 +30,6 @@ double NumberFromEnvironment(const char* name, double otherwise, double lowest, 
   return value;
 }
 
-int UsableProcessors() {
-  cpu_set_t usable;
-  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? std::max(CPU_COUNT(&usable), 1) : 1;
-}
-
 const Chip* NamedChip() {
   if (const Chip* chip = chosenChip) return chip;
   static const Chip* const fromEnvironment = []() -> const Chip* {
@@ -53,6 +48,11 @@ const Chip* NamedChip() {
 std::optional<std::string> Environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+int UsableProcessors() {
+  cpu_set_t usable;
+  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? std::max(CPU_COUNT(&usable), 1) : 1;
 }
 
 int ThreadCount() {

@@ -11,7 +11,9 @@ namespace asctwin {
 // Empty counts as not set.
 std::optional<std::string> Environment(const char* name);
 
-// ASCTWIN_THREADS, or the processors that this process may use.
+// Those that this process may use.
+int UsableProcessors();
+// ASCTWIN_THREADS, or else the usable processors.
 int ThreadCount();
 // ASCTWIN_TIMEOUT. 0 means none.
 double TimeoutSeconds();

@@ -106,6 +106,8 @@ struct SignalHandler {
     // The first backtrace loads a library, which a handler must not do.
     void* frame = nullptr;
     backtrace(&frame, 1);
+    // A child that the code forks must be able to exit.
+    pthread_atfork(nullptr, nullptr, [] { activeTrap = nullptr; });
     struct sigaction action = {};
     action.sa_sigaction = Handle;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
@@ -155,10 +157,10 @@ Trap::Outcome Trap::Run(void (*code)(void*), void* context) {
     try {
       code(context);
     } catch (const std::exception& exception) {
-      exception_ = exception.what();
+      reason_ = fmt::format("an exception was not caught: {}", exception.what());
       outcome = Outcome::Crashed;
     } catch (...) {
-      exception_ = "of an unknown type";
+      reason_ = "an exception of an unknown type was not caught";
       outcome = Outcome::Crashed;
     }
   }
@@ -166,11 +168,20 @@ Trap::Outcome Trap::Run(void (*code)(void*), void* context) {
   return outcome;
 }
 
+bool Trap::IsSet() { return activeTrap != nullptr; }
+
+void Trap::Spring(Site site, std::string reason) {
+  activeTrap->reason_ = std::move(reason);
+  activeTrap->stack_[0] = site;
+  activeTrap->depth_ = 1;
+  std::longjmp(activeTrap->exit_, static_cast<int>(Outcome::Crashed));
+}
+
 Fault Trap::Explain() const {
   const Site site = depth_ > 0 ? FirstUserSite({stack_.data(), static_cast<size_t>(depth_)}) : nullptr;
   Fault fault{FaultKind::BadArgument, site != nullptr || depth_ == 0 ? site : stack_[0], ""};
   switch (signal_) {
-    case 0: fault.message = "an exception was not caught: " + exception_; break;
+    case 0: fault.message = reason_; break;
     case SIGFPE: fault.message = "integer division by zero, or of the lowest value by -1"; break;
     case SIGABRT: fault.message = "abort was called, or an assertion failed"; break;
     case SIGSEGV:

@@ -20,6 +20,11 @@ class Trap {
   Outcome Run(void (*code)(void*), void* context);
   [[noreturn]] void Leave() { std::longjmp(exit_, static_cast<int>(Outcome::Left)); }
 
+  // Whether this thread is running code under a trap.
+  static bool IsSet();
+  // Ends that code as a crash at `site` would.
+  [[noreturn]] static void Spring(Site site, std::string reason);
+
   // For code that moves to another stack, so that an overflow is still known as one.
   void UseStack(const void* start) { stackStart_ = reinterpret_cast<uintptr_t>(start); }
 
@@ -41,7 +46,7 @@ class Trap {
   const void* address_ = nullptr;
   uintptr_t stackStart_ = 0;
   bool inStack_ = false;  // Whether address_ is in the frames of the code.
-  std::string exception_;
+  std::string reason_;    // Of a crash that no signal explains.
   std::array<Site, 32> stack_;
   int depth_ = 0;
 };

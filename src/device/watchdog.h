@@ -6,8 +6,8 @@ namespace asctwin {
 
 bool IsBeingDebugged();
 
-// While a Watch lives, another thread calls `tick` every so often with the seconds that have passed.
-// Time stands still while a debugger is attached.
+// While a Watch lives, another thread calls `tick` every so often with the seconds that have passed. They are those
+// that an idle machine would have taken: time stands still while the process waits for a processor or a debugger.
 class Watch {
  public:
   explicit Watch(std::function<void(double)> tick);
@@ -20,6 +20,7 @@ class Watch {
 
   std::function<void(double)> tick_;
   double seconds_ = 0;
+  bool hasSeenATick_ = false;
 };
 
 }  // namespace asctwin

@@ -183,11 +183,13 @@ void InferOutputs(const Operator& op, Call& call, const std::vector<bool>& hasSh
       } else if (leader != i && member < call.tensors[leader].size()) {
         shape = call.tensors[leader][member].shape;
       } else {
-        throw Error("{} has no infershape function, so the shape of {} must be given", op.name, op.Label(i));
+        throw Error("{} has no infershape function, so the shape of {} must be given", op.name, op.Label(i))
+            .Because(Error::Cause::UnknownShape);
       }
       if (std::any_of(shape.begin(), shape.end(), [](int64_t dimension) { return dimension < 0; })) {
         throw Error("the infershape of {} leaves {} at [{}], so its shape must be given", op.name, op.Label(i),
-                    fmt::join(shape, ", "));
+                    fmt::join(shape, ", "))
+            .Because(Error::Cause::UnknownShape);
       }
       TensorArgument& output = call.tensors[i][member];
       const ge::Format format = output.format;

@@ -1,7 +1,6 @@
 #include "framework/executor.h"
 
 #include "asctwin/acl/descriptors.h"
-#include "asctwin/host/log.h"
 #include "device/global_memory.h"
 #include "framework/host_call.h"
 #include "framework/template_key.h"
@@ -128,6 +127,18 @@ class KernelArguments {
   std::vector<DeviceBuffer> owned_;
 };
 
+void RequireLaunchable(const Operator& op, gert::TilingContext& context) {
+  const auto refuse = [&](const std::string& rule) {
+    throw Error("the tiling of {} returned success, but its result is illegal: {}", op.name, rule)
+        .WithCode(ACLNN_ERR_INNER_TILING_ERROR)
+        .Because(Error::Cause::BadTiling);
+  };
+  if (const size_t bytes = context.GetRawTilingData()->GetDataSize(); bytes > kTilingCapacity)
+    refuse(fmt::format("the tiling data must be at most {} bytes, but is {}", kTilingCapacity, bytes));
+  if (const uint32_t blocks = context.GetBlockDim(); blocks == 0 || blocks > kMaxBlocks)
+    refuse(fmt::format("SetBlockDim must get 1 to {} blocks, but got {}", kMaxBlocks, blocks));
+}
+
 void TakeReportedShapes(const Operator& op, Call& call, const uint64_t* words) {
   for (size_t i = op.InputCount(); i < call.tensors.size(); ++i) {
     if (!op.Parameters()[i].shapeFromKernel) continue;
@@ -197,19 +208,9 @@ void Executor::Tile() {
                               Context::CurrentDeterminism());
   CallHost("the tiling of " + op_->name, op_->chip, ACLNN_ERR_INNER_TILING_ERROR, [&] {
     const ge::graphStatus status = op_->functions.tiling(&context);
-    if (status != ge::GRAPH_SUCCESS || context.GetTilingKey() == kInvalidTilingKey) return ge::GRAPH_FAILED;
-    const auto refuse = [](const char* format, uint64_t limit, uint64_t value) {
-      LogFormatted(LogLevel::Error, "its result", 0, format, limit, value);
-      return ge::GRAPH_FAILED;
-    };
-    const size_t bytes = context.GetRawTilingData()->GetDataSize();
-    if (bytes > kTilingCapacity)
-      return refuse("the tiling data must be at most %lu bytes, but is %lu", kTilingCapacity, bytes);
-    const uint32_t blocks = context.GetBlockDim();
-    return blocks == 0 || blocks > kMaxBlocks
-               ? refuse("SetBlockDim must get 1 to %lu blocks, but got %lu", kMaxBlocks, blocks)
-               : status;
+    return context.GetTilingKey() == kInvalidTilingKey ? ge::GRAPH_FAILED : status;
   });
+  RequireLaunchable(*op_, context);
 
   dirtyBytes = context.GetRawTilingData()->GetDataSize();
   tiling_.data.assign(buffer.data(), buffer.data() + dirtyBytes);

@@ -58,7 +58,8 @@ void CallHost(const std::string& what, const Chip& chip, int code, const std::fu
     const Fault fault = trap.Explain();
     throw Error("{} crashed{}: {}{}", what, fault.site != nullptr ? " at " + Describe(fault.site) : "", fault.message,
                 call.errors)
-        .WithCode(code);
+        .WithCode(code)
+        .Because(Error::Cause::Crash);
   }
   if (call.status != ge::GRAPH_SUCCESS)
     throw Error("{} failed{}", what, call.errors.empty() ? ", and logged no reason" : ":" + call.errors).WithCode(code);

@@ -5,11 +5,11 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "asctwin/host/op_def.h"
 #include "asctwin/numerics/element_type.h"
+#include "device/after_fork.h"
 #include "device/chip.h"
 
 namespace asctwin {
@@ -104,7 +104,7 @@ class Operator {
   std::vector<Combination> combinations_;
   KernelFinder findKernel_;
 
-  mutable std::mutex mutex_;
+  mutable CompileMutex mutex_;
   mutable void* compileInfo_ = nullptr;
   mutable std::map<Variant, Kernel> kernels_;
 };

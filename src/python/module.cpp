@@ -8,10 +8,12 @@
 #include <nanobind/stl/vector.h>
 
 #include "device/error.h"
+#include "device/settings.h"
 #include "device/source_location.h"
 #include "numerics/elements.h"
 #include "python/bindings.h"
 #include "runtime/memory.h"
+#include "toolchain/aclnn_layer.h"
 #include "toolchain/package.h"
 
 namespace asctwin {
@@ -89,10 +91,31 @@ class LoadedOperator {
     op_ = source_->Find(name.empty() ? named.operatorName : name, soc.empty() ? source_->ChipToUse() : FindChip(soc));
   }
 
-  static Arguments NamesIn(const fs::path& word, const std::string& soc, const std::vector<fs::path>& includes,
-                           bool debug) {
-    const auto [source, name] = OpenNamed(word, includes, debug);
-    return name.empty() ? source->OperatorNames(soc.empty() ? source->ChipToUse() : FindChip(soc)) : Arguments{name};
+  // Each operator of the source, and the chip to test it on. That is empty if it lacks the one that was asked for.
+  static auto OperatorsIn(const fs::path& word, const std::string& soc, const std::vector<fs::path>& includes,
+                          bool debug) {
+    const auto [source, only] = OpenNamed(word, includes, debug);
+    std::vector<const Chip*> chips = {soc.empty() ? &source->ChipToUse() : &FindChip(soc)};
+    for (const std::string& name : source->TheProject().chips) {
+      if (soc.empty() && ChosenChip() == nullptr) chips.push_back(&FindChip(name));
+    }
+    std::vector<std::tuple<std::string, std::string_view>> operators;
+    for (const std::string& name : only.empty() ? source->DefinedNames(*chips[0]) : Arguments{only}) {
+      OperatorSource& from = *source;
+      const auto chip = std::ranges::find_if(chips, [&](const Chip* one) { return from.RunsOn(name, *one); });
+      operators.emplace_back(name, chip != chips.end() ? (*chip)->name : std::string_view());
+    }
+    return operators;
+  }
+
+  // Compiles and links op_api/, and gives the vendor's functions that it uses and asctwin lacks.
+  Arguments BuildLayer() const try {
+    const Project& project = source_->TheProject();
+    if (project.LayerCode().empty()) return {};
+    const std::set<std::string> missing = ReadLayer(project, source_->LayerBinary().path).missingFunctions;
+    return {missing.begin(), missing.end()};
+  } catch (const Error& error) {
+    throw LayerFailure(error);
   }
 
   LoadedOperator Shrunk(uint32_t vectorCores, uint32_t ubBytes) const {
@@ -101,13 +124,13 @@ class LoadedOperator {
     return shrunk;
   }
 
-  // The types of each that has no blocked format.
+  // The types of each, and whether all of its formats are plain.
   auto Combinations() const {
-    std::vector<std::vector<std::string_view>> all;
+    std::vector<std::tuple<std::vector<std::string_view>, bool>> all;
     for (const Combination& combination : op_->Combinations()) {
-      if (!std::ranges::all_of(combination.formats, IsPlain)) continue;
-      std::vector<std::string_view>& names = all.emplace_back();
+      auto& [names, isPlain] = all.emplace_back();
       for (const ElementType type : combination.types) names.push_back(NameOf(type));
+      isPlain = std::ranges::all_of(combination.formats, IsPlain);
     }
     return all;
   }
@@ -218,7 +241,9 @@ void Translate(const std::exception_ptr& thrown, void*) {
   } catch (const Error& error) {
     const nb::object type = nb::module_::import_("asctwin._errors").attr("Error");
     const nb::object raised = type(Text(error.what()));
+    constexpr const char* kCauses[] = {"refusal", "crash", "bad tiling", "unknown shape"};
     raised.attr("code") = error.CodeOr(0);
+    raised.attr("_cause") = kCauses[static_cast<int>(error.TheCause())];
     PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
@@ -244,6 +269,14 @@ NB_MODULE(_native, module) {
   nb::register_exception_translator(Translate);
   module.def("device_bytes", DeviceBytes);
   module.def("address_of", AddressOf);
+  module.def("checker_notes", [] { return Reporter::Instance().Notes(); });
+  module.def("destination_of", [](const fs::path& path) {
+    const fs::path file = DestinationOf(path);
+    return file.empty() ? std::nullopt : std::optional(file);
+  });
+  module.def("write_file", [](const fs::path& path, const nb::bytes& content) {
+    WriteFile(path, {content.c_str(), content.size()});
+  });
   BindKernels(module);
   BindMatmulTiling(module);
   nb::class_<LoadedOperator>(module, "Operator")
@@ -251,7 +284,8 @@ NB_MODULE(_native, module) {
            nb::call_guard<nb::gil_scoped_release>())
       .def_prop_ro("name", [](const LoadedOperator& self) { return self.Op().name; })
       .def_prop_ro("soc", [](const LoadedOperator& self) { return self.Op().chip.name; })
-      .def_static("names_in", &LoadedOperator::NamesIn)
+      .def_static("operators_in", &LoadedOperator::OperatorsIn)
+      .def("build_layer", &LoadedOperator::BuildLayer)
       .def("shrunk", &LoadedOperator::Shrunk)
       .def("combinations", &LoadedOperator::Combinations)
       .def("trace", &LoadedOperator::Trace)

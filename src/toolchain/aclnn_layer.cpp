@@ -9,7 +9,6 @@
 #include "device/error.h"
 #include "toolchain/compiler.h"
 #include "toolchain/missing_api.h"
-#include "toolchain/repository.h"
 #include "toolchain/source_files.h"
 
 namespace asctwin {
@@ -56,6 +55,16 @@ bool SeemsToDefine(std::string_view text, const std::string& function) {
   return false;
 }
 
+// The line of a complaint that says most, and the one that names a missing API.
+std::string FirstError(const std::string& complaint) {
+  std::istringstream lines(complaint);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos)
+      return line + MissingApiNote(complaint);
+  }
+  return complaint;
+}
+
 // Takes sources of other layers for as long as they define what is missing.
 class LayerLinker {
  public:
@@ -69,12 +78,11 @@ class LayerLinker {
     objects = compile(own, flags_);
   }
 
-  // Gives the files that the result depends on, apart from the objects.
-  std::set<fs::path> LinkTo(const fs::path& output) {
+  Inputs LinkTo(const fs::path& output) {
     const fs::path archive = output.parent_path() / "borrowed.a";
     Archive({}, archive);
     std::set<std::string> missing = TryLink({archive}, output);
-    if (missing.empty()) return {};
+    if (missing.empty()) return InputsOf(objects);
     const std::set<fs::path> files = project_.LayerFiles();
     std::ranges::copy_if(files, std::inserter(spares_, spares_.end()), IsSource);
     for (const fs::path& own : project_.LayerCode()) spares_.erase(own);
@@ -82,12 +90,12 @@ class LayerLinker {
       Archive(more, archive);
       borrowed_ += more;
     }
-    if (missing.empty()) return files;
-    // Outside a repository, only the vendor's library can be meant by a function that is declared and not defined.
-    if (Repository(project_.folder, {}).Root().empty())
-      std::erase_if(missing, [](const std::string& symbol) { return !FunctionName(symbol).starts_with("l0op::"); });
-    Link(objects + Arguments{archive, Refusals(missing, output.parent_path()), "-Wl,-Bsymbolic"}, output);
-    return files;
+    if (!missing.empty()) {
+      // The link fails for the others, with the linker's own words.
+      std::erase_if(missing, [&](const std::string& symbol) { return !IsOfTheVendor(FunctionName(symbol), files); });
+      Link(objects + Arguments{archive, Refusals(missing, output.parent_path()), "-Wl,-Bsymbolic"}, output);
+    }
+    return InputsOf(objects + borrowed_) += {files};
   }
 
   Arguments objects;
@@ -111,6 +119,20 @@ class LayerLinker {
     }
     if (missing.empty()) throw;
     return missing;
+  }
+
+  // Whether a missing function is one of the vendor's l0op functions, and not a mistake in the layer. It is if the
+  // layer has no function of that name, and the declaration comes from outside the project.
+  bool IsOfTheVendor(const std::string& function, const std::set<fs::path>& files) const {
+    const auto isOwn = [&](const auto& symbol) {
+      return symbol.second == 'T' && FunctionName(symbol.first) == function;
+    };
+    if (!function.starts_with("l0op::") || std::ranges::any_of(SymbolsOf(objects), isOwn)) return false;
+    const std::set<fs::path> own = project_.LayerCode();
+    return std::ranges::any_of(files, [&](const fs::path& file) {
+      return !own.contains(file) && !IsSource(file) &&
+             ReadFile(file).find(function.substr(function.rfind(':') + 1) + "(") != std::string::npos;
+    });
   }
 
   Arguments Borrow(const std::set<std::string>& missing) {
@@ -153,8 +175,10 @@ class LayerLinker {
 
 fs::path LinkLayer(const Project& project, const HostCompiler& compile) {
   LayerLinker linker(project, compile);
-  return Cached(Arguments{"layer", Compiler::Instance().Identity()} + linker.objects, "layer.so",
-                std::bind_front(&LayerLinker::LinkTo, &linker));
+  Arguments recipe = Arguments{"layer", Compiler::Instance().Identity()} + linker.objects;
+  // A source that is new may define what was missing.
+  for (const fs::path& file : project.LayerFiles()) recipe.push_back(file);
+  return Cached(recipe, "layer.so", std::bind_front(&LayerLinker::LinkTo, &linker));
 }
 
 AclnnLayer ReadLayer(const Project& project, const fs::path& library) {
@@ -172,20 +196,10 @@ AclnnLayer ReadLayer(const Project& project, const fs::path& library) {
   return layer;
 }
 
-// A layer in a repository draws on the other operators there, and on the whole of the vendor's library.
-bool NeedsMoreThanAsctwinHas(const Project& project, std::string_view complaint) {
-  const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
-  return says("file not found") || says("No such file") || says("undefined reference") ||
-         !Repository(project.folder, {}).Root().empty();
-}
-
-std::string FirstError(const std::string& complaint) {
-  std::istringstream lines(complaint);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos)
-      return line + MissingApiNote(complaint);
-  }
-  return complaint;
+Error LayerFailure(const Error& cause) {
+  return Error(
+      "op_api/ cannot be built: {}\nasctwin: --without-op-api leaves op_api/ out, and uses generated aclnn functions",
+      cause.what());
 }
 
 }  // namespace asctwin

@@ -1,6 +1,7 @@
 // A project's hand-written aclnn layer: the code in its op_api folder.
 #pragma once
 
+#include "device/error.h"
 #include "toolchain/host_linker.h"
 
 namespace asctwin {
@@ -10,7 +11,7 @@ struct AclnnLayer {
   Arguments functions;
   // By the names that they have in the package.
   std::map<std::string, fs::path> headers;
-  // Those that it uses and nothing defines. A call that reaches one fails.
+  // The vendor's l0op functions that it uses and asctwin lacks. A call that reaches one fails.
   std::set<std::string> missingFunctions;
 };
 
@@ -20,9 +21,7 @@ fs::path LinkLayer(const Project& project, const HostCompiler& compile);
 
 AclnnLayer ReadLayer(const Project& project, const fs::path& library);
 
-// Whether the compiler's complaint may be asctwin's fault, and not the layer's.
-bool NeedsMoreThanAsctwinHas(const Project& project, std::string_view complaint);
-// The line of it that says most, and the one that names a missing API.
-std::string FirstError(const std::string& complaint);
+// For the commands that can do without the layer: the compiler's complaint, and how to leave the layer out.
+Error LayerFailure(const Error& cause);
 
 }  // namespace asctwin

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
-#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -18,11 +18,6 @@
 namespace asctwin {
 namespace {
 
-std::string Hash(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
 std::string HashOfContents(const std::set<fs::path>& files) {
   std::string hashes;
   for (const fs::path& file : files) hashes += fs::is_regular_file(file) ? Hash(ReadFile(file)) : "missing";
@@ -32,7 +27,7 @@ std::string HashOfContents(const std::set<fs::path>& files) {
 const fs::path& ThisLibrary() {
   static const fs::path path = [] {
     Dl_info module;
-    dladdr(reinterpret_cast<const void*>(&Hash), &module);
+    dladdr(reinterpret_cast<const void*>(&HashOfContents), &module);
     return fs::canonical(module.dli_fname);
   }();
   return path;
@@ -48,7 +43,7 @@ std::string BuildNote() {
       [](dl_phdr_info* module, size_t, void* found) {
         const std::span segments(module->dlpi_phdr, module->dlpi_phnum);
         const bool isThis = std::any_of(segments.begin(), segments.end(), [&](const auto& segment) {
-          return reinterpret_cast<uintptr_t>(&Hash) - module->dlpi_addr - segment.p_vaddr < segment.p_memsz;
+          return reinterpret_cast<uintptr_t>(&HashOfContents) - module->dlpi_addr - segment.p_vaddr < segment.p_memsz;
         });
         for (const auto& segment : segments) {
           if (isThis && segment.p_type == PT_NOTE)
@@ -72,27 +67,67 @@ const std::string& BuildIdentity() {
   return identity;
 }
 
-class Lock {
- public:
-  explicit Lock(const fs::path& path) : file_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
-    if (file_ < 0)
-      throw Error("cannot use the cache at {}: {}; set ASCTWIN_CACHE to another folder",
-                  path.parent_path().parent_path().string(), std::strerror(errno));
-    TEMP_FAILURE_RETRY(flock(file_, LOCK_EX));
+// A list of inputs has a letter for each one's kind, its path, and a zero byte.
+constexpr char kRead = 'r';
+constexpr char kSought = 's';
+
+std::string ListOf(const Inputs& inputs) {
+  std::string list;
+  for (const fs::path& file : inputs.read) list += kRead + file.string() + '\0';
+  for (const fs::path& path : inputs.sought) list += kSought + path.string() + '\0';
+  return list;
+}
+
+template <class Visit>
+void ForEachInput(const std::string& list, Visit visit) {
+  std::istringstream entries(list);
+  for (std::string entry; std::getline(entries, entry, '\0');) {
+    if (!entry.empty()) visit(entry[0], entry.c_str() + 1);
   }
-  ~Lock() { close(file_); }
-  Lock(const Lock&) = delete;
-  Lock& operator=(const Lock&) = delete;
+}
 
- private:
-  int file_;
-};
+// The type is 0 if there is nothing.
+struct stat StatusOf(const char* path) {
+  struct stat status = {};
+  return stat(path, &status) == 0 ? status : decltype(status){};
+}
 
-std::set<fs::path> ReadList(const fs::path& path) {
-  std::set<fs::path> files;
-  std::istringstream list(fs::exists(path) ? ReadFile(path) : "");
-  for (std::string file; std::getline(list, file, '\0');) files.insert(file);
-  return files;
+// Empty if the file is missing, which is one way for an entry to be damaged.
+std::string TextOrNothing(const fs::path& file) {
+  return S_ISREG(StatusOf(file.c_str()).st_mode) ? ReadFile(file) : "";
+}
+
+// Stands for the inputs as they are now.
+std::string FingerprintOf(const std::string& list) {
+  std::string states;
+  ForEachInput(list, [&](char kind, const char* path) {
+    const mode_t type = StatusOf(path).st_mode & S_IFMT;
+    states += kind == kRead && type == S_IFREG ? Hash(ReadFile(path)) : std::to_string(type) + ' ';
+  });
+  return Hash(list + states);
+}
+
+bool AnyChangedSince(const std::string& list, timespec started) {
+  const auto ordered = [](timespec time) { return std::pair(time.tv_sec, time.tv_nsec); };
+  timespec now = {};
+  clock_gettime(CLOCK_REALTIME, &now);
+  bool hasChanged = false;
+  ForEachInput(list, [&](char, const char* path) {
+    // Unlike the time of modification, this one cannot be set back. It may be from another machine's clock, though.
+    const struct stat status = StatusOf(path);
+    hasChanged |= S_ISREG(status.st_mode) && ordered(status.st_ctim) > ordered(started) &&
+                  ordered(status.st_ctim) <= ordered(now);
+  });
+  return hasChanged;
+}
+
+// A result lies in a folder that is named after the fingerprint of its inputs. Its other two files lie beside that.
+fs::path InputsFileOf(const fs::path& result) { return result.parent_path() += ".inputs"; }
+fs::path ChecksumFileOf(const fs::path& result) { return result.parent_path() += ".checksum"; }
+
+std::string ChecksumOf(const fs::path& result) {
+  return fmt::format("{} {} {:o}", Hash(TextOrNothing(result)), Hash(TextOrNothing(InputsFileOf(result))),
+                     StatusOf(result.c_str()).st_mode & S_IXUSR);
 }
 
 }  // namespace
@@ -112,36 +147,63 @@ const fs::path& CacheFolder() {
   return folder;
 }
 
+std::string Hash(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 std::string Digest(const Arguments& parts) {
   std::string text = BuildIdentity();
   for (const std::string& part : parts) text += '\0' + part;
   return Hash(text);
 }
 
+Inputs& Inputs::operator+=(const Inputs& more) {
+  read.insert(more.read.begin(), more.read.end());
+  sought.insert(more.sought.begin(), more.sought.end());
+  return *this;
+}
+
 fs::path Cached(const Arguments& recipe, const std::string& fileName, const Producer& produce, const fs::path& cache) {
   const fs::path entry = cache / Digest(recipe);
   std::error_code ignored;
   fs::create_directories(entry, ignored);
-  const Lock lock(entry / "lock");
-  if (fs::path known = entry / HashOfContents(ReadList(entry / "inputs")) / fileName; fs::exists(known)) return known;
-
-  const ScratchFolder scratch(entry / fileName);
-  const auto started = fs::last_write_time(scratch.Path());
-  std::set<fs::path> inputs = produce(scratch.Path() / fileName);
-  std::erase_if(inputs, [&](const fs::path& file) { return file.parent_path() == scratch.Path(); });
-  std::string contents = HashOfContents(inputs);
-  std::string list;
-  for (const fs::path& file : inputs) {
-    list += file.string() + '\0';
-    // A file that was saved during the compile may not be what was compiled, so the result must never be found again.
-    const auto saved = fs::last_write_time(file, ignored);
-    if (saved > started && saved <= fs::file_time_type::clock::now())
-      contents = Hash(contents + scratch.Path().string());
+  const LockedFile lock(entry / "lock", O_CREAT | O_RDWR);
+  if (lock.Descriptor() < 0) {
+    throw Error("cannot use the cache at {}: {}; set ASCTWIN_CACHE to another folder", cache.string(),
+                std::strerror(errno));
   }
-  fs::create_directories(entry / contents);
-  fs::rename(scratch.Path() / fileName, entry / contents / fileName);
-  WriteFile(entry / "inputs", list);
-  return entry / contents / fileName;
+  const fs::path latestInputs = entry / "inputs";
+  fs::path result = entry / FingerprintOf(TextOrNothing(latestInputs)) / fileName;
+  if (TextOrNothing(ChecksumFileOf(result)) == ChecksumOf(result)) return result;
+
+  const ScratchFolder scratch(CacheScratch(cache));
+  const timespec started = StatusOf(scratch.Path().c_str()).st_ctim;
+  Inputs inputs = produce(scratch.Path() / fileName);
+  for (auto* paths : {&inputs.read, &inputs.sought})
+    std::erase_if(*paths, [&](const fs::path& path) { return path.native().starts_with(scratch.Path().native()); });
+  const std::string list = ListOf(inputs);
+  std::string fingerprint = FingerprintOf(list);
+  // A file that was saved during the compile may not be what was compiled, so the result must never be found again.
+  if (AnyChangedSince(list, started)) fingerprint = Hash(fingerprint + scratch.Path().string());
+
+  result = entry / fingerprint / fileName;
+  fs::create_directories(result.parent_path());
+  fs::rename(scratch.Path() / fileName, result);
+  WriteFile(InputsFileOf(result), list);
+  WriteFile(ChecksumFileOf(result), ChecksumOf(result));
+  WriteFile(latestInputs, list);
+  return result;
+}
+
+Inputs InputsOf(const Arguments& results) {
+  Inputs inputs;
+  for (const std::string& result : results) {
+    if (!result.starts_with('/')) continue;
+    ForEachInput(TextOrNothing(InputsFileOf(result)),
+                 [&](char kind, const char* path) { (kind == kRead ? inputs.read : inputs.sought).emplace(path); });
+  }
+  return inputs;
 }
 
 }  // namespace asctwin

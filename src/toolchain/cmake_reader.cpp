@@ -42,6 +42,11 @@ Arguments CMakeCall::After(std::string_view keyword) const {
   return {first, std::find_if(first, words.end(), IsKeyword)};
 }
 
+std::string CMakeCall::ValueOf(std::string_view keyword) const {
+  const auto found = std::ranges::find(words, keyword);
+  return words.end() - found > 1 ? found[1] : "";
+}
+
 std::vector<CMakeCall> ReadCMakeCalls(std::string_view text) {
   constexpr size_t kMostWords = 4096;
   std::vector<CMakeCall> calls;

@@ -10,6 +10,8 @@ namespace asctwin {
 struct CMakeCall {
   // The words after `keyword`, up to the next word in capitals.
   Arguments After(std::string_view keyword) const;
+  // The one word after `keyword`, even if it is in capitals. Empty if there is none.
+  std::string ValueOf(std::string_view keyword) const;
 
   std::string name;  // In lower case.
   Arguments words;

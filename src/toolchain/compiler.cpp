@@ -10,6 +10,7 @@
 #include "device/error.h"
 #include "device/settings.h"
 #include "toolchain/checked_object.h"
+#include "toolchain/header_search.h"
 #include "toolchain/missing_api.h"
 #include "toolchain/precompiled_header.h"
 
@@ -69,17 +70,37 @@ const Compiler* Compiler::HostFallback() const {
 Compiler::Compiler(Arguments command) : command_(std::move(command)) {
   if (!FindProgram(command_[0]))
     throw Error("the C++ compiler '{}' was not found; install clang++ or g++, or set CXX", command_[0]);
-  for (const std::string& word : command_) {
-    const auto program = FindProgram(word);
-    identity_ += program ? fmt::format("{} {};", fs::canonical(*program).string(),
-                                       fs::last_write_time(*program).time_since_epoch().count())
-                         : word;
-  }
 }
 
-bool Compiler::IsClang() const {
-  std::call_once(asked_, [this] { isClang_ = Run({"--version"}).find("clang") != std::string::npos; });
-  return isClang_;
+std::string Compiler::Identity() const {
+  std::string identity;
+  for (const std::string& word : command_) {
+    const auto program = FindProgram(word);
+    identity += program ? fmt::format("{} {};", fs::canonical(*program).string(),
+                                      fs::last_write_time(*program).time_since_epoch().count())
+                        : word + ';';
+  }
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH",
+                               "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "SOURCE_DATE_EPOCH"}) {
+    if (const auto value = Environment(variable)) identity += fmt::format("{}={};", variable, *value);
+  }
+  return identity;
+}
+
+const Compiler::Description& Compiler::Described() const {
+  const std::lock_guard lock(mutex_);
+  if (description_) return *description_;
+  std::string said;
+  if (RunProcess(Arguments{"env", "-u", "CPATH", "-u", "CPLUS_INCLUDE_PATH", "LC_ALL=C"} + command_ +
+                     Arguments{"-v", "-E", "-x", "c++", "/dev/null"},
+                 &said) != 0)
+    throw Error("the C++ compiler '{}' does not work:\n{}", command_[0], said);
+  Description description{said.find("clang version") != std::string::npos};
+  std::istringstream lines(said.substr(std::min(said.find("#include <...> search starts here:"), said.size())));
+  for (std::string line; std::getline(lines, line) && line != "End of search list.";) {
+    if (line.starts_with(' ')) description.systemIncludes.emplace_back(line.substr(1));
+  }
+  return description_.emplace(std::move(description));
 }
 
 Arguments Compiler::HostFlags() const {
@@ -154,9 +175,14 @@ std::string Compiler::Run(const Arguments& arguments) const {
 }
 
 std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags, const fs::path& scratch) const {
-  const fs::path output = TemporarySibling(scratch / "text");
+  const fs::path output = UnusedName(scratch);
   Run(flags + Arguments{"-E", "-x", "c++", source, "-o", output});
   return ReadFile(output);
+}
+
+Inputs Compiler::InputsOf(std::string_view preprocessed, const Arguments& flags) const {
+  const std::set<fs::path> read = FilesOf(preprocessed);
+  return {read, PathsSought(read, command_ + flags, SystemIncludes())};
 }
 
 PreparedSource::PreparedSource(const Compiler& compiler, const fs::path& source, Arguments flags,
@@ -170,14 +196,14 @@ PreparedSource::PreparedSource(const Compiler& compiler, const fs::path& source,
   const std::string text =
       compiler.Preprocess(source, flags_ + preprocessorFlags + Arguments{"-DASCTWIN_KEEP_KEYWORDS"}, scratch);
   const DeviceCode code(text);
-  inputs = FilesOf(text);
+  inputs = compiler.InputsOf(text, flags_);
   hasDeviceCode = !code.functions.empty();
   if (checked && hasDeviceCode) flags_ += compiler.InstrumentationFlags();
 
   // The original gives better diagnostics, with its macros still in place.
   arguments = {"-x", "c++", source};
   if (const auto rewritten = Rewrite(code, {options, build, checked && compiler.IsClang(), sourceKey})) {
-    const fs::path folder = TemporarySibling(scratch / "source");
+    const fs::path folder = UnusedName(scratch);
     fs::create_directory(folder);
     arguments = {folder / source.filename().replace_extension(".ii")};
     WriteFile(arguments[0], *rewritten);
@@ -186,17 +212,17 @@ PreparedSource::PreparedSource(const Compiler& compiler, const fs::path& source,
 }
 
 void PreparedSource::UsePrecompiledHeader() {
-  if (!isRewritten_) flags_ += PrecompiledHeaderFlags(compiler_, flags_, inputs);
+  if (!isRewritten_) flags_ += PrecompiledHeaderFlags(compiler_, flags_, inputs.read);
 }
 
 void PreparedSource::InitializeConstContainers(const fs::path& scratch) {
   if (isRewritten_ || !compiler_.IsClang()) return;
-  for (const fs::path& file : inputs) {
+  for (const fs::path& file : inputs.read) {
     if (file.native().starts_with("/usr/") || file.native().find(';') != std::string::npos) continue;
     const std::string text = fs::is_regular_file(file) ? ReadFile(file) : "";
     const std::string changed = WithConstContainersInitialized(text);
     if (changed == text) continue;
-    const fs::path copy = TemporarySibling(scratch / "header");
+    const fs::path copy = UnusedName(scratch);
     WriteFile(copy, changed);
     flags_ += {"-Xclang", "-remap-file", "-Xclang", fmt::format("{};{}", file.string(), copy.string())};
   }
@@ -243,6 +269,7 @@ Arguments LinkFlags() {
           "-lnnopbase",
           "-lascendcl",
           "-lasctwin_device",
+          "-Wl,--wrap=exit,--wrap=quick_exit,--wrap=_exit,--wrap=_Exit",
           "-pthread"};
 }
 

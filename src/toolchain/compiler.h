@@ -1,7 +1,6 @@
 // The host's C++ compiler, set up for Ascend C.
 #pragma once
 
-#include <mutex>
 #include <optional>
 
 #include "toolchain/cache.h"
@@ -18,27 +17,36 @@ class Compiler {
   const Compiler* HostFallback() const;
 
   const Arguments& Command() const { return command_; }
-  // For cache recipes: changes when the compiler does.
-  const std::string& Identity() const { return identity_; }
+  // For cache recipes. It changes when the compiler does, or a variable of the environment that the compiler obeys.
+  std::string Identity() const;
 
   // asctwin's headers, and what keeps line numbers exact.
   Arguments HostFlags() const;
   Arguments KernelFlags(const Architecture& architecture, bool portable = false) const;
   // Has the compiler call a hook before each load and store.
   Arguments InstrumentationFlags() const;
-  bool IsClang() const;
+  bool IsClang() const { return Described().isClang; }
+  // The folders of headers that it searches of its own accord.
+  const std::vector<fs::path>& SystemIncludes() const { return Described().systemIncludes; }
 
   // An Error with the compiler's own words if it fails. Otherwise returns its warnings.
   std::string Run(const Arguments& arguments) const;
   std::string Preprocess(const fs::path& source, const Arguments& flags, const fs::path& scratch) const;
+  // What the result of Preprocess with these flags depends on.
+  Inputs InputsOf(std::string_view preprocessed, const Arguments& flags) const;
 
  private:
+  struct Description {
+    bool isClang;
+    std::vector<fs::path> systemIncludes;
+  };
+
   explicit Compiler(Arguments command);
+  const Description& Described() const;
 
   Arguments command_;
-  std::string identity_;
-  mutable std::once_flag asked_;
-  mutable bool isClang_ = false;
+  mutable CompileMutex mutex_;
+  mutable std::optional<Description> description_;
 };
 
 // Register code is inline, so it is built for the instruction set of this machine unless it must be portable.
@@ -62,7 +70,7 @@ class PreparedSource {
   void InitializeConstContainers(const fs::path& scratch);
 
   Arguments arguments;  // That name it to the compiler.
-  std::set<fs::path> inputs;
+  Inputs inputs;
   bool hasDeviceCode;
 
  private:

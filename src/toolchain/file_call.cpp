@@ -150,10 +150,6 @@ class Caller {
   void DeclareOutput(size_t i) {
     const ops::OpParamDef& parameter = op_.Parameters()[i];
     const Arguments& files = outputs_[parameter.name];
-    for (const fs::path file : files) {
-      if (!fs::is_directory(fs::absolute(file).parent_path()) || fs::is_directory(file))
-        throw Error("cannot write {}: it must be a file in a folder that exists", file.string());
-    }
     if (const auto input = op_.InPlaceInput(i)) {
       call_.tensors[i] = call_.tensors[*input];
       hasShape_[i] = true;
@@ -200,7 +196,18 @@ void PrintTiling(const Project& project, Executor& executor) {
 
 }  // namespace
 
+std::vector<fs::path> FilesAmong(const Arguments& entries) {
+  std::vector<fs::path> files;
+  for (const std::string& entry : entries) {
+    if (const size_t equals = entry.find('='); equals != std::string::npos)
+      files.emplace_back(entry.substr(equals + 1));
+  }
+  return files;
+}
+
 bool CallOnFiles(OperatorSource& source, const FileCall& request) {
+  for (const fs::path& output : FilesAmong(request.outputs))
+    RequireOutput("-o", output, kNpyFile, FilesAmong(request.inputs));
   const auto op = source.Find(request.operatorName, source.ChipToUse());
   ChooseChip(op->chip);
   Caller caller(*op, request);

@@ -16,6 +16,9 @@ struct FileCall {
   bool verbose = false;
 };
 
+// The files that entries of -i or -o name.
+std::vector<fs::path> FilesAmong(const Arguments& entries);
+
 // Whether the kernel ran to its end, in which case the outputs have been written.
 bool CallOnFiles(OperatorSource& source, const FileCall& request);
 

@@ -18,7 +18,7 @@ auto Load(const GeneratedKernel& kernel) -> void (*)(void*) {
     prepared.CompileTo(scratch / "kernel.o");
     compiler.Run(Arguments{scratch / "kernel.o", "-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
     // These are only named by #line, so an edit that leaves the kernel as it was costs no compile.
-    std::erase_if(prepared.inputs, [](const fs::path& file) { return file.extension() == ".py"; });
+    std::erase_if(prepared.inputs.read, [](const fs::path& file) { return file.extension() == ".py"; });
     return prepared.inputs;
   };
   const Arguments recipe = {"generated", compiler.Identity(), kernel.checked ? "checked" : "plain", kernel.source};

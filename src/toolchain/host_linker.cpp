@@ -41,8 +41,8 @@ struct SpareSource {
 };
 
 // From an archive, the linker takes just the members that it lacks.
-void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& spares, const HostCompiler& compile,
-                    const fs::path& output) {
+Inputs LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& spares, const HostCompiler& compile,
+                      const fs::path& output) {
   std::vector<Arguments> compiled(spares.size());
   Arguments failures(spares.size());
   ForEachInParallel(spares.size(), [&](size_t i) {
@@ -61,6 +61,7 @@ void LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& sp
   } catch (const Error& error) {
     throw Error("{}{}", error.what(), fmt::join(failures, ""));
   }
+  return InputsOf(objects + members);
 }
 
 }  // namespace
@@ -92,7 +93,7 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
   // Shared tiling may call that of another chip, behind a test of the platform.
   for (const fs::path& source : project.OtherHostSources(chip)) {
     spares.push_back({source, IncludeFlags(project.HostIncludesOf(project))});
-    recipe.push_back(source);
+    recipe += Arguments{source} + spares.back().flags;
   }
   for (const OperatorFolder& dependency : project.dependencies) {
     const Arguments flags = IncludeFlags(project.HostIncludesOf(dependency)) + Arguments{"-DASCTWIN_DEPENDENCY"};
@@ -102,7 +103,7 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
         registering.push_back(source);
       } else {
         spares.push_back({source, flags});
-        recipe.push_back(source);
+        recipe += Arguments{source} + flags;
       }
     }
     objects += compile(registering, flags);
@@ -112,12 +113,12 @@ fs::path LinkHost(const Project& project, const Chip& chip, const HostCompiler& 
   return Cached(recipe + objects, tests.empty() ? "host.so" : "host_tests", [&](const fs::path& output) {
     try {
       Link(objects, output);
-      return std::set<fs::path>();
+      return InputsOf(objects);
     } catch (const Error&) {
       if (spares.empty()) throw;
     }
-    LinkWithSpares(objects, spares, compile, output);
-    return project.ReachableFiles();
+    // A source that did not compile may do so after a change.
+    return LinkWithSpares(objects, spares, compile, output) += {project.ReachableFiles()};
   });
 }
 

@@ -1,5 +1,6 @@
 #include "toolchain/kernel_builder.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <cctype>
@@ -86,10 +87,15 @@ Arguments NeighbourIncludes(const Project& project) {
   if (project.neighbours.empty()) return {};
   Arguments recipe;
   for (const auto& [name, folder] : project.neighbours) recipe += {name, folder};
-  const fs::path stage = CacheFolder() / Digest(recipe);
+  const fs::path stage = NeighbourLinksFolder() / Digest(recipe);
   fs::create_directories(stage / "_/_/_");
-  std::error_code exists;
-  for (const auto& [name, folder] : project.neighbours) fs::create_directory_symlink(folder, stage / name, exists);
+  const LockedFile lock(stage, O_RDONLY | O_DIRECTORY);
+  for (const auto& [name, folder] : project.neighbours) {
+    // A cache that has been restored from an archive may hold a stale copy in place of the link.
+    if (fs::is_symlink(stage / name)) continue;
+    fs::remove_all(stage / name);
+    fs::create_directory_symlink(folder, stage / name);
+  }
   return {"-I", stage / "_", "-I", stage / "_/_", "-I", stage / "_/_/_"};
 }
 
@@ -107,6 +113,8 @@ std::string_view CoresOfTemplateType(uint64_t type) {
 }
 
 }  // namespace
+
+fs::path NeighbourLinksFolder() { return CacheFolder() / "neighbours"; }
 
 Arguments KernelIncludeFlags(const Project& project) {
   Arguments flags;
@@ -194,13 +202,19 @@ bool KernelBuilder::UsesRegisters() const {
   return op_.chip.architecture->HasVectorRegisters() && Mentions({"RegTensor"});
 }
 
-KernelMarks KernelBuilder::Probe(const Variant& variant) const {
-  if (commonMarks_) return *commonMarks_;
+std::string KernelBuilder::Preprocessed(const Variant& variant) const {
   const Compiler& compiler = Compiler::Instance();
-  const ScratchFolder scratch(CacheFolder() / "probe");
+  const ScratchFolder scratch(CacheScratch());
   const Arguments flags = compiler.KernelFlags(*op_.chip.architecture) + Flags(variant) +
                           Arguments{"-DASCTWIN_PROBE", "-include", "asctwin/kernel/operator_entry.h"};
-  const KernelMarks marks(compiler.Preprocess(source_, flags, scratch.Path()));
+  return compiler.Preprocess(source_, flags, scratch.Path());
+}
+
+std::set<fs::path> KernelBuilder::FilesReadFor(const Variant& variant) const { return FilesOf(Preprocessed(variant)); }
+
+KernelMarks KernelBuilder::Probe(const Variant& variant) const {
+  if (commonMarks_) return *commonMarks_;
+  const KernelMarks marks(Preprocessed(variant));
   if (!ReadsVariantMacros()) commonMarks_ = marks;
   return marks;
 }

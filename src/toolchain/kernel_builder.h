@@ -24,8 +24,11 @@ class KernelBuilder {
   bool UsesRegisters() const;
   // The variants of one combination that the kernel has code for, up to `limit`.
   std::vector<Variant> VariantsOf(const Combination& combination, size_t limit) const;
+  // The files that compiling the variant would read.
+  std::set<fs::path> FilesReadFor(const Variant& variant) const;
 
  private:
+  std::string Preprocessed(const Variant& variant) const;
   Arguments Flags(const Variant& variant) const;
   bool Mentions(std::initializer_list<std::string_view> prefixes) const;
   bool ReadsVariantMacros() const { return Mentions({"DTYPE_", "ORIG_DTYPE_", "FORMAT_", "TILING_KEY_"}); }
@@ -42,6 +45,8 @@ class KernelBuilder {
   mutable std::optional<KernelMarks> commonMarks_;
 };
 
+// Holds the links through which a kernel finds `../name/x.h`.
+fs::path NeighbourLinksFolder();
 Arguments KernelIncludeFlags(const Project& project);
 std::string IncludeLine(const fs::path& file);
 // The structs that the host code registers, for a kernel whose key is only known when it runs.

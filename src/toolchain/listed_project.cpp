@@ -39,7 +39,7 @@ void AddInclude(std::vector<fs::path>& includes, const fs::path& folder) {
 Arguments WithoutIncludes(const Arguments& options, std::vector<fs::path>& includes) {
   Arguments rest;
   for (size_t i = 0; i < options.size(); ++i) {
-    if ((options[i] == "-I" || options[i] == "-isystem") && i + 1 < options.size())
+    if ((options[i] == "-I" || options[i] == "-isystem" || options[i] == "-iquote") && i + 1 < options.size())
       AddInclude(includes, options[++i]);
     else if (options[i].starts_with("-I"))
       AddInclude(includes, options[i].substr(2));
@@ -47,6 +47,16 @@ Arguments WithoutIncludes(const Arguments& options, std::vector<fs::path>& inclu
       rest.push_back(options[i]);
   }
   return rest;
+}
+
+// The same goes for a header that -include names by its whole path.
+void TakePreludes(ListedSources& listed) {
+  Arguments& flags = listed.hostFlags;
+  for (auto flag = flags.begin(); flags.end() - flag > 1;) {
+    const bool namesOne = *flag == "-include" && flag[1].starts_with('/');
+    if (namesOne) AddPath(listed.hostPreludes, flag[1]);
+    flag = namesOne ? flags.erase(flag, flag + 2) : flag + 1;
+  }
 }
 
 // Host code shares C++17 classes with asctwin's libraries.
@@ -106,6 +116,7 @@ ListedProject ReadListedProject(const fs::path& file) {
   if (listed.kernelFolders.empty()) throw Error("the package has no kernels: add an npu_op_kernel_library to it");
 
   std::erase_if(listed.hostFlags, WouldBreakHostCode);
+  TakePreludes(listed);
   for (const fs::path& source : listed.host) AddInclude(project.hostIncludes, source.parent_path());
   for (const fs::path& folder : listed.kernelFolders) AddInclude(project.hostIncludes, folder);
   project.ReadDefinitions({listed.host.begin(), listed.host.end()});

@@ -34,7 +34,7 @@ std::string WriteNewProject(const fs::path& folder) {
     return Replaced(Replaced(text, "my_operator", ToSnakeCase(name)), "MyOperator", name);
   };
   const fs::path model = ToolkitHome() / "share/asctwin/my_operator";
-  const ScratchFolder scratch(target);
+  const ScratchFolder scratch(target.parent_path());
   for (const auto& entry : fs::recursive_directory_iterator(model)) {
     if (!entry.is_regular_file() || entry.path().extension() == ".pyc") continue;
     const fs::path path = scratch.Path() / renamed(entry.path().lexically_relative(model));

@@ -112,6 +112,8 @@ TensorArgument Parse(std::string& file, std::optional<ElementType> as, TypeSet l
 
 }  // namespace
 
+constexpr OutputKind kNpyFile{"a .npy file", [](const fs::path& file) { return StartsWith(file, kMagic); }};
+
 TensorArgument ReadNpy(const fs::path& path, std::optional<ElementType> as, TypeSet likely) {
   std::string file = ReadFile(path);
   try {

@@ -5,9 +5,11 @@
 #include <optional>
 
 #include "asctwin/opdev/tensor_argument.h"
-#include "device/files.h"
+#include "device/output_files.h"
 
 namespace asctwin {
+
+extern const OutputKind kNpyFile;
 
 // The values come row-major and little-endian. With `as`, the file's elements are taken as that type, of the same size.
 // Raw bytes do not tell their type: they are float8_e4m3fn, unless `likely` has other such types only, and then

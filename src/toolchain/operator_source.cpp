@@ -20,7 +20,7 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
   Arguments flags = {"-std=c++17", "-w", "-fvisibility=hidden", debug ? "-O0" : "-O1", debug ? "-g" : "-g1"};
   // Reading an absent input or attribute must crash at its line, and not be optimized into some value.
   flags.push_back("-fno-delete-null-pointer-checks");
-  if (project.listed) flags += project.listed->hostFlags;
+  if (project.listed) flags += project.listed->hostFlags + IncludeFlags(project.listed->hostPreludes, "-include");
   flags += projectFlags;
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {
@@ -47,7 +47,7 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
   return objects;
 }
 
-OperatorSource::OperatorSource(Project project, bool debug, fs::path prebuilt, const Chip* builtFor)
+OperatorSource::OperatorSource(Project project, bool debug, PrebuiltFiles prebuilt, const Chip* builtFor)
     : project_(std::move(project)), debug_(debug), prebuilt_(std::move(prebuilt)), builtFor_(builtFor) {}
 
 const Chip& OperatorSource::ChipToUse() const {
@@ -56,8 +56,13 @@ const Chip& OperatorSource::ChipToUse() const {
   return project_.Lists(DefaultChip()) ? DefaultChip() : FindChip(project_.chips[0]);
 }
 
-std::string OperatorSource::PrebuiltName(const Arguments& identity) const {
-  return Digest(identity + Arguments{debug_ ? "debug" : ""}) + ".so";
+std::string OperatorSource::PrebuiltKey(const Arguments& identity) const {
+  return Digest(identity + Arguments{debug_ ? "debug" : ""});
+}
+
+fs::path OperatorSource::FindPrebuilt(const Arguments& identity) const {
+  const auto found = prebuilt_.empty() ? prebuilt_.end() : prebuilt_.find(PrebuiltKey(identity));
+  return found != prebuilt_.end() && fs::exists(found->second) ? found->second : fs::path();
 }
 
 // Chips that compile the same sources share their binaries.
@@ -79,8 +84,8 @@ Arguments OperatorSource::SharedIdentity(const Operator& op, const Variant& vari
 
 OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
                                                   const std::function<fs::path()>& build) const try {
-  const std::string name = PrebuiltName(identity);
-  return {!prebuilt_.empty() && fs::exists(prebuilt_ / name) ? prebuilt_ / name : build(), name};
+  const fs::path prebuilt = FindPrebuilt(identity);
+  return {!prebuilt.empty() ? prebuilt : build(), PrebuiltKey(identity)};
 } catch (const Error& error) {
   if (!MissingApiNote(error.what()).empty()) throw;
   throw Error("{}{}", error.what(), project_.MissingDependencyNote()).WithCode(error.CodeOr(0));
@@ -131,8 +136,8 @@ Kernel OperatorSource::LoadKernel(const Operator& op, const Variant& variant) co
     Variant built = variant;
     built.portable = portable;
     for (const Arguments& identity : {SharedIdentity(op, built), IdentityOf(op, built)}) {
-      const fs::path path = prebuilt_ / PrebuiltName(identity);
-      if (entry == nullptr && !prebuilt_.empty() && fs::exists(path)) entry = entryIn(path, KernelSymbol(variant));
+      const fs::path path = FindPrebuilt(identity);
+      if (entry == nullptr && !path.empty()) entry = entryIn(path, KernelSymbol(variant));
     }
   }
   if (entry == nullptr) entry = entryIn(KernelBinary(op, variant).path, KernelSymbol(variant));
@@ -156,8 +161,15 @@ Arguments OperatorSource::OperatorNames(const Chip& chip) {
   return names;
 }
 
+Arguments OperatorSource::DefinedNames(const Chip& chip) {
+  Arguments names;
+  for (const auto& [name, definition] : Host(chip).Definitions()) names.push_back(name);
+  return names;
+}
+
 bool OperatorSource::RunsOn(const std::string& name, const Chip& chip) {
-  return ConfigFor(*Host(chip).Definitions().at(name), chip) != nullptr;
+  const auto& definitions = Host(chip).Definitions();
+  return definitions.contains(name) && ConfigFor(*definitions.at(name), chip) != nullptr;
 }
 
 std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, const Chip& chip) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include "framework/operator.h"
 #include "toolchain/project.h"
@@ -16,14 +15,19 @@ Arguments CompileHost(const Project& project, const Chip& chip, bool debug, cons
 // The operators that it gives refer to it, so it must outlive them.
 class OperatorSource {
  public:
-  // `prebuilt` is a folder of compiled files to look in before compiling, and `builtFor` the chip to prefer.
-  OperatorSource(Project project, bool debug, fs::path prebuilt = {}, const Chip* builtFor = nullptr);
+  // Compiled files, by their keys.
+  using PrebuiltFiles = std::map<std::string, fs::path>;
+
+  // `prebuilt` is where to look before compiling, and `builtFor` the chip to prefer.
+  OperatorSource(Project project, bool debug, PrebuiltFiles prebuilt = {}, const Chip* builtFor = nullptr);
 
   const Project& TheProject() const { return project_; }
   // The chip that the process has chosen. If none, the default, or the operator's first where it lacks that.
   const Chip& ChipToUse() const;
 
   Arguments OperatorNames(const Chip& chip);
+  // Also those that do not run on the chip.
+  Arguments DefinedNames(const Chip& chip);
   bool RunsOn(const std::string& name, const Chip& chip);
   // An empty name is for a project with one operator.
   std::shared_ptr<const Operator> Find(const std::string& name, const Chip& chip);
@@ -32,10 +36,10 @@ class OperatorSource {
   // A function of the hand-written aclnn layer.
   void* LayerFunction(const char* name);
 
-  // A compiled file, and the name that it has among the prebuilt ones.
+  // A compiled file, and the key that it has among the prebuilt ones.
   struct Binary {
     fs::path path;
-    std::string name;
+    std::string key;
   };
   Binary HostBinary(const Chip& chip) const;
   Binary LayerBinary() const;
@@ -48,14 +52,16 @@ class OperatorSource {
   Arguments HostIdentity(const Chip& chip) const;
   Arguments SharedIdentity(const Operator& op, const Variant& variant) const;
   Kernel LoadKernel(const Operator& op, const Variant& variant) const;
-  std::string PrebuiltName(const Arguments& identity) const;
+  std::string PrebuiltKey(const Arguments& identity) const;
+  // Empty if there is none.
+  fs::path FindPrebuilt(const Arguments& identity) const;
   Binary PrebuiltOr(const Arguments& identity, const std::function<fs::path()>& build) const;
 
   const Project project_;
   const bool debug_;
-  const fs::path prebuilt_;
+  const PrebuiltFiles prebuilt_;
   const Chip* const builtFor_;
-  std::recursive_mutex mutex_;
+  CompileMutex mutex_;
   void* layer_ = nullptr;
   std::map<std::string_view, HostLibrary> hosts_;
   std::map<std::pair<std::string, const Chip*>, std::shared_ptr<const Operator>> operators_;

@@ -7,6 +7,20 @@
 
 namespace asctwin {
 
+// The places within a package.
+constexpr const char* kPackageManifest = "op_impl/asctwin/package.json";
+constexpr const char* kPackageSources = "op_impl/asctwin/src";
+constexpr const char* kPackagePrebuilt = "op_impl/asctwin/prebuilt";
+
+struct Manifest {
+  Arguments operators;
+  const Chip* chip;  // The package runs as this one, unless another is chosen.
+  bool debug;
+  Project project;                              // Its paths are relative to the package's sources.
+  std::map<std::string, std::string> prebuilt;  // The names of the compiled files, by their keys.
+};
+void WriteManifest(const fs::path& package, const Manifest& manifest);
+
 // Holds a package for each project of the operator library.
 fs::path BuiltInFolder();
 
@@ -21,21 +35,5 @@ struct NamedSource {
   std::string operatorName;  // Empty unless the word was one.
 };
 NamedSource OpenNamed(const std::string& word, const std::vector<fs::path>& includes, bool debug);
-
-struct PackageOptions {
-  bool debug = false;
-  bool allVariants = false;
-  bool portable = false;  // For every chip that the operators list, and any processor.
-  // To build for, if not only the default one. The first is what the package runs as, unless a chip is chosen.
-  std::vector<const Chip*> chips;
-};
-struct BuiltPackage {
-  Arguments functions;  // The second phase of each aclnn pair.
-  std::string layerLeftOut;
-  // What the layer uses, and nothing defines.
-  std::set<std::string> missingFunctions;  // Why, if op_api was.
-};
-// Replaces an earlier package at `folder` only once the new one is whole.
-BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const PackageOptions& options);
 
 }  // namespace asctwin

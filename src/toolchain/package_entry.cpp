@@ -38,7 +38,7 @@ struct OpenPackages {
     return package ? *package : *(package = OpenPackage(folder));
   }
 
-  std::mutex mutex;
+  CompileMutex mutex;
   std::map<fs::path, std::unique_ptr<OperatorSource>> byFolder;
   std::map<std::pair<std::string, bool>, OperatorSource*> byOperator;
   // Not among those by folder, since another package may take this one's place while it is loaded.

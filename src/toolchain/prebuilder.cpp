@@ -2,6 +2,7 @@
 
 #include "device/error.h"
 #include "toolchain/compiler.h"
+#include "toolchain/header_search.h"
 #include "toolchain/kernel_builder.h"
 
 namespace asctwin {
@@ -31,12 +32,27 @@ std::vector<Variant> VariantsToBuild(const KernelBuilder& builder, const Operato
 
 }  // namespace
 
-fs::path Prebuilder::Keep(const OperatorSource::Binary& binary) const {
-  fs::copy_file(binary.path, folder_ / binary.name, fs::copy_options::skip_existing);
+fs::path Prebuilder::Keep(const OperatorSource::Binary& binary) {
+  // The loader and the cache both know a library by its path, so other contents must have another name.
+  const std::string name = Hash(ReadFile(binary.path)) + ".so";
+  const std::lock_guard lock(mutex_);
+  fs::copy_file(binary.path, folder_ / name, fs::copy_options::skip_existing);
+  kept_[binary.key] = name;
+  filesRead_.merge(InputsOf({binary.path}).read);
   return binary.path;
 }
 
-void Prebuilder::BuildFor(const Chip& chip) const {
+// Where a macro names a header, only the preprocessor can tell what the variants that are compiled later will read.
+void Prebuilder::NoteComputedIncludes(const KernelBuilder& builder, const Operator& op) {
+  const auto computes = [](const fs::path& file) { return HeaderNames(ReadFile(file)).hasComputed; };
+  if (options_.allVariants || std::ranges::none_of(source_.TheProject().KernelFiles(), computes)) return;
+  for (const Combination& combination : op.Combinations()) {
+    for (const Variant& variant : builder.VariantsOf(combination, kMostVariants))
+      filesRead_.merge(builder.FilesReadFor(variant));
+  }
+}
+
+void Prebuilder::BuildFor(const Chip& chip) {
   if (options_.portable && !source_.TheProject().Lists(chip)) return;
   Keep(source_.HostBinary(chip));
   for (const std::string& name : source_.OperatorNames(chip)) {
@@ -44,7 +60,7 @@ void Prebuilder::BuildFor(const Chip& chip) const {
   }
 }
 
-void Prebuilder::BuildKernels(const Operator& op) const {
+void Prebuilder::BuildKernels(const Operator& op) {
   const KernelBuilder builder(source_.TheProject(), op, options_.debug);
   const std::vector<Variant> variants = VariantsToBuild(builder, op, options_.allVariants);
   const bool together = options_.allVariants && builder.CanBuildTogether(variants);
@@ -65,6 +81,7 @@ void Prebuilder::BuildKernels(const Operator& op) const {
   ForEachInParallel(jobs.size(), [&](size_t i) {
     Keep(together ? source_.KernelsBinary(op, jobs[i]) : source_.KernelBinary(op, jobs[i].front()));
   });
+  NoteComputedIncludes(builder, op);
 }
 
 }  // namespace asctwin

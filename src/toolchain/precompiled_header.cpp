@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "toolchain/tokens.h"
-
 namespace asctwin {
 namespace {
 
@@ -36,7 +34,7 @@ fs::path Precompiled(const Compiler& compiler, const Arguments& flags, std::stri
     // The cache goes by contents, so clang must not go by times.
     compiler.Run(flags + Arguments{"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-x", "c++-header",
                                    header, "-o", output});
-    return FilesOf(compiler.Preprocess(header, flags, output.parent_path()));
+    return compiler.InputsOf(compiler.Preprocess(header, flags, output.parent_path()), flags);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <thread>
 
 #include "device/error.h"
+#include "device/files.h"
 
 namespace asctwin {
 
@@ -19,28 +21,25 @@ int RunProcess(const Arguments& command, std::string* output) {
   for (const std::string& argument : command) argv.push_back(const_cast<char*>(argument.c_str()));
   argv.push_back(nullptr);
 
-  int ends[2] = {-1, -1};
-  if (output != nullptr && pipe2(ends, O_CLOEXEC) != 0)
-    throw Error("cannot start {}: {}", command[0], std::strerror(errno));
+  // Not a pipe, which a child that another thread forks could hold open for ever.
+  const int printed = output != nullptr ? memfd_create("output", MFD_CLOEXEC) : -1;
+  if (output != nullptr && printed < 0) throw Error("cannot start {}: {}", command[0], std::strerror(errno));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    if (output != nullptr) posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
+    if (output != nullptr) posix_spawn_file_actions_adddup2(&actions, printed, stream);
   }
   pid_t child = 0;
   const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  if (error == 0) TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
 
   if (output != nullptr) {
-    close(ends[1]);
-    char chunk[4096];
-    for (ssize_t got = 0; (got = TEMP_FAILURE_RETRY(read(ends[0], chunk, sizeof chunk))) > 0;)
-      output->append(chunk, got);
-    close(ends[0]);
+    *output = ReadFile(fmt::format("/proc/self/fd/{}", printed));
+    close(printed);
   }
   if (error != 0) throw Error("cannot start {}: {}", command[0], std::strerror(error));
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <list>
 #include <sstream>
 
 #include "device/error.h"
 #include "device/settings.h"
+#include "toolchain/compiler_output.h"
+#include "toolchain/source_files.h"
 
 namespace asctwin {
 namespace {
@@ -98,6 +101,8 @@ struct CommandLine {
       inputs.push_back({words, false});
     } else if (IsAmong(flag, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})) {
       stopAfter.push_back(flag);
+    } else if (flag.starts_with("-MF") && IsCode(value(3))) {
+      throw Error("-MF would replace the source {}; choose another file", value(3));
     } else {
       (flag.starts_with("-M") ? dependencyFlags : flags) += words;
     }
@@ -115,6 +120,20 @@ struct CommandLine {
     if (!has("-MF")) all += {"-MF", fs::path(target).replace_extension(".d")};
     if (!has("-MT") && !has("-MQ")) all += {"-MQ", target};
     return all;
+  }
+
+  bool Has(std::string_view stop) const { return std::ranges::count(stopAfter, stop) != 0; }
+  bool OnlyPreprocesses() const { return Has("-E") || Has("-M") || Has("-MM"); }
+
+  // The files that the compiler writes if -o names none.
+  std::vector<fs::path> DefaultOutputs() const {
+    if (stopAfter.empty()) return {"a.out"};
+    std::vector<fs::path> files;
+    for (const auto& [words, isSource] : inputs) {
+      if (isSource && !OnlyPreprocesses() && !Has("-fsyntax-only"))
+        files.push_back(fs::path(words[0]).filename().replace_extension(Has("-S") ? ".s" : ".o"));
+    }
+    return files;
   }
 
   struct Input {
@@ -136,8 +155,7 @@ struct CommandLine {
 int CompileBothBuilds(const CommandLine& line, const fs::path& source, const PreparedSource& plain,
                       const Arguments& flags, const fs::path& object, const fs::path& scratch) {
   const Compiler& compiler = Compiler::Instance();
-  const std::string halves[] = {TemporarySibling(scratch / "plain").string() + ".o",
-                                TemporarySibling(scratch / "checked").string() + ".o"};
+  const std::string halves[] = {UnusedName(scratch).string() + ".o", UnusedName(scratch).string() + ".o"};
   int status = 0;
   std::exception_ptr checkedFailure;
   ForEachInParallel(2, [&](size_t half) {
@@ -155,6 +173,52 @@ int CompileBothBuilds(const CommandLine& line, const fs::path& source, const Pre
   if (status != 0) return status;
   if (checkedFailure) std::rethrow_exception(checkedFailure);
   return RunProcess(compiler.Command() + Arguments{"-r", "-nostdlib", halves[0], halves[1], "-o", object});
+}
+
+int Drive(const CommandLine& line) {
+  const Compiler& compiler = Compiler::Instance();
+  const bool hasFlag =
+      std::any_of(line.flags.begin(), line.flags.end(), [](const std::string& flag) { return flag.starts_with("-g"); });
+  const Arguments flags = Arguments{"-std=c++17"} + (hasFlag ? Arguments{} : Arguments{"-g1"}) +
+                          compiler.KernelFlags(*line.options.architecture) + BuiltinsFor(line.hasAsc) + line.flags +
+                          PackageIncludes();
+  const bool onlyPreprocesses = line.OnlyPreprocesses();
+  const ScratchFolder scratch(fs::temp_directory_path());
+  Arguments command =
+      compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
+  const bool links = line.stopAfter.empty();
+  const bool makesObjects =
+      links || std::count(line.stopAfter.begin(), line.stopAfter.end(), "-c") == std::ssize(line.stopAfter);
+  const size_t flagsAlone = command.size();
+  for (const auto& [words, isSource] : line.inputs) {
+    if (!isSource || onlyPreprocesses) {
+      command += isSource ? Arguments{"-x", "c++", words[0]} : words;
+      continue;
+    }
+    const fs::path source = words[0];
+    const PreparedSource plain(compiler, source, flags, line.options, DeviceBuild::Plain, scratch.Path(),
+                               line.DependencyFlagsFor(source));
+    if (!plain.hasDeviceCode || !makesObjects) {
+      command += plain.arguments + Arguments{"-x", "none"};
+      continue;
+    }
+    const fs::path object = links                 ? UnusedName(scratch.Path()).string() + ".o"
+                            : line.output.empty() ? source.stem().string() + ".o"
+                                                  : line.output;
+    if (const int status = CompileBothBuilds(line, source, plain, flags, object, scratch.Path()); status != 0)
+      return status;
+    if (links) command.push_back(object);
+  }
+  if (command.size() == flagsAlone) return 0;
+  // g++ warns of a language that no file follows.
+  if (command.back() == "none") command.resize(command.size() - 2);
+  if (!line.output.empty()) command += {"-o", line.output};
+  if (links) {
+    for (const fs::path& package : CustomPackages())
+      command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
+    command += LinkFlags();
+  }
+  return RunProcess(command);
 }
 
 }  // namespace
@@ -209,59 +273,26 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
   return Cached(Arguments{"program", compiler.Identity()} + objects + libraries, sources[0].stem(),
                 [&](const fs::path& output) {
                   compiler.Run(objects + libraries + Arguments{"-o", output});
-                  return packageFiles;
+                  return Inputs{packageFiles};
                 });
 }
 
 int DriveCompiler(const Arguments& arguments) {
-  const Compiler& compiler = Compiler::Instance();
-  const CommandLine line(arguments);
-  if (line.inputs.empty()) return RunProcess(compiler.Command() + line.flags + line.stopAfter);
+  CommandLine line(arguments);
+  if (line.inputs.empty()) return RunProcess(Compiler::Instance().Command() + line.flags + line.stopAfter);
 
-  const bool hasFlag =
-      std::any_of(line.flags.begin(), line.flags.end(), [](const std::string& flag) { return flag.starts_with("-g"); });
-  const Arguments flags = Arguments{"-std=c++17"} + (hasFlag ? Arguments{} : Arguments{"-g1"}) +
-                          compiler.KernelFlags(*line.options.architecture) + BuiltinsFor(line.hasAsc) + line.flags +
-                          PackageIncludes();
-  const bool onlyPreprocesses = std::any_of(line.stopAfter.begin(), line.stopAfter.end(), [](const std::string& flag) {
-    return IsAmong(flag, {"-E", "-M", "-MM"});
-  });
-  const ScratchFolder scratch(fs::temp_directory_path() / "asctwin");
-  Arguments command =
-      compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
-  const bool links = line.stopAfter.empty();
-  const bool makesObjects =
-      links || std::count(line.stopAfter.begin(), line.stopAfter.end(), "-c") == std::ssize(line.stopAfter);
-  const size_t flagsAlone = command.size();
-  for (const auto& [words, isSource] : line.inputs) {
-    if (!isSource || onlyPreprocesses) {
-      command += isSource ? Arguments{"-x", "c++", words[0]} : words;
-      continue;
-    }
-    const fs::path source = words[0];
-    const PreparedSource plain(compiler, source, flags, line.options, DeviceBuild::Plain, scratch.Path(),
-                               line.DependencyFlagsFor(source));
-    if (!plain.hasDeviceCode || !makesObjects) {
-      command += plain.arguments + Arguments{"-x", "none"};
-      continue;
-    }
-    const fs::path object = links                 ? TemporarySibling(scratch.Path() / "both").string() + ".o"
-                            : line.output.empty() ? source.stem().string() + ".o"
-                                                  : line.output;
-    if (const int status = CompileBothBuilds(line, source, plain, flags, object, scratch.Path()); status != 0)
-      return status;
-    if (links) command.push_back(object);
+  std::vector<fs::path> inputs;
+  for (const auto& [words, isSource] : line.inputs) inputs.emplace_back(words[0]);
+  const bool isText = line.OnlyPreprocesses() || line.Has("-S");
+  std::list<CompilerOutput> outputs;
+  if (!line.output.empty()) {
+    line.output = outputs.emplace_back("-o", line.output, isText, inputs).Path();
+  } else {
+    for (const fs::path& file : line.DefaultOutputs()) outputs.emplace_back("compiling", file, isText, inputs);
   }
-  if (command.size() == flagsAlone) return 0;
-  // g++ warns of a language that no file follows.
-  if (command.back() == "none") command.resize(command.size() - 2);
-  if (!line.output.empty()) command += {"-o", line.output};
-  if (links) {
-    for (const fs::path& package : CustomPackages())
-      command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
-    command += LinkFlags();
-  }
-  return RunProcess(command);
+  const int status = Drive(line);
+  if (status == 0) std::ranges::for_each(outputs, &CompilerOutput::Keep);
+  return status;
 }
 
 }  // namespace asctwin

@@ -17,13 +17,32 @@ namespace asctwin {
 namespace {
 
 void TakeOptions(KernelSettings& settings, const Arguments& options) {
-  for (const std::string& option : options) {
-    std::istringstream words(option);
-    for (std::string word; words >> word;) {
-      if (word.starts_with("-D")) settings.defines.push_back(word);
-      if (const auto autoSync = AutoSyncOf(word)) settings.autoSync = autoSync;
-    }
+  // One argument may be a whole list, or several words.
+  std::string text = fmt::format("{}", fmt::join(options, " "));
+  std::ranges::replace(text, ';', ' ');
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    if (std::string name; (word == "-D" || word == "-U") && words >> name) word += name;
+    if (word.starts_with("-D") || word.starts_with("-U")) settings.defines.push_back(word);
+    if (const auto autoSync = AutoSyncOf(word)) settings.autoSync = autoSync;
   }
+}
+
+// The operator that a call's settings are for. Empty if they are for all.
+std::string OperatorOf(const CMakeCall& call) {
+  std::string name = call.ValueOf("OP_TYPE") + call.ValueOf("OP_NAME");
+  const size_t position = call.name == "add_ops_compile_options" ? 0
+                          : call.name == "npu_op_kernel_options" ? 1
+                                                                 : call.words.size();
+  if (name.empty() && position < call.words.size()) name = call.words[position];
+  return name == "ALL" ? "" : name;
+}
+
+// An option may be followed by a word in capitals, as in `-D FAST`, so only the call's other keywords end them.
+Arguments OptionsOf(const CMakeCall& call) {
+  const auto first = std::ranges::find(call.words, "OPTIONS");
+  const Arguments keywords = {"COMPUTE_UNIT", "COMPUTE_UNITS", "OP_NAME", "OP_TYPE"};
+  return {first, std::find_first_of(first, call.words.end(), keywords.begin(), keywords.end())};
 }
 
 std::vector<CMakeCall> CMakeCallsOf(const fs::path& folder) {
@@ -157,22 +176,20 @@ std::string Project::ReadDefinitions(const std::set<fs::path>& hostCode) {
 
 void Project::ReadKernelSettings(const std::vector<CMakeCall>& calls) {
   for (const CMakeCall& call : calls) {
-    const auto first = [&](std::string_view keyword) {
-      return call.After(keyword).empty() ? std::string() : call.After(keyword)[0];
-    };
-    KernelSettings one{first("OP_TYPE"), ChipsOf(call),
-                       first("KERNEL_FILE").empty() ? first("KERNEL_SRC")
-                                                    : (fs::path(first("KERNEL_DIR")) / first("KERNEL_FILE")).string()};
-    const size_t namePosition = call.name == "add_ops_compile_options" ? 0
-                                : call.name == "npu_op_kernel_options" ? 1
-                                                                       : call.words.size();
-    if (namePosition < call.words.size() && call.words[namePosition] != "ALL")
-      one.operatorName = call.words[namePosition];
-    if (const std::string autoSync = ToLower(first("AUTO_SYNC")); !autoSync.empty())
-      one.autoSync = autoSync != "false" && autoSync != "off" && autoSync != "0";
-    TakeOptions(one, call.After("OPTIONS"));
+    const std::string file = call.ValueOf("KERNEL_FILE");
+    KernelSettings one{
+        OperatorOf(call), ChipsOf(call),
+        file.empty() ? call.ValueOf("KERNEL_SRC") : (fs::path(call.ValueOf("KERNEL_DIR")) / file).string()};
+    if (const std::string autoSync = ToLower(call.ValueOf("AUTO_SYNC")); !autoSync.empty())
+      one.autoSync = autoSync != "false" && autoSync != "off" && autoSync != "no" && autoSync != "0";
+    TakeOptions(one, OptionsOf(call));
     if (!one.source.empty() || one.autoSync || !one.defines.empty()) settings.push_back(one);
   }
+}
+
+void Project::LeaveLayerOut() {
+  leavesLayerOut = true;
+  if (listed) listed->layer.clear();
 }
 
 bool Project::Lists(const Chip& chip) const {
@@ -181,8 +198,10 @@ bool Project::Lists(const Chip& chip) const {
 }
 
 KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip& chip) const {
+  std::vector<KernelSettings> ordered = settings;
+  std::ranges::stable_partition(ordered, [](const KernelSettings& one) { return one.operatorName.empty(); });
   KernelSettings merged;
-  for (const KernelSettings& one : settings) {
+  for (const KernelSettings& one : ordered) {
     if (!one.operatorName.empty() && one.operatorName != operatorName) continue;
     if (!one.chips.empty() && std::none_of(one.chips.begin(), one.chips.end(),
                                            [&](const std::string& name) { return IsSameFamily(name, chip); }))
@@ -231,6 +250,7 @@ std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& owner) const
 }
 
 std::set<fs::path> Project::LayerCode() const {
+  if (leavesLayerOut) return {};
   if (listed) {
     std::set<fs::path> files(listed->layer.begin(), listed->layer.end());
     FollowIncludes(files, hostIncludes, nullptr);

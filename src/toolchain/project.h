@@ -27,6 +27,7 @@ struct ListedSources {
   std::vector<fs::path> layer;
   std::vector<fs::path> kernelFolders;
   Arguments hostFlags;
+  std::vector<fs::path> hostPreludes;  // The headers that -include names.
 };
 
 // A folder with op_host, op_kernel or both.
@@ -49,9 +50,12 @@ struct Project : OperatorFolder {
   std::string ReadDefinitions(const std::set<fs::path>& hostCode);
   void ReadKernelSettings(const std::vector<CMakeCall>& calls);
 
+  // From now on the project has no hand-written aclnn layer.
+  void LeaveLayerOut();
+
   // False only where it is known that no operator runs on the chip.
   bool Lists(const Chip& chip) const;
-  // All the settings that apply, later ones over earlier.
+  // All the settings that apply. Later ones win over earlier, and the operator's own over those for all operators.
   KernelSettings SettingsFor(const std::string& operatorName, const Chip& chip) const;
   // For the sources of the project itself, or of one of its dependencies.
   std::vector<fs::path> HostIncludesOf(const OperatorFolder& owner) const;
@@ -79,6 +83,7 @@ struct Project : OperatorFolder {
   std::vector<KernelSettings> settings;
   // As the definitions name them, in order.
   Arguments chips;
+  bool leavesLayerOut = false;
 };
 
 // "FastGeluV2" and "fast_gelu_v2".

@@ -1,34 +1,31 @@
 #include "toolchain/source_files.h"
 
 #include <algorithm>
-#include <sstream>
 
-#include "toolchain/process.h"
+#include "toolchain/header_search.h"
 
 namespace asctwin {
 namespace {
+
+// The path without `..`, unless that has led out of a linked folder, and so means something else.
+fs::path Simplified(const fs::path& file) {
+  std::error_code ignored;
+  return fs::equivalent(file, file.lexically_normal(), ignored) ? file.lexically_normal() : fs::canonical(file);
+}
+
+Arguments IncludesOf(const fs::path& file) {
+  const HeaderNames named(ReadFile(file));
+  Arguments names = named.hasComputed ? named.possible : Arguments();
+  for (const HeaderNames::Name& name : named.spelled) names.push_back(name.path);
+  return names;
+}
+
+}  // namespace
 
 bool IsCode(const fs::path& path) {
   static const std::set<fs::path> endings = {".cpp", ".cc", ".asc", ".h", ".hpp", ".inc", ".inl"};
   return endings.contains(path.extension());
 }
-
-Arguments IncludesOf(const fs::path& file) {
-  Arguments names;
-  std::istringstream text(ReadFile(file));
-  for (std::string line; std::getline(text, line);) {
-    const size_t hash = line.find_first_not_of(" \t\xEF\xBB\xBF");
-    if (hash == std::string::npos || line[hash] != '#' ||
-        line.find("include", hash) != line.find_first_not_of(" \t", hash + 1))
-      continue;
-    const size_t open = line.find_first_of("\"<", hash);
-    if (open != std::string::npos)
-      names.push_back(line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1));
-  }
-  return names;
-}
-
-}  // namespace
 
 std::set<fs::path> CodeUnder(const fs::path& folder) {
   std::set<fs::path> files;
@@ -36,7 +33,8 @@ std::set<fs::path> CodeUnder(const fs::path& folder) {
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
     const std::string name = entry->path().filename();
     const bool isBuilt = name == "build" || name == "CMakeFiles" ||
-                         (entry->is_directory() && fs::exists(entry->path() / "CMakeCache.txt"));
+                         (entry->is_directory() && (fs::exists(entry->path() / "CMakeCache.txt") ||
+                                                    fs::exists(entry->path() / "op_impl/asctwin")));
     if (name == "op_api" || name == "tests" || isBuilt || name.starts_with('.'))
       entry.disable_recursion_pending();
     else if (entry->is_regular_file() && IsCode(entry->path()))
@@ -53,7 +51,7 @@ void FollowIncludes(std::set<fs::path>& files, const std::vector<fs::path>& fold
     const auto take = [&](const fs::path& candidate) {
       std::error_code ignored;
       if (!fs::is_regular_file(candidate, ignored)) return false;
-      if (files.insert(candidate.lexically_normal()).second) unread.push_back(candidate.lexically_normal());
+      if (const fs::path found = Simplified(candidate); files.insert(found).second) unread.push_back(found);
       return true;
     };
     for (std::string name : IncludesOf(file)) {

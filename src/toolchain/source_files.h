@@ -10,6 +10,9 @@ namespace asctwin {
 
 inline bool IsSource(const fs::path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; }
 
+// A source or a header.
+bool IsCode(const fs::path& path);
+
 // Without the hand-written aclnn layer and the tests. Empty if there is no such folder.
 std::set<fs::path> CodeUnder(const fs::path& folder);
 

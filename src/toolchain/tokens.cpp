@@ -119,7 +119,7 @@ std::set<fs::path> FilesOf(std::string_view preprocessed) {
   ForEachMarker(preprocessed, [&](const LineMarker& marker) { names.insert(marker.file); });
   std::set<fs::path> files;
   for (const std::string& name : names) {
-    if (fs::is_regular_file(name)) files.insert(fs::absolute(name));
+    if (fs::is_regular_file(name)) files.insert(name);
   }
   return files;
 }

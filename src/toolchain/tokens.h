@@ -26,7 +26,7 @@ size_t Closing(const Tokens& tokens, size_t open);
 size_t StartOfStatement(const Tokens& tokens, size_t at);
 std::string OnOneLine(const Tokens& tokens, size_t first, size_t end);
 
-// The files that the line markers name.
+// The files that the line markers name, as they spell them.
 std::set<fs::path> FilesOf(std::string_view preprocessed);
 // The stretches of text that are not from system headers, which asctwin's own are too.
 std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed);

@@ -16,10 +16,6 @@
 namespace asctwin {
 namespace {
 
-bool IsWithin(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 bool AnyMentions(const std::set<fs::path>& files, std::string_view word) {
   return std::ranges::any_of(files,
                              [&](const fs::path& file) { return ReadFile(file).find(word) != std::string::npos; });
@@ -254,7 +250,7 @@ fs::path UnitTests::BuildKernelTests(std::vector<fs::path>& tests, const Argumen
   const Compiler& compiler = Compiler::Instance();
   return Cached(Arguments{"kernel tests", compiler.Identity()} + inputs, "kernel_tests", [&](const fs::path& output) {
     compiler.Run(inputs + Arguments{"-o", output});
-    return std::set<fs::path>();
+    return Inputs();
   });
 }
 
@@ -263,7 +259,8 @@ UnitTests::Program UnitTests::Build(const Arguments& defines, bool checked) cons
   Program program;
   if (!tests.empty())
     program.path = kind_ == TestKind::Host ? BuildHostTests(tests) : BuildKernelTests(tests, defines, checked);
-  std::ranges::set_difference(AllFiles(), tests, std::back_inserter(program.leftOut));
+  std::ranges::copy_if(CodeUnder(folder_), std::back_inserter(program.leftOut),
+                       [&](const fs::path& file) { return IsSource(file) && std::ranges::count(tests, file) == 0; });
   return program;
 }
 

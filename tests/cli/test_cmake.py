@@ -222,12 +222,15 @@ def test_an_installer_gives_a_package_that_needs_no_project(asctwin, shell, oper
     assert (build / "autogen/aclnn_stamp.h").exists()
     (installer,) = build.glob("out/custom_opp_*.run")
 
-    opp = {"ASCEND_OPP_PATH": write(tmp_path / "the opp", {"vendors/config.ini": "load_priority=other,mine\r\n"})}
-    for _ in range(2):
-        assert asctwin.program(installer, env=opp).stdout.endswith("SUCCESS\n")
+    opp = {"ASCEND_OPP_PATH": write(tmp_path / "the opp", {"vendors/config.ini": "load_priority=other,mine\r\nx=1\n"})}
     vendors = tmp_path / "the opp/vendors"
+    mine = {"mine/.git/HEAD": "mine", "mine/op_api/include/own.h": "mine"}
+    assert asctwin.program(installer, env=opp).stdout.endswith("SUCCESS\n")
+    write(vendors, mine)
+    assert asctwin.program(installer, env=opp).stdout.endswith("SUCCESS\n")
+    assert {name: (vendors / name).read_text() for name in mine} == mine
     assert sorted(os.listdir(vendors)) == ["config.ini", "mine"]
-    assert (vendors / "config.ini").read_text() == "load_priority=mine,other\n"
+    assert (vendors / "config.ini").read_text() == "load_priority=mine,other\nx=1\n"
     assert (vendors / "mine/doc/notes.txt").read_text() == "notes"
 
     asctwin.program(installer, f"--install-path={tmp_path / 'elsewhere'}")

@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support import NO_COMPILER, PROGRAMS, PROJECTS, assert_same, cases_of, load, replace_in, save
+from support import NO_COMPILER, PROGRAMS, PROJECTS, assert_same, cases_of, load, save
 
 EXAMPLE = PROJECTS.parents[1] / "examples/call_library.cpp"
 
@@ -58,15 +58,27 @@ def test_a_packages_header_outranks_the_librarys_in_any_order(asctwin, tmp_path)
         asctwin.program(compiler, "-std=c99", "-pedantic", "-Werror", "-fsyntax-only", *folders, tmp_path / "user.c")
 
 
-def test_a_layer_that_does_not_compile(asctwin, tmp_path):
+FIRST_PHASE = 'extern "C" int aclnnStepsGetWorkspaceSize() { return %s; }\n'
+
+
+@pytest.mark.parametrize(
+    "code, told",
+    [
+        ("int mistake = ;\n", "aclnn_steps.cpp:1"),
+        ('#include "level0/of_another_operator.h"\n', "of_another_operator.h"),
+        ("int CheckParms();\n" + FIRST_PHASE % "CheckParms()", "CheckParms"),
+        ("namespace l0op { int Mistyped(); }\n" + FIRST_PHASE % "l0op::Mistyped()", "l0op::Mistyped"),
+    ],
+    ids=["syntax", "header", "function", "l0op"],
+)
+def test_a_layer_that_does_not_build_fails_even_in_a_repository(asctwin, tmp_path, code, told):
+    (tmp_path / "common/inc").mkdir(parents=True)
     project = shutil.copytree(PROJECTS / "layer", tmp_path / "project")
-    source = project / "op_api/aclnn_steps.cpp"
-    source.write_text("int mistake = ;\n")
-    assert "aclnn_steps.cpp:1" in asctwin("build", project, "-o", tmp_path / "package", status=2).stderr
+    (project / "op_api/aclnn_steps.cpp").write_text(code)
+    complaint = asctwin("build", project, "-o", tmp_path / "package", status=2).stderr
+    assert told in complaint and "--without-op-api leaves op_api/ out" in complaint
     assert not (tmp_path / "package").exists()
 
-    replace_in(source, "int mistake = ;", '#include "level0/of_another_operator.h"')
-    result = asctwin("build", project, "-o", tmp_path / "package")
-    assert "of_another_operator.h" in result.stderr
-    assert "warning: op_api/ was left unbuilt" in result.stderr
+    asctwin("build", project, "-o", tmp_path / "package", "--without-op-api")
     assert "double /* step */" in (tmp_path / "package/op_api/include/aclnn_selu.h").read_text()
+    assert list((tmp_path / "package").rglob("aclnn_steps.cpp")) == []

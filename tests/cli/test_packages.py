@@ -54,3 +54,47 @@ def test_a_folder_that_is_no_package_is_not_replaced(asctwin, tmp_path_factory, 
     result = asctwin("build", scale_project(asctwin, tmp_path_factory), "-o", tmp_path, status=2)
     assert "is not a package" in result.stderr
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_a_package_holds_every_source_that_the_compiler_reads(asctwin, tmp_path, env):
+    """Each header adds a bit to the factor, and is reached in a way that no plain #include line shows."""
+    home, project = tmp_path / "home", tmp_path / "home/scale"
+    asctwin("new", project)
+    headers = {
+        "scale/op_kernel/named.tpp": "#define NAMED 1",
+        "scale/op_kernel/float.def": "#define TYPED 0",
+        "scale/op_kernel/half.def": "#define TYPED 2",
+        "scale/op_kernel/tested.txt": "",
+        "elsewhere/absolute.h": "#define ABSOLUTE 8",
+        "variable/from_cpath.h": "#define FROM_CPATH 16",
+        "shared/inner/linked.h": '#pragma once\n#include "../beyond.h"\nconstexpr int kLinked = BEYOND;',
+        "shared/beyond.h": "#define BEYOND 32",
+    }
+    for name, text in headers.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text + "\n")
+    for link in ("one", "other"):
+        (project / "op_kernel" / link).symlink_to(home / "shared/inner")
+    kernel = project / "op_kernel/scale.cpp"
+    replace_in(kernel, "tiling_.alpha", "float(NAMED + TYPED + TESTED + ABSOLUTE + FROM_CPATH + kLinked)")
+    includes = f"""
+        #define QUOTED(name) #name
+        #define HEADER(stem, ending) QUOTED(stem.ending)
+        #include HEADER(named, tpp)
+        #include HEADER(DTYPE_X, def)
+        #if __has_include("tested.txt")
+        #define TESTED 4
+        #endif
+        #include "{home}/elsewhere/absolute.h"
+        #include <from_cpath.h>
+        #include "one/linked.h"
+        #include "other/linked.h"
+    """
+    kernel.write_text(includes + kernel.read_text())
+    (project / "op_kernel/bfloat16_t.def").write_text("#define TYPED 0\n")
+    asctwin("build", project, "-o", tmp_path / "package", env=env | {"CPATH": home / "variable"})
+    shutil.rmtree(home)
+    package = (tmp_path / "package").rename(tmp_path / "moved")
+    asctwin("call", package, *save(tmp_path, "x", np.ones(3, np.float16)), "-o", "y=y.npy", env=env, cwd=tmp_path)
+    assert load(tmp_path / "y.npy").tolist() == [63] * 3
+    assert list(package.rglob("stdint.h")) == list(package.rglob("kernel_operator.h")) == []

@@ -51,7 +51,7 @@ def test_the_twin_passes_without_a_case_file(sweep):
         ("MisalignsTheTile", 3, 9, ["[misaligned]", place("computes")]),
         ("ForgetsTheQueue", 3, 1, ["[pipe-race]", place("computes")]),
         ("NarrowsTheCount", 1, 385, ["y[0] is 0.0", "256 of 385 elements are wrong"]),
-        ("Exits", 1, 101, ["its process exited with 7"]),
+        ("Exits", 1, 101, ["the tiling of Defects crashed at", "_exit(7) was called"]),
     ],
 )
 def test_a_defect_is_found_and_shrunk(sweep, defect, status, size, told):
@@ -69,7 +69,7 @@ def test_the_printed_command_repeats_the_failure(sweep):
 
 
 def test_a_hang_ends_one_operator_and_not_the_run(sweep, tmp_path):
-    for defect, status, text in (("NeverEnds", 3, str(KERNEL)), ("HangsInTiling", 1, "did not end within")):
+    for defect, status, text in (("NeverEnds", 3, str(KERNEL)), ("HangsInTiling", 1, "did not answer within")):
         case = {"inputs": {"x": [8], "scale": [1]}, "attributes": {"defect": DEFECTS.index(defect)}}
         printed, _ = sweep(PROJECT, "--case", json.dumps(case), "--timeout", "0.3", status=status)
         assert text in printed

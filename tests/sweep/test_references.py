@@ -47,7 +47,7 @@ def test_the_vendors_conventions_in_files_from_windows(sweep, tmp_path):
     entry = {"note": "负数", "inputs": {"x": ["n"]}, "sizes": {"n": [2, 9]}, "attributes": {"alpha1": {"any": [2, 3]}}}
     for encoding in ("utf-8-sig", "gbk", "utf-16"):
         cases.write_bytes(json.dumps({"format": 1, "cases": [entry]}, ensure_ascii=False).encode(encoding))
-        printed, report = sweep("Celu", "--golden", golden, "--cases", cases, "--types", "float32")
+        printed, report = sweep("Celu", "--golden", golden, "--cases", cases, "--types", "float32", status=1)
         assert report["operators"][0]["runs"][0]["counts"] == {"passed": 2, "skipped": 2}
         assert f"{golden}:14: ValueError: not for pairs" in printed
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from asctwin._arrays import DTYPES
 from asctwin._errors import Error
 from asctwin._signature import Attribute, Parameter
 from asctwin.sweep import formulas
@@ -33,6 +34,13 @@ class Signature:
     combinations: list[Types]
     cores: int
     ub: int
+    unsweepable: list[tuple[Types, str]]
+    """The combinations for which the sweep cannot make tensors, each with the reason."""
+
+
+def require_type_names(names: Iterable[object], where: str) -> None:
+    if unknown := [name for name in names if not isinstance(name, str) or name not in DTYPES]:
+        raise ValueError(f"{where} must be among {', '.join(DTYPES)}, but one is {unknown[0]!r}")
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,13 @@ class Family:
         parts = [part for tensor in (*members(self.inputs), *members(self.outputs)) for part in tensor.values()]
         parts += [self.attributes[name] for name in self.formula_attributes]
         return list(dict.fromkeys(formulas.names_in(parts)))
+
+    def open_names(self) -> list[str]:
+        """Of the sizes that it leaves to the sweep."""
+        return [name for name in self.names() if name not in self.sizes]
+
+    def choice_count(self) -> int:
+        return math.prod(map(len, (*self.attributes.values(), *self.sizes.values())))
 
     def takes(self, types: Types) -> bool:
         return all(types[name] in allowed for name, allowed in self.types.items())
@@ -232,6 +247,7 @@ def _family(value: Any, signature: Signature) -> Family:
     for key, setting in family.settings.items():
         is_fine = _is_size(setting) or (key.endswith("tol") and type(setting) is float and setting >= 0)
         _require(is_fine, f"{key} must be a number from 0 on", setting)
+    require_type_names((name for allowed in family.types.values() for name in allowed), "types")
     _require(any(map(family.takes, signature.combinations)), "types must fit one of the OpDef's combinations", types)
     sizes = {name: _listed(one) for name, one in _keyed(entry.get("sizes", {}), "sizes", family.names()).items()}
     _require(all(one and all(map(_is_size, one)) for one in sizes.values()), "sizes must be lists of lengths", sizes)

@@ -15,10 +15,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from asctwin._errors import Error
-from asctwin.sweep import reports
-from asctwin.sweep.options import Options, sources_in
+from asctwin.sweep import cases, destinations, reports
+from asctwin.sweep.options import Options
 from asctwin.sweep.outcomes import Result
 from asctwin.sweep.session import Session, workers_for
+from asctwin.sweep.sources import Sources
 from asctwin.sweep.worker import Worker
 
 
@@ -37,17 +38,20 @@ def _file(text: str) -> Path:
     return Path(text)
 
 
-def _destination(text: str) -> Path:
-    if not Path(text).resolve().parent.is_dir() or Path(text).is_dir():
-        raise argparse.ArgumentTypeError(f"must be a file in a folder that exists, but is {text}")
-    return Path(text)
+def _types(text: str) -> list[str]:
+    try:
+        cases.require_type_names(names := text.split(","), "types")
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return names
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "asctwin test",
         description="Sweeps operators' types and shapes against a reference, with the checker on.",
-        epilog="Exit status: 0 success; 1 a wrong result, or no case ran; 2 bad input or a compile error; 3 a finding.",
+        epilog="Exit status: 0 success; 1 a wrong result, or something not shown; "
+        "2 bad input or a compile error; 3 a finding.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -56,16 +60,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--op", default="", metavar="NAME", help="only this one of a project's operators")
     add("--golden", type=_file, metavar="FILE.py", help="the reference (default: tests/assets/golden.py)")
-    add(
+    stated = parser.add_mutually_exclusive_group()
+    stated.add_argument(
         "--cases",
         type=_file,
         metavar="FILE.json",
         help="shapes, ranges and attributes (default: tests/assets/cases.json)",
     )
-    add("--case", metavar="JSON", help="one entry of such a file, as a failure prints it")
+    stated.add_argument("--case", metavar="JSON", help="one entry of such a file, as a failure prints it")
     add(
         "--types",
-        type=lambda text: text.split(","),
+        type=_types,
+        action="extend",
         default=[],
         metavar="A,B",
         help="only combinations with one of these",
@@ -91,10 +97,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--soc", default="", metavar="NAME", help="the chip (default: Ascend910B1, or the operator's first)")
     add("--debug", action="store_true", help="compile with -O0 -g")
     add("-I", dest="includes", action="append", default=[], metavar="DIR", help="also look for headers here")
+    add("--without-op-api", action="store_true", help="do not build op_api/")
     add("--check", choices=["off", "warn", "error"], default="error", help="what a finding does (default: error)")
     add("--suppress", action="append", default=[], metavar="KIND[:FILE]", help="leave out these findings")
-    add("--report", "--json", type=_destination, metavar="FILE", help="write the findings and results as JSON")
-    add("--junit", type=_destination, metavar="FILE", help="write the results as JUnit XML")
+    add("--report", "--json", type=Path, metavar="FILE", help="write the findings and results as JSON")
+    add("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
     return parser
 
 
@@ -126,14 +133,12 @@ def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> R
     session = Session(worker)
     try:
         combinations = session.combinations()
-        if not combinations:
-            raise Error(f"no combination has one of the types {', '.join(worker.target.options.types)}")
         for number, types in enumerate(combinations):
             doing = f"{session.result.name} {' '.join(dict.fromkeys(types.values()))}"
             advance(number / len(combinations), doing)
             session.run(types, lambda share: advance((number + share) / len(combinations), doing))  # noqa: B023
     except Error as error:
-        session.result.error = str(error)
+        session.result.add_error(str(error))
     finally:
         session.close()
     return session.result
@@ -143,10 +148,10 @@ def _test_source(source: str, name: str, options: Options, screen: _Screen) -> l
     def advance(number: int, share: float, doing: str) -> None:
         screen.advance(source, (number + share) / len(workers), doing)
 
-    started, results = time.monotonic(), []
+    started = time.monotonic()
     screen.advance(source, 0, f"compiling {source}")
     try:
-        workers = workers_for(source, name, options)
+        workers, results = workers_for(source, name, options)
     except Error as error:
         workers, results = [], [Result(name or Path(source).resolve().name, source, error=str(error))]
     for number, worker in enumerate(workers):
@@ -161,38 +166,50 @@ def _test_source(source: str, name: str, options: Options, screen: _Screen) -> l
     return results
 
 
-def _write(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file():
-        path.write_text(text, encoding="utf-8")
-        return
-    draft = path.resolve().with_name(f".{path.name}.{os.getpid()}")
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(path.resolve())
+def _untested(sources: Sources) -> list[Result]:
+    left_out = [
+        Result(path, path, notes=[f"left out: {why}"], is_left_out=True) for path, why in sources.left_out.items()
+    ]
+    return left_out + [Result(path, path, error=error) for path, error in sources.unreadable.items()]
 
 
-def main() -> int:
-    given = _parser().parse_args()
+def _types_that_never_ran(results: list[Result], names: tuple[str, ...]) -> list[Result]:
+    """One operator may lack a type that others have. A type that none of them has is a mistake."""
+    ran = {name for result in results for run in result.runs for name in run.types.values()}
+    # An operator that could not be tested may have had it.
+    lacking = [name for name in names if name not in ran and not any(result.error for result in results)]
+    return [Result(f"--types {name}", "", error="no combination that was tested has this type") for name in lacking]
+
+
+def _test(given: argparse.Namespace) -> int:
     values = {field.name: getattr(given, field.name) for field in dataclasses.fields(Options)}
     options = Options(**{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()})  # type: ignore[arg-type]
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sources = sources_in(given.sources)
-    screen = _Screen(sources)
+    report = given.report or os.environ.get("ASCTWIN_REPORT")
+    inputs = [path for path in (options.golden, options.cases) if path]
+    outputs = destinations.checked(Path(report) if report else None, given.junit, inputs)
+    sources = Sources.named(given.sources)
+    screen = _Screen(sources.found)
     pool = ThreadPoolExecutor(given.jobs)
     try:
-        done = pool.map(lambda source: _test_source(source, given.op, options, screen), sources)
+        done = pool.map(lambda source: _test_source(source, given.op, options, screen), sources.found)
         results = [result for own in done for result in own]
     except KeyboardInterrupt:
         screen.say("interrupted")
         os._exit(130)  # The workers end with this process, while the pool would wait for them.
+    for result in (untested := _untested(sources) + _types_that_never_ran(results, options.types)):
+        screen.say("\n".join(reports.details(result)))
+    results += untested
     screen.say(reports.table(results))
-    try:
-        for path, text in (
-            (given.report or os.environ.get("ASCTWIN_REPORT"), reports.as_json),
-            (given.junit, reports.as_junit),
-        ):
-            if path:
-                _write(Path(path), text(results))
-    except OSError as error:
-        print(f"asctwin: error: cannot write {error.filename}: {error.strerror}", file=sys.stderr)
-        return 2
+    for output in outputs:
+        output.write(results)
     return max(result.exit_status for result in results)
+
+
+def main() -> int:
+    given = _parser().parse_args()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        return _test(given)
+    except (Error, OSError) as error:
+        print(f"asctwin: error: {error}", file=sys.stderr)
+        return 2

@@ -37,6 +37,11 @@ def tolerance_for(output_type: str, all_types: Iterable[str]) -> Tolerance:
     return max(TOLERANCES.get(name, Tolerance()) for name in all_types)
 
 
+def is_same_shape(got: tuple[int, ...], expected: tuple[int, ...]) -> bool:
+    """Operators often give a scalar the shape [1]."""
+    return (got or (1,)) == (expected or (1,))
+
+
 class Difference(NamedTuple):
     wrong: int
     first: int

@@ -55,7 +55,7 @@ def _probe(family: Family, types: Types) -> Case:
 
 
 def _fits(outcome: Outcome) -> bool:
-    return outcome.verdict not in (Verdict.REFUSED, Verdict.SKIPPED) and not outcome.has_other_shape
+    return outcome.verdict not in (Verdict.REFUSED, Verdict.SKIPPED) and not outcome.has_other_size
 
 
 def _changed(family: Family, names: list[str], **change: Any) -> Family:

@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asctwin import _native
-from asctwin._arrays import DTYPES, HOST_VALUES, UNWRITTEN, WRITTEN, Arrays
+from asctwin._arrays import DTYPES, HOST_VALUES, PACKED, UNWRITTEN, WRITTEN, Arrays
 from asctwin._errors import Error
 from asctwin._operator import Operator
 from asctwin.sweep.cases import Types, members
 
 Shape = tuple[int, ...]
 
-# Outputs start as this, so that what a kernel leaves unwritten is wrong, and the same in each run.
-_POISON = 0x6B
+# Outputs start as one of these bytes, so that what a kernel leaves unwritten shows, and is the same in each run.
+POISONS = (0x6B, 0x94)
 
 
 class ShapesRefused(Exception):
-    pass
+    """Its cause is the Error of infershape."""
 
 
 @dataclass
@@ -38,6 +38,13 @@ class Tensor:
     def address(self) -> int:
         return int(self.view[0])
 
+    def holds(self, poison: int) -> NDArray[np.bool_]:
+        """For each element, in row-major order, whether it is still the poison."""
+        elements, width = self.array.reshape(-1), min(self.array.itemsize, 8)
+        word = int.from_bytes(bytes([poison & 15 if self.type in PACKED else poison] * width), "little")
+        matches: NDArray[np.bool_] = elements.view(f"u{width}")[:: elements.itemsize // width] == word
+        return matches
+
 
 class Operands:
     """Each parameter has a list of tensors. The outputs are added once their shapes are known."""
@@ -46,6 +53,8 @@ class Operands:
         self._op, self._types = op, types
         self.arrays = Arrays()
         self.outputs: list[list[Tensor]] = []
+        self.poisoned: list[Tensor] = []
+        self.guessed: list[str] = []
         self.inputs = [
             [
                 self._placed(label, types[one.name], HOST_VALUES if one.takes_values else WRITTEN, array)
@@ -61,21 +70,24 @@ class Operands:
         """An operator without outputs updates its first input."""
         return [one for own in self.outputs or self.inputs[:1] for one in own]
 
-    def add_outputs(self, shapes: Sequence[list[Shape]]) -> None:
+    def add_outputs(self, shapes: Sequence[list[Shape]], poison: int) -> None:
         for output, own in zip(self._op.outputs, shapes):
             if output.in_place_of is not None:
                 self.outputs.append(self.inputs[output.in_place_of])
                 continue
             type_name = self._types[output.name]
             labelled = _labelled(output.name, own if output.is_list else next(iter(own), None))
+            # Packed elements are copied to the device, which only happens to what counts as written.
+            contents = WRITTEN if type_name in PACKED else UNWRITTEN
             self.outputs.append(
-                [self._placed(label, type_name, UNWRITTEN, _poison(type_name, shape)) for label, shape in labelled]
+                [self._placed(label, type_name, contents, _filled(type_name, one, poison)) for label, one in labelled]
             )
+            self.poisoned += self.outputs[-1]
 
     def output_shapes(
         self, stated: Mapping[str, Any], native: Any, attributes: list[Any], expected: Callable[[], list[Any]]
     ) -> list[list[Shape]]:
-        """The case's, or else those of infershape, or else the reference's, or else the first input's."""
+        """The case's, or else those of infershape, or else the reference's. The last resort is a guess."""
         op = self._op
         length = next((len(own) for one, own in zip(op.inputs, self.inputs) if one.is_list), 1)
         views: list[list[Any]] = []
@@ -93,16 +105,17 @@ class Operands:
             inferred = native.infer(self.views() + views, attributes, [0] * len(op.inputs) + unknown)[len(op.inputs) :]
             return [own or [tuple(shape) for _, shape in found] for own, found in zip(known, inferred)]
         except Error as error:
-            if not str(error).endswith("must be given"):
+            if error._cause != "unknown shape":
                 raise ShapesRefused from error
 
         usual = next((own[0].array.shape for own in self.inputs if own), ())
         results = iter(expected())
-        offered = [
-            [getattr(next(results, None), "shape", usual) for _ in range(count or len(own))]
-            for count, own in zip(unknown, known)
-        ]
-        return [own or guessed for own, guessed in zip(known, offered)]
+        for output, count, own in zip(op.outputs, unknown, known):
+            offered = [next(results, None) for _ in range(count or len(own))]
+            if count:
+                own += [usual if one is None else one.shape for one in offered]
+                self.guessed += [output.name] * any(one is None for one in offered)
+        return known
 
     def _placed(self, label: str, type_name: str, contents: int, array: NDArray[Any]) -> Tensor:
         copy = _native.device_bytes(array.nbytes).view(array.dtype).reshape(array.shape)
@@ -110,9 +123,9 @@ class Operands:
         return Tensor(label, type_name, copy, self.arrays.view_as(copy, type_name, contents))
 
 
-def _poison(type_name: str, shape: Shape) -> NDArray[Any]:
+def _filled(type_name: str, shape: Shape, byte: int) -> NDArray[Any]:
     dtype = DTYPES[type_name]
-    return np.full(math.prod(shape) * dtype.itemsize, _POISON, np.uint8).view(dtype).reshape(shape)
+    return np.full(math.prod(shape) * dtype.itemsize, byte, np.uint8).view(dtype).reshape(shape)
 
 
 def _labelled(name: str, value: Any) -> list[tuple[str, Any]]:

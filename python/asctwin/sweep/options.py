@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +21,7 @@ class Options:
     types: tuple[str, ...] = ()
     rtol: float | None = None
     atol: float | None = None
+    without_op_api: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,22 +43,3 @@ class Target:
     @property
     def cases(self) -> Path | None:
         return self.options.cases or self.asset("cases.json")
-
-
-def is_project(folder: Path) -> bool:
-    return (folder / "op_host").is_dir() and (folder / "op_kernel").is_dir() and folder.name != "inc"
-
-
-def sources_in(words: Iterable[str]) -> list[str]:
-    """A folder that is no project or package stands for the projects below it."""
-    sources = []
-    for word in words:
-        below = []
-        if not (Path(word) / "op_impl").is_dir():
-            for folder, children, _ in os.walk(word):
-                children[:] = sorted(child for child in children if not child.startswith("."))
-                if is_project(Path(folder)):
-                    below.append(folder)
-                    children.clear()
-        sources += below or [word]
-    return list(dict.fromkeys(sources))

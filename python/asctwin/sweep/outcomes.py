@@ -17,14 +17,18 @@ class Verdict(enum.Enum):
     """By infershape or tiling."""
     SKIPPED = "skipped"
     """The reference raised."""
+    INCONCLUSIVE = "inconclusive"
+    """It failed under a UB that no chip has."""
     WRONG = "wrong"
+    BAD_TILING = "bad tiling"
+    """Tiling succeeded, but its result cannot be launched."""
     FINDING = "finding"
     CRASHED = "crashed"
     TIMED_OUT = "timed out"
 
     @property
     def is_failure(self) -> bool:
-        return self not in (Verdict.PASSED, Verdict.REFUSED, Verdict.SKIPPED)
+        return self not in (Verdict.PASSED, Verdict.REFUSED, Verdict.SKIPPED, Verdict.INCONCLUSIVE)
 
 
 @dataclass
@@ -35,10 +39,14 @@ class Outcome:
     report: str = ""
     """The findings, as the checker's JSON."""
     is_finite: bool = True
-    """All that the reference gave is."""
+    """Whether all that the reference gave is finite."""
     is_empty: bool = False
-    has_other_shape: bool = False
+    has_other_size: bool = False
     scalars: list[str] = field(default_factory=list)
+    guessed_outputs: list[str] = field(default_factory=list)
+    """Those that were given the first input's shape, since nothing says what theirs is."""
+    notes: list[str] = field(default_factory=list)
+    """The limits that the checker has reached."""
 
     @property
     def cause(self) -> tuple[object, ...]:
@@ -64,7 +72,9 @@ class Run:
     """A case that is not empty has passed."""
     failure: Failure | None = None
     reasons: dict[Verdict, str] = field(default_factory=dict)
-    """Of the first case that was refused, and of the first that was skipped."""
+    """Of the first case of each verdict that is neither a pass nor a failure."""
+    gaps: list[str] = field(default_factory=list)
+    """What it should have shown and has not, which fails it."""
     warnings: list[Outcome] = field(default_factory=list)
     seconds: float = 0
 
@@ -84,6 +94,15 @@ class Result:
     """Why it could not be tested, or not compared."""
     runs: list[Run] = field(default_factory=list)
     seconds: float = 0
+    notes: list[str] = field(default_factory=list)
+    """What it has not covered, where that is no failure."""
+    is_left_out: bool = False
+
+    def note(self, text: str) -> None:
+        self.notes += [text] * (text not in self.notes)
+
+    def add_error(self, text: str) -> None:
+        self.error = f"{self.error}\n{text}".strip()
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -99,12 +118,16 @@ class Result:
             return "failed"
         if self.error:
             return "error"
+        if self.is_left_out:
+            return "left out"
         if not any(run.has_computed for run in self.runs):
             return "no case ran"
+        if any(run.gaps for run in self.runs):
+            return "incomplete"
         return "passed" if self.reference else "checked"
 
     @property
     def exit_status(self) -> int:
         if any(failure.outcome.verdict is Verdict.FINDING for failure in self.failures):
             return 3
-        return {"failed": 1, "no case ran": 1, "error": 2}.get(self.status, 0)
+        return {"failed": 1, "no case ran": 1, "incomplete": 1, "error": 2}.get(self.status, 0)

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from asctwin.sweep.options import Options, is_project
+from asctwin.sweep.options import Options
+from asctwin.sweep.sources import is_project
 
 if TYPE_CHECKING:
     from asctwin.sweep.cases import Types
@@ -24,6 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--asctwin-soc", default="", metavar="NAME", help="the chip")
     group.addoption("--asctwin-seed", type=int, default=Options.seed, help="for sizes and values")
     group.addoption("--asctwin-timeout", type=float, default=Options.timeout, metavar="SECONDS", help="for each case")
+    group.addoption("--asctwin-without-op-api", action="store_true", help="do not build op_api/")
 
 
 @pytest.hookimpl(optionalhook=True, tryfirst=True)
@@ -37,10 +39,14 @@ class Project(pytest.File):
         from asctwin.sweep.outcomes import Run
         from asctwin.sweep.session import Session, workers_for
 
-        options = Options(**{name: self.config.getoption(f"asctwin_{name}") for name in ("soc", "seed", "timeout")})
+        names = ("soc", "seed", "timeout", "without_op_api")
+        options = Options(**{name: self.config.getoption(f"asctwin_{name}") for name in names})
         self._sessions: list[Session] = []
         try:
-            for worker in workers_for(str(self.path), "", options):
+            workers, left_out = workers_for(str(self.path), "", options)
+            for result in left_out:
+                self.warn(pytest.PytestWarning(f"{result.name} is left out: {result.notes[0]}"))
+            for worker in workers:
                 self._sessions.append(session := Session(worker))
                 session.close()  # Its process starts again with its first test.
                 for types in session.combinations():
@@ -63,18 +69,17 @@ class Combination(pytest.Item):
         from asctwin._errors import Error
         from asctwin.sweep import reports
 
+        result = self._sweep.result
         try:
             run = self._sweep.run(self._types)
-            problem = reports.failure_text(run.failure) if run.failure else self._sweep.result.error
-            problem = problem or ("" if run.has_computed else f"no case ran\n{reports.idle_text([run])}")
+            problem = reports.failure_text(run.failure) if run.failure else result.error or "\n".join(run.gaps)
         except Error as error:
             problem = str(error)
         if problem:
             pytest.fail(problem, pytrace=False)
-        if self._sweep.result.reference is None:
-            self.warn(
-                pytest.PytestWarning(f"{self._sweep.result.name} has no reference, so only the checker has judged it")
-            )
+        unjudged = ["there is no reference, so only the checker has judged it"] * (result.reference is None)
+        for text in (*reports.remarks(run), *result.notes, *unjudged):
+            self.warn(pytest.PytestWarning(f"{result.name}: {text}"))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

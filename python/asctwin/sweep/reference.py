@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import inspect
 import re
-import signal
 import sys
 import tokenize
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,25 +21,6 @@ from asctwin._errors import Error
 
 class ReferenceFailed(Exception):
     """It raised for one case."""
-
-
-class _TimeIsUp(BaseException):
-    """No Exception, so that a reference cannot swallow it."""
-
-
-@contextlib.contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """The worker's own limit stands still while it has a child process, which a reference may start too."""
-
-    def give_up(*_: object) -> None:
-        raise _TimeIsUp
-
-    signal.signal(signal.SIGALRM, give_up)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _plain(name: str) -> str:
@@ -109,9 +88,8 @@ def _member(spec: Any, *names: str) -> Any:
 
 
 class Reference:
-    def __init__(self, path: Path, operator: str, input_names: Sequence[str], seconds: float) -> None:
+    def __init__(self, path: Path, operator: str, input_names: Sequence[str]) -> None:
         self.path = path
-        self._seconds = seconds
         self._input_names = [_plain(name) for name in input_names]
         module = _load(path)
         spec = _resolved(module, _entry(getattr(module, "__spec__", None), operator))
@@ -170,10 +148,8 @@ class Reference:
             if _plain(name) in own or (inspect.Parameter.VAR_KEYWORD in kinds and name not in positional)
         }
         try:
-            with np.errstate(all="ignore"), _time_limit(self._seconds):
+            with np.errstate(all="ignore"):
                 return function(*given, **keywords)
-        except _TimeIsUp:
-            raise Error(f"{self.path} did not answer within {self._seconds:g} s; --timeout gives it longer") from None
         except ImportError as error:
             raise _missing_import(self.path, error) from None
         except (Exception, SystemExit) as error:

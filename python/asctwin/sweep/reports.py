@@ -13,7 +13,7 @@ from asctwin.sweep import cases
 from asctwin.sweep.outcomes import Failure, Outcome, Result, Run, Verdict
 
 FORMAT = 1
-_MOST_SHOWN = 3
+_MOST_SHOWN, _MOST_GAPS_SHOWN = 3, 20
 
 
 def _indented(text: str) -> str:
@@ -25,10 +25,22 @@ def failure_text(failure: Failure) -> str:
     return f"{heading}\n{_indented(failure.outcome.message)}\n    to repeat it: {failure.command}"
 
 
-def idle_text(runs: Sequence[Run]) -> str:
-    reasons = {verdict: reason for run in reversed(runs) for verdict, reason in run.reasons.items()}
-    lines = [f"the first that was {verdict.value}: {reason}" for verdict, reason in reasons.items()]
-    return "\n".join([*lines, "a case file can give shapes, values and attributes that it takes"])
+def remarks(run: Run) -> list[str]:
+    """About the cases that have neither passed nor failed it."""
+    said = []
+    if Verdict.INCONCLUSIVE in run.reasons:
+        said.append(
+            f"{run.counts[Verdict.INCONCLUSIVE]} cases are inconclusive, since they fail under a UB that no chip has, "
+            f"such as {run.reasons[Verdict.INCONCLUSIVE]}"
+        )
+    if Verdict.SKIPPED in run.reasons and not run.gaps:
+        said.append(f"the reference fails for some cases, such as {run.reasons[Verdict.SKIPPED]}")
+    return said
+
+
+def _gaps_text(run: Run) -> str:
+    more = [f"and {len(run.gaps) - _MOST_GAPS_SHOWN} more, which --report and --junit name"]
+    return "\n".join(run.gaps[:_MOST_GAPS_SHOWN] + more * (len(run.gaps) > _MOST_GAPS_SHOWN))
 
 
 def details(result: Result) -> Iterator[str]:
@@ -46,10 +58,14 @@ def details(result: Result) -> Iterator[str]:
         for one in outcome.findings
     }
     yield from map(str, list(warnings.values())[:_MOST_SHOWN])
-    if idle := [run for run in result.runs if not run.has_computed and not run.failure]:
-        yield f"{result.name}: no case ran for {', '.join(run.label for run in idle)}\n{_indented(idle_text(idle))}"
-    elif skipped := next((run.reasons[Verdict.SKIPPED] for run in result.runs if Verdict.SKIPPED in run.reasons), None):
-        yield f"{result.name}: the reference fails for some cases, such as {skipped}"
+    lacking = [run for run in result.runs if run.gaps]
+    yield from (
+        f"{result.name}: not shown for {run.label}:\n{_indented(_gaps_text(run))}" for run in lacking[:_MOST_SHOWN]
+    )
+    if others := [run.label for run in lacking[_MOST_SHOWN:]]:
+        yield f"{result.name}: also not shown for {', '.join(others)}"
+    said = [remark for run in result.runs for remark in remarks(run)]
+    yield from (f"{result.name}: {text}" for text in [*said[:_MOST_SHOWN], *result.notes])
     if result.runs and not result.reference:
         yield f"{result.name}: there is no reference, so only the checker has judged it"
 
@@ -80,12 +96,14 @@ def as_json(results: Sequence[Result]) -> str:
             findings.setdefault((finding["kind"], finding["severity"], finding["file"], finding["line"]), finding)
     operators = [
         {
-            **{key: getattr(result, key) for key in ("name", "source", "soc", "reference", "status", "error")},
+            **{key: getattr(result, key) for key in ("name", "source", "soc", "reference", "status", "error", "notes")},
             "seconds": round(result.seconds, 3),
             "runs": [
                 {
                     "types": run.types,
                     "counts": {verdict.value: count for verdict, count in run.counts.items()},
+                    "gaps": run.gaps,
+                    "remarks": remarks(run),
                     "failure": run.failure
                     and {
                         "verdict": run.failure.outcome.verdict.value,
@@ -119,12 +137,16 @@ def as_junit(results: Sequence[Result]) -> str:
             case = _add(suite, "testcase", classname=result.name, name=run.label, time=f"{run.seconds:.3f}")
             if run.failure:
                 _add(case, "failure", failure_text(run.failure), message=run.failure.outcome.verdict.value)
-            elif not run.has_computed:
-                _add(case, "skipped", idle_text([run]), message="no case ran")
-        if result.error or result.status == "no case ran":
-            whole = _add(suite, "testcase", classname=result.name, name="sweep")
-            _add(whole, "error", result.error, message=result.error.partition("\n")[0] or "no case ran")
+            elif run.gaps:
+                _add(case, "failure", "\n".join(run.gaps), message=run.gaps[0].partition("\n")[0])
+            if said := remarks(run):
+                _add(case, "system-out", "\n".join(said))
+        if result.error or result.is_left_out:
+            whole, text = _add(suite, "testcase", classname=result.name, name="sweep"), result.error or result.notes[0]
+            _add(whole, "error" if result.error else "skipped", text, message=text.partition("\n")[0])
         suite.set("tests", str(len(suite)))
+        if result.notes:
+            _add(suite, "system-out", "\n".join(result.notes))
         for tag, total in (("failure", "failures"), ("error", "errors"), ("skipped", "skipped")):
             suite.set(total, str(len(suite.findall(f"testcase/{tag}"))))
     ElementTree.indent(root)

@@ -20,7 +20,7 @@ def shrunk(case: Case, signature: Signature, fails: Callable[[Case], bool]) -> C
         return time.monotonic() < deadline and candidate.elements() <= case.elements() and fails(candidate)
 
     chips = [(sizes.SMALL_CORES, sizes.small_ub(signature)), (sizes.SMALL_CORES, 0), (case.cores, case.ub), (0, 0)]
-    free = [name for name in case.sizes if name in case.family.names() and name not in case.family.sizes]
+    free = [name for name in case.sizes if name in case.family.open_names()]
     best = case
     for name in sorted(free, key=lambda name: -case.sizes[name]) * min(len(free), 2):
         # A smaller chip reaches the same path with fewer elements.

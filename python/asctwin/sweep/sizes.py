@@ -11,6 +11,7 @@ from asctwin.sweep.cases import MAX_ELEMENTS, Case, Family, Signature, Types
 from asctwin.sweep.values import bytes_of
 
 SMALL_CORES = 2
+MOST_VARIANTS = 4096
 _BLOCK, _REPEAT, _MOST_REPEATS = 32, 256, 255
 _COMPANIONS = (1, 2, 3, 5, 8, 17)
 _MOST_SWEPT_ELEMENTS = 1 << 22
@@ -38,15 +39,19 @@ def _plans(signature: Signature, width: int, generator: random.Random) -> Iterat
         yield size, generator.choice([SMALL_CORES, 6]), small_ub(signature)
 
 
+def variants_of(family: Family, types: Types) -> list[Case]:
+    """One for each choice of the attributes and the listed sizes. They lack the sizes that are left open."""
+    count = len(family.attributes)
+    choices = itertools.islice(itertools.product(*family.attributes.values(), *family.sizes.values()), MOST_VARIANTS)
+    return [
+        Case(family, types, dict(zip(family.sizes, one[count:])), dict(zip(family.attributes, one))) for one in choices
+    ]
+
+
 def cases_of(family: Family, types: Types, signature: Signature, seed: int, is_brief: bool = False) -> list[Case]:
     """Each size that the family leaves open is swept in turn, while the others are small."""
     generator = random.Random(seed)
-    fixed = [dict(zip(family.sizes, one)) for one in itertools.islice(itertools.product(*family.sizes.values()), 4096)]
-    choices = itertools.islice(itertools.product(*family.attributes.values()), 4096)
-    variants = [Case(family, types, sizes, dict(zip(family.attributes, one))) for one in choices for sizes in fixed][
-        :4096
-    ]
-    free = [name for name in family.names() if name not in family.sizes]
+    variants, free = variants_of(family, types), family.open_names()
     if not free:
         return [case for case in variants if case.elements() <= MAX_ELEMENTS]
 

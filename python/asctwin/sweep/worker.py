@@ -4,27 +4,38 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import enum
 import os
-import pickle
-import select
 import signal
 import subprocess
 import sys
 import tempfile
-import time
+from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import asctwin
 from asctwin._errors import Error
+from asctwin.sweep.clock import SessionClock
 from asctwin.sweep.options import Target
 
-_START = "import sys; sys.path[:] = [*sys.argv[1:]]; from asctwin.sweep.worker import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from asctwin.sweep.worker import serve; serve(int(sys.argv[1]))"
 # A kernel's own limit says where each core is, so that one should come first.
 _GRACE_SECONDS = 5
+# A reference may import a framework at its first call.
+_IMPORT_SECONDS = 4
 # Loading covers importing a framework. Compiling is not part of any other limit.
 _LOADING_SECONDS, _COMPILING_SECONDS = 120, 900
+_TICK_SECONDS = 0.5
 _PR_SET_PDEATHSIG = 1
+
+
+class Phase(enum.Enum):
+    """A worker says whose code it is about to run. Each phase has a time limit of its own."""
+
+    LOADING = enum.auto()
+    OPERATOR = enum.auto()
+    REFERENCE = enum.auto()
 
 
 class WorkerLost(Exception):
@@ -41,29 +52,34 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._reference: Path | None = None
 
-    def names(self) -> list[str]:
-        """Of the source's operators."""
-        return list(self._ask(_LOADING_SECONDS, "names"))
+    def operators(self) -> list[tuple[str, str]]:
+        """Of the source, each with the chip to test it on. That is empty if it lacks the one that was asked for."""
+        return list(self._ask("operators"))
 
     def signature(self) -> Any:
-        return self._ask(_LOADING_SECONDS, "signature")
+        return self._ask("signature")
+
+    def build_layer(self) -> list[str]:
+        """Gives the vendor's functions that op_api/ uses and asctwin lacks."""
+        return list(self._ask("build_layer"))
 
     def use_reference(self, path: Path | None) -> None:
         self._reference = None
-        self._ask(_LOADING_SECONDS, "use_reference", path)
+        self._ask("use_reference", path)
         self._reference = path
 
     def run(self, entry: dict[str, Any], is_traced: bool = False) -> Any:
         if self._process is None:
             self.use_reference(self._reference)
-        return self._ask((self.target.options.timeout + _GRACE_SECONDS) * (1 + is_traced), "run", entry, is_traced)
+        return self._ask("run", entry, is_traced)
 
     def close(self) -> None:
         if process := self._process:
             self._process = None
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            process.communicate()
+            process.wait()
+            self._connection.close()
             self._output.close()
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -72,60 +88,71 @@ class Worker:
         settings |= {"ASCTWIN_SUPPRESS": ",".join(options.suppress)} if options.suppress else {}
         paths = [str(Path(asctwin.__file__).parents[1]), *sys.path]
         self._output = tempfile.TemporaryFile()
-        return subprocess.Popen(
-            [sys.executable, "-c", _START, *paths],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._output,
-            env=os.environ | settings,
-            start_new_session=True,
-        )
+        self._connection, workers_end = Pipe()
+        with workers_end:
+            return subprocess.Popen(
+                [sys.executable, "-c", _START, str(workers_end.fileno()), *paths],
+                stdin=subprocess.DEVNULL,
+                stdout=self._output,
+                stderr=self._output,
+                pass_fds=[workers_end.fileno()],
+                env=os.environ | settings,
+                start_new_session=True,
+            )
 
-    def _ask(self, seconds: float, method: str, *arguments: object) -> Any:
+    def _ask(self, method: str, *arguments: object) -> Any:
         process = self._process = self._process or self._start()
-        assert process.stdin and process.stdout
+        phase = message = Phase.LOADING
         try:
-            pickle.dump((self.target, method, arguments), process.stdin)
-            process.stdin.flush()
-            if not _answers_within(process.pid, process.stdout, seconds):
-                self.close()
-                raise WorkerLost(
-                    f"it did not end within {seconds:g} s; the time goes to host code, not to the kernel", True
-                )
-            succeeded, answer = pickle.load(process.stdout)
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            status = process.wait()
-            self._output.seek(max(self._output.seek(0, os.SEEK_END) - 2000, 0))
-            printed = self._output.read().decode(errors="replace").strip()
-            self.close()
-            ending = f"was ended by a signal: {signal.strsignal(-status)}" if status < 0 else f"exited with {status}"
-            raise WorkerLost(f"its process {ending}\n{printed}".strip(), False) from None
+            self._connection.send((self.target, method, arguments))
+            while isinstance(message, Phase):
+                phase = message
+                if not self._speaks_in_time(process, phase):
+                    raise self._lost(phase, f"did not answer within {self._limit(phase):g} s", True)
+                message = self._connection.recv()
+        except (EOFError, ConnectionError):
+            raise self._lost(phase, self._ending_of(process), False) from None
+        succeeded, answer = message
         if not succeeded:
             raise Error(answer)
         return answer
 
+    def _limit(self, phase: Phase) -> float:
+        timeout = self.target.options.timeout
+        limits = {Phase.OPERATOR: timeout + _GRACE_SECONDS, Phase.REFERENCE: timeout + _IMPORT_SECONDS}
+        return limits.get(phase, _LOADING_SECONDS)
 
-def _answers_within(pid: int, answers: IO[bytes], seconds: float) -> bool:
-    give_up = time.monotonic() + seconds + _COMPILING_SECONDS
-    while seconds > 0 and time.monotonic() < give_up:
-        if select.select([answers], [], [], 0.5)[0]:
-            return True
-        seconds -= 0 if _is_compiling(pid) else 0.5
-    return False
-
-
-def _is_compiling(pid: int) -> bool:
-    """It has a child, or waits for the lock of a cache entry that another process is making."""
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            if int(stat.read_bytes().rpartition(b")")[2].split()[1]) == pid:
+    def _speaks_in_time(self, process: subprocess.Popen[bytes], phase: Phase) -> bool:
+        clock, seconds, compiling_seconds = SessionClock(process.pid), 0.0, 0.0
+        while seconds < self._limit(phase) and compiling_seconds < _COMPILING_SECONDS:
+            if self._connection.poll(_TICK_SECONDS):
                 return True
-    with contextlib.suppress(OSError):
-        return any("->" in line and str(pid) in line.split() for line in Path("/proc/locks").read_text().splitlines())
-    return False
+            if process.poll() is not None:
+                raise EOFError
+            passed = clock.idle_machine_seconds(_TICK_SECONDS)
+            # Outside a reference, a child is the compiler, and a lock is that of a cache entry which another is making.
+            if phase is not Phase.REFERENCE and clock.has_children:
+                compiling_seconds += passed
+            elif phase is Phase.REFERENCE or not clock.waits_for_a_lock():
+                seconds += passed
+        return False
+
+    def _ending_of(self, process: subprocess.Popen[bytes]) -> str:
+        status = process.wait()
+        self._output.seek(max(self._output.seek(0, os.SEEK_END) - 2000, 0))
+        printed = self._output.read().decode(errors="replace").strip()
+        ending = f"was ended by a signal: {signal.strsignal(-status)}" if status < 0 else f"exited with {status}"
+        return f"{ending}\n{printed}".strip()
+
+    def _lost(self, phase: Phase, what: str, has_timed_out: bool) -> Exception:
+        """A reference that fails in this way says nothing about the operator."""
+        self.close()
+        if phase is Phase.REFERENCE:
+            return Error(f"{self._reference} {what}" + "; --timeout gives it longer" * has_timed_out)
+        return WorkerLost(f"its process {what}" + "; the time goes to host code" * has_timed_out, has_timed_out)
 
 
-def serve() -> None:
+def serve(descriptor: int) -> None:
     # First, since a conda NumPy brings the newer libstdc++ that its PyTorch needs.
     import numpy  # noqa: F401
 
@@ -133,21 +160,18 @@ def serve() -> None:
     from asctwin.sweep.runner import Runner
 
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    # Kernels and references print, and may read.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    os.set_inheritable(descriptor, False)
+    connection: Connection[Any, Any] = Connection(descriptor)
     runner = None
-    while requests.peek(1):
-        target, method, arguments = pickle.load(requests)
+    while True:
+        target, method, arguments = connection.recv()
         try:
-            if method == "names":
+            if method == "operators":
                 options = target.options
-                answer = True, _native.Operator.names_in(target.source, options.soc, options.includes, options.debug)
+                answer = _native.Operator.operators_in(target.source, options.soc, options.includes, options.debug)
             else:
-                runner = runner or Runner(target)
-                answer = True, getattr(runner, method)(*arguments)
+                runner = runner or Runner(target, connection.send)
+                answer = getattr(runner, method)(*arguments)
+            connection.send((True, answer))
         except (Error, MemoryError) as error:
-            answer = False, str(error)  # type: ignore[assignment]
-        pickle.dump(answer, answers)
-        answers.flush()
+            connection.send((False, str(error)))

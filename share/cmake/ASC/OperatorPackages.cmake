@@ -6,10 +6,17 @@ endfunction()
 
 function(_asctwin_add_package name type destination packs)
   _asctwin_work_folder(work ${name})
-  # It always runs, since asctwin's cache knows best what has changed.
+  set(options "")
+  if(ASCTWIN_WITHOUT_OP_API)
+    set(options --without-op-api)
+  endif()
+  # It always runs, since asctwin's cache knows best what has changed. The folder is made anew, because finish.cmake
+  # adds files to it that `asctwin build` would take for the user's.
   add_custom_target(asctwin_${name} ALL
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${work}/${name}"
     COMMAND "${CMAKE_COMMAND}" -E env --unset=ASCTWIN_SOC
             "${ASCTWIN_TOOLKIT}/bin/asctwin" build --from-cmake "${work}/calls.txt" -o "${work}/${name}"
+            ${options}
     COMMAND "${CMAKE_COMMAND}" -P "${work}/finish.cmake"
     COMMENT "Building the operator package ${name}"
     VERBATIM)

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "asctwin/graph/operator.h"
+#include "asctwin/host/framework_types.h"
