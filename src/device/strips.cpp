@@ -1,10 +1,13 @@
 #include "device/strips.h"
 
 #include <algorithm>
+#include <atomic>
+#include <ctime>
 #include <span>
 #include <utility>
 
 #include "device/core.h"
+#include "device/watchdog.h"
 
 namespace asctwin {
 namespace {
@@ -13,6 +16,20 @@ namespace {
 constexpr uint64_t kStripLanes = 1024;
 
 ScalarWindow& LocalWindow() { return scalarWindows[static_cast<int>(Space::Local)]; }
+
+// Asking the system takes longer than a small launch, so an answer is kept for less time than attaching takes.
+bool DebuggerIsAttached() {
+  constexpr int64_t kKeptMilliseconds = 10;
+  static std::atomic<int64_t> askAgainAt;
+  static std::atomic<bool> isAttached;
+  timespec time;
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+  if (const int64_t now = time.tv_sec * 1000 + time.tv_nsec / 1'000'000; now >= askAgainAt) {
+    isAttached = IsBeingDebugged();
+    askAgainAt = now + kKeptMilliseconds;
+  }
+  return isAttached;
+}
 
 std::byte* LaneOf(const Strips::Array& array, uint64_t lane) { return array.start + lane * array.laneBits / 8; }
 
@@ -71,7 +88,7 @@ bool Strips::Claim(const Step& step) {
 }
 
 bool Strips::Add(const Step& step) {
-  if (stopped_ || step.lanes < kStripLanes) return false;
+  if (stopped_ || step.lanes < kStripLanes || DebuggerIsAttached()) return false;
   if (!Claim(step)) {
     Run();
     regionCount_ = 0;

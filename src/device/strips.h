@@ -1,6 +1,7 @@
 // A fast path. A tile is larger than the processor's first cache, so an instruction that sweeps all of it pushes out
 // what the next one needs. Instructions that work lane by lane therefore wait here, and then run together, a strip of
-// lanes at a time. They only change the UB, and run before anything else can look at it.
+// lanes at a time. They only change the UB, and run before anything else can look at it. A debugger can look at any
+// time, so nothing waits while one is attached.
 #pragma once
 
 #include <array>
