@@ -15,17 +15,6 @@ struct Declaration {
   std::string_view keyword;
 };
 
-// The last token of the bracketed group at `at`, or `at` itself.
-size_t SkipGroup(const Tokens& tokens, size_t at) {
-  if (Nesting(tokens[at]) > 0) return Closing(tokens, at);
-  for (int depth = tokens[at] == "<" ? 1 : 0; depth > 0;) {
-    if (++at == tokens.size() || tokens[at] == ";") return kNoToken;
-    depth += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : 0;
-    if (Nesting(tokens[at]) > 0 && (at = Closing(tokens, at)) == kNoToken) break;
-  }
-  return at;
-}
-
 // Whether a declared name could end just before `at`. Attributes may follow a type as well as a name.
 bool FollowsName(const Tokens& tokens, size_t at) {
   while (at + 2 < tokens.size() && IsAttribute(tokens[at]))

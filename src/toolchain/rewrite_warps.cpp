@@ -24,21 +24,6 @@ bool IsWarpOperation(const Tokens& tokens, size_t at) {
          (name.starts_with("Warp") && name.ends_with("Sync"));
 }
 
-// The last token of the statement that starts at `at`, or `limit` if it does not parse.
-size_t EndOfStatement(const Tokens& tokens, size_t at, size_t limit) {
-  if (at >= limit) return limit;
-  const std::string_view first = tokens[at];
-  if (first == "{") return std::min(Closing(tokens, at), limit);
-  if (first == "do") return EndOfStatement(tokens, EndOfStatement(tokens, at + 1, limit) + 1, limit);
-  if (first == "if" || first == "for" || first == "while" || first == "switch") {
-    const size_t close = std::min(Closing(tokens, at + (tokens[at + 1] == "constexpr" ? 2 : 1)), limit);
-    const size_t end = EndOfStatement(tokens, close + 1, limit);
-    return first == "if" && end < limit && tokens[end + 1] == "else" ? EndOfStatement(tokens, end + 2, limit) : end;
-  }
-  for (int depth = 0; at < limit && (depth != 0 || tokens[at] != ";"); ++at) depth += Nesting(tokens[at]);
-  return at;
-}
-
 // Which functions lead to a warp operation. They are known by name alone, and taking too many does no harm.
 class WarpCalls {
  public:

@@ -1,6 +1,7 @@
 #include "toolchain/rewriter.h"
 
 #include <algorithm>
+#include <set>
 
 #include "device/error.h"
 
@@ -49,12 +50,15 @@ bool IsTheHostsName(const DeviceCode& code, std::string_view name) {
   return onHost;
 }
 
+bool HasSimtFunctions(const DeviceCode& code) {
+  return std::ranges::any_of(code.functions, [&](const DeviceFunction& function) {
+    return function.hasThreads || code.Mentions(function.start, function.body, "__simt_callee__");
+  });
+}
+
 // A host program may have a blockDim of its own, as long as it has no SIMT code.
 void HideThreadVariables(const DeviceCode& code, Edits& edits) {
-  const auto usesThem = [&](const DeviceFunction& function) {
-    return function.hasThreads || code.Mentions(function.start, function.body, "__simt_callee__");
-  };
-  if (std::any_of(code.functions.begin(), code.functions.end(), usesThem) || code.UserMentions("threadIdx")) return;
+  if (HasSimtFunctions(code) || code.UserMentions("threadIdx")) return;
   const Tokens& tokens = code.tokens;
   for (size_t at = 0, depth = 0; at + 5 < tokens.size(); depth += Nesting(tokens[at++])) {
     if (depth != 0 || tokens[at] != "using" || tokens[at + 3] != "builtin") continue;
@@ -103,6 +107,24 @@ void UseDevicePrintf(const Tokens& tokens, const DeviceFunction& function, Edits
   }
 }
 
+// These have libm's names, but treat subnormals as the chip does. A source may also define such a name for itself.
+void UseSimtMath(const DeviceCode& code, Edits& edits) {
+  const Tokens& tokens = code.tokens;
+  if (!HasSimtFunctions(code) || !code.Mentions(0, tokens.size(), "simt_math")) return;
+  std::set<std::string_view> names = {"atan2f", "exp10f", "exp2f", "expf", "expm1f", "hypotf", "powf", "sqrtf"};
+  for (const DeviceFunction& function : code.functions) names.erase(function.name);
+  for (const DeviceFunction& function : code.functions) {
+    for (size_t at = function.body; at < function.end; ++at) {
+      if (tokens[at + 1] != "(" || !names.contains(tokens[at])) continue;
+      const std::string_view before = tokens[at - 1];
+      const bool isQualified =
+          before == "::" && tokens[at - 2] != "return" && (IsWord(tokens[at - 2]) || tokens[at - 2] == ">");
+      if (isQualified || before == "." || before == "->") continue;
+      edits.Before(tokens[at], before == "::" ? "asctwin::simt_math::" : " ::asctwin::simt_math::");
+    }
+  }
+}
+
 void AnnounceLaunchBound(const DeviceCode& code, const DeviceFunction& function, Edits& edits) {
   std::string bound = function.launchBound;
   for (const DeviceFunction& other : code.functions) {
@@ -127,6 +149,30 @@ void RemoveKeywords(const Tokens& tokens, Edits& edits) {
 
 }  // namespace
 
+size_t EndOfStatement(const Tokens& tokens, size_t at, size_t limit) {
+  if (at >= limit) return limit;
+  const std::string_view first = tokens[at];
+  if (first == "{") return std::min(Closing(tokens, at), limit);
+  if (first == "do") return EndOfStatement(tokens, EndOfStatement(tokens, at + 1, limit) + 1, limit);
+  if (first == "if" || first == "for" || first == "while" || first == "switch") {
+    const size_t close = std::min(Closing(tokens, at + (tokens[at + 1] == "constexpr" ? 2 : 1)), limit);
+    const size_t end = EndOfStatement(tokens, close + 1, limit);
+    return first == "if" && end < limit && tokens[end + 1] == "else" ? EndOfStatement(tokens, end + 2, limit) : end;
+  }
+  for (int depth = 0; at < limit && (depth != 0 || tokens[at] != ";"); ++at) depth += Nesting(tokens[at]);
+  return at;
+}
+
+size_t SkipGroup(const Tokens& tokens, size_t at) {
+  if (Nesting(tokens[at]) > 0) return Closing(tokens, at);
+  for (int depth = tokens[at] == "<" ? 1 : 0; depth > 0;) {
+    if (++at == tokens.size() || tokens[at] == ";") return kNoToken;
+    depth += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : 0;
+    if (Nesting(tokens[at]) > 0 && (at = Closing(tokens, at)) == kNoToken) break;
+  }
+  return at;
+}
+
 std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions& options) {
   const Tokens& tokens = code.tokens;
   const bool is950 = options.launches.architecture->HasVectorRegisters();
@@ -141,6 +187,8 @@ std::optional<std::string> Rewrite(const DeviceCode& code, const RewriteOptions&
     if (tokens[at] == "ext_vector_type" || tokens[at] == "vector_size") RewriteVectorType(code, options, at, edits);
   }
   RewritePolling(code, scalarCodePolls, edits);
+  if (is950) RewriteVectorScopes(code, edits);
+  if (is950) UseSimtMath(code, edits);
 
   const bool hasPrintf = is950 && code.Mentions(0, tokens.size(), "PRINTF");
   for (const DeviceFunction& function : code.functions) {

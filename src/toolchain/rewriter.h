@@ -35,7 +35,13 @@ void RewriteKernelTypes(const DeviceCode& code, Edits& edits);
 void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
 void RewriteLocalVariables(const DeviceCode& code, Edits& edits);
 void RewritePolling(const DeviceCode& code, bool scalarCodePolls, Edits& edits);
+void RewriteVectorScopes(const DeviceCode& code, Edits& edits);
 void RewriteWarpFunctions(const DeviceCode& code, bool signalsInStep, Edits& edits);
+
+// The last token of the statement that starts at `at`, or `limit` if it does not parse.
+size_t EndOfStatement(const Tokens& tokens, size_t at, size_t limit);
+// The last token of the bracketed group or template arguments at `at`, or `at` itself.
+size_t SkipGroup(const Tokens& tokens, size_t at);
 
 bool ScalarCodeMayPollThreads(const DeviceCode& code);
 

@@ -28,6 +28,9 @@ void ExpectValue(const char* name, Type type, Number argument, Number got, Numbe
   if (!testing::Test::HasFailure()) ADD_FAILURE() << name << " of " << argument << " is " << got << ", not " << exact;
 }
 
+// Only a float's subnormals are flushed, which those of bfloat16 are too.
+Number Flushed(Number x) { return fabsl(x) < SmallestNormal(Type::Float32) ? copysignl(0, x) : x; }
+
 // ---- Floats
 
 void ExpectUnary(const char* name, float (*function)(float), Number (*formula)(Number), int ulps) {
@@ -65,7 +68,7 @@ Number BesselSeries(int order, Number x) {
 }
 
 TEST(SimtMath, FloatFunctionsThatLibmLacks) {
-  EXPECT_UNARY(rsqrtf, 1 / sqrtl(x), 1);
+  EXPECT_UNARY(rsqrtf, 1 / sqrtl(Flushed(x)), 1);
   EXPECT_UNARY(rcbrtf, 1 / cbrtl(x), 1);
   EXPECT_UNARY(__saturatef, fminl(fmaxl(x, 0), 1), 1);
   EXPECT_UNARY(sinpif, SinOfHalfTurns(x), 1);
@@ -88,6 +91,7 @@ TEST(SimtMath, FloatFunctionsThatLibmLacks) {
 TEST(SimtMath, NormsNeitherOverflowNorHideAnInfinity) {
   for (int round = 0; round < 1000; ++round) {
     float v[] = {Random<float>(), Random<float>(), Random<float>(), Random<float>()};
+    if (std::fpclassify(v[0]) == FP_SUBNORMAL) continue;
     const Number two = hypotl(v[0], v[1]);
     const Number three = hypotl(two, v[2]);
     const Number four = hypotl(three, v[3]);
@@ -100,6 +104,30 @@ TEST(SimtMath, NormsNeitherOverflowNorHideAnInfinity) {
     ExpectValue("Rnorm", Type::Float32, v[0], Simt::Rnorm(3, v), 1 / three, 1);
     ExpectValue("normf of none", Type::Float32, v[0], normf(0, v), fabsl(v[0]));
   }
+}
+
+TEST(SimtMath, SubnormalsGoAsEachFunctionsPageSays) {
+  constexpr float kTiny = 0x1p-130F;
+  const auto expect = [](const char* name, float got, Number due) {
+    ExpectValue(name, Type::Float32, kTiny, got, due);
+  };
+  expect("Exp", Simt::Exp(-100.0F), 0);
+  expect("Exp2", Simt::Exp2(-130.0F), 0);
+  expect("Exp10", Simt::Exp10(-40.0F), 0);
+  expect("Expm1", Simt::Expm1(kTiny), 0);
+  expect("Sqrt", Simt::Sqrt(-kTiny), -0.0);
+  expect("Rsqrt", Simt::Rsqrt(kTiny), INFINITY);
+  expect("Pow of one", Simt::Pow(kTiny, 0.5F), 0);
+  expect("Pow to one", Simt::Pow(-2.0F, -131.0F), -0.0);
+  expect("fdividef of one", fdividef(kTiny, 0x1p-100F), 0);
+  expect("fdividef by one", fdividef(0x1p-100F, -kTiny), -INFINITY);
+  expect("fdividef to one", fdividef(-0x1p-100F, 0x1p30F), -0.0);
+  expect("Atan2 of two", Simt::Atan2(kTiny, kTiny), NAN);
+  expect("Atan2 of one", Simt::Atan2(kTiny, 0x1p-120F), 0);
+  expect("Hypot", Simt::Hypot(kTiny, kTiny), NAN);
+  expect("Norm3d", Simt::Norm3d(kTiny, kTiny, -kTiny), NAN);
+  expect("hrcp", hrcp(bfloat16_t(0x1p-127F)), INFINITY);
+  expect("hsqrt of a half", hsqrt(half(0x1p-20F)), 0x1p-10);
 }
 
 TEST(SimtMath, GenericNamesAreTheFloatFunctions) {
@@ -215,19 +243,19 @@ TYPED_TEST_SUITE(SimtFloat16, Formats);
 TYPED_TEST(SimtFloat16, LibraryFunctions) {
 #define EXPECT_LIBRARY(name, formula, ulps) \
   ExpectLibrary<TypeParam>(                 \
-      "h" #name, h##name, h2##name, [](double x) { return formula; }, ulps)
-  EXPECT_LIBRARY(exp, exp(x), 1);
-  EXPECT_LIBRARY(exp2, exp2(x), 1);
-  EXPECT_LIBRARY(exp10, pow(10, x), 1);
+      "h" #name, h##name, h2##name, [](double x) -> double { return formula; }, ulps)
+  EXPECT_LIBRARY(exp, Flushed(exp(x)), 1);
+  EXPECT_LIBRARY(exp2, Flushed(exp2(x)), 1);
+  EXPECT_LIBRARY(exp10, Flushed(pow(10, x)), 1);
   EXPECT_LIBRARY(log, log(x), 1);
   EXPECT_LIBRARY(log2, log2(x), 1);
   EXPECT_LIBRARY(log10, log10(x), 1);
   EXPECT_LIBRARY(sin, sin(x), 1);
   EXPECT_LIBRARY(cos, cos(x), 1);
   EXPECT_LIBRARY(tanh, tanh(x), 1);
-  EXPECT_LIBRARY(rsqrt, 1 / sqrt(x), 1);
-  EXPECT_LIBRARY(sqrt, sqrt(x), 0);
-  EXPECT_LIBRARY(rcp, 1 / x, 0);
+  EXPECT_LIBRARY(rsqrt, 1 / sqrt(Flushed(x)), 1);
+  EXPECT_LIBRARY(sqrt, sqrt(Flushed(x)), 0);
+  EXPECT_LIBRARY(rcp, Flushed(1 / Flushed(x)), 0);
   EXPECT_LIBRARY(rint, rint(x), 0);
   EXPECT_LIBRARY(floor, floor(x), 0);
   EXPECT_LIBRARY(ceil, ceil(x), 0);
@@ -247,7 +275,7 @@ TYPED_TEST(SimtFloat16, ArithmeticRoundsOnce) {
     expect("add", __hadd(x[lane], y[lane]), __haddx2(x, y), a + b);
     expect("sub", __hsub(x[lane], y[lane]), __hsubx2(x, y), a - b);
     expect("mul", __hmul(x[lane], y[lane]), __hmulx2(x, y), a * b);
-    expect("div", __hdiv(x[lane], y[lane]), __hdivx2(x, y), a / b);
+    expect("div", __hdiv(x[lane], y[lane]), __hdivx2(x, y), Flushed(Flushed(a) / Flushed(b)));
     expect("neg", __hneg(x[lane]), __hnegx2(x), -a);
     expect("abs", __habs(x[lane]), __habsx2(x), fabsl(a));
     expect("max_nan", __hmax_nan(x[lane], y[lane]), __hmaxx2_nan(x, y), Larger(a, b));

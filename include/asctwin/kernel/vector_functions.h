@@ -24,6 +24,38 @@ struct VectorScope {
   }
 };
 
+// Registers outlast a scope that lies within another, which is how a helper with a scope of its own gives its results.
+template <class T, class = void>
+constexpr bool kIsVectorState = std::is_same_v<T, Predicate>;
+template <class T>
+constexpr bool kIsVectorState<T, std::void_t<typename T::IsVectorState>> = true;
+
+// Gives a variable its value back when a vector scope ends.
+template <class T>
+class Restorer {
+ public:
+  ASCTWIN_INLINE explicit Restorer(T& variable) : variable_(variable) {
+    __builtin_memcpy(before_, &variable, sizeof(T));
+  }
+  Restorer(const Restorer&) = delete;
+  ASCTWIN_INLINE ~Restorer() { __builtin_memcpy(static_cast<void*>(&variable_), before_, sizeof(T)); }
+
+ private:
+  T& variable_;
+  alignas(T) char before_[sizeof(T)];
+};
+
+// A vector scope works on copies of the scalar unit's variables. The rewriter calls this for each that a scope names.
+// A reference to more than a scalar may lead into memory, which the scope does change.
+template <class Declared, class T>
+ASCTWIN_INLINE auto CopyForVectorScope(T& variable) {
+  constexpr bool kIsOwn = std::is_reference_v<Declared> ? std::is_scalar_v<T> : std::is_trivially_copyable_v<T>;
+  if constexpr (kIsOwn && std::is_same_v<T, std::remove_cv_t<T>> && !kIsVectorState<std::remove_all_extents_t<T>>)
+    return Restorer<T>(variable);
+  else
+    return nullptr;
+}
+
 template <auto function, class... Arguments>
 using IfTakes = std::enable_if_t<std::is_invocable_v<decltype(function), Arguments&...>>;
 

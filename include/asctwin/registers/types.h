@@ -26,6 +26,7 @@ inline constexpr RegTrait RegTraitNumTwo{2};
 // low halves of 64 elements and the second their high halves.
 template <class T, const RegTrait& regTrait = RegTraitNumOne>
 struct RegTensor {
+  using IsVectorState = void;
   using ActualT = T;
   static constexpr RegTrait trait = regTrait;
   static constexpr int REG_NUM = regTrait.REG_NUM;
@@ -41,6 +42,7 @@ struct AddrReg {
 
 // For a store, it holds back the bytes of the last block until that is complete.
 struct UnalignReg {
+  using IsVectorState = void;
   asctwin::Register held;
   std::byte* address = nullptr;  // Where the first byte of `held` belongs.
   uint32_t first = 0;

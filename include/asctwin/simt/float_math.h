@@ -1,4 +1,4 @@
-// The float functions of SIMT code. Most are libm's own, and these are the rest.
+// The float functions of SIMT code. Most are libm's own. These are the rest, and those that differ on subnormals.
 #pragma once
 
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels call these functions unqualified
@@ -9,14 +9,30 @@
 
 namespace asctwin::simt_math {
 
-// An infinity wins over a NaN, as in hypot.
+inline bool IsSubnormal(float x) { return x != 0 && fabsf(x) < 0x1p-126F; }
+inline float Flushed(float x) { return fabsf(x) < 0x1p-126F ? copysignf(0, x) : x; }
+inline float Quotient(float x, float y) { return Flushed(Flushed(x) / Flushed(y)); }
+
+// The rewriter sends the calls of device code here, and leaves libm's to the host.
+inline float expf(float x) { return Flushed(::expf(x)); }
+inline float exp2f(float x) { return Flushed(::exp2f(x)); }
+inline float exp10f(float x) { return Flushed(::exp10f(x)); }
+inline float expm1f(float x) { return IsSubnormal(x) ? 0 : ::expm1f(x); }
+inline float sqrtf(float x) { return ::sqrtf(Flushed(x)); }
+inline float powf(float x, float y) { return Flushed(::powf(Flushed(x), Flushed(y))); }
+inline float atan2f(float y, float x) { return IsSubnormal(y) && IsSubnormal(x) ? NAN : ::atan2f(Flushed(y), x); }
+inline float hypotf(float x, float y) { return IsSubnormal(x) && IsSubnormal(y) ? NAN : ::hypotf(x, y); }
+
+// An infinity wins over a NaN, as in hypot, and values that are all subnormal give NaN.
 inline double Norm(int count, const float* values) {
   double sum = 0;
+  bool allSubnormal = true;
   for (int i = 0; i == 0 || i < count; ++i) {
     if (isinf(values[i])) return INFINITY;
+    allSubnormal = allSubnormal && IsSubnormal(values[i]);
     sum += static_cast<double>(values[i]) * values[i];
   }
-  return sqrt(sum);
+  return allSubnormal ? NAN : sqrt(sum);
 }
 inline double Norm(std::initializer_list<float> values) {
   return Norm(static_cast<int>(values.size()), values.begin());
@@ -30,10 +46,10 @@ inline double Norm(std::initializer_list<float> values) {
   inline float signature {                         \
     return static_cast<float>(meaning);            \
   }
-ASCTWIN_FLOAT_FUNCTION(fdividef(float x, float y), x / y)
-ASCTWIN_FLOAT_FUNCTION(__fdividef(float x, float y), x / y)
+ASCTWIN_FLOAT_FUNCTION(fdividef(float x, float y), asctwin::simt_math::Quotient(x, y))
+ASCTWIN_FLOAT_FUNCTION(__fdividef(float x, float y), asctwin::simt_math::Quotient(x, y))
 ASCTWIN_FLOAT_FUNCTION(__saturatef(float x), x > 1 ? 1 : (x > 0 ? x : 0))
-ASCTWIN_FLOAT_FUNCTION(rsqrtf(float x), 1 / sqrt(double{x}))
+ASCTWIN_FLOAT_FUNCTION(rsqrtf(float x), 1 / sqrt(double{asctwin::simt_math::Flushed(x)}))
 ASCTWIN_FLOAT_FUNCTION(rcbrtf(float x), 1 / cbrt(double{x}))
 ASCTWIN_FLOAT_FUNCTION(sinpif(float x), asctwin::SinPi(x))
 ASCTWIN_FLOAT_FUNCTION(cospif(float x), asctwin::CosPi(x))

@@ -52,18 +52,18 @@ inline T Smaller(T x, T y) {
     return asctwin::simt_math::InCoreMode<T>(meaning); \
   }                                                    \
   inline Pair h2##name(Pair x) { return {h##name(x.x), h##name(x.y)}; }
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, exp, expf(x))
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, exp2, exp2f(x))
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, exp10, exp10f(x))
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, exp, asctwin::simt_math::expf(x))
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, exp2, asctwin::simt_math::exp2f(x))
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, exp10, asctwin::simt_math::exp10f(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, log, logf(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, log2, log2f(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, log10, log10f(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, sin, sinf(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, cos, cosf(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, tanh, tanhf(x))
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, sqrt, sqrtf(x))
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, rsqrt, 1 / sqrtf(x))
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, rcp, 1 / x)
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, sqrt, asctwin::simt_math::sqrtf(x))
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, rsqrt, 1 / asctwin::simt_math::sqrtf(x))
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, rcp, fdividef(1, x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, rint, rintf(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, floor, floorf(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, ceil, ceilf(x))
@@ -75,7 +75,7 @@ ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_LIBRARY, trunc, truncf(x))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_BINARY, __hadd, __haddx2, Arithmetic(x + y))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_BINARY, __hsub, __hsubx2, Arithmetic(x - y))
 ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_BINARY, __hmul, __hmulx2, Arithmetic(x* y))
-ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_BINARY, __hdiv, __hdivx2, InCoreMode(x / y))
+ASCTWIN_BOTH_FORMATS(ASCTWIN_HALF_BINARY, __hdiv, __hdivx2, InCoreMode(decltype(x)(fdividef(x, y))))
 
 #define ASCTWIN_HALF_TERNARY(T, Pair, name, pairName, meaning)         \
   inline T name(T x, T y, T z) { return asctwin::simt_math::meaning; } \
