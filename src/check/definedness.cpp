@@ -177,7 +177,6 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
       case Flow::Kind::Shuffle:
       case Flow::Kind::Also: break;
       case Flow::Kind::Garbage: results_.push_back({BitsOf(dst), {Cause::Garbage, site}}); break;
-      case Flow::Kind::Filler: results_.push_back({BitsOf(dst), {Cause::Filler, site}}); break;
       case Flow::Kind::Address:
         Collect(flow->src[0], site, found_);
         if (!found_.empty())
@@ -187,8 +186,6 @@ void Definedness::OnInstruction(const Footprint& footprint, Site site) {
       case Flow::Kind::More:
         Collect(flow->src[0], site, found_);
         while (flow + 1 != flows.end() && flow[1].kind == Flow::Kind::More) Collect((++flow)->src[0], site, found_);
-        if (footprint.picksExtreme)
-          std::erase_if(found_, [](const UndefinedPiece& piece) { return piece.why.cause == Cause::Filler; });
         if (!found_.empty()) results_.push_back({BitsOf(dst), found_[0].why});
         break;
     }

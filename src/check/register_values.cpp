@@ -63,7 +63,7 @@ History RegisterValues::AddResult(const LaneFlow& flow, Site site) {
   for (size_t source = 0; source < flow.sources.size(); ++source) {
     followed |= flow.sources[source].history >= first_;
     const auto [undefined, why] = DefinednessOf(flow.sources[source], site);
-    if (!undefined.Any() || (flow.picksExtreme && why.cause == Undefined::Cause::Filler)) continue;
+    if (!undefined.Any()) continue;
     const LaneBits spread = Forwards(flow, source, undefined);
     if (FirstBit(spread) < FirstBit(result.undefined)) result.why = why;
     result.undefined = result.undefined | spread;

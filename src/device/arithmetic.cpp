@@ -139,7 +139,7 @@ Overflow CastOverflow(const Core& core, ElementType to, CastSaturation saturatio
   bool saturates = saturation == CastSaturation::On;
   if (ControlBit(core, Registers::kGlobalSaturationBit) || saturation == CastSaturation::Unstated ||
       !core.HasVectorRegisters())
-    saturates = !ControlBit(core, whole ? kWrapCastsBit : Registers::kKeepInfinityBit);
+    saturates = !ControlBit(core, whole ? Registers::kWrapCastsBit : Registers::kKeepInfinityBit);
   if (!saturates) return Overflow::Natural;
   return ControlBit(core, kKeepNanBit) && (SetOf(to) & kFp8) != 0 ? Overflow::SaturateKeepingNan : Overflow::Saturate;
 }

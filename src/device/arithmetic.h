@@ -23,7 +23,6 @@ void ConvertRegisterLanes(Core& core, const char* api, void* dst, ElementType to
 // The bits of the control register that only the 950 has.
 constexpr int kKeepNanBit = 50;
 constexpr int kSaturateIntegersBit = 53;
-constexpr int kWrapCastsBit = 59;
 
 inline bool ControlBit(const Core& core, int bit) { return (core.registers.control >> bit & 1) != 0; }
 

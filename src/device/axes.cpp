@@ -64,7 +64,6 @@ class Fold {
  private:
   void Announce(const Span& results) const {
     Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
-    footprint.picksExtreme = in_.op == Op::Max || in_.op == Op::Min;
     for (uint64_t row = 0; row < rows_.count; ++row) {
       const Span source = RowOf(in_.src, rows_, row);
       if (in_.byColumn)
@@ -124,7 +123,7 @@ class Fold {
 };
 
 void AnnounceScan(Core& core, const ScanInstruction& instruction) {
-  const auto& [byColumn, rows, dst, lastRow, src, temporary] = instruction;
+  const auto& [byColumn, isSklansky, rows, dst, lastRow, src, temporary] = instruction;
   std::vector<Flow>& flows = core.BeginFootprint("CumSum", Pipe::V).flows;
   for (uint64_t row = 0; row < rows.count; ++row) {
     const Span above = byColumn && row != 0 ? RowOf(dst, rows, row - 1) : Span{};
@@ -140,6 +139,27 @@ void AnnounceScan(Core& core, const ScanInstruction& instruction) {
   core.Announce();
 }
 
+// These turn `count` runs of `length` values into their running totals.
+void ScanInSequence(float* values, uint64_t count, uint64_t length) {
+  if (length == 1) {
+    std::partial_sum(values, values + count, values);
+    return;
+  }
+  const simd::Loop add = simd::FindElementwise(Op::Add, ElementType::Float32);
+  for (float* run = values + length; run != values + count * length; run += length)
+    add(run, {run - length}, {run}, length);
+}
+
+// Each pass adds the total of a group's first half to all of its second half, and then the groups double in size.
+void ScanAsSklansky(float* values, uint64_t count, uint64_t length) {
+  for (uint64_t half = 1; half < count; half *= 2) {
+    for (uint64_t run = half; run < count; run = (run + 1) | half) {
+      const float* const total = values + (run / half * half - 1) * length;
+      for (uint64_t i = 0; i < length; ++i) values[run * length + i] += total[i];
+    }
+  }
+}
+
 // A number that sorts as the element should.
 uint64_t KeyOf(const RankInstruction& in, uint64_t element) {
   const ElementType type = in.src.type;
@@ -152,8 +172,8 @@ uint64_t KeyOf(const RankInstruction& in, uint64_t element) {
     const uint64_t infinity = type == ElementType::Float32   ? 0x7F800000
                               : type == ElementType::Float16 ? 0x7C00
                                                              : 0x7F80;
-    const uint64_t magnitude = key & (sign - 1);
-    if (magnitude > infinity) return in.nanComesFirst || in.descends ? 0 : UINT64_MAX;
+    const uint64_t magnitude = std::min(key & (sign - 1), infinity + 1);
+    if (magnitude > infinity && in.nanComesFirst) return 0;
     key = (key & sign) != 0 ? sign - magnitude : sign + magnitude;
   }
   return in.descends ? ~key : key;
@@ -217,7 +237,7 @@ void Issue(const ScanInstruction& instruction) {
   if (coreRole.isCube) return;
   constexpr const char* kApi = "CumSum";
   Core& core = Enter();
-  const auto& [byColumn, rows, dst, lastRow, src, temporary] = instruction;
+  const auto& [byColumn, isSklansky, rows, dst, lastRow, src, temporary] = instruction;
   if (rows.count == 0 || rows.width == 0) return;
   RequireRows(core, kApi, rows);
   RequireWholeBlocks(core, kApi, src.type, rows.width);
@@ -226,16 +246,14 @@ void Issue(const ScanInstruction& instruction) {
   BeginHighLevel(core, kApi, temporary, operands);
   if (core.listener != nullptr) AnnounceScan(core, instruction);
 
-  float* const sums = Staging<float>(2 * uint64_t{rows.used});
-  float* const next = sums + rows.used;
-  for (uint64_t row = 0; row < rows.count; ++row) {
-    const bool continues = byColumn && row != 0;
-    LoadFloats(continues ? next : sums, src, row * rows.width, rows.used);
-    if (continues) simd::FindElementwise(Op::Add, ElementType::Float32)(sums, {sums}, {next}, rows.used);
-    if (!byColumn) std::partial_sum(sums, next, sums);
-    StoreFloats(core, dst, row * rows.width, sums, rows.used);
-  }
-  if (lastRow.kind == Operand::Kind::Tensor) StoreFloats(core, lastRow, 0, sums, rows.used);
+  const uint64_t count = uint64_t{rows.count} * rows.width;
+  float* const sums = Staging<float>(count);
+  LoadFloats(sums, src, 0, count);
+  const auto scan = isSklansky ? ScanAsSklansky : ScanInSequence;
+  if (byColumn) scan(sums, rows.count, rows.width);
+  for (uint64_t row = 0; !byColumn && row < rows.count; ++row) scan(sums + row * rows.width, rows.width, 1);
+  StoreFloats(core, dst, 0, sums, count);
+  if (lastRow.kind == Operand::Kind::Tensor) StoreFloats(core, lastRow, 0, sums + count - rows.width, rows.width);
   EndHighLevel(core);
 }
 

@@ -63,6 +63,7 @@ class Copy {
 
  private:
   bool HasPadding() const { return in_.padding.before != 0 || in_.padding.after != 0; }
+  uint64_t PadElementBytes() const { return std::clamp<uint64_t>(BytesOf(in_.type), 1, sizeof(uint64_t)); }
 
   void AddLoop(const Loop& loop) {
     const auto burst = static_cast<int64_t>(burstBytes_);
@@ -171,30 +172,36 @@ class Copy {
     const void* element = &in_.padding.value;
     if (in_.padding.source == PadSource::FirstElement) element = burst.src;
     if (in_.padding.source == PadSource::Register) element = &core_.registers.padValue;
-    const uint64_t size = std::clamp<uint64_t>(BytesOf(in_.type), 1, sizeof(uint64_t));
+    const uint64_t size = PadElementBytes();
     for (uint32_t i = 0; i < bytes; ++i) padding[i] = static_cast<const std::byte*>(element)[i & (size - 1)];
   }
 
   void Combine(const AtomicMode& mode) const {
     core_.strips.Run();
     const simd::Loop loop = RequireLoop(core_, in_.api, mode.op, mode.type);
+    const Saturation saturation(core_, mode.type);
+    const uint64_t count = burstBytes_ / BytesOf(mode.type);
     const std::lock_guard lock(AtomicCopyMutex());
-    ForEachBurst(
-        [&](const Burst& burst) { loop(burst.dst, {burst.dst}, {burst.src}, burstBytes_ / BytesOf(mode.type)); });
+    ForEachBurst([&](const Burst& burst) {
+      loop(burst.dst, {burst.dst}, {burst.src}, count);
+      saturation.Apply(burst.dst, count);
+    });
+  }
+
+  Flow FlowOfPadding(const Span& padding, const Burst& burst) const {
+    if (in_.padding.source == PadSource::FirstElement)
+      return {Flow::Kind::Merge, padding, {ByteSpan(in_.src, burst.src, std::min(PadElementBytes(), burstBytes_))}};
+    const bool isUnset = in_.padding.source == PadSource::Register && !core_.registers.padValueIsSet;
+    return {isUnset ? Flow::Kind::Garbage : Flow::Kind::Lanes, padding};
   }
 
   void Announce(bool atomic) const {
     Footprint& footprint = core_.BeginFootprint(in_.api, pipe_);
     footprint.atomic = atomic;
-    const PadSource source = in_.padding.source;
-    const bool garbage = source == PadSource::Register && !core_.registers.padValueIsSet;
-    const auto kind = garbage                             ? Flow::Kind::Garbage
-                      : source == PadSource::FirstElement ? Flow::Kind::Filler
-                                                          : Flow::Kind::Lanes;
-    const auto pad = [&](const std::byte* padding, uint32_t bytes) {
-      if (bytes != 0) footprint.flows.push_back({kind, ByteSpan(in_.dst, padding, bytes)});
-    };
     ForEachBurst([&](const Burst& burst) {
+      const auto pad = [&](const std::byte* padding, uint32_t bytes) {
+        if (bytes != 0) footprint.flows.push_back(FlowOfPadding(ByteSpan(in_.dst, padding, bytes), burst));
+      };
       if (in_.fills) return pad(burst.dst, burstBytes_);
       const std::byte* data = burst.dst + in_.padding.before;
       footprint.flows.push_back(

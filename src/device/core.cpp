@@ -187,7 +187,7 @@ void Core::GiveWay() {
 Footprint& Core::BeginFootprint(const char* api, Pipe pipe) {
   footprint_.api = api;
   footprint_.pipe = pipe;
-  footprint_.atomic = footprint_.picksExtreme = false;
+  footprint_.atomic = false;
   footprint_.reach.reset();
   footprint_.flows.clear();
   footprint_.trace = nullptr;

@@ -37,7 +37,6 @@ struct Flow {
     Merge,    // All of dst comes from all of the sources.
     More,     // Further sources of the Merge before it.
     Garbage,  // dst gets values that mean nothing.
-    Filler,   // dst gets copies of a neighbouring element, only to fill up a block.
     Address,  // The sources are used as addresses.
     Shuffle,  // Only what is read and written. The footprint's trace says what goes where.
     Also,     // In a trace: a further destination of the Merge before it.
@@ -59,7 +58,6 @@ struct Footprint {
   const char* api = nullptr;
   Pipe pipe = Pipe::V;
   bool atomic = false;             // Its writes combine with what is there.
-  bool picksExtreme = false;       // Its Merges take a maximum or minimum, which repeated elements do not change.
   std::optional<ByteReach> reach;  // Of its Lanes. Without one, each byte can change the whole lane.
   std::vector<Flow> flows;
   // Appends Lanes or Merges for the elements of the Shuffles, all of which happen at once and write one memory. That is

@@ -116,7 +116,9 @@ void RunStore(Core& core, const MatrixStore& store, const std::optional<AtomicMo
   std::byte* totals = MatrixStaging<AtomicMode>(bytes);
   const std::lock_guard lock(AtomicCopyMutex());
   Gather(totals, columns, dst);
-  combine(totals, {totals}, {results}, bytes / DenseBytesOf(atomic->type));
+  const size_t count = bytes / DenseBytesOf(atomic->type);
+  combine(totals, {totals}, {results}, count);
+  Saturation(core, atomic->type).Apply(totals, count);
   Scatter(dst, totals, columns);
 }
 

@@ -101,9 +101,7 @@ class Reduction {
   }
 
   void Announce() const {
-    Footprint& footprint = core_.BeginFootprint(in_.api, Pipe::V);
-    footprint.picksExtreme = in_.op != Op::Add;
-    std::vector<Flow>& flows = footprint.flows;
+    std::vector<Flow>& flows = core_.BeginFootprint(in_.api, Pipe::V).flows;
     const auto results = [&](uint64_t repeat, uint32_t first, uint32_t end) {
       return ByteSpan(in_.dst.place, ResultAt(repeat, first), uint64_t{end - first} * ResultBytes());
     };
@@ -163,12 +161,13 @@ class Reduction {
     });
   }
 
-  // Reduces each `width` neighbours among `count` to one, into tree_.
+  // Reduces each `width` neighbours among `count` to one, into tree_. A sum saturates at each step. A maximum or
+  // minimum carries a NaN to the end.
   void Combine(const std::byte* from, uint64_t count, uint64_t width) const {
     for (; width > 1; width /= 2, from = tree_) {
       if (count % 2 != 0) Fill(tree_ + count++ * size_, 1);
       combinePairs_(tree_, from, count /= 2);
-      saturation_.Apply(tree_, count);
+      if (in_.op == Op::Add || width == 2) saturation_.Apply(tree_, count);
     }
   }
 
@@ -183,6 +182,8 @@ class Reduction {
 
   // The lowest active lane that holds `value`, counted from the start of repeat `first`.
   uint32_t IndexOf(const std::byte* value, uint64_t first, uint64_t end) const {
+    // The value has been saturated, so the lanes must be too.
+    saturation_.Apply(values_ + first * RowBytes(), (end - first) * lanes_.PerRepeat());
     const bool isNan = std::isnan(LoadNumber(value, type_));
     const simd::Loop compare = simd::FindCompare(isNan ? Comparison::NotEqual : Comparison::Equal, type_);
     uint64_t index = ~0ULL;

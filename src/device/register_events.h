@@ -27,8 +27,7 @@ struct LaneFlow {
   uint32_t resultBytes;
   std::array<Source, 4> sources;
   const PositionMap* map = nullptr;
-  bool mapLasts = true;       // If not, it is only valid during the event.
-  bool picksExtreme = false;  // Repeated elements do not change the result.
+  bool mapLasts = true;  // If not, it is only valid during the event.
 };
 
 // A load or a store.

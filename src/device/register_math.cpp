@@ -110,10 +110,8 @@ void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, co
   const bool withIndex = operation.op != Op::Add && groupBytes == kRegisterBytes;
   Register result;
   result.history = Follow(core, [&] {
-    LaneFlow flow{
+    return LaneFlow{
         FlowKind::Groups, groupBytes, withIndex ? 2 * size : size, {SourceOf(&src, active), SourceOf(mask, size)}};
-    flow.picksExtreme = operation.op != Op::Add;
-    return flow;
   });
 
   // A tree of neighbouring pairs. Its levels lie one after another, so that whole vectors can always be read.
@@ -127,9 +125,10 @@ void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, co
     const uint32_t step = std::max(bytes, 2 * kBlockBytes);
     combine(level + step, level, step / 2 / size);
     level += step;
-    saturation.Apply(level, bytes / 2 / size);
+    if (operation.op == Op::Add) saturation.Apply(level, bytes / 2 / size);
   }
   std::memcpy(result.bytes, level, bytes);
+  saturation.Apply(result.bytes, bytes / size);
   if (withIndex) {
     const uint64_t index = IndexOf(level, operation.type, tree);
     std::memcpy(result.bytes + size, &index, size);

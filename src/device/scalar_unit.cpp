@@ -27,8 +27,6 @@ void SetControlBits(int first, int last, uint64_t value) {
   Core& core = Enter();
   const uint64_t field = ~0ULL >> (63 - (last - first)) << first;
   core.registers.control = (core.registers.control & ~field) | (value << first & field);
-  if (ControlBit(core, kWrapCastsBit) && !core.HasVectorRegisters())
-    core.Fail(FaultKind::BadArgument, "SetCtrlSpr: wrapping casts (bit 59) do not exist on {}", core.chip->name);
   if (ControlBit(core, kSaturateIntegersBit))
     core.Fail(FaultKind::BadArgument, "SetCtrlSpr: saturating integer arithmetic (bit 53) is not supported yet");
 }

@@ -23,13 +23,13 @@ uint32_t ScoreAt(const std::byte* address, uint32_t size) {
   return size == 2 ? *reinterpret_cast<const uint16_t*>(address) : *reinterpret_cast<const uint32_t*>(address);
 }
 
-// The lower, the higher the score. The two zeros are equal, and NaN is above all.
+// The lower, the higher the score. The two zeros are equal, and a NaN lies beyond the infinity of its sign.
 int32_t RankAt(const std::byte* address, uint32_t size) {
   const uint32_t bits = ScoreAt(address, size) << (size == 2 ? 16 : 0);
   const int32_t infinity = size == 2 ? 0x7C000000 : 0x7F800000;
-  const auto magnitude = static_cast<int32_t>(bits & INT32_MAX);
+  const auto magnitude = std::min(static_cast<int32_t>(bits & INT32_MAX), infinity + 1);
   const int32_t isPositive = ~static_cast<int32_t>(bits) >> 31;
-  return magnitude > infinity ? INT32_MIN : (magnitude ^ isPositive) - isPositive;
+  return (magnitude ^ isPositive) - isPositive;
 }
 
 // As std::merge, but without a branch on the data, and defined for lists that are not sorted.

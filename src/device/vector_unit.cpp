@@ -19,29 +19,34 @@ uint32_t WidestBits(const VectorInstruction& instruction) {
   return std::max({BitsOf(instruction.dst.type), BitsOf(instruction.src[0].type), BitsOf(instruction.src[1].type)});
 }
 
+// The 910B's Compare into a tensor neither reads nor sets the mask's bits, and knows only whole repeats.
+ActiveLanes LanesOfUnmaskedCompare(Core& core, const VectorInstruction& instruction) {
+  const uint32_t perRepeat = 8 * kRepeatBytes / WidestBits(instruction);
+  const auto whole = [&](uint64_t repeats) { return ActiveLanes::FirstOf(repeats * perRepeat, perRepeat); };
+  if (instruction.lanes.form != Lanes::Form::Count) {
+    const uint64_t counter = static_cast<uint32_t>(core.registers.mask[0]);
+    return whole(core.registers.maskIsCount ? (counter + perRepeat - 1) / perRepeat : instruction.lanes.repeats);
+  }
+  const uint64_t count = RequireCount(core, instruction.lanes, instruction.api);
+  if (count % perRepeat != 0 && core.listener != nullptr) {
+    core.Notice({FaultKind::BadArgument,
+                 core.site,
+                 fmt::format("{}: the count must be a multiple of {} (256 bytes), but is {}, so the last {} elements "
+                             "are not compared",
+                             instruction.api, perRepeat, count, count % perRepeat),
+                 {},
+                 "round the count up, and the buffers with it"});
+  }
+  return whole(count / perRepeat);
+}
+
 ActiveLanes LanesOf(Core& core, const VectorInstruction& instruction) {
+  const bool toRegister = instruction.dst.kind == Operand::Kind::CompareRegister;
+  if (instruction.op == Op::Compare && !toRegister && !core.HasVectorRegisters())
+    return LanesOfUnmaskedCompare(core, instruction);
   const bool copiesTensor = instruction.op == Op::Copy && instruction.src[0].kind == Operand::Kind::Tensor;
   const ActiveLanes lanes(core, instruction.lanes, WidestBits(instruction), instruction.api, copiesTensor);
-  const bool toRegister = instruction.dst.kind == Operand::Kind::CompareRegister;
-  if (instruction.op != Op::Compare || (core.HasVectorRegisters() && !toRegister)) return lanes;
-
-  // This Compare knows only whole repeats.
-  uint64_t repeats = toRegister ? 1 : instruction.lanes.repeats;
-  if (instruction.lanes.form == Lanes::Form::Count) {
-    repeats = lanes.Limit() / lanes.PerRepeat();
-    if (lanes.Limit() % lanes.PerRepeat() != 0 && core.listener != nullptr) {
-      core.Notice({FaultKind::BadArgument,
-                   core.site,
-                   fmt::format("{}: the count must be a multiple of {} (256 bytes), but is {}, so the last {} elements "
-                               "are not compared",
-                               instruction.api, lanes.PerRepeat(), lanes.Limit(), lanes.Limit() % lanes.PerRepeat()),
-                   {},
-                   "round the count up, and the buffers with it"});
-    }
-  } else if (core.registers.maskIsCount && !toRegister) {
-    repeats = lanes.Repeats();
-  }
-  return ActiveLanes::FirstOf(repeats * lanes.PerRepeat(), lanes.PerRepeat());
+  return toRegister ? ActiveLanes::FirstOf(lanes.PerRepeat(), lanes.PerRepeat()) : lanes;
 }
 
 std::optional<ByteReach> ReachOf(const VectorInstruction& instruction) {
@@ -179,8 +184,24 @@ class VectorStep {
     const bool movesBits = in_.op == Op::Copy || in_.op == Op::Not;
     const Saturation saturation(core_, movesBits ? ElementType::Undefined : in_.dst.type);
     if (!saturation.IsOn() && Postpones(loop)) return;
+    if (saturation.IsOn() && IsUnfused(in_.op)) return MulAddSaturatingEachStep(saturation);
     Walk([&](std::byte* results, const Run& run) {
       loop(results, src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
+      saturation.Apply(results, run.count);
+    });
+  }
+
+  void MulAddSaturatingEachStep(const Saturation& saturation) const {
+    const simd::Loop multiply = simd::FindElementwise(Op::Mul, in_.dst.type);
+    const simd::Loop add = simd::FindElementwise(in_.op == Op::UnfusedMulAddRelu ? Op::AddRelu : Op::Add, in_.dst.type);
+    WalkInPieces([&](std::byte* results, const Run& run) {
+      simd::Source factor{results};
+      simd::Source addend = src_[1].SourceAt(run);
+      if (in_.op == Op::UnfusedMulAddDst) std::swap(factor, addend);
+      Scratch products;
+      multiply(products.bytes, src_[0].SourceAt(run), factor, run.count);
+      saturation.Apply(products.bytes, run.count);
+      add(results, {products.bytes}, addend, run.count);
       saturation.Apply(results, run.count);
     });
   }
@@ -200,28 +221,37 @@ class VectorStep {
     });
   }
 
-  // The work is done in the wider type: the sources are converted before it, or the result after it.
-  void ElementwiseAcrossTypes() const {
+  // The wider of the two types, except that the 910B's sums of int16 do not wrap on their way to int8.
+  ElementType WorkingType() const {
     const ElementType from = in_.src[0].type;
-    const bool widens = BitsOf(in_.dst.type) > BitsOf(from);
-    const simd::Loop loop = RequireLoop(core_, in_.api, in_.op, widens ? in_.dst.type : from);
-    const simd::ConvertLoop convert = RequireConvert(in_.dst.type, from, Rounding::NearestEven);
+    if (from == ElementType::Int16 && !core_.HasVectorRegisters()) return ElementType::Int32;
+    return BitsOf(in_.dst.type) > BitsOf(from) ? in_.dst.type : from;
+  }
+
+  void ElementwiseAcrossTypes() const {
+    const ElementType working = WorkingType();
+    const simd::Loop loop = RequireLoop(core_, in_.api, in_.op, working);
+    const simd::ConvertLoop widen = working != in_.src[0].type ? RequireConvert(working, in_.src[0].type) : nullptr;
+    const simd::ConvertLoop narrow = working != in_.dst.type ? RequireConvert(in_.dst.type, working) : nullptr;
     const Saturation saturation(core_, in_.dst.type);
     WalkInPieces([&](std::byte* results, const Run& run) {
       Scratch scratch[2];
       simd::Source sources[] = {src_[0].SourceAt(run), src_[1].SourceAt(run)};
-      for (int i = 0; widens && i < 2; ++i) {
-        convert(scratch[i].bytes, sources[i].data, sources[i].repeated ? 1 : run.count);
+      for (int i = 0; widen != nullptr && i < 2; ++i) {
+        widen(scratch[i].bytes, sources[i].data, sources[i].repeated ? 1 : run.count);
         sources[i].data = scratch[i].bytes;
       }
-      loop(widens ? results : scratch[0].bytes, sources[0], sources[1], run.count);
-      if (!widens) convert(results, scratch[0].bytes, run.count);
+      loop(narrow != nullptr ? scratch[0].bytes : results, sources[0], sources[1], run.count);
+      if (narrow != nullptr) narrow(results, scratch[0].bytes, run.count);
       saturation.Apply(results, run.count);
     });
   }
 
-  simd::ConvertLoop RequireConvert(ElementType to, ElementType from, Rounding rounding) const {
-    const simd::ConvertLoop convert = simd::FindConvert(to, from, rounding);
+  // To nearest even. Integer results saturate or wrap as those of Cast do.
+  simd::ConvertLoop RequireConvert(ElementType to, ElementType from) const {
+    const bool whole = (SetOf(to) & types::kInts) != 0;
+    const Overflow overflow = whole ? CastOverflow(core_, to, CastSaturation::On) : Overflow::Natural;
+    const simd::ConvertLoop convert = simd::FindConvert(to, from, Rounding::NearestEven, overflow);
     if (convert == nullptr)
       core_.Fail(FaultKind::BadArgument, "{} from {} to {} is not supported yet", in_.api, NameOf(from), NameOf(to));
     return convert;
@@ -262,14 +292,19 @@ class VectorStep {
     });
   }
 
-  void Compare() const {
+  Comparison RequireComparison() const {
     const auto comparison = static_cast<Comparison>(in_.mode);
-    const ElementType type = in_.src[0].type;
-    if (!core_.HasVectorRegisters() && type == ElementType::Int32 && comparison != Comparison::Equal) {
+    if (comparison > Comparison::NotEqual)
+      core_.Fail(FaultKind::BadArgument, "{}: {} is not a CMPMODE", in_.api, in_.mode);
+    if (core_.HasVectorRegisters()) return comparison;
+    if (in_.src[0].type == ElementType::Int32 && comparison != Comparison::Equal)
       core_.Fail(FaultKind::BadArgument, "{} of int32 only has CMPMODE::EQ on {}", in_.api, core_.chip->name);
-    }
-    const simd::Loop loop = simd::FindCompare(comparison, type);
-    if (loop == nullptr) core_.Fail(FaultKind::BadArgument, "{}: {} is not a CMPMODE", in_.api, in_.mode);
+    // On the 910B no comparison holds for a NaN, not even NE.
+    return comparison == Comparison::NotEqual ? Comparison::LessOrGreater : comparison;
+  }
+
+  void Compare() const {
+    const simd::Loop loop = simd::FindCompare(RequireComparison(), in_.src[0].type);
     if (Postpones(loop)) return;
     core_.strips.Run();
     if (granule_ == 0 && lanes_.HasNoHoles())
@@ -309,6 +344,7 @@ class VectorStep {
       return all;
     }();
     const simd::Loop add = RequireLoop(core_, in_.api, Op::Add, type);
+    const Saturation saturation(core_, in_.dst.type);
     uint64_t first = in_.scalar;
     if (narrows) StoreNumber(&first, type, LoadNumber(&in_.scalar, in_.dst.type));
     WalkInPieces([&](std::byte* results, const Run& run) {
@@ -317,7 +353,8 @@ class VectorStep {
       Scratch values;
       add(values.bytes, {ramps[static_cast<int>(type)].bytes}, {&index, true}, run.count);
       add(narrows ? values.bytes : results, {values.bytes}, {&first, true}, run.count);
-      if (narrows) RequireConvert(in_.dst.type, type, Rounding::NearestEven)(results, values.bytes, run.count);
+      if (narrows) RequireConvert(in_.dst.type, type)(results, values.bytes, run.count);
+      saturation.Apply(results, run.count);
     });
   }
 
@@ -335,7 +372,11 @@ void Issue(const VectorInstruction& instruction) {
   if (coreRole.isCube) return;
   Core& core = EnterWithStripsWaiting();
   core.threads.Finish();
-  VectorStep(core, instruction).Execute();
+  if (core.HasVectorRegisters() || !ReadsDestination(instruction.op)) return VectorStep(core, instruction).Execute();
+  // On the 910B the product can overflow before the sum is taken.
+  VectorInstruction unfused = instruction;
+  unfused.op = Unfused(instruction.op);
+  VectorStep(core, unfused).Execute();
 }
 
 void Issue(const VectorInstruction& instruction, const Temporary& temporary) {

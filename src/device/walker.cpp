@@ -11,6 +11,14 @@ uint64_t LowBits(uint64_t count) { return count >= 64 ? ~0ULL : (1ULL << count) 
 
 }  // namespace
 
+uint64_t RequireCount(Core& core, const Lanes& lanes, const char* api) {
+  const uint64_t count = lanes.mask[0];
+  if (count > INT32_MAX)
+    core.Fail(FaultKind::BadArgument, "{}: the count must not be negative, but is {}", api,
+              static_cast<int32_t>(count));
+  return count;
+}
+
 ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, bool masksBytes)
     : perRepeat_(8 * kRepeatBytes >> std::countr_zero(widestBits)) {
   Registers& registers = core.registers;
@@ -18,20 +26,19 @@ ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, co
   switch (lanes.form) {
     case Lanes::Form::Count:
       ResetMaskAfterCount(core);
-      if (first > INT32_MAX) {
-        core.Fail(FaultKind::BadArgument, "{}: the count must not be negative, but is {}", api,
-                  static_cast<int32_t>(first));
-      }
-      TakeFirst(first);
+      TakeFirst(RequireCount(core, lanes, api));
       return;
-    case Lanes::Form::Leading:
-      if (!registers.maskIsCount && first > perRepeat_) {
-        core.Notice(FaultKind::BadArgument, "{}: the mask must be at most {}, the lanes of one repeat, but is {}", api,
-                    perRepeat_, static_cast<int64_t>(first));
+    case Lanes::Form::Leading: {
+      if (static_cast<int64_t>(first) < 0) {
+        core.Notice(FaultKind::BadArgument, "{}: the mask must not be negative, but is {}", api,
+                    static_cast<int64_t>(first));
       }
-      registers.mask[0] = registers.maskIsCount ? first : LowBits(first);
-      registers.mask[1] = registers.maskIsCount || first <= 64 ? 0 : LowBits(first - 64);
+      // A mask above the lanes of a repeat stands for all of them.
+      const uint64_t leading = std::min<uint64_t>(first, perRepeat_);
+      registers.mask[0] = registers.maskIsCount ? first : LowBits(leading);
+      registers.mask[1] = registers.maskIsCount || leading <= 64 ? 0 : LowBits(leading - 64);
       break;
+    }
     case Lanes::Form::Bits: std::copy_n(lanes.mask, 2, registers.mask); break;
     case Lanes::Form::CoreMask: break;
   }

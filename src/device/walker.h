@@ -24,6 +24,9 @@ inline void ResetMaskAfterCount(Core& core) {
   core.registers.mask[0] = core.registers.mask[1] = ~0ULL;
 }
 
+// The count of an instruction that takes one. Fails the launch if that is negative.
+uint64_t RequireCount(Core& core, const Lanes& lanes, const char* api);
+
 // The lanes that work, once the core's mask has been taken into account.
 class ActiveLanes {
  public:

@@ -252,7 +252,8 @@ HWY_INLINE void ConvertVector(To* to, const From* from) {
     else
       StoreLanes(DoublesAsFloats<kMode>(floats, from), to);
   } else if constexpr (std::is_same_v<To, From>) {
-    StoreLanes(RoundedToWhole<kMode>(LoadLanes(floats, from)), to);
+    // Adding zero turns -0 into +0, and changes nothing else.
+    StoreLanes(RoundedToWhole<kMode>(LoadLanes(floats, from) + hn::Zero(floats)), to);
   } else if constexpr (kIsFloat16<To>) {
     StoreNarrowed<kMode>(LoadLanes(floats, from), to);
   } else {

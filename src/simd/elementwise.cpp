@@ -19,6 +19,19 @@ HWY_INLINE V Rectified(V value) {
   return Maximum(value, Splat<V>(0));
 }
 
+template <class V>
+HWY_INLINE auto HasSignBit(V value) {
+  return hn::RebindMask(hn::DFromV<V>(), AsInts(value) < hn::Zero(SignedTag<V>()));
+}
+
+// What a T would hold of these lanes.
+template <class T, class V>
+HWY_INLINE V RoundedTo(V value) {
+  T stored[kLanes<T>];
+  StoreLanes(value, stored);
+  return LoadLanes(hn::DFromV<V>(), stored);
+}
+
 // Shifting by the whole width or more leaves only the sign. A negative distance counts as a huge one.
 template <bool kLeft, class V>
 HWY_INLINE V Shifted(V value, V distance) {
@@ -75,13 +88,16 @@ HWY_INLINE V Meaning(V a, V b, V old) {
   if constexpr (kOp == Op::ShiftRight) return Shifted<false>(a, b);
   if constexpr (kOp == Op::ShiftRightRounded)
     return Shifted<false>(a, b) + hn::IfThenZeroElse(b == Splat<V>(0), Shifted<false>(a, b - Splat<V>(1)) & Splat<V>(1));
-  if constexpr (kOp == Op::LeakyRelu) return hn::IfThenElse(a < Splat<V>(0), a * b, a);
+  if constexpr (kOp == Op::LeakyRelu) return hn::IfThenElse(HasSignBit(a), a * b, a);
   if constexpr (kOp == Op::AddRelu) return Rectified(a + b);
   if constexpr (kOp == Op::SubRelu) return Rectified(a - b);
   if constexpr (kOp == Op::AbsSub) return hn::Abs(a - b);
   if constexpr (kOp == Op::MulAddDst) return Fused<T>(a, b, old);
   if constexpr (kOp == Op::FusedMulAdd) return Fused<T>(a, old, b);
   if constexpr (kOp == Op::MulAddRelu) return Rectified(Fused<T>(a, old, b));
+  if constexpr (kOp == Op::UnfusedMulAddDst) return RoundedTo<T>(a * b) + old;
+  if constexpr (kOp == Op::UnfusedMulAdd) return RoundedTo<T>(a * old) + b;
+  if constexpr (kOp == Op::UnfusedMulAddRelu) return Rectified(RoundedTo<T>(a * old) + b);
   // clang-format on
 }
 
@@ -234,6 +250,9 @@ Loop ElementwiseTable(Op op, ElementType type, bool flush) {
     case Op::MulAddDst: return Row<Op::MulAddDst, Numbers>(type);
     case Op::FusedMulAdd: return Row<Op::FusedMulAdd, Accumulating>(type);
     case Op::MulAddRelu: return Row<Op::MulAddRelu, Accumulating>(type);
+    case Op::UnfusedMulAddDst: return Row<Op::UnfusedMulAddDst, Floats>(type);
+    case Op::UnfusedMulAdd: return Row<Op::UnfusedMulAdd, Floats>(type);
+    case Op::UnfusedMulAddRelu: return Row<Op::UnfusedMulAddRelu, Floats>(type);
     default: return nullptr;
   }
 }

@@ -22,6 +22,7 @@ HWY_INLINE auto Holds(V a, V b) {
   if constexpr (kComparison == Comparison::LessEqual) return hn::Or(a < b, a == b);
   if constexpr (kComparison == Comparison::GreaterEqual) return hn::Or(b < a, a == b);
   if constexpr (kComparison == Comparison::NotEqual) return hn::Not(a == b);
+  if constexpr (kComparison == Comparison::LessOrGreater) return hn::Or(a < b, b < a);
 }
 
 template <Comparison kComparison, class T>
@@ -97,6 +98,7 @@ Loop CompareTable(Comparison comparison, ElementType type) {
       case Comparison::LessEqual: return Compare<Comparison::LessEqual, T>;
       case Comparison::GreaterEqual: return Compare<Comparison::GreaterEqual, T>;
       case Comparison::NotEqual: return Compare<Comparison::NotEqual, T>;
+      case Comparison::LessOrGreater: return Compare<Comparison::LessOrGreater, T>;
       default: return nullptr;
     }
   });

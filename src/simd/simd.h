@@ -46,9 +46,9 @@ using SelectLoop = void (*)(void* dst, const void* bits, size_t firstBit, Source
 SelectLoop FindSelect(uint32_t elementBits);
 
 // dst[i] = src[i] as another type, in the modes that NarrowFloat describes. Between two floats of one type, it rounds
-// to a whole number. `overflow` only counts where the result's range is narrower, and not for float results or for
-// signed integers that are widened to unsigned ones, which saturate. An odd count of 4-bit results leaves the last half
-// byte alone. Finding a loop takes a few nanoseconds.
+// to a whole number, and takes -0 as +0. `overflow` only counts where the result's range is narrower, and not for float
+// results or for signed integers that are widened to unsigned ones, which saturate. An odd count of 4-bit results
+// leaves the last half byte alone. Finding a loop takes a few nanoseconds.
 using ConvertLoop = void (*)(void* dst, const void* src, size_t count);
 ConvertLoop FindConvert(ElementType to, ElementType from, Rounding rounding, Overflow overflow);
 // Integer results saturate, and floats do not.

@@ -34,7 +34,7 @@ constexpr float kDequantScale = 0.375F;
 // The default is natural overflow for floats, and saturation for integers. `flipped` is the opposite for both.
 uint64_t Converted(Type to, Type from, RoundMode mode, uint64_t bits, bool flipped) {
   const Number value = Decode(from, bits);
-  if (from == to) return Encode(to, RoundToWhole(value, mode));
+  if (from == to) return Encode(to, value == 0 ? 0 : RoundToWhole(value, mode));
   const bool dequantizes = from == Type::Int32 && to == Type::Float16;
   const Number result = dequantizes ? RoundTo(to, static_cast<float>(value) * kDequantScale) : RoundTo(to, value, mode);
   const bool narrows = BitsOf(to) < BitsOf(from);
@@ -75,7 +75,7 @@ void ForEachConversion(bool existing, const std::function<void(const Conversion&
       if ((ModesOf(to, from) >> mode & 1) != existing) continue;
       visit({to, from, static_cast<RoundMode>(mode), issue});
       SCOPED_TRACE("with the other overflow");
-      if (kIs950) visit({to, from, static_cast<RoundMode>(mode), issue, true});
+      visit({to, from, static_cast<RoundMode>(mode), issue, true});
     }
   };
   constexpr TypeSet kTypes = kNumbers | kI4 | kF64;
@@ -187,7 +187,6 @@ TEST(Cast, SaturationModeKeepsHalfFiniteButNotFloat) {
 
 TEST(Cast, RefusesControlBitsThatWouldBeIgnored) {
   ExpectFault(FaultKind::BadArgument, "(bit 53) is not supported yet", [] { SetCtrlSpr<53, 53>(1); });
-  if (!kIs950) ExpectFault(FaultKind::BadArgument, "(bit 59) do not exist on", [] { SetCtrlSpr<59, 59>(1); });
 }
 
 #if __NPU_ARCH__ == 3510

@@ -62,7 +62,7 @@ TEST_F(Copies, InboundPadding) {
     for (int trial = 0; trial < 60; ++trial) {
       const DataCopyParams params(RandomIn(1, 5), RandomIn(1, 64) * kSize, RandomIn(0, 1) * RandomIn(1, 50),
                                   RandomIn(0, 2));
-      const bool isPad = trial % 3 == 0;
+      const bool isPad = RandomIn(0, 1) != 0;
       const uint8_t left = trial % 3 == 2 ? 0 : RandomIn(0, kBlock / kSize);
       const uint8_t right = trial % 3 == 2 ? 0 : RandomIn(left == 0 ? 1 : 0, kBlock / kSize);
       const T value = kSize == 8 ? 0 : static_cast<T>(0x11223344);
@@ -71,7 +71,7 @@ TEST_F(Copies, InboundPadding) {
       for (uint32_t burst = 0; burst < params.blockCount; ++burst) {
         const uint32_t to = burst * (written + params.dstStride * kBlock);
         const uint32_t from = burst * (params.blockLen + params.srcStride);
-        const void* filler = isPad ? &value : left + right != 0 ? &held : static_cast<const void*>(&gmBefore_[from]);
+        const void* filler = left + right == 0 ? static_cast<const void*>(&gmBefore_[from]) : isPad ? &value : &held;
         for (uint32_t at = 0; at < written; at += kSize) std::memcpy(&ub_.bytes[to + at], filler, kSize);
         Inbound(to + left * kSize, from, params.blockLen);
       }

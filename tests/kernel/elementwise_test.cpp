@@ -9,7 +9,9 @@ enum class Operands { Tensors, ScalarSecond, ScalarCounted, ScalarFirst, Distanc
 void Check(const Meaning& meaning, Operands operands, Type dst, Type src, const Issuer& issue) {
   // Bitwise operations see floats as their bits.
   if (meaning.real == nullptr && IsFloat(src)) dst = src = src == Type::Float16 ? Type::UInt16 : Type::UInt32;
-  const Type wider = BitsOf(dst) > BitsOf(src) ? dst : src;
+  Type wider = BitsOf(dst) > BitsOf(src) ? dst : src;
+  // The 910B's sum of two int16 does not wrap on its way to int8.
+  if (!kIs950 && src == Type::Int16 && dst == Type::Int8) wider = Type::Int32;
   Ub before;
   before.Fill(kDst, dst);
   before.Fill(kSrc0, src);

@@ -13,6 +13,9 @@ struct Meaning {
   bool rectifies = false;
   bool flushes = false;  // On the 950.
   int ulps = 0;
+  // Of a multiply-add, whose product the 910B rounds by itself.
+  Number (*product)(Number a, Number b, Number old) = nullptr;
+  Number (*addend)(Number a, Number b, Number old) = nullptr;
 };
 
 // Rounds to odd, so that rounding again equals rounding the exact result.
@@ -34,7 +37,10 @@ inline Wide Right(Wide a, Wide distance) { return a >> (distance < 0 || distance
 #define WHOLE(...) \
   []([[maybe_unused]] Wide a, [[maybe_unused]] Wide b, [[maybe_unused]] Wide old) -> Wide { return __VA_ARGS__; }
 
-constexpr Meaning Rectified(Meaning meaning) { return {meaning.real, meaning.whole, true}; }
+constexpr Meaning Rectified(Meaning meaning) {
+  meaning.rectifies = true;
+  return meaning;
+}
 constexpr Meaning Unflushed(Meaning meaning) { return {meaning.real, meaning.whole, false, false, meaning.ulps}; }
 
 inline constexpr Meaning kAbs{REAL(fabsl(a)), WHOLE(a < 0 ? -a : a)};
@@ -55,16 +61,20 @@ inline constexpr Meaning kMin{REAL(Smaller(a, b)), WHOLE(a < b ? a : b)};
 inline constexpr Meaning kAnd{nullptr, WHOLE((a & b))};
 inline constexpr Meaning kOr{nullptr, WHOLE(a | b)};
 inline constexpr Meaning kAbsSub{REAL(fabsl(a - b))};
-inline constexpr Meaning kLeaky{REAL(a < 0 ? a * b : a)};
-inline constexpr Meaning kScaleDst{REAL(Fused(a, old, b)), WHOLE(Times(a, old) + b)};
-inline constexpr Meaning kAddToDst{REAL(Fused(a, b, old)), WHOLE(Times(a, b) + old)};
+inline constexpr Meaning kLeaky{REAL(std::signbit(a) ? a * b : a)};
+inline constexpr Meaning kScaleDst{
+    .real = REAL(Fused(a, old, b)), .whole = WHOLE(Times(a, old) + b), .product = REAL((a * old)), .addend = REAL(b)};
+inline constexpr Meaning kAddToDst{
+    .real = REAL(Fused(a, b, old)), .whole = WHOLE(Times(a, b) + old), .product = REAL((a * b)), .addend = REAL(old)};
 inline constexpr Meaning kLeft{nullptr, WHOLE(b<0 || b> 63 ? 0 : static_cast<uint64_t>(a) << b)};
 inline constexpr Meaning kRight{nullptr, WHOLE(Right(a, b))};
 inline constexpr Meaning kRightRounded{nullptr, WHOLE(Right(a, b) + (b == 0 ? 0 : Right(a, b - 1) & 1))};
 
 inline Number Evaluate(const Meaning& meaning, Type type, Number a, Number b, Number old) {
   Number result = 0;
-  if (IsFloat(type)) {
+  if (!kIs950 && meaning.product != nullptr) {
+    result = RoundTo(type, RoundTo(type, meaning.product(a, b, old)) + meaning.addend(a, b, old));
+  } else if (IsFloat(type)) {
     const Number limit = kIs950 && meaning.flushes ? SmallestNormal(type) : 0;
     const auto flush = [&](Number x) { return fabsf(static_cast<float>(x)) < limit ? copysignl(0, x) : x; };
     result = RoundTo(type, flush(meaning.real(flush(a), flush(b), old)));

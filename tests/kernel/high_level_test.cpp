@@ -152,7 +152,7 @@ void ExpectFunctions() {
   EXPECT_CALL_GIVES(Tan(y, x, n), std::tan(a));
   EXPECT_CALL_GIVES(Tanh(y, x, n), std::tanh(a), 2);
   EXPECT_CALL_GIVES(Trunc(y, x, n), std::trunc(a), 0);
-  EXPECT_CALL_GIVES((Adds(y, z, 0, n), Axpy(y, x, 2, spare, n)), 2 * a + (b + 0));
+  EXPECT_CALL_GIVES((Adds(y, z, 0, n), Axpy(y, x, 2, spare, n)), static_cast<float>(2 * a) + (b + 0));
   if constexpr (asctwin::ChipHas<T>(kNone, kFloats))
     EXPECT_CALL_GIVES(Clamp(y, x, z, 1, n), Smaller(Larger(a, b), 1), 0);
 }

@@ -25,7 +25,7 @@ uint64_t SourceOf(const Ub& ub, Region region, Type type, const Call& call, cons
 }
 
 bool Holds(CMPMODE mode, Number a, Number b) {
-  const bool answers[] = {(a < b), (a > b), a == b, a <= b, a >= b, a != b};
+  const bool answers[] = {(a < b), (a > b), a == b, a <= b, a >= b, kIs950 ? a != b : std::islessgreater(a, b)};
   return answers[static_cast<int>(mode)];
 }
 
@@ -47,7 +47,11 @@ void CheckCompare(Type type, bool withScalar, void (*issue)(const Call&, CMPMODE
             effective.count = call.perRepeat;
           }
           const std::vector<Lane> lanes = effective.Active();
-          const Kernel kernel = call.Running([&](const Call& c) { issue(c, mode); });
+          const Kernel kernel = call.Running([&](const Call& c) {
+            // Its counter is the one that the core already has.
+            if (!kIs950 && c.form == Form::Counter) SetVectorMask<half, MaskMode::COUNTER>(c.count);
+            issue(c, mode);
+          });
           if (!kIs950 && type == Type::Int32 && mode != CMPMODE::EQ && !lanes.empty())
             return (void)ExpectFault(FaultKind::BadArgument, "only has CMPMODE::EQ", kernel);
 

@@ -281,10 +281,13 @@ TEST(GetReduceMaxMinCount, FindsTheWinnerOfAllRepeats) {
 uint64_t RandomRecord(Type type) {
   return RandomWord() << 32 | (RandomIn(0, 1) ? RandomElement(type) : Encode(type, Number(RandomIn(0, 6)) - 3));
 }
-bool Precedes(Type type, uint64_t a, uint64_t b) {
-  const Number first = Decode(type, a & UINT32_MAX), second = Decode(type, b & UINT32_MAX);
-  return first > second || (std::isnan(first) && !std::isnan(second));
+// A NaN lies beyond the infinity of its sign.
+std::pair<int, Number> ScoreOf(Type type, uint64_t record) {
+  const Number score = Decode(type, record & UINT32_MAX);
+  if (!std::isnan(score)) return {0, score};
+  return {(record >> (BitsOf(type) - 1) & 1) != 0 ? -1 : 1, 0};
 }
+bool Precedes(Type type, uint64_t a, uint64_t b) { return ScoreOf(type, a) > ScoreOf(type, b); }
 void SortRecords(Type type, uint64_t* first, size_t count) {
   for (size_t i = 1; i < count; ++i) {
     for (size_t at = i; at > 0 && Precedes(type, first[at], first[at - 1]); --at) std::swap(first[at], first[at - 1]);

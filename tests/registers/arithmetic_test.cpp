@@ -8,7 +8,6 @@ constexpr Meaning kXor{nullptr, WHOLE(a ^ b)};
 constexpr Meaning kLog2{.real = REAL(log2l(a)), .flushes = true, .ulps = 1};
 constexpr Meaning kLog10{.real = REAL(log10l(a)), .flushes = true, .ulps = 1};
 // Unlike on tensors, zero is scaled too.
-constexpr Meaning kScaledUnlessPositive{REAL(a > 0 ? a : a * b)};
 // The difference of integers wraps first.
 constexpr Meaning kGap{kAbsSub.real, WHOLE(kAbs.whole(static_cast<int64_t>(a - b), 0, 0))};
 
@@ -72,7 +71,7 @@ BINARY(Min, kMin, kNumbers)
 BINARY(And, kAnd, kInts | kBool)
 BINARY(Or, kOr, kInts)
 BINARY(Xor, kXor, kInts | kU64Pair)
-BINARY(Prelu, kScaledUnlessPositive, kFloats)
+BINARY(Prelu, kLeaky, kFloats)
 BINARY(AbsSub, kGap, kFloats | kI64)
 BINARY(MulAddDst, kAddToDst, kMultiplied | kI64Pair)
 BINARY(MulDstAdd, kScaleDst, kFloats | kBF16)
@@ -80,7 +79,7 @@ WITH_SCALAR(Adds, kAdd, kNumbers | kU64Pair)
 WITH_SCALAR(Muls, kMul, kMultiplied)
 WITH_SCALAR(Maxs, kMax, kNumbers)
 WITH_SCALAR(Mins, kMin, kNumbers)
-WITH_SCALAR(LeakyRelu, kScaledUnlessPositive, kFloats)
+WITH_SCALAR(LeakyRelu, kLeaky, kFloats)
 WITH_SCALAR(Axpy, kAddToDst, kFloats | kInts64)
 SHIFTS(ShiftLeft, kLeft)
 SHIFTS(ShiftRight, kRight)
@@ -93,7 +92,7 @@ PROPERTY(Arithmetic, AddMerges, kEachWidth | kI64Pair, Lanewise(lanes, kAdd, Sec
          Reg::Add<T, kMerging>(DST, SRC0, SRC1, MASK))
 PROPERTY(Arithmetic, MulsMerges, kF32, Lanewise(lanes, kMul, Second::Scalar, true),
          Reg::Muls<T, T, kMerging>(DST, SRC0, SCALAR, MASK))
-PROPERTY(Arithmetic, PreluMerges, kF32, Lanewise(lanes, kScaledUnlessPositive, Second::Register, true),
+PROPERTY(Arithmetic, PreluMerges, kF32, Lanewise(lanes, kLeaky, Second::Register, true),
          Reg::Prelu<T, kMerging>(DST, SRC0, SRC1, MASK))
 
 #define ALGORITHM(Api, algorithm, meaning, set, ...)                                \

@@ -199,7 +199,8 @@ TEST(Cast, Pairs) {
 
 Property Truncating(Lanes lanes, RoundMode rounding) {
   return LaidOut(lanes, lanes, RegLayout::UNKNOWN, false, [=](const Machine& before, uint32_t i) {
-    return Encode(lanes.type, RoundToWhole(before.Value(kSrc0, lanes, i), rounding));
+    const Number value = before.Value(kSrc0, lanes, i);
+    return Encode(lanes.type, value == 0 ? 0 : RoundToWhole(value, rounding));
   });
 }
 #define TRUNCATE(rounding)                                                   \

@@ -99,8 +99,8 @@ ASCTWIN_INLINE void Mmad(const LocalTensor<C>& c, const LocalTensor<A>& a, const
                                      params);
 }
 
-enum class HF32Mode { DISABLE, ENABLE };
-enum class HF32TransMode { NEAREST_EVEN, NEAREST_ZERO };
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
 ASCTWIN_INLINE void SetHF32Mode(bool rounds) { asctwin::CoreCubeRegisters().roundsToHFloat32 = rounds; }
 ASCTWIN_INLINE void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }

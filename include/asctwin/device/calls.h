@@ -104,7 +104,8 @@ struct LoopMode {
 // The state that outlasts one instruction.
 struct Registers {
   static constexpr int kKeepInfinityBit = 48;
-  // While this is set, the bit above decides whether a conversion saturates, whatever the instruction asks for.
+  static constexpr int kWrapCastsBit = 59;
+  // While this is set, the bits above decide whether a conversion saturates, whatever the instruction asks for.
   static constexpr int kGlobalSaturationBit = 60;
 
   uint64_t mask[2] = {~0ULL, ~0ULL};

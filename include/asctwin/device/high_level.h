@@ -86,6 +86,7 @@ struct FoldInstruction {
 // Running sums along each row, or else down each column.
 struct ScanInstruction {
   bool byColumn;
+  bool isSklansky;  // It adds in a tree, and not in sequence.
   Rows rows;
   Operand dst;
   Operand lastRow;

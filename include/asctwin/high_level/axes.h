@@ -118,7 +118,9 @@ ASCTWIN_WITH_TEMPORARY(ReduceXorSum, (class T, bool isReuseSource = false),
 ASCTWIN_WITH_TEMPORARY(CumSum, (class T, const CumSumConfig& config = defaultCumSumConfig),
     (const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src), (, const CumSumInfo& shape),
     ASCTWIN_REQUIRE_TYPE("CumSum", T, kFloats, kFloats)
-    Issue(asctwin::ScanInstruction{!config.isLastAxis, {shape.outter, shape.inner, shape.inner}, Dense(dst),
+    Issue(asctwin::ScanInstruction{!config.isLastAxis,
+                                   asctwin::kIs950 && config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY,
+                                   {shape.outter, shape.inner, shape.inner}, Dense(dst),
                                    config.outputLastRow ? Dense(lastRow) : asctwin::Operand(), Dense(src), temporary}))
 
 #define ASCTWIN_SORT(types, parameters, dstIndices, srcIndices)                                           \

@@ -125,7 +125,9 @@ ASCTWIN_INLINE void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, a
   ASCTWIN_REQUIRE_TYPE("Axpy", T, kFloats, kFloats)
   ASCTWIN_REQUIRE_TYPE("Axpy", U, kFloats, kFloats)
   static_assert(sizeof(U) <= sizeof(T), "Axpy cannot add floats to halves");
-  asctwin::IssueFunction("Axpy", asctwin::Op::MulAddDst, asctwin::TemporaryIn(buffer), count, dst, src, scalar);
+  // It is a Muls and an Add in float, where only a product of halves is exact.
+  constexpr auto kOp = std::is_same_v<U, float> ? asctwin::Op::UnfusedMulAddDst : asctwin::Op::MulAddDst;
+  asctwin::IssueFunction("Axpy", kOp, asctwin::TemporaryIn(buffer), count, dst, src, scalar);
 }
 
 template <class T, bool isReuseSource = false>

@@ -185,9 +185,10 @@ ASCTWIN_INLINE void CopyInPadded(const TensorView& dst, const TensorView& src, c
   const uint32_t right = kCompact ? 0 : BytesOfElements<T>(pad.rightPadding);
   CopyInstruction copy = PaddedBursts<T, mode>(dst, src, params, left + right);
   const uint64_t data = left + copy.burstBytes * (kCompact ? params.blockCount : 1);
-  const Source source = pad.isPad                                 ? Source::Value
-                        : pad.leftPadding + pad.rightPadding != 0 ? Source::Register
-                                                                  : Source::FirstElement;
+  // With no padding asked for, the rest of a block repeats the first element whatever isPad says. The compact mode has
+  // no such widths, so isPad alone decides there.
+  const bool isAskedFor = pad.leftPadding + pad.rightPadding != 0 || (kCompact && pad.isPad);
+  const Source source = !isAskedFor ? Source::FirstElement : pad.isPad ? Source::Value : Source::Register;
   copy.padding = {left, static_cast<uint32_t>(RoundUpToBlocks(data + right) - data), source, kCompact,
                   BitsOfValue(pad.paddingValue)};
   if (left > kBlockBytes || right > kBlockBytes) {

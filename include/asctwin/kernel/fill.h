@@ -62,11 +62,21 @@ template <class T>
 ASCTWIN_INLINE void Arange(const LocalTensor<T>& dst, asctwin::ScalarOf<T> first, asctwin::ScalarOf<T> step,
                            int32_t count) {
   ASCTWIN_REQUIRE_TYPE("Arange", T, kFloats | kI16 | kI32, kFloats | kI16 | kI32 | kI64)
-  CreateVecIndex(dst, 0, count);
+  // Floats grow from one block by additions, each of which rounds. For integers that makes no difference.
+  constexpr int32_t kPerBlock = asctwin::kBlockBytes / sizeof(T);
+  constexpr int32_t kPerRepeat = asctwin::kRepeatBytes / sizeof(T);
+  const int32_t start = std::is_integral_v<T> ? count : Std::min(count, kPerBlock);
+  CreateVecIndex(dst, 0, start);
   PipeBarrier<PIPE_V>();
-  Muls(dst, dst, step, count);
+  Muls(dst, dst, step, start);
   PipeBarrier<PIPE_V>();
-  Adds(dst, dst, first, count);
+  Adds(dst, dst, first, start);
+  for (int32_t done = start, length = 0; done < count; done += length) {
+    length = done < kPerRepeat ? kPerBlock : kPerRepeat;
+    PipeBarrier<PIPE_V>();
+    Adds(dst[done], dst[done - length], static_cast<T>(static_cast<float>(step) * static_cast<float>(length)),
+         Std::min(length, count - done));
+  }
 }
 template <class T>
 ASCTWIN_INLINE void ArithProgression(const LocalTensor<T>& dst, asctwin::ScalarOf<T> first, asctwin::ScalarOf<T> step,

@@ -38,6 +38,7 @@ ASCTWIN_INLINE uint64_t Compact(const AscendC::LocalTensor<T>& dst, const Ascend
       "GatherMask", dst.Where(), Strided(src, params.src0BlockStride, params.src0RepeatStride), pattern, fixedPattern,
       params.repeatTimes, counts ? count : kRepeatBytes / uint32_t{sizeof(T)}});
   AscendC::SetMaskNorm();
+  if constexpr (!kIs950) AscendC::ResetMask();
   return CoreRegisters().compactedCount = kept;
 }
 

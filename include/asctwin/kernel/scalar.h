@@ -66,14 +66,18 @@ ASCTWIN_INLINE void ResetCtrlSpr() {
   SetCtrlSpr<firstBit, lastBit>(int64_t{1} << 60 >> firstBit);
 }
 
-enum class SaturationMode { FLOAT };
-template <SaturationMode>
+// Each mode is numbered by the control bit that turns its saturation off.
+enum class SaturationMode : uint8_t {
+  FLOAT = asctwin::Registers::kKeepInfinityBit,
+  CAST = asctwin::Registers::kWrapCastsBit,
+};
+template <SaturationMode mode>
 ASCTWIN_INLINE void SetSaturationFlag(bool saturates) {
-  SetCtrlSpr<48, 48>(saturates ? 0 : 1);
+  SetCtrlSpr<static_cast<int8_t>(mode), static_cast<int8_t>(mode)>(saturates ? 0 : 1);
 }
-template <SaturationMode>
+template <SaturationMode mode>
 ASCTWIN_INLINE bool GetSaturationFlag() {
-  return GetCtrlSpr<48, 48>() == 0;
+  return GetCtrlSpr<static_cast<int8_t>(mode), static_cast<int8_t>(mode)>() == 0;
 }
 
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }

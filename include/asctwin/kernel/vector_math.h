@@ -10,6 +10,10 @@ namespace asctwin {
 template <auto value>
 inline constexpr auto kFolded = value;
 
+// What the count of And and Or counts.
+template <class T>
+using LogicLane = std::conditional_t<kIs950, T, uint16_t>;
+
 }  // namespace asctwin
 
 namespace AscendC {
@@ -60,14 +64,20 @@ inline constexpr ExactConfig kExact;
     Name<T, isSetMask, config>(dst, src, asctwin::Mask(mask), repeats, params);                                       \
   }
 
-#define ASCTWIN_BINARY(Name, op, defaults, on910B, on950)                                                              \
-  template <class T, const decltype(defaults)& config = defaults>                                                      \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
-                           const int32_t& count) {                                                                     \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
-    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,   \
-                              src0, src1));                                                                            \
-  }                                                                                                                    \
+#define ASCTWIN_BINARY(Name, op, defaults, on910B, on950)      \
+  ASCTWIN_BINARY_WITH_COUNT(Name, op, defaults, on910B, on950) \
+  ASCTWIN_BINARY_WITH_MASK(Name, op, defaults, on910B, on950)
+
+#define ASCTWIN_BINARY_WITH_COUNT(Name, op, defaults, on910B, on950)                                                 \
+  template <class T, const decltype(defaults)& config = defaults>                                                    \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,        \
+                           const int32_t& count) {                                                                   \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                    \
+    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst, \
+                              src0, src1));                                                                          \
+  }
+
+#define ASCTWIN_BINARY_WITH_MASK(Name, op, defaults, on910B, on950)                                                    \
   template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                               \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
                            asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {                    \
@@ -80,6 +90,19 @@ inline constexpr ExactConfig kExact;
                            uint64_t mask, uint8_t repeats, const BinaryRepeatParams& params) {                         \
     Name<T, isSetMask, config>(dst, src0, src1, asctwin::Mask(mask), repeats, params);                                 \
   }
+
+// With a count, the 910B also takes 32-bit integers. It still counts 16-bit lanes.
+#define ASCTWIN_LOGIC(Name)                                                                                   \
+  template <class T>                                                                                          \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+                           const int32_t& count) {                                                            \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, kInts16 | kInts32, kInts)                                                  \
+    using Lane = asctwin::LogicLane<T>;                                                                       \
+    Issue(asctwin::Contiguous(#Name, asctwin::Op::Name, 0, asctwin::Counted(count),                           \
+                              dst.template ReinterpretCast<Lane>(), src0.template ReinterpretCast<Lane>(),    \
+                              src1.template ReinterpretCast<Lane>()));                                        \
+  }                                                                                                           \
+  ASCTWIN_BINARY_WITH_MASK(Name, Name, kExact, kInts16, kInts)
 
 #define ASCTWIN_WITH_SCALAR(Name, op, on910B, on950)                                                                   \
   template <class T, bool isSetMask = true>                                                                            \
@@ -155,8 +178,6 @@ ASCTWIN_BINARY(Mul,              Mul,         kExact,             kFloats | kI16
 ASCTWIN_BINARY(Div,              Div,         DEFAULT_DIV_CONFIG, kFloats,               kNumbers & ~kInts8 & ~kBF16)
 ASCTWIN_BINARY(Max,              Max,         kExact,             kFloats | kI16 | kI32, kNumbers)
 ASCTWIN_BINARY(Min,              Min,         kExact,             kFloats | kI16 | kI32, kNumbers)
-ASCTWIN_BINARY(And,              And,         kExact,             kInts16,               kInts)
-ASCTWIN_BINARY(Or,               Or,          kExact,             kInts16,               kInts)
 ASCTWIN_BINARY(AddRelu,          AddRelu,     kExact,             kFloats | kI16,        kFloats | kI16 | kInts64)
 ASCTWIN_BINARY(SubRelu,          SubRelu,     kExact,             kFloats | kI16,        kFloats | kI16 | kInts64)
 ASCTWIN_BINARY(AbsSub,           AbsSub,      kExact,             kNone,                 kFloats)
@@ -164,6 +185,9 @@ ASCTWIN_BINARY(Prelu,            LeakyRelu,   kExact,             kNone,        
 ASCTWIN_BINARY(FusedMulAdd,      FusedMulAdd, kExact,             kFloats,               kFloats | kBF16 | kInts64)
 ASCTWIN_BINARY(MulAddRelu,       MulAddRelu,  kExact,             kFloats,               kFloats | kInts64)
 ASCTWIN_BINARY(FusedMulAddRelu,  MulAddRelu,  kExact,             kFloats,               kFloats | kInts64)
+
+ASCTWIN_LOGIC(And)
+ASCTWIN_LOGIC(Or)
 
 ASCTWIN_WITH_ANY_SCALAR(Adds,   Add,        kFloats | kI16 | kI32, kNumbers)
 ASCTWIN_WITH_ANY_SCALAR(Subs,   Sub,        kNone,                 kNumbers & ~kInts8)

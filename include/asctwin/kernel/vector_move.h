@@ -116,6 +116,7 @@ template <class T>
 ASCTWIN_INLINE void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeats,
                          const BrcbRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Brcb", T, kNumbers & ~kInts8 & ~kInts64, kNumbers)
+  if constexpr (!asctwin::kIs950) ResetMask();
   Issue(asctwin::IndexedInstruction{"Brcb",
                                     asctwin::IndexedInstruction::Kind::Spread,
                                     {asctwin::Lanes::Form::CoreMask, repeats, {}},
@@ -129,10 +130,11 @@ template <class T>
 ASCTWIN_INLINE void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
                             uint8_t repeats, const GatherRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Gatherb", T, kNumbers & ~kInts8 & ~kInts64, kNumbers)
+  const uint16_t blockStride = params.dstBlkStride == 0 ? 1 : params.dstBlkStride;
   Issue(asctwin::IndexedInstruction{"Gatherb",
                                     asctwin::IndexedInstruction::Kind::GatherBlocks,
                                     {asctwin::Lanes::Form::CoreMask, repeats, {}},
-                                    asctwin::Strided(dst, params.dstBlkStride, params.dstRepStride),
+                                    asctwin::Strided(dst, blockStride, params.dstRepStride),
                                     asctwin::Dense(src),
                                     asctwin::Dense(offsets),
                                     0});

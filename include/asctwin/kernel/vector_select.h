@@ -98,6 +98,7 @@ ASCTWIN_INLINE void Compares(const LocalTensor<U>& dst, const First& src0, const
                            mode);
 }
 
+// Select's isSetMask is reserved: a form that has a mask argument always uses it.
 template <class T, class U>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src0,
                            const LocalTensor<T>& src1, SELMODE mode, uint32_t count) {
@@ -110,7 +111,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
                            const LocalTensor<T>& src1, SELMODE mode, asctwin::Mask mask, uint8_t repeats,
                            const BinaryRepeatParams& params) {
   asctwin::IssueSelect<T>(
-      asctwin::Repeated<isSetMask>("Select", asctwin::Op::Select, 0, dst, src0, src1, mask, repeats, params),
+      asctwin::Repeated<true>("Select", asctwin::Op::Select, 0, dst, src0, src1, mask, repeats, params),
       asctwin::BitsIn(bits, mode != SELMODE::VSEL_CMPMASK_SPR));
 }
 template <class T, class U>
@@ -125,7 +126,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
                            asctwin::ScalarOf<T> scalar, SELMODE, asctwin::Mask mask, uint8_t repeats,
                            const BinaryRepeatParams& params) {
   asctwin::IssueSelect<T>(
-      WithScalar(asctwin::Repeated<isSetMask>("Select", asctwin::Op::Select, 0, dst, src, src, mask, repeats, params),
+      WithScalar(asctwin::Repeated<true>("Select", asctwin::Op::Select, 0, dst, src, src, mask, repeats, params),
                  scalar),
       asctwin::BitsIn(bits));
 }
@@ -146,8 +147,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
                            const LocalTensor<T>& src1, SELMODE, asctwin::Mask mask, uint8_t repeats,
                            const BinaryRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Select with the scalar first or in a tensor", T, kNone, kNumbers)
-  const auto both =
-      asctwin::Repeated<isSetMask>("Select", asctwin::Op::Select, 0, dst, src1, src1, mask, repeats, params);
+  const auto both = asctwin::Repeated<true>("Select", asctwin::Op::Select, 0, dst, src1, src1, mask, repeats, params);
   auto instruction = asctwin::WithEitherScalar<config.scalarTensorIndex>(both, src0, src1);
   if (instruction.src[1].kind == asctwin::Operand::Kind::Tensor) instruction.src[1] = both.src[1];
   asctwin::IssueSelect<T>(instruction, asctwin::BitsIn(bits));

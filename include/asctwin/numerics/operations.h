@@ -38,10 +38,14 @@ enum class Op : uint8_t {
   AddRelu,
   SubRelu,
   AbsSub,
-  // Of two values and the destination's old one.
+  // Of two values and the destination's old one. These round once.
   MulAddDst,
   FusedMulAdd,
   MulAddRelu,
+  // The same three, but the product is rounded to the element type before the sum.
+  UnfusedMulAddDst,
+  UnfusedMulAdd,
+  UnfusedMulAddRelu,
   // These change the element type or take their own mode, so each has its own loop.
   Cast,
   Compare,
@@ -84,7 +88,14 @@ enum class Op : uint8_t {
 
 constexpr bool IsBitwise(Op op) { return op == Op::Copy || op == Op::Not || (op >= Op::And && op <= Op::Xor); }
 constexpr bool IsHighLevel(Op op) { return op >= Op::Acos && op <= Op::TaylorExp; }
-constexpr bool ReadsDestination(Op op) { return op >= Op::MulAddDst && op <= Op::MulAddRelu; }
+constexpr bool ReadsDestination(Op op) { return op >= Op::MulAddDst && op <= Op::UnfusedMulAddRelu; }
+constexpr bool IsUnfused(Op op) { return op >= Op::UnfusedMulAddDst && op <= Op::UnfusedMulAddRelu; }
+constexpr Op Unfused(Op op) {
+  return op == Op::MulAddDst     ? Op::UnfusedMulAddDst
+         : op == Op::FusedMulAdd ? Op::UnfusedMulAdd
+         : op == Op::MulAddRelu  ? Op::UnfusedMulAddRelu
+                                 : op;
+}
 
 // Numbered as AscendC::RoundMode is. None rounds as NearestEven does, where a conversion has to round.
 enum class Rounding : uint8_t { None, NearestEven, Down, Up, NearestAway, TowardZero, ToOdd, Hybrid };
@@ -102,7 +113,7 @@ enum class Overflow : uint8_t {
 // What one Cast asks for. The core's control register decides whether that counts.
 enum class CastSaturation : uint8_t { Unstated, Off, On };
 
-// Numbered as AscendC::CMPMODE is.
-enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual };
+// Numbered as AscendC::CMPMODE is, which lacks the last. That differs from NotEqual in being false for a NaN.
+enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual, LessOrGreater };
 
 }  // namespace asctwin

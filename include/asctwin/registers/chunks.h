@@ -66,7 +66,7 @@ ASCTWIN_INLINE void CopyChunks(void* dst, const void* src) {
 template <Op op, class T>
 constexpr bool HasInlineMeaning() {
   if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Max || op == Op::Min || op == Op::Abs ||
-      op == Op::Neg || op == Op::Relu)
+      op == Op::Neg || op == Op::Relu || op == Op::LeakyRelu)
     return std::is_arithmetic_v<T>;
 #ifdef __FMA__
   if (ReadsDestination(op)) return std::is_same_v<T, float>;
@@ -114,6 +114,7 @@ ASCTWIN_INLINE V Meaning(V a, V b, V old) {
   if constexpr (op == Op::Max) return Extreme<true, T>(a, b);
   if constexpr (op == Op::Min) return Extreme<false, T>(a, b);
   if constexpr (op == Op::Relu) return Extreme<true, T>(a, V{});
+  if constexpr (op == Op::LeakyRelu) return Bits(a) >> (kWidth - 1) != 0 ? a * b : a;
   if constexpr (op == Op::MulAddDst) return Fused(a, b, old);
   if constexpr (op == Op::FusedMulAdd) return Fused(a, old, b);
   // Shifting by the whole width or more leaves only the sign.

@@ -93,14 +93,6 @@ ASCTWIN_INLINE void Select(Register& dst, const Register& active, const Register
   }
 }
 
-// Op::LeakyRelu leaves zeros as they are, but on registers they are scaled too.
-template <class T, bool kMerges, class B>
-ASCTWIN_INLINE void ScaleUnlessPositive(Register& dst, const Register& a, const B& b, const Predicate& mask) {
-  Register scaled = kMerges ? dst : kZeros;
-  Compute<Op::Mul, T, kMerges>(scaled, a, b, mask);
-  Select<sizeof(T)>(dst, a, scaled, Compare<Comparison::Greater, T>(a, Scalar{0}, mask));
-}
-
 template <uint32_t kLaneBytes>
 ASCTWIN_INLINE void ZeroInactive(Register& value, const Predicate& mask) {
   if (!AllActive<kLaneBytes>(mask)) SelectLanes(kLaneBytes, value, value, kZeros, Predicate(mask));
@@ -173,9 +165,7 @@ ASCTWIN_INLINE void SetHalves(U& dst, const Register& low, const Register& high)
 template <Op op, bool kMerges = false, uint8_t kMode = 0, class U, class A, class B>
 ASCTWIN_INLINE void Lanewise(U& dst, const A& a, const B& b, const Predicate& mask = kAllLanes) {
   using T = typename U::ActualT;
-  if constexpr (op == Op::LeakyRelu) {
-    ScaleUnlessPositive<T, kMerges>(dst.reg[0], Whole<0>(a), Whole<0>(b), mask);
-  } else if constexpr (U::REG_NUM == 1) {
+  if constexpr (U::REG_NUM == 1) {
     Compute<op, T, kMerges, kMode>(dst.reg[0], Whole<0>(a), Whole<0>(b), mask);
   } else {
     Register low = Whole<0>(dst);
