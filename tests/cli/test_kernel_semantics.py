@@ -23,7 +23,7 @@ def test_rewritten_kernel(asctwin, vector_scopes, case, check):
 @pytest.fixture(scope="module")
 def waiting_strips(asctwin, tmp_path_factory):
     program = tmp_path_factory.mktemp("waiting_strips") / "program"
-    asctwin("cc", "-g", "-O1", PROGRAMS / "waiting_strips.asc", "-o", program)
+    asctwin("cc", "-g", "-O0", PROGRAMS / "waiting_strips.asc", "-o", program)
     return program
 
 

@@ -55,6 +55,11 @@ ASCTWIN_INLINE auto CopyForVectorScope(T& variable) {
   else
     return nullptr;
 }
+// An enumerator can look like a member too.
+template <class Declared, class T>
+ASCTWIN_INLINE auto CopyForVectorScope(const T&&) {
+  return nullptr;
+}
 
 template <auto function, class... Arguments>
 using IfTakes = std::enable_if_t<std::is_invocable_v<decltype(function), Arguments&...>>;
