@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any
 
-from asc.codegen.constants import Dependencies
+from asc.codegen.dependencies import Dependencies
 from asc.ir.builder import Builder
 from asc.ir.nodes import Block
 from asc.language.core.dtype import DataType

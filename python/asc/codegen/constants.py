@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -47,23 +47,3 @@ def fingerprint(value: Any) -> Hashable:
     except TypeError:
         return _Identity(value)
     return kind, value
-
-
-class Dependencies:
-    """The globals and attributes that a kernel was compiled with. It is compiled again when one has changed."""
-
-    def __init__(self) -> None:
-        self._seen: dict[Hashable, tuple[Callable[[], object], object, Hashable]] = {}
-
-    def watch(self, key: Hashable, read: Callable[[], object], value: object) -> None:
-        can_change = isinstance(value, (list, tuple, dict, np.ndarray, Struct, ConstExpr))
-        self._seen[key] = read, self if can_change else value, fingerprint(value)
-
-    def hold(self) -> bool:
-        try:
-            for read, same, then in self._seen.values():
-                if (now := read()) is not same and fingerprint(now) != then:
-                    return False
-        except Exception:
-            return False  # Compiling again says what is wrong, and where.
-        return True

@@ -6,7 +6,6 @@ import ast
 import builtins
 import difflib
 import enum
-import functools
 import operator
 from collections.abc import Callable, Iterable
 from types import ModuleType
@@ -119,8 +118,8 @@ class Evaluator:
         name = node.id
         if name in self.scope.names:
             return self.scope.load(name)
+        self.build.dependencies.use_name(self.source, name)
         if read := self.source.outer(name):
-            self.build.dependencies.watch((self.source, name), read, read())
             return read()
         if name in self.source.function.__code__.co_varnames:
             raise NameError(f"{name} has no value yet")
@@ -141,8 +140,8 @@ class Evaluator:
         except AttributeError as error:
             guess = "" if node.attr in missing.REASONS else _guess(node.attr, dir(owner))
             raise AttributeError(f"{error}{guess}") from None
-        if not (_is_ours(owner) or self.build.has_made(owner) or hasattr(value, "__self__")):
-            self.build.dependencies.watch((id(owner), node.attr), functools.partial(getattr, owner, node.attr), value)
+        if not (_is_ours(owner) or self.build.has_made(owner)):
+            self.build.dependencies.use_attribute(owner, node.attr, value)
         return value
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:

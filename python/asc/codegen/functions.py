@@ -30,6 +30,7 @@ def compile_kernel(source: Source, arguments: Mapping[str, Any], soc: str, inser
         try:
             with Compilation(soc, loop_types) as build:
                 build.location = source.location
+                build.dependencies.use_argument(tuple(arguments.values()))
                 with build.function(source.name) as function:
                     _interpret(build, source, source, arguments, function)
                     is_synced = build.wants_sync if insert_sync is None else insert_sync
@@ -38,6 +39,7 @@ def compile_kernel(source: Source, arguments: Mapping[str, Any], soc: str, inser
             break
         except Widened:
             continue
+    build.dependencies.finish()
     if is_synced:
         sync.insert_sync(build.module)
     for function in build.module.functions:
@@ -67,6 +69,7 @@ def _interpret(
     build: Compilation, source: Source, key: Hashable, arguments: Mapping[str, Any], function: Function
 ) -> tuple[list[Any], Any]:
     """Gives the values that stood for the run-time arguments, and the function's result."""
+    build.dependencies.use_function(source)
     interpreter, parameters = Interpreter(build, source, key), []
     for name, argument in arguments.items():
 

@@ -33,7 +33,7 @@ class Source:
         parameters = self._signature.parameters
         self.parameters = tuple(parameters)
         self._is_plain = all(one.kind is one.POSITIONAL_OR_KEYWORD for one in parameters.values())
-        self._defaults = {name: one.default for name, one in parameters.items() if one.default is not one.empty}
+        self.defaults = {name: one.default for name, one in parameters.items() if one.default is not one.empty}
         # Read now, since the file may be edited while the program runs.
         try:
             self._lines = inspect.getsourcelines(function.__code__)[0]
@@ -74,7 +74,7 @@ class Source:
             return ConstExpr if re.match(r"""['"]?[\w.]*\bConstExpr\b""", annotation) else None
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
-        given = self._defaults | dict(zip(self.parameters, args), **kwargs)
+        given = self.defaults | dict(zip(self.parameters, args), **kwargs)
         # inspect is slow, so it only gets the calls that may be wrong.
         is_simple = self._is_plain and len(args) <= len(self.parameters) == len(given)
         if not (is_simple and kwargs.keys() <= set(self.parameters[len(args) :])):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from asctwin import Error, _native
 
 from asc.codegen.compilation import Compilation
-from asc.codegen.constants import Dependencies
+from asc.codegen.dependencies import Dependencies
 from asc.codegen.errors import CodegenError
 from asc.codegen.functions import compile_kernel
 from asc.codegen.source import Source
