@@ -340,6 +340,65 @@ def test_a_failed_build_says_why_and_leaves_no_library(compiler, monkeypatch):
         _build.built_library()
 
 
+@pytest.fixture
+def builds(compiler, tmp_path, capsys):
+    """Asks for the library, from a compiler that reads one header, and says whether it was built."""
+    (tmp_path / "a header.h").write_text("first")
+    compiler(f'echo whole > "$output"; printf "%s\\n" "device: {tmp_path}/a\\ header.h" > "$7"')
+
+    def ask():
+        assert _build.built_library().read_text() == "whole\n"
+        return "building the npu device" in capsys.readouterr().err
+
+    assert ask() and not ask()
+    return ask
+
+
+def test_the_cache_misses_when_an_input_changes(builds, tmp_path, monkeypatch):
+    (tmp_path / "a header.h").touch()
+    assert not builds()
+    (tmp_path / "a header.h").write_text("other")
+    assert builds()
+    monkeypatch.setenv("CXX", os.environ["CXX"] + " -DOTHER")
+    assert builds()
+    monkeypatch.setenv("CPATH", str(tmp_path / "include"))
+    assert builds()
+    (tmp_path / "include/c10").mkdir(parents=True)
+    assert builds() and not builds()
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    assert not builds()
+
+
+@pytest.mark.parametrize("suffix", [".so", ".json"])
+def test_a_damaged_entry_is_built_again(builds, suffix):
+    _build.library_path().with_suffix(suffix).write_text("who")
+    assert builds() and not builds()
+
+
+def test_a_fork_during_a_build_keeps_no_lock(python, tmp_path):
+    script = """
+        import os, signal
+        from asctwin.npu import _build
+
+        child_may_end, parent_is_done = os.pipe()
+
+        def compile_and_fork(output):
+            if os.fork() == 0:
+                os.close(parent_is_done)
+                os.read(child_may_end, 1)
+                os._exit(0)
+            output.write_text("whole")
+            return []
+
+        _build._compile = compile_and_fork
+        # A lock that a child had kept would hold up the second build for good.
+        signal.alarm(200)
+        _build.built_library().unlink()
+        _build.built_library()
+    """
+    python(script, ASCTWIN_CACHE=str(tmp_path / "cache"))
+
+
 def test_the_cache_tells_sources_and_versions_apart(tmp_path, monkeypatch):
     paths = {_build.library_path()}
     monkeypatch.setattr(_build, "SOURCES", shutil.copytree(_build.SOURCES, tmp_path / "src"))

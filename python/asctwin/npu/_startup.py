@@ -17,6 +17,15 @@ _generator: torch.Generator | None = None
 _early_seed: int | None = None
 
 
+def _forget_lock() -> None:
+    """The thread that held it, perhaps for a whole build, does not exist in a forked child."""
+    global _lock
+    _lock = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_forget_lock)
+
+
 def runtime() -> ctypes.CDLL:
     return ctypes.CDLL(str(toolkit_home() / "lib64/libascendcl.so"))
 
