@@ -1,12 +1,15 @@
 #include "device/fiber.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
-#include <boost/context/protected_fixedsize_stack.hpp>
+#include <atomic>
 #include <cfenv>
 #include <tuple>
 #include <utility>
 #include <vector>
+
+#include "device/address_space.h"
 
 namespace asctwin {
 namespace {
@@ -14,21 +17,46 @@ namespace {
 namespace context = boost::context;
 
 constexpr size_t kStackBytes = 2 << 20;
+constexpr size_t kStackGuardBytes = 64 << 10;
+// Enough for one launch on every core of the largest chip.
+constexpr int kFibersOfOneLaunch = 128;
 
 __thread CoreFiber* runningFiber;
 thread_local std::vector<std::unique_ptr<CoreFiber>> spareFibers;
+std::atomic<int> fiberCount;
+std::atomic<bool> addressesAreScarce;
+
+// Boost's own stacks abort the process when their guard cannot be made.
+std::byte* MapStack() {
+  void* mapping = mmap(nullptr, kStackGuardBytes + kStackBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  std::byte* const stack = static_cast<std::byte*>(mapping) + kStackGuardBytes;
+  if (mprotect(stack, kStackBytes, PROT_READ | PROT_WRITE) == 0) return stack;
+  munmap(mapping, kStackGuardBytes + kStackBytes);
+  throw std::bad_alloc();
+}
+
+// Launches from many threads at once must not take the last addresses, since the program itself would then abort.
+bool MayAddFiber() {
+  const auto space = AddressSpace::Limited();
+  addressesAreScarce = space.has_value();
+  return !space || space->unused > space->limit / (fiberCount < kFibersOfOneLaunch ? 32 : 4);
+}
 
 }  // namespace
 
 CoreFiber::CoreFiber()
-    : stack_(context::protected_fixedsize_stack(kStackBytes).allocate()),
-      inside_(context::detail::make_fcontext(stack_.sp, kStackBytes, Run)) {
+    : stack_(MapStack()), inside_(context::detail::make_fcontext(stack_ + kStackBytes, kStackBytes, Run)) {
   // A forked child would share these UBs with its parent.
   [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { spareFibers.clear(); });
-  sanitized_.Reset(static_cast<std::byte*>(stack_.sp) - kStackBytes, kStackBytes);
+  sanitized_.Reset(stack_, kStackBytes);
+  ++fiberCount;
 }
 
-CoreFiber::~CoreFiber() { context::protected_fixedsize_stack().deallocate(stack_); }
+CoreFiber::~CoreFiber() {
+  --fiberCount;
+  munmap(stack_ - kStackGuardBytes, kStackGuardBytes + kStackBytes);
+}
 
 void CoreFiber::Run(context::detail::transfer_t entry) {
   auto& self = *static_cast<CoreFiber*>(entry.data);
@@ -37,7 +65,12 @@ void CoreFiber::Run(context::detail::transfer_t entry) {
   // Whatever rounding or flushing the host has chosen, it is not the kernel's.
   std::fesetenv(FE_DFL_ENV);
   for (;;) {
-    self.core_.Run();
+    try {
+      self.core_.Run();
+    } catch (const std::bad_alloc&) {
+      // The message is short enough to need no memory itself.
+      self.core_.fault = Fault{FaultKind::BadArgument, nullptr, "out of memory"};
+    }
     self.ended_ = true;
     self.Leave();
   }
@@ -50,14 +83,24 @@ void CoreFiber::Leave() {
   sanitized_.Entered();
 }
 
+bool CoreFiber::Reserve(size_t count) noexcept try {
+  while (spareFibers.size() < count && MayAddFiber()) spareFibers.push_back(std::make_unique<CoreFiber>());
+  return spareFibers.size() >= count;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
 std::unique_ptr<CoreFiber> CoreFiber::Take() {
-  if (spareFibers.empty()) return std::make_unique<CoreFiber>();
   auto fiber = std::move(spareFibers.back());
   spareFibers.pop_back();
   return fiber;
 }
 
-void CoreFiber::GiveBack(std::unique_ptr<CoreFiber> fiber) { spareFibers.push_back(std::move(fiber)); }
+void CoreFiber::GiveBack(std::unique_ptr<CoreFiber> fiber) try {
+  // An idle thread must not hoard what another thread's launch needs.
+  if (!addressesAreScarce || fiberCount <= kFibersOfOneLaunch) spareFibers.push_back(std::move(fiber));
+} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the fiber is then destroyed, and not kept.
+}
 
 bool CoreFiber::Resume() {
   runningFiber = this;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
-#include <boost/context/stack_context.hpp>
 #include <memory>
 
 #include "device/core.h"
@@ -19,6 +18,8 @@ class CoreFiber {
   // Between blocks, nothing on the stack needs unwinding.
   ~CoreFiber();
 
+  // Sees to it that this thread can take `count` fibers. False if the host has no room for them.
+  static bool Reserve(size_t count) noexcept;
   static std::unique_ptr<CoreFiber> Take();
   static void GiveBack(std::unique_ptr<CoreFiber> fiber);
 
@@ -38,7 +39,7 @@ class CoreFiber {
 
   Core core_;
   bool ended_ = false;
-  boost::context::stack_context stack_;
+  std::byte* const stack_;  // Its lowest address.
   boost::context::detail::fcontext_t outside_ = nullptr;
   boost::context::detail::fcontext_t inside_;
   SanitizedFiber sanitized_;

@@ -33,8 +33,10 @@ LocalMemory::LocalMemory() : reservation_(ReserveLowAddresses((kViews + kSpareVi
   // Only shared memory can be mapped again. Pages may be larger than the lead.
   constexpr size_t kLargestPage = 64 << 10;
   if (mmap(start_, kBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED ||
-      mprotect(start_ - kLargestPage, kLargestPage, PROT_READ) != 0)
+      mprotect(start_ - kLargestPage, kLargestPage, PROT_READ) != 0) {
+    munmap(reservation_, (kViews + kSpareViews) * kBytes);
     throw std::bad_alloc();
+  }
 }
 
 LocalMemory::~LocalMemory() { munmap(reservation_, (kViews + kSpareViews) * kBytes); }

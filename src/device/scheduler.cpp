@@ -41,7 +41,6 @@ LaunchResult RunKernel(const LaunchRequest& request) {
   // What can throw is done here, since the pool's threads have nobody to throw to.
   TimeoutSeconds();
   GlobalMemory::Instance();
-  CoreFiber::GiveBack(CoreFiber::Take());
   Scheduler scheduler(request, {});
   LaunchResult result = scheduler.Run();
   return scheduler.CoresWanted() ? Scheduler(request, *scheduler.CoresWanted()).Run() : result;
@@ -55,6 +54,7 @@ LaunchResult Scheduler::Run() {
     else
       RunOnPool([this] { RunCores(); });
   }
+  if (outOfMemory_) throw std::bad_alloc();
   if (coresWanted_) return {};
   for (const auto& [core, text] : printed_) std::fwrite(text.data(), 1, text.size(), stdout);
   if (!printed_.empty()) std::fflush(stdout);
@@ -102,6 +102,10 @@ void Scheduler::RunCores() {
 
 // Gives the block's first core, or null if another thread took the last block.
 std::unique_ptr<CoreFiber> Scheduler::StartBlock(Fibers& suspended) {
+  if (!CoreFiber::Reserve(cores_.cubes + cores_.vectors)) {
+    outOfMemory_ = stopping_ = true;
+    return nullptr;
+  }
   const uint32_t block = started_++;
   if (block >= request_.blocks) return nullptr;
   std::unique_ptr<CoreFiber> first = CoreFiber::Take();

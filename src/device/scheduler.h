@@ -81,6 +81,7 @@ class Scheduler {
   std::atomic<uint32_t> ended_ = 0;
   std::atomic<uint32_t> localBytesUsed_ = 0;
   std::atomic<bool> stopping_ = false;
+  std::atomic<bool> outOfMemory_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;

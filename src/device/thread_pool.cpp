@@ -3,9 +3,10 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
+#include <utility>
 
 #include "device/per_process.h"
 #include "device/settings.h"
@@ -45,8 +46,7 @@ class ThreadPool {
   explicit ThreadPool(int helpers) {
     try {
       for (int i = 0; i < helpers; ++i) std::thread([this] { Serve(); }).detach();
-    } catch (const std::system_error&) {
-      // Fewer threads only make launches slower.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads only make launches slower.
     }
   }
 
@@ -57,18 +57,25 @@ class ThreadPool {
     job_ = &job;
     ++jobsPosted_;
     posted_.Signal();
-    job();
+    Attempt(job);
     job_ = nullptr;
     left_.WaitUntil([this] { return helping_ == 0; });
+    if (!failure_) return;
+    failed_ = false;
+    std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
  private:
+  void Attempt(const std::function<void()>& job) noexcept try { job(); } catch (...) {
+    if (!failed_.exchange(true)) failure_ = std::current_exception();
+  }
+
   [[noreturn]] void Serve() {
     for (uint64_t seen = 0;;) {
       posted_.WaitUntil([&] { return jobsPosted_ != seen; });
       seen = jobsPosted_;
       ++helping_;
-      if (const auto* job = job_.load()) (*job)();
+      if (const auto* job = job_.load()) Attempt(*job);
       --helping_;
       left_.Signal();
     }
@@ -78,6 +85,8 @@ class ThreadPool {
   std::atomic<const std::function<void()>*> job_ = nullptr;
   std::atomic<uint64_t> jobsPosted_ = 0;
   std::atomic<int> helping_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
   Beacon posted_;
   Beacon left_;
 };
