@@ -49,6 +49,11 @@ class IntervalMap {
     }
   }
 
+  bool HoldsAny(Range range) const {
+    const auto piece = pieces_.upper_bound(range.begin);
+    return !range.Empty() && piece != pieces_.end() && piece->second.begin < range.end;
+  }
+
   void Erase(Range range) {
     if (range.Empty()) return;
     auto piece = SplitAt(range.begin);

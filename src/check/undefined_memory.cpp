@@ -7,6 +7,8 @@
 namespace asctwin {
 namespace {
 
+constexpr uint64_t kSampleBytes = 4096;
+
 bool IsZero(Range bytes) {
   const auto* begin = reinterpret_cast<const uint8_t*>(bytes.begin);
   return bytes.Empty() || std::all_of(begin, begin + bytes.Size(), [](uint8_t byte) { return byte == 0; });
@@ -70,9 +72,21 @@ UndefinedMemory& UndefinedMemory::Instance() {
   return memory;
 }
 
-void UndefinedMemory::OnAllocated(Range bytes, Site site) {
-  GlobalMemory::Zero(reinterpret_cast<std::byte*>(bytes.begin), bytes.Size());
-  Store(BitsOf(bytes), {{BitsOf(bytes), {Undefined::Cause::UnwrittenGlobal, site}}});
+void UndefinedMemory::OnAllocated(Range bytes, Site site, bool onlySample) {
+  Undefined why{Undefined::Cause::UnwrittenGlobal, site};
+  if (onlySample && bytes.Size() > kSampleBytes) why.sample = bytes.begin;
+  GlobalMemory::Zero(reinterpret_cast<std::byte*>(bytes.begin), why.sample != 0 ? kSampleBytes : bytes.Size());
+  const std::lock_guard lock(mutex_);
+  bits_.Assign(BitsOf(bytes), why);
+}
+
+// The parts of the sample that are known to have been written say nothing about the rest.
+bool UndefinedMemory::SampleIsZero(const Undefined& why) const {
+  bool isZero = true;
+  bits_.ForEach(BitsOf({why.sample, why.sample + kSampleBytes}), [&](Range bits, const Undefined& there) {
+    if (there == why) isZero &= IsZero(WholeBytesOf(bits));
+  });
+  return isZero;
 }
 
 void UndefinedMemory::CollectLocked(Range bits, std::vector<UndefinedPiece>& pieces) {
@@ -83,9 +97,9 @@ void UndefinedMemory::CollectLocked(Range bits, std::vector<UndefinedPiece>& pie
                 [&](Range around, const Undefined& why) {
                   if (around.Within(bits).Empty()) return;
                   const bool untouched = why.cause == Undefined::Cause::UnwrittenGlobal && why.writer == nullptr;
-                  if (!untouched || IsZero(WholeBytesOf(around)))
+                  if (!untouched || (why.sample != 0 ? SampleIsZero(why) : IsZero(WholeBytesOf(around))))
                     pieces.push_back({around.Within(bits), why});
-                  else
+                  else if (why.sample == 0)
                     writtenUnseen.push_back(around);
                 });
   for (const Range range : writtenUnseen) bits_.Erase(range);
@@ -94,6 +108,11 @@ void UndefinedMemory::CollectLocked(Range bits, std::vector<UndefinedPiece>& pie
 void UndefinedMemory::Collect(Range bits, std::vector<UndefinedPiece>& pieces) {
   const std::lock_guard lock(mutex_);
   CollectLocked(bits, pieces);
+}
+
+bool UndefinedMemory::HoldsAny(Range bits) {
+  const std::lock_guard lock(mutex_);
+  return bits_.HoldsAny(bits);
 }
 
 void UndefinedMemory::Store(Range bits, const std::vector<UndefinedPiece>& pieces) {

@@ -25,6 +25,7 @@ struct Undefined {
   Site source = nullptr;  // Where it came from.
   Site writer = nullptr;  // What stored it in GM, if a kernel did.
   int core = Fault::kHost;
+  uint64_t sample = 0;  // The start of an allocation of which only the first bytes were zeroed, or 0.
   bool operator==(const Undefined&) const = default;
 };
 
@@ -45,17 +46,19 @@ class UndefinedMemory {
  public:
   static UndefinedMemory& Instance();
 
-  // Also zeroes the memory: bytes that are no longer zero must have been written by the host, through a
-  // raw pointer.
-  void OnAllocated(Range bytes, Site site);
+  // Also zeroes the memory: bytes that are no longer zero must have been written unseen, as by the host through a raw
+  // pointer. Where that would cost too much, `onlySample` zeroes the first bytes, which then speak for all.
+  void OnAllocated(Range bytes, Site site, bool onlySample);
   // Appends the undefined pieces within `bits`.
   void Collect(Range bits, std::vector<UndefinedPiece>& pieces);
+  bool HoldsAny(Range bits);
   // After this, `pieces` are all that is undefined within `bits`.
   void Store(Range bits, const std::vector<UndefinedPiece>& pieces);
   // For an atomic update, which defines nothing.
   void Combine(Range bits, const std::vector<UndefinedPiece>& pieces, Site writer, int core);
 
  private:
+  bool SampleIsZero(const Undefined& why) const;
   void CollectLocked(Range bits, std::vector<UndefinedPiece>& pieces);
 
   std::mutex mutex_;

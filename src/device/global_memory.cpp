@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "asctwin/acl/base.h"
+#include "device/address_space.h"
 #include "device/error.h"
 #include "device/sanitizers.h"
 
@@ -14,6 +16,10 @@ namespace {
 constexpr uint64_t kAlignment = 512;
 constexpr uint64_t kLargestPadding = 32;
 constexpr uint64_t kHugePage = 2 << 20;
+constexpr uint64_t kLargestOrdinaryPage = 64 << 10;
+// A gap up to this long costs no more on a huge page than an ordinary page of the allocation's own would.
+constexpr uint64_t kNarrowGap = 4 << 10;
+constexpr uint64_t kSlabBytes = 16 << 20;
 // Smaller blocks keep their pages when freed, since faulting them in again costs more than they are worth.
 constexpr uint64_t kReturnToSystemBytes = 128 << 20;
 
@@ -26,8 +32,11 @@ GlobalMemory& GlobalMemory::Instance() {
 }
 
 GlobalMemory::GlobalMemory() {
-  // Under an address-space limit, take what there is.
-  for (reserved_ = 1ULL << 39; reserved_ >= 64 * kHugePage; reserved_ /= 2) {
+  reserved_ = 1ULL << 39;
+  // Under a limit, the program and the cores' stacks need addresses too.
+  if (const auto space = AddressSpace::Limited())
+    reserved_ = std::min(reserved_, AlignUp(space->unused / 2, kHugePage));
+  for (; reserved_ >= 16 * kHugePage; reserved_ = AlignUp(reserved_ / 2, kHugePage)) {
     void* start = mmap(nullptr, reserved_ + kHugePage, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) continue;
     const auto address = reinterpret_cast<uintptr_t>(start);
@@ -35,55 +44,65 @@ GlobalMemory::GlobalMemory() {
     madvise(begin_, reserved_, MADV_HUGEPAGE);
     AllowRaces(begin_, reserved_);
     // The chip maps whole pages around an allocation too, so small strays go through there as well.
-    AddHole(kHugePage, Usable() - 3 * kHugePage);
+    dense_.Give(kHugePage, Usable() - 3 * kHugePage);
     return;
   }
-  throw Error("cannot reserve addresses for device memory; raise the limit that `ulimit -v` shows");
+  throw Error("cannot reserve addresses for device memory; raise the limit that `ulimit -v` shows")
+      .WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
 }
 
-std::byte* GlobalMemory::Allocate(uint64_t bytes, uint64_t capacity) {
-  const std::lock_guard lock(mutex_);
-  if (bytes > capacity || inUse_ > capacity - bytes) return nullptr;
-  const uint64_t extent = AlignUp(bytes + kLargestPadding + gap_, kAlignment);
-  const auto hole = holesBySize_.lower_bound({extent, 0});
-  if (hole == holesBySize_.end()) return nullptr;
-  const auto [holeExtent, offset] = *hole;
-
-  const uint64_t needed = AlignUp(offset + extent, kHugePage) + kHugePage;
+std::optional<uint64_t> GlobalMemory::TakeDense(uint64_t extent) {
+  const auto offset = dense_.Take(extent);
+  if (!offset) return std::nullopt;
+  const uint64_t needed = AlignUp(*offset + extent, kHugePage) + kHugePage;
   if (const uint64_t mapped = mapped_; needed > mapped) {
-    if (mprotect(begin_ + mapped, needed - mapped, PROT_READ | PROT_WRITE) != 0) return nullptr;
+    if (mprotect(begin_ + mapped, needed - mapped, PROT_READ | PROT_WRITE) != 0) {
+      dense_.Give(*offset, extent);
+      return std::nullopt;
+    }
     mapped_ = needed;
   }
-  RemoveHole(offset, holeExtent);
-  if (holeExtent > extent) AddHole(offset + extent, holeExtent - extent);
-  blocks_[offset] = {bytes, extent};
+  return offset;
+}
+
+std::optional<uint64_t> GlobalMemory::TakeSparse(uint64_t extent) {
+  if (const auto offset = sparse_.Take(extent)) return offset;
+  // Gaps must not crowd out the data.
+  const auto slab = slabBytes_ + kSlabBytes <= Usable() / 4 ? TakeDense(kSlabBytes) : std::nullopt;
+  if (!slab) return std::nullopt;
+  madvise(begin_ + *slab / kLargestOrdinaryPage * kLargestOrdinaryPage, kSlabBytes, MADV_NOHUGEPAGE);
+  slabBytes_ += kSlabBytes;
+  sparse_.Give(*slab, kSlabBytes);
+  return sparse_.Take(extent);
+}
+
+std::byte* GlobalMemory::Allocate(uint64_t bytes, uint64_t capacity, uint64_t gap) {
+  const std::lock_guard lock(mutex_);
+  if (bytes > capacity || inUse_ > capacity - bytes) return nullptr;
+  const auto extentWith = [&](uint64_t unused) { return AlignUp(bytes + kLargestPadding + unused, kAlignment); };
+  const bool isSparse = gap > std::max(bytes, kNarrowGap);
+  Block block{bytes, extentWith(gap), isSparse ? &sparse_ : &dense_};
+  auto offset = isSparse ? TakeSparse(block.extent) : TakeDense(block.extent);
+  if (!offset) {
+    block = {bytes, extentWith(std::min(gap, kNarrowGap)), &dense_};
+    offset = TakeDense(block.extent);
+  }
+  if (!offset) return nullptr;
+  blocks_[*offset] = block;
   inUse_ += bytes;
-  return begin_ + offset;
+  return begin_ + *offset;
 }
 
 std::optional<Allocation> GlobalMemory::Free(const void* address) {
   const std::lock_guard lock(mutex_);
   const auto found = blocks_.find(static_cast<const std::byte*>(address) - begin_);
   if (found == blocks_.end()) return std::nullopt;
-  uint64_t offset = found->first;
-  uint64_t end = offset + found->second.extent;
-  const Allocation freed{begin_ + offset, found->second.bytes};
+  const auto [offset, block] = *found;
   blocks_.erase(found);
-  inUse_ -= freed.bytes;
-
-  if (freed.bytes >= kReturnToSystemBytes) Zero(freed.address, freed.bytes);
-  if (const auto after = holesByOffset_.find(end); after != holesByOffset_.end()) {
-    end += after->second;
-    RemoveHole(after->first, after->second);
-  }
-  if (auto before = holesByOffset_.lower_bound(offset); before != holesByOffset_.begin()) {
-    if (--before; before->first + before->second == offset) {
-      offset = before->first;
-      RemoveHole(before->first, before->second);
-    }
-  }
-  AddHole(offset, end - offset);
-  return freed;
+  inUse_ -= block.bytes;
+  if (block.bytes >= kReturnToSystemBytes) Zero(begin_ + offset, block.bytes);
+  block.source->Give(offset, block.extent);
+  return Allocation{begin_ + offset, block.bytes, block.extent};
 }
 
 void GlobalMemory::Zero(std::byte* address, uint64_t bytes) {
@@ -105,7 +124,7 @@ std::optional<Allocation> GlobalMemory::Nearest(const void* address) const {
     const uint64_t end = before->first + before->second.bytes;
     if (nearest == blocks_.end() || offset <= end || offset - end <= nearest->first - offset) nearest = before;
   }
-  return Allocation{begin_ + nearest->first, nearest->second.bytes};
+  return Allocation{begin_ + nearest->first, nearest->second.bytes, nearest->second.extent};
 }
 
 uint64_t GlobalMemory::BytesInUse() const {
@@ -113,14 +132,34 @@ uint64_t GlobalMemory::BytesInUse() const {
   return inUse_;
 }
 
-void GlobalMemory::AddHole(uint64_t offset, uint64_t extent) {
-  holesByOffset_[offset] = extent;
-  holesBySize_.emplace(extent, offset);
+std::optional<uint64_t> GlobalMemory::Holes::Take(uint64_t extent) {
+  const auto hole = bySize_.lower_bound({extent, 0});
+  if (hole == bySize_.end()) return std::nullopt;
+  const auto [holeExtent, offset] = *hole;
+  Remove(offset, holeExtent);
+  if (holeExtent > extent) Give(offset + extent, holeExtent - extent);
+  return offset;
 }
 
-void GlobalMemory::RemoveHole(uint64_t offset, uint64_t extent) {
-  holesByOffset_.erase(offset);
-  holesBySize_.erase({extent, offset});
+void GlobalMemory::Holes::Give(uint64_t offset, uint64_t extent) {
+  uint64_t end = offset + extent;
+  if (const auto after = byOffset_.find(end); after != byOffset_.end()) {
+    end += after->second;
+    Remove(after->first, after->second);
+  }
+  if (auto before = byOffset_.lower_bound(offset); before != byOffset_.begin()) {
+    if (--before; before->first + before->second == offset) {
+      offset = before->first;
+      Remove(before->first, before->second);
+    }
+  }
+  byOffset_[offset] = end - offset;
+  bySize_.emplace(end - offset, offset);
+}
+
+void GlobalMemory::Holes::Remove(uint64_t offset, uint64_t extent) {
+  byOffset_.erase(offset);
+  bySize_.erase({extent, offset});
 }
 
 }  // namespace asctwin

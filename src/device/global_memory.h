@@ -14,14 +14,17 @@ namespace asctwin {
 struct Allocation {
   std::byte* address = nullptr;
   uint64_t bytes = 0;
+  uint64_t extent = 0;  // With its padding and its gap.
 };
 
 class GlobalMemory {
  public:
   static GlobalMemory& Instance();
 
-  // Null if more than `capacity` bytes would then be in use. Addresses are multiples of 512.
-  std::byte* Allocate(uint64_t bytes, uint64_t capacity);
+  // Null if more than `capacity` bytes would then be in use. Addresses are multiples of 512. While addresses are
+  // plentiful, `gap` bytes stay unused after the allocation, so that an overrun is not taken for its neighbour's
+  // access.
+  std::byte* Allocate(uint64_t bytes, uint64_t capacity, uint64_t gap = 0);
   // Empty if `address` is not the start of a live allocation.
   std::optional<Allocation> Free(const void* address);
   // The allocation that holds `address`, or else the one closest to it.
@@ -30,9 +33,6 @@ class GlobalMemory {
 
   // Zeroes memory without committing more of it than its ends.
   static void Zero(std::byte* address, uint64_t bytes);
-
-  // Leaves at least this much unused after each later allocation, so that an overrun is not taken for its neighbour.
-  void SetGap(uint64_t bytes) { gap_ = bytes; }
 
   std::byte* Begin() const { return begin_; }
   uint64_t MappedBytes() const { return mapped_.load(std::memory_order_relaxed); }
@@ -46,9 +46,24 @@ class GlobalMemory {
   }
 
  private:
+  // Unused stretches of the reservation. Neighbouring ones merge.
+  class Holes {
+   public:
+    // Gives the offset of the smallest stretch that is long enough.
+    std::optional<uint64_t> Take(uint64_t extent);
+    void Give(uint64_t offset, uint64_t extent);
+
+   private:
+    void Remove(uint64_t offset, uint64_t extent);
+
+    std::map<uint64_t, uint64_t> byOffset_;
+    std::set<std::pair<uint64_t, uint64_t>> bySize_;
+  };
+
   struct Block {
     uint64_t bytes;
     uint64_t extent;
+    Holes* source;
   };
 
   GlobalMemory();
@@ -57,19 +72,21 @@ class GlobalMemory {
     return offset <= limit && bytes <= limit - offset;
   }
   uint64_t Usable() const { return reserved_ - reserved_ / 8; }
-  void AddHole(uint64_t offset, uint64_t extent);
-  void RemoveHole(uint64_t offset, uint64_t extent);
+  std::optional<uint64_t> TakeDense(uint64_t extent);
+  std::optional<uint64_t> TakeSparse(uint64_t extent);
 
   std::byte* begin_ = nullptr;
   uint64_t reserved_ = 0;
   std::atomic<uint64_t> mapped_ = 0;
-  std::atomic<uint64_t> gap_ = 0;
 
   mutable std::mutex mutex_;
   uint64_t inUse_ = 0;
   std::map<uint64_t, Block> blocks_;
-  std::map<uint64_t, uint64_t> holesByOffset_;
-  std::set<std::pair<uint64_t, uint64_t>> holesBySize_;
+  // Most memory is on huge pages, for speed. Those would commit the gaps too, so an allocation that is mostly gap comes
+  // from slabs on ordinary pages.
+  Holes dense_;
+  Holes sparse_;
+  uint64_t slabBytes_ = 0;
 };
 
 constexpr uint64_t AlignUp(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }

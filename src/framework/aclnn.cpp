@@ -96,6 +96,8 @@ class GeneratedCall final : public Work {
     }
   }
 
+  std::shared_ptr<Work> Snapshot() const override { return std::make_shared<GeneratedCall>(*this); }
+
   void Rebind(const Position& position, const aclTensor& tensor, void* address) override {
     const auto [side, index, member] = position;
     const Operator& op = executor_.Op();
@@ -103,7 +105,8 @@ class GeneratedCall final : public Work {
     size_t seen = 0;
     for (size_t i = side == Position::Side::Outputs ? op.InputCount() : 0;
          i < (side == Position::Side::Inputs ? op.InputCount() : tensors.size()); ++i) {
-      const size_t count = member ? 1 : tensors[i].size();
+      const bool isList = op.Parameters()[i].presence == ops::DYNAMIC;
+      const size_t count = isList && !member ? tensors[i].size() : 1;
       if (index >= (seen += count)) continue;
       const size_t chosen = member.value_or(index - (seen - count));
       if (chosen >= tensors[i].size() || tensors[i][chosen].hostValues) break;
@@ -167,6 +170,7 @@ void PrepareAclnn(std::shared_ptr<const Operator> op, uint32_t version, std::spa
         .WithCode(ACLNN_ERR_RUNTIME_ERROR);
   }
   Call call(*op);
+  call.absentTensors = AbsentTensors::KeepTheirIndex;
   std::vector<const void*> handles(call.tensors.size());
   for (size_t i = 0; i < signature.size(); ++i) {
     const auto [kind, isAttribute, index] = signature[i];

@@ -71,10 +71,15 @@ std::optional<int> Distance(const Call& call, const Combination& combination, bo
               fmt::join(allowed, " or "), fmt::join(given, ", "));
 }
 
+// A generated aclnn call is given its outputs. So inference is written for the other routes, and counts as they do.
+gert::ComputeNodeInfo NodeToInfer(const Operator& op, const Call& call) {
+  return MakeNode(op, call, AbsentTensors::AreSkipped);
+}
+
 void InferTypes(const Operator& op, Call& call) {
   const Combination* chosen = MatchCombinations(op, call).front();
   if (op.functions.inferDataType != nullptr) {
-    const gert::ComputeNodeInfo node = MakeNode(op, call);
+    const gert::ComputeNodeInfo node = NodeToInfer(op, call);
     gert::InferDataTypeContext context(node);
     CallHost("the type inference of " + op.name, op.chip, ACLNN_ERR_INNER_INFERSHAPE_ERROR,
              [&] { return op.functions.inferDataType(&context); });
@@ -99,7 +104,7 @@ void InferTypes(const Operator& op, Call& call) {
 std::optional<gert::ComputeNodeInfo> RunInferShape(const Operator& op, const Call& call) {
   const bool needsBound = op.ReportsShapes() && op.functions.inferShapeRange != nullptr;
   if (op.functions.inferShape == nullptr && !needsBound) return std::nullopt;
-  gert::ComputeNodeInfo node = MakeNode(op, call);
+  gert::ComputeNodeInfo node = NodeToInfer(op, call);
   CallHost("the infershape of " + op.name, op.chip, ACLNN_ERR_INNER_INFERSHAPE_ERROR, [&] {
     gert::InferShapeContext shapes(node);
     gert::InferShapeRangeContext ranges(node);
@@ -134,11 +139,13 @@ void Apply(const Operator& op, const Combination& combination, Call& call) {
   }
 }
 
-gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call) {
+gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent) {
   gert::ComputeNodeInfo node{op.name};
   for (size_t i = 0; i < call.tensors.size(); ++i) {
     NodeSide& side = op.IsOutput(i) ? node.outputs : node.inputs;
     side.anchors.push_back({side.tensors.size(), call.tensors[i].size()});
+    const bool isAbsent = call.tensors[i].empty() && op.Parameters()[i].presence == ops::OPTIONAL;
+    if (isAbsent && absent == AbsentTensors::KeepTheirIndex) side.AddAbsent();
     for (const TensorArgument& argument : call.tensors[i]) {
       gert::Tensor& tensor = side.tensors.emplace_back();
       tensor.SetDataType(static_cast<ge::DataType>(argument.type));

@@ -9,6 +9,12 @@
 
 namespace asctwin {
 
+// How tiling counts an optional tensor that is not given, in GetInputShape(index) and its kin.
+enum class AbsentTensors {
+  AreSkipped,      // Later tensors move up, as in a graph or a hand-written layer.
+  KeepTheirIndex,  // That index gives null, as in a generated aclnn call.
+};
+
 struct Call {
   explicit Call(const Operator& op) : tensors(op.Parameters().size()), attributes(op.definition.attributes.size()) {}
 
@@ -18,6 +24,7 @@ struct Call {
   std::vector<Attribute> attributes;
   // What a hand-written layer passes beyond the OpDef's. Host code sees them in place of its private ones.
   std::vector<Attribute> furtherAttributes;
+  AbsentTensors absentTensors = AbsentTensors::AreSkipped;
 };
 
 // The combinations that fit the call, best first. A tensor whose type is Undefined fits any. None is an Error.
@@ -26,7 +33,7 @@ std::vector<const Combination*> MatchCombinations(const Operator& op, const Call
 // Gives each tensor the combination's type and format.
 void Apply(const Operator& op, const Combination& combination, Call& call);
 
-gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call);
+gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent);
 
 // Fills in the type of each output whose type is Undefined, and the shape of each that `hasShape` does not mark.
 void InferOutputs(const Operator& op, Call& call, const std::vector<bool>& hasShape);

@@ -21,6 +21,8 @@ class Work {
   virtual ~Work() = default;
   virtual uint64_t WorkspaceBytes() const = 0;
   virtual void Run(void* workspace, uint64_t workspaceBytes, Stream& stream) = 0;
+  // A copy to run later. Giving the caller's tensors other memory meanwhile does not reach it.
+  virtual std::shared_ptr<Work> Snapshot() const = 0;
   // Points a tensor at other memory, for the next run.
   virtual void Rebind(const Position& position, const aclTensor& tensor, void* address) = 0;
   // The arguments, for the call log.

@@ -57,6 +57,16 @@ class KernelArguments {
     }
   }
 
+  // For a launch that the checker has not watched.
+  void NoteOutputsWritten() const {
+    for (size_t i = op_.InputCount(); i < dense_.size(); ++i) {
+      for (size_t member = 0; member < dense_[i].size(); ++member) {
+        const TensorArgument& tensor = call_.tensors[i][member];
+        NoteWritten(dense_[i][member], dense_[i][member] == tensor.Data() ? tensor.Reach() : tensor.Bytes());
+      }
+    }
+  }
+
   // Copies results into the outputs that are not contiguous.
   void WriteBack() const {
     for (size_t i = op_.InputCount(); i < dense_.size(); ++i) {
@@ -184,7 +194,7 @@ Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::mov
 void Executor::Tile() {
   if (op_->functions.tiling == nullptr)
     throw Error("{} has no tiling function for {}", op_->name, op_->chip.family).WithCode(ACLNN_ERR_INNER_TILING_ERROR);
-  const gert::ComputeNodeInfo node = MakeNode(*op_, call_);
+  const gert::ComputeNodeInfo node = MakeNode(*op_, call_, call_.absentTensors);
   static thread_local std::vector<std::byte> buffer(kTilingCapacity);
   static thread_local size_t dirtyBytes = 0;
   std::memset(buffer.data(), 0, std::exchange(dirtyBytes, kTilingCapacity));
@@ -252,6 +262,7 @@ TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stre
   if (tiling_.localMemoryBytes != 0) request.dynamicLocalBytes = tiling_.localMemoryBytes;
   const TaskOutcome outcome = Submit(stream, {std::move(request), kernel_.autoSync, std::move(arguments.regions)});
   if (!outcome.completed) return outcome;
+  if (!IsChecking()) arguments.NoteOutputsWritten();
   arguments.WriteBack();
   if (shapes != nullptr) TakeReportedShapes(*op_, call_, reinterpret_cast<const uint64_t*>(shapes));
   return outcome;

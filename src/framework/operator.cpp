@@ -6,6 +6,7 @@
 #include "asctwin/acl/descriptors.h"
 #include "device/error.h"
 #include "framework/host_call.h"
+#include "framework/shared_library.h"
 
 namespace asctwin {
 namespace {
@@ -33,7 +34,7 @@ HostFunctions FunctionsOf(const HostRegistry& registry, const std::string& name,
 }
 
 HostLibrary::HostLibrary(const std::filesystem::path& path) : path_(path) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = OpenSharedLibrary(path);
   if (library == nullptr) throw Error("cannot load the operator's host code: {}", dlerror());
   const auto getRegistry = reinterpret_cast<HostRegistry* (*)()>(dlsym(library, "asctwinHostRegistry"));
   if (getRegistry == nullptr || getRegistry()->definitions.empty())

@@ -1,6 +1,7 @@
 // Running an executor, once or repeatedly.
 #include "asctwin/acl/package_entry.h"
 #include "framework/descriptors.h"
+#include "framework/executor.h"
 #include "framework/layer_call.h"
 #include "runtime/call_log.h"
 
@@ -24,6 +25,13 @@ void RebindMember(aclOpExecutor* executor, Side side, size_t parameter, size_t m
   Rebind(executor, {side, parameter, member}, list->values[member], address);
 }
 
+void RunOn(Stream& stream, const std::shared_ptr<Work>& work, void* workspace, uint64_t workspaceBytes) {
+  if (!stream.IsBehind()) return work->Run(workspace, workspaceBytes, stream);
+  RequireWorkspace(workspace, workspaceBytes, work->WorkspaceBytes());
+  // The original is kept too, since it owns what a hand-written layer has made.
+  stream.Defer([=, original = work, copy = work->Snapshot()](Stream& on) { copy->Run(workspace, workspaceBytes, on); });
+}
+
 }  // namespace
 
 aclnnStatus asctwinRunV1(const char* api, const void* caller, void* workspace, uint64_t workspaceSize,
@@ -32,7 +40,7 @@ aclnnStatus asctwinRunV1(const char* api, const void* caller, void* workspace, u
     const auto prepared = Resolve(executor);
     if (!prepared->repeatable) Handles<aclOpExecutor>::Instance().Destroy(executor);
     if (LogsCalls()) LogCall(fmt::format("{}({})", api, prepared->work->Describe()));
-    prepared->work->Run(workspace, workspaceSize, *Stream::From(stream));
+    RunOn(*Stream::From(stream), prepared->work, workspace, workspaceSize);
   });
 }
 

@@ -152,6 +152,20 @@ void Sequence::Run(void* workspace, uint64_t workspaceBytes, Stream& stream) {
   }
 }
 
+std::shared_ptr<Work> Sequence::Snapshot() const {
+  auto copy = std::make_shared<Sequence>(arguments_);
+  copy->steps_ = steps_;
+  std::map<const TensorMemory*, std::shared_ptr<TensorMemory>> copies;
+  for (Step& step : copy->steps_) {
+    for (Operand& operand : step.operands) {
+      auto& memory = copies[operand.memory.get()];
+      if (!memory) memory = std::make_shared<TensorMemory>(*operand.memory);
+      operand.memory = memory;
+    }
+  }
+  return copy;
+}
+
 // The steps know tensors by their memory, and not by their places among the function's parameters.
 void Sequence::Rebind(const Position&, const aclTensor& tensor, void* address) { tensor.SetStorageAddr(address); }
 

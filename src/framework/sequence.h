@@ -38,6 +38,7 @@ class Sequence final : public Work {
 
   uint64_t WorkspaceBytes() const override;
   void Run(void* workspace, uint64_t workspaceBytes, Stream& stream) override;
+  std::shared_ptr<Work> Snapshot() const override;
   void Rebind(const Position& position, const aclTensor& tensor, void* address) override;
   std::string Describe() const override;
 

@@ -117,13 +117,21 @@ uint64_t TensorArgument::Reach() const {
 }
 
 void TensorArgument::CopyTo(std::byte* dense) const {
-  ForEachRun(*this, [&](const std::byte* run, uint64_t at, uint64_t bytes) { std::memcpy(dense + at, run, bytes); });
-  NoteWritten(dense, Bytes());
+  const bool followsRuns = IsChecking() && HoldsUnwritten(Data(), Reach());
+  ForEachRun(*this, [&](const std::byte* run, uint64_t at, uint64_t bytes) {
+    if (followsRuns) NoteCopied(dense + at, run, bytes);
+    std::memcpy(dense + at, run, bytes);
+  });
+  if (!followsRuns) NoteWritten(dense, Bytes());
 }
 
 void TensorArgument::CopyFrom(const std::byte* dense) const {
-  ForEachRun(*this, [&](std::byte* run, uint64_t at, uint64_t bytes) { std::memcpy(run, dense + at, bytes); });
-  NoteWritten(Data(), Reach());
+  const bool followsRuns = IsChecking() && (HoldsUnwritten(Data(), Reach()) || HoldsUnwritten(dense, Bytes()));
+  ForEachRun(*this, [&](std::byte* run, uint64_t at, uint64_t bytes) {
+    if (followsRuns) NoteCopied(run, dense + at, bytes);
+    std::memcpy(run, dense + at, bytes);
+  });
+  if (!followsRuns) NoteWritten(Data(), Reach());
 }
 
 void TensorArgument::ConvertTo(ElementType wanted) {

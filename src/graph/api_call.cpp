@@ -16,8 +16,10 @@ void Warn(const std::string& text) {
   if (warnings.size() < kMostKept && warnings.find(text + '\n') == std::string::npos) warnings += text + '\n';
 }
 
-ge::graphStatus KeepFailure() {
+ge::graphStatus KeepFailure() try {
   GraphMessages::OfThisThread().error = aclGetRecentErrMsg();
+  return ge::GRAPH_FAILED;
+} catch (const std::bad_alloc&) {
   return ge::GRAPH_FAILED;
 }
 

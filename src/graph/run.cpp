@@ -139,10 +139,10 @@ class Run {
   }
 
   static void Launch(Executor& executor) {
-    // The checker keeps a clock for each stream that has ever run, so runs do not make their own.
-    static thread_local Stream stream(nullptr);
+    Stream stream(nullptr);
     const uint64_t workspaceBytes = executor.TilingResult().workspaceBytes;
     executor.Run(AllocateOnDevice(workspaceBytes).get(), workspaceBytes, stream);
+    stream.JoinHost();
     stream.ThrowFailure();
   }
 

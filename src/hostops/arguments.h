@@ -23,6 +23,7 @@ namespace asctwin::hostops {
 struct Phase {
   bool onlyChecks;
   TypeSet types;  // Those of the operator's row, to which its first tensor has been held.
+  std::vector<std::string>* brokenRules = nullptr;  // Where Concede notes them. Null if nobody asks.
 };
 
 struct Tensor : TensorArgument {

@@ -19,6 +19,17 @@ int64_t AxisOf(int64_t dim, int64_t rank, std::string_view name);
 Dimensions BroadcastShape(const Tensor& first, const Tensor& second);
 ElementType PromotedType(const Tensor& first, const Tensor& second);
 
+// For a documented rule that Jittor's Ascend back end breaks, and ships with. `require` holds the call to the rule. If
+// it throws an Error, the call still runs, and the checker warns of it.
+template <class Require>
+void Concede(const Phase& phase, Require require) {
+  try {
+    if (phase.brokenRules != nullptr) require();
+  } catch (const Error& broken) {
+    phase.brokenRules->emplace_back(broken.what());
+  }
+}
+
 // For an option that the vendor's operator has.
 [[noreturn]] void RefuseOption(std::string_view what);
 

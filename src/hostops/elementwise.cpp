@@ -72,6 +72,8 @@ void RequireBroadcastOf(std::initializer_list<const Tensor*> inputs, const Outpu
 void Map(const Phase& phase, Operands operands, const Output& out, Typing typing, std::optional<Op> op,
          const Formula& formula) {
   const ElementType type = OperationType(typing, phase.types, operands, out);
+  // Jittor has floats' whole quotients written to integers.
+  if (typing == Typing::Whole) Concede(phase, [&] { RequireHolds(out, type); });
   if (phase.onlyChecks) return RequireBroadcastOf(operands, out);
 
   ElementType wide = type;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "check/reporter.h"
 #include "framework/descriptors.h"
 #include "framework/executor.h"
 #include "hostops/checks.h"
@@ -117,7 +118,7 @@ class HostCall final : public Work {
     }
     const auto first = std::ranges::find_if(arguments_, [](Argument& one) { return !TensorsIn(one).empty(); });
     if (first != arguments_.end()) RequireType(TensorsIn(*first).front(), types_);
-    op_.function({true, types_}, arguments_.data());
+    hasWarned_ = Invoke(true, arguments_);
   }
 
   uint64_t WorkspaceBytes() const override { return 0; }
@@ -129,7 +130,7 @@ class HostCall final : public Work {
     std::vector<TaskAccess> accesses;
     for (size_t i = 0; i < bound.size(); ++i) {
       for (Output& tensor : TensorsIn(bound[i])) {
-        tensor.storage = tensor.handle->GetStorageAddr();
+        if (!isSnapshot_) tensor.storage = tensor.handle->GetStorageAddr();
         if (!tensor.hostValues) RequireDeviceMemory(tensor, tensor.name);
         (parameters_[i].isWritten ? outputs : inputs).push_back(&tensor);
         accesses.push_back({ExtentOf(tensor), parameters_[i].isWritten});
@@ -137,8 +138,17 @@ class HostCall final : public Work {
     }
     if (IsChecking()) NoteTask(stream.number, accesses);
     for (Tensor* input : inputs) KeepApart(*input, outputs);
-    op_.function({false, types_}, bound.data());
+    Invoke(false, bound);
     for (const Tensor* output : outputs) NoteWritten(output->Data(), output->Reach());
+  }
+
+  std::shared_ptr<Work> Snapshot() const override {
+    auto copy = std::make_shared<HostCall>(*this);
+    copy->isSnapshot_ = true;
+    for (Argument& argument : copy->arguments_) {
+      for (Output& tensor : TensorsIn(argument)) tensor.storage = tensor.handle->GetStorageAddr();
+    }
+    return copy;
   }
 
   void Rebind(const Position&, const aclTensor& tensor, void* address) override { tensor.SetStorageAddr(address); }
@@ -157,6 +167,21 @@ class HostCall final : public Work {
     bool isWritten;
   };
 
+  // Runs one phase. True if the checker has warned of the rules that it conceded. Some only show with the data.
+  bool Invoke(bool onlyChecks, const std::vector<Argument>& arguments) const {
+    std::vector<std::string> brokenRules;
+    op_.function({onlyChecks, types_, IsChecking() && !hasWarned_ ? &brokenRules : nullptr}, arguments.data());
+    if (brokenRules.empty()) return false;
+    Reporter::Instance().Submit(
+        {FaultKind::BadArgument,
+         CurrentCall().site,
+         fmt::format("{}: {}", CurrentCall().name, fmt::join(brokenRules, "; ")),
+         {},
+         "the call runs here, since Jittor makes such calls, but the vendor's operator may refuse it",
+         Severity::Warning});
+    return true;
+  }
+
   // The strided iterator sees to this for an elementwise operator, and spares it the copy where it works in place.
   void KeepApart(Tensor& input, const std::vector<Tensor*>& outputs) const {
     const auto overlaps = [&](const Tensor* output) { return !ExtentOf(input).Within(ExtentOf(*output)).Empty(); };
@@ -170,6 +195,8 @@ class HostCall final : public Work {
   TypeSet types_;
   std::vector<Parameter> parameters_;
   std::vector<Argument> arguments_;
+  bool hasWarned_ = false;
+  bool isSnapshot_ = false;  // Its tensors keep the memory that they had.
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 // The tensors of a call, as views of device memory.
 class Staging {
  public:
-  Staging(const Operator& op, const DirectCall& direct, bool processChecks) : call(direct.call) {
+  Staging(const Operator& op, const DirectCall& direct) : call(direct.call) {
     for (size_t i = 0; i < call.tensors.size(); ++i) {
       for (size_t member = 0; member < call.tensors[i].size(); ++member) {
         TensorArgument& tensor = call.tensors[i][member];
@@ -19,9 +19,9 @@ class Staging {
         const Contents contents = direct.contents[i][member];
         if (!GlobalMemory::Instance().IsReserved(tensor.Data()))
           tensor = CopyOf(tensor, contents, op.IsOutput(i)).onDevice;
-        else if (contents == Contents::Unwritten)
+        else if (contents == Contents::Unwritten && IsChecking())
           NoteUnwritten(tensor.Data(), tensor.Reach());
-        else if (contents == Contents::Written || !processChecks)
+        else if (contents == Contents::Written)
           NoteWritten(tensor.Data(), tensor.Reach());
       }
     }
@@ -66,29 +66,24 @@ class Staging {
 }  // namespace
 
 DirectResult RunDirectly(std::shared_ptr<const Operator> op, DirectCall& direct, CheckMode mode) {
-  const bool processChecks = IsChecking();
   CurrentCall() = {"a call from Python"};
+  // PyTorch's tensors may come from kernels on that stream.
+  JoinDefaultStream();
   DirectResult result;
-  {
-    CheckScope scope(mode);
-    if (direct.isTraced) scope.trace.emplace();
-    const Staging staging(*op, direct, processChecks);
-    Executor executor(op, staging.call);
-    const uint64_t bytes = executor.TilingResult().workspaceBytes;
-    static thread_local Stream stream(nullptr);
-    result.completed = executor.Run(bytes != 0 ? AllocateOnDevice(bytes).get() : nullptr, bytes, stream).completed;
-    stream.JoinHost();
-    if (auto failure = stream.TakeFailure()) result.failure = failure->what();
-    result.findings = scope.findings.All();
-    if (scope.trace) result.trace = std::move(*scope.trace);
-    if (result.completed) staging.WriteBack();
-    for (size_t i = op->InputCount(); i < direct.call.tensors.size(); ++i) {
-      if (op->Parameters()[i].shapeFromKernel) direct.call.tensors[i] = executor.Arguments().tensors[i];
-    }
-  }
-  // A process that checks has not seen the writes of a call that did not.
-  for (size_t i = op->InputCount(); mode == CheckMode::Off && i < direct.call.tensors.size(); ++i) {
-    for (const TensorArgument& output : direct.call.tensors[i]) NoteWritten(output.Data(), output.Reach());
+  CheckScope scope(mode);
+  if (direct.isTraced) scope.trace.emplace();
+  const Staging staging(*op, direct);
+  Executor executor(op, staging.call);
+  const uint64_t bytes = executor.TilingResult().workspaceBytes;
+  static thread_local Stream stream(nullptr);
+  result.completed = executor.Run(bytes != 0 ? AllocateOnDevice(bytes).get() : nullptr, bytes, stream).completed;
+  stream.JoinHost();
+  if (auto failure = stream.TakeFailure()) result.failure = failure->what();
+  result.findings = scope.findings.All();
+  if (scope.trace) result.trace = std::move(*scope.trace);
+  if (result.completed) staging.WriteBack();
+  for (size_t i = op->InputCount(); i < direct.call.tensors.size(); ++i) {
+    if (op->Parameters()[i].shapeFromKernel) direct.call.tensors[i] = executor.Arguments().tensors[i];
   }
   return result;
 }

@@ -10,7 +10,7 @@ namespace asctwin {
 enum class Contents {
   Written,
   Unwritten,
-  Tracked,  // It comes from aclrtMalloc, so a process that checks already knows.
+  Tracked,  // It comes from aclrtMalloc, so the checker has its own record of it.
 };
 
 struct DirectCall {

@@ -46,7 +46,6 @@ class HostCopies {
 
 // The stream of each thread is its own, so that no other thread takes its failure.
 DirectResult Run(DirectLaunch& launch) {
-  if (launch.stream != nullptr || Context::Exists()) Stream::From(launch.stream)->JoinHost();
   static thread_local Stream stream(nullptr);
   const LaunchRequest request{launch.chip, launch.blocks, launch.entry, launch.arguments.data()};
   DirectResult result{.completed = Submit(stream, {request, launch.autoSync}).completed};
@@ -58,29 +57,23 @@ DirectResult Run(DirectLaunch& launch) {
 }  // namespace
 
 DirectResult LaunchDirectly(DirectLaunch& launch, std::optional<CheckMode> mode) {
-  const bool processChecks = IsChecking();
   CurrentCall() = {"a launch from Python"};
-  DirectResult result;
-  {
-    std::optional<CheckScope> scope;
-    if (mode) scope.emplace(*mode);
-    const HostCopies copies(launch.buffers);
-    for (const Buffer& buffer : launch.buffers) {
-      const std::byte* address = copies.OnDevice(buffer);
-      std::memcpy(&launch.arguments.at(buffer.offset), static_cast<const void*>(&address), sizeof address);
-      if (buffer.contents == Contents::Written || !processChecks) NoteWritten(address, buffer.bytes);
-    }
-    result = Run(launch);
-    if (scope) result.findings = scope->findings.All();
-    for (const Buffer& buffer : launch.buffers) {
-      const std::byte* address = copies.OnDevice(buffer);
-      if (result.completed && buffer.isWritable && address != buffer.address && buffer.bytes != 0)
-        std::memcpy(buffer.address, address, buffer.bytes);
-    }
-  }
-  // A process that checks has not seen the writes of a launch that did not.
+  std::optional<CheckScope> scope;
+  if (mode) scope.emplace(*mode);
+  launch.stream != nullptr ? Stream::From(launch.stream)->JoinHost() : JoinDefaultStream();
+  const HostCopies copies(launch.buffers);
   for (const Buffer& buffer : launch.buffers) {
-    if (mode == CheckMode::Off && buffer.contents == Contents::Tracked) NoteWritten(buffer.address, buffer.bytes);
+    const std::byte* address = copies.OnDevice(buffer);
+    std::memcpy(&launch.arguments.at(buffer.offset), static_cast<const void*>(&address), sizeof address);
+    // Without the checker, nothing tells which buffers the kernel writes.
+    if (buffer.contents == Contents::Written || !IsChecking()) NoteWritten(address, buffer.bytes);
+  }
+  DirectResult result = Run(launch);
+  if (scope) result.findings = scope->findings.All();
+  for (const Buffer& buffer : launch.buffers) {
+    const std::byte* address = copies.OnDevice(buffer);
+    if (result.completed && buffer.isWritable && address != buffer.address && buffer.bytes != 0)
+      std::memcpy(buffer.address, address, buffer.bytes);
   }
   return result;
 }

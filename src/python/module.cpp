@@ -86,6 +86,7 @@ class LoadedOperator {
                  const std::vector<fs::path>& includes, bool debug) {
     NamedSource named = OpenNamed(word, includes, debug);
     source_ = std::move(named.source);
+    absentTensors_ = source_->HowAbsentTensorsCount();
     op_ = source_->Find(name.empty() ? named.operatorName : name, soc.empty() ? source_->ChipToUse() : FindChip(soc));
   }
 
@@ -183,6 +184,7 @@ class LoadedOperator {
  private:
   DirectCall CallOf(const Views& views, const nb::list& attributes) const {
     DirectCall direct{Call(*op_), std::vector<std::vector<Contents>>(op_->Parameters().size())};
+    direct.call.absentTensors = absentTensors_;
     for (size_t i = 0; i < direct.contents.size(); ++i) {
       for (const View& view : views.at(i)) {
         direct.call.tensors[i].push_back(TensorOf(view));
@@ -196,6 +198,7 @@ class LoadedOperator {
 
   std::shared_ptr<OperatorSource> source_;
   std::shared_ptr<const Operator> op_;
+  AbsentTensors absentTensors_;
 };
 
 auto DeviceBytes(size_t count) {

@@ -1,8 +1,12 @@
 #include "runtime/api_call.h"
 
+#include <pthread.h>
+
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
+#include <system_error>
 
 #include "asctwin/acl/runtime.h"
 #include "check/reporter.h"
@@ -11,12 +15,28 @@
 namespace asctwin {
 namespace {
 
+// It has no destructor, since glibc aborts if it lacks the memory to register one.
 struct LastFailure {
   int code = ACL_SUCCESS;
-  std::string message;
+  const char* message = "";
   bool unread = false;
 };
 thread_local LastFailure lastFailure;
+
+// Gives a copy that lasts until the thread's next one, or its end.
+const char* KeepForThisThread(const std::string& text) {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    if (pthread_key_create(&made, std::free) != 0) throw std::bad_alloc();
+    return made;
+  }();
+  void* const previous = pthread_getspecific(key);
+  char* const copy = strdup(text.c_str());
+  const bool isKept = copy != nullptr && pthread_setspecific(key, copy) == 0;
+  std::free(isKept ? previous : copy);
+  if (!isKept) throw std::bad_alloc();
+  return copy;
+}
 
 void LogRefusal(std::string_view name, int code, const char* reason) try {
   if (name.starts_with("aclnn") && LogsCalls()) LogCall(fmt::format("{} refused with {}: {}", name, code, reason));
@@ -27,10 +47,12 @@ void LogRefusal(std::string_view name, int code, const char* reason) try {
 class UnreadFailure {
  public:
   static UnreadFailure& Instance() {
-    static UnreadFailure& instance = *new UnreadFailure;
+    // It is never destroyed, and is made in place since the failure may be a lack of memory.
+    alignas(UnreadFailure) static std::byte storage[sizeof(UnreadFailure)];
+    static UnreadFailure& instance = *new (storage) UnreadFailure;
     return instance;
   }
-  void Set(const std::string& message) {
+  void Set(std::string_view message) {
     const std::lock_guard lock(mutex_);
     message_ = message;
   }
@@ -48,6 +70,18 @@ class UnreadFailure {
   std::string message_;
 };
 
+int KeepMessage(int code, const char* reason) noexcept try {
+  lastFailure = {code, KeepForThisThread(fmt::format("{}: {}", CurrentCall().name, reason)), true};
+  LogRefusal(CurrentCall().name, code, reason);
+  // A kernel's fault has been printed already.
+  if (code < ACL_ERROR_RT_AICORE_TIMEOUT || code > ACL_ERROR_RT_VECTOR_CORE_EXCEPTION)
+    UnreadFailure::Instance().Set(lastFailure.message);
+  return code;
+} catch (const std::bad_alloc&) {
+  lastFailure = {code, "the host is out of memory", true};
+  return code;
+}
+
 }  // namespace
 
 ApiCall& CurrentCall() {
@@ -56,25 +90,28 @@ ApiCall& CurrentCall() {
 }
 
 int TranslateException(int usualCode) noexcept {
-  const auto fail = [](int code, const char* reason) {
-    lastFailure = {code, fmt::format("{}: {}", CurrentCall().name, reason), true};
-    LogRefusal(CurrentCall().name, code, reason);
-    // A kernel's fault has been printed already.
-    if (code < ACL_ERROR_RT_AICORE_TIMEOUT || code > ACL_ERROR_RT_VECTOR_CORE_EXCEPTION)
-      UnreadFailure::Instance().Set(lastFailure.message);
-    return code;
-  };
   try {
     throw;
   } catch (const Error& error) {
-    return fail(error.CodeOr(usualCode), error.what());
+    return KeepMessage(error.CodeOr(usualCode), error.what());
   } catch (const std::bad_alloc&) {
-    return fail(ACL_ERROR_BAD_ALLOC, "the host is out of memory");
+    return KeepMessage(ACL_ERROR_BAD_ALLOC, "the host is out of memory, or of the addresses that `ulimit -v` allows");
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::resource_unavailable_try_again)
+      return KeepMessage(ACL_ERROR_INTERNAL_ERROR, error.what());
+    return KeepMessage(ACL_ERROR_RT_RESOURCE_ALLOC_FAIL,
+                       "the host cannot start another thread; see `ulimit -u` and `ulimit -v`");
   } catch (const std::exception& exception) {
-    return fail(ACL_ERROR_INTERNAL_ERROR, exception.what());
+    return KeepMessage(ACL_ERROR_INTERNAL_ERROR, exception.what());
   } catch (...) {
-    return fail(ACL_ERROR_INTERNAL_ERROR, "an unknown exception");
+    return KeepMessage(ACL_ERROR_INTERNAL_ERROR, "an unknown exception");
   }
+}
+
+std::string_view RecentReason() {
+  const std::string_view message = lastFailure.message;
+  const size_t colon = message.find(": ");
+  return colon == std::string_view::npos ? message : message.substr(colon + 2);
 }
 
 bool IsChecking() { return Reporter::Instance().Mode() != CheckMode::Off; }
@@ -95,7 +132,7 @@ void RefuseHandle(const void* handle, std::string_view what, Site destroyedAt, i
 
 const char* aclGetRecentErrMsg() {
   asctwin::UnreadFailure::Instance().Set("");
-  return std::exchange(asctwin::lastFailure.unread, false) ? asctwin::lastFailure.message.c_str() : nullptr;
+  return std::exchange(asctwin::lastFailure.unread, false) ? asctwin::lastFailure.message : nullptr;
 }
 
 aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return asctwin::lastFailure.code; }

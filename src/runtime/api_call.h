@@ -22,6 +22,9 @@ ApiCall& CurrentCall();
 // Within a catch block: keeps the message for aclGetRecentErrMsg, and gives the code.
 int TranslateException(int usualCode) noexcept;
 
+// The message that aclGetRecentErrMsg would give, without the name of the call. It stays unread.
+std::string_view RecentReason();
+
 // Runs the body of an API function. An Error without a code of its own returns `usualCode`.
 template <class Body>
 ASCTWIN_INLINE int Guard(ApiCall call, int usualCode, Body body) noexcept {

@@ -41,25 +41,28 @@ void ReadSettings() {
   }
 }
 
-std::vector<std::shared_ptr<Stream>> StreamsOf(const Context& context) {
-  auto streams = Handles<Stream>::Instance().All();
-  std::erase_if(streams, [&](const auto& stream) { return stream->context != &context; });
-  streams.push_back(context.defaultStream);
-  std::sort(streams.begin(), streams.end(), [](const auto& a, const auto& b) { return a->number < b->number; });
-  return streams;
-}
-
 void DestroyContext(const void* handle) {
-  for (const auto& stream : StreamsOf(*Handles<Context>::Instance().Get(handle))) {
+  for (const auto& stream : Handles<Context>::Instance().Get(handle)->Streams()) {
     stream->JoinHost();
     Handles<Stream>::Instance().TryDestroy(stream.get());
   }
   Handles<Context>::Instance().Destroy(handle);
 }
 
-void SynchronizeDevice() {
-  const auto streams = StreamsOf(*Context::Current());
-  for (const auto& stream : streams) stream->JoinHost();
+// The caller destroys the context that this gives, without the lock, which a host function of its streams may need.
+Context* ReleasePrimaryContext() {
+  const std::lock_guard lock(primaryMutex);
+  return primaryUsers > 0 && --primaryUsers == 0 ? std::exchange(primaryContext, nullptr) : nullptr;
+}
+
+Context* PrimaryContext() {
+  const std::lock_guard lock(primaryMutex);
+  return primaryContext;
+}
+
+void SynchronizeDevice(progress::Deadline deadline) {
+  const auto streams = Context::Current()->Streams();
+  for (const auto& stream : streams) stream->JoinHost(deadline);
   for (const auto& stream : streams) stream->ThrowFailure();
 }
 
@@ -88,14 +91,34 @@ std::atomic<int64_t>& OptionOf(Context* context, aclSysParamOpt option) {
 }  // namespace
 
 std::shared_ptr<Context> Context::Current() {
-  if (auto context = Handles<Context>::Instance().Find(threadContext)) return context;
+  if (auto context = Find()) return context;
   throw Error("this thread has no context; call aclrtSetDevice first").WithCode(ACL_ERROR_RT_CONTEXT_NULL);
 }
 
-bool Context::Exists() { return Handles<Context>::Instance().Find(threadContext) != nullptr; }
+std::shared_ptr<Context> Context::Find() { return Handles<Context>::Instance().Find(threadContext); }
+
+void Context::MakeCurrent(const void* handle) { threadContext = handle; }
+
+void Context::Add(std::shared_ptr<Stream> stream) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t number = stream->number;
+  streams_[number] = std::move(stream);
+}
+
+void Context::Remove(const Stream& stream) {
+  const std::lock_guard lock(mutex_);
+  streams_.erase(stream.number);
+}
+
+std::vector<std::shared_ptr<Stream>> Context::Streams() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<Stream>> all = {defaultStream};
+  for (const auto& [number, stream] : streams_) all.push_back(stream);
+  return all;
+}
 
 int32_t Context::CurrentDeterminism() {
-  const auto context = Handles<Context>::Instance().Find(threadContext);
+  const auto context = Find();
   return static_cast<int32_t>(std::max<int64_t>(context ? context->deterministic.load() : 0, processDeterminism));
 }
 
@@ -145,7 +168,8 @@ aclError aclrtSetDevice(int32_t device) {
     ReadSettings();
     RequireDevice(device);
     const std::lock_guard lock(primaryMutex);
-    if (primaryUsers++ == 0) primaryContext = Handles<Context>::Instance().Create();
+    if (primaryUsers == 0) primaryContext = Handles<Context>::Instance().Create();
+    ++primaryUsers;
     threadContext = primaryContext;
   });
 }
@@ -160,8 +184,7 @@ aclError aclrtGetDevice(int32_t* device) {
 aclError aclrtResetDevice(int32_t device) {
   return Guard(__func__, [&] {
     RequireDevice(device);
-    const std::lock_guard lock(primaryMutex);
-    if (primaryUsers > 0 && --primaryUsers == 0) DestroyContext(std::exchange(primaryContext, nullptr));
+    if (const Context* released = ReleasePrimaryContext()) DestroyContext(released);
   });
 }
 
@@ -176,9 +199,13 @@ aclError aclrtGetRunMode(aclrtRunMode* mode) {
   return Guard(__func__, [&] { NotNull(mode, "the result") = ACL_HOST; });
 }
 
-aclError aclrtSynchronizeDevice() { return Guard(__func__, SynchronizeDevice); }
+aclError aclrtSynchronizeDevice() {
+  return Guard(__func__, [] { SynchronizeDevice({}); });
+}
 
-aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return Guard(__func__, SynchronizeDevice); }
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds) {
+  return Guard(__func__, [&] { SynchronizeDevice(progress::After(milliseconds)); });
+}
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
   return Guard(__func__, [&] {
@@ -191,11 +218,10 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
 
 aclError aclrtDestroyContext(aclrtContext context) {
   return Guard(__func__, [&] {
-    const std::lock_guard lock(primaryMutex);
-    if (context == nullptr || context == primaryContext)
+    if (context == nullptr || context == PrimaryContext())
       throw Error("the context must be one that aclrtCreateContext made");
     DestroyContext(context);
-    if (threadContext == context) threadContext = primaryContext;
+    if (threadContext == context) threadContext = PrimaryContext();
   });
 }
 

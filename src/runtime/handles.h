@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <unordered_map>
-#include <vector>
 
 #include "runtime/api_call.h"
 
@@ -55,13 +54,6 @@ class Handles {
 
   void Destroy(const void* handle) {
     if (!TryDestroy(handle)) RefuseHandle(handle, T::kHandleName, DestroyedAt(handle), T::kBadHandleCode);
-  }
-
-  std::vector<std::shared_ptr<T>> All() const {
-    const std::lock_guard lock(mutex_);
-    std::vector<std::shared_ptr<T>> all;
-    for (const auto& [handle, object] : live_) all.push_back(object);
-    return all;
   }
 
  private:

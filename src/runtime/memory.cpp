@@ -6,7 +6,6 @@
 
 #include "check/bounds.h"
 #include "check/launch_checker.h"
-#include "check/undefined_memory.h"
 #include "device/global_memory.h"
 #include "device/settings.h"
 #include "runtime/api_call.h"
@@ -122,56 +121,78 @@ void RequireRoom(size_t bytes, size_t room) {
         .WithCode(ACL_ERROR_RT_PARAM_INVALID);
 }
 
-void CopyDefinedness(Range dst, Range src) {
-  std::vector<UndefinedPiece> pieces;
-  if (IsOnDevice(reinterpret_cast<const void*>(dst.begin))) {
-    UndefinedMemory::Instance().Collect(BitsOf(src), pieces);
-    for (UndefinedPiece& piece : pieces)
-      piece.bits = {piece.bits.begin + 8 * (dst.begin - src.begin), piece.bits.end + 8 * (dst.begin - src.begin)};
-    UndefinedMemory::Instance().Store(BitsOf(dst), pieces);
-  } else {
-    FaultList faults;
-    CheckStoredResults(src, Regions({}), faults);
-    ReportFromHost(faults);
+bool IsPageable(const void* side) {
+  return side != nullptr && !IsOnDevice(side) && !PinnedMemory::Instance().Holds(side);
+}
+
+// A copy of rows, or a fill of one.
+struct Transfer {
+  void* dst;
+  const void* src;  // Null for a fill.
+  size_t width;
+  int value = 0;
+  size_t rows = 1;
+  size_t dstPitch = 0;
+  size_t srcPitch = 0;
+
+  bool HasPageableSide() const { return IsPageable(dst) || IsPageable(src); }
+};
+
+void CheckRow(uint64_t stream, void* dst, const void* src, size_t bytes) {
+  const TaskAccess accesses[] = {{RangeOf(dst, bytes), true}, {RangeOf(src, src != nullptr ? bytes : 0), false}};
+  NoteTask(stream, accesses);
+  if (src == nullptr || IsOnDevice(dst)) return;
+  FaultList faults;
+  CheckStoredResults(accesses[1].range, Regions({}), faults);
+  ReportFromHost(faults);
+}
+
+// `stream` is the number of the stream whose task this is, or StreamRaces::kHost.
+void Run(const Transfer& transfer, uint64_t stream) {
+  const size_t bytes = transfer.width;
+  for (size_t row = 0; row < transfer.rows; ++row) {
+    void* dst = static_cast<std::byte*>(transfer.dst) + row * transfer.dstPitch;
+    const void* src = static_cast<const std::byte*>(transfer.src) + row * transfer.srcPitch;
+    if (IsChecking()) CheckRow(stream, dst, src, bytes);
+    src != nullptr ? NoteCopied(dst, src, bytes) : NoteWritten(dst, bytes);
+    src != nullptr ? std::memmove(dst, src, bytes) : std::memset(dst, transfer.value, bytes);
   }
 }
 
-// `stream` is null for a call that returns when the work is done. `src` is null for a fill.
-void Transfer(const Stream* stream, void* dst, const void* src, int value, size_t bytes) {
-  if (stream != nullptr && !stream->RunsTasks()) return;
-  if (IsChecking()) {
-    const TaskAccess accesses[] = {{RangeOf(dst, bytes), true}, {RangeOf(src, src != nullptr ? bytes : 0), false}};
-    NoteTask(stream != nullptr ? stream->number : StreamRaces::kHost, accesses);
-    src != nullptr ? CopyDefinedness(accesses[0].range, accesses[1].range) : NoteWritten(dst, bytes);
-    // Only pinned memory can be copied in the background.
-    const auto isPageable = [](const void* side) {
-      return side != nullptr && !IsOnDevice(side) && !PinnedMemory::Instance().Holds(side);
-    };
-    if (stream != nullptr && (isPageable(dst) || isPageable(src))) stream->JoinHost();
+// `stream` is null for a call that returns when the work is done. So does one on pageable memory, since only pinned
+// memory can be copied in the background.
+void Start(const Transfer& transfer, Stream* stream) {
+  if (stream == nullptr) return Run(transfer, StreamRaces::kHost);
+  if (stream->IsBehind() && !transfer.HasPageableSide()) {
+    stream->Defer([transfer](const Stream& on) {
+      if (!on.RunsTasks()) return;
+      if (transfer.HasPageableSide()) throw Error("its pinned memory was freed before the stream got to it");
+      Run(transfer, on.number);
+    });
+    return;
   }
-  src != nullptr ? std::memmove(dst, src, bytes) : std::memset(dst, value, bytes);
+  stream->AwaitBacklog();
+  if (!stream->RunsTasks()) return;
+  Run(transfer, stream->number);
+  if (IsChecking() && transfer.HasPageableSide()) stream->NoteJoined();
 }
 
 // The addresses say which way a copy goes, so its kind is not needed.
-void Copy(const Stream* stream, void* dst, size_t dstPitch, const void* src, size_t srcPitch, size_t width,
-          size_t rows) {
+void Copy(Stream* stream, void* dst, size_t dstPitch, const void* src, size_t srcPitch, size_t width, size_t rows) {
   if (width == 0 || rows == 0) return;
   RequireRoom(width, dstPitch);
   if (width > srcPitch) throw Error("the source's pitch must be at least the width, {}, but is {}", width, srcPitch);
   if (rows - 1 > (SIZE_MAX / 16) / std::max(dstPitch, srcPitch)) throw Error("{} rows do not fit in memory", rows);
   RequireReachable(dst, (rows - 1) * dstPitch + width, "destination");
   RequireReachable(src, (rows - 1) * srcPitch + width, "source");
-  for (size_t row = 0; row < rows; ++row) {
-    Transfer(stream, static_cast<std::byte*>(dst) + row * dstPitch, static_cast<const std::byte*>(src) + row * srcPitch,
-             0, width);
-  }
+  Start({.dst = dst, .src = src, .width = width, .rows = rows, .dstPitch = dstPitch, .srcPitch = srcPitch}, stream);
 }
 
-void Fill(const Stream* stream, void* dst, size_t room, int value, size_t bytes) {
+void Fill(Stream* stream, void* dst, size_t room, int value, size_t bytes) {
   if (bytes == 0) return;
   RequireRoom(bytes, room);
   RequireReachable(dst, bytes, "destination");
-  Transfer(stream, dst, nullptr, value, bytes);
+  Start({.dst = dst, .src = nullptr, .width = bytes, .value = value}, stream);
 }
 
 void Malloc(void** address, size_t bytes) {
@@ -190,13 +211,17 @@ void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
 
 DeviceBuffer AllocateOnDevice(uint64_t bytes) {
   GlobalMemory& memory = GlobalMemory::Instance();
-  memory.SetGap(IsChecking() ? kGapWhileChecking : kGapOtherwise);
-  DeviceBuffer buffer(memory.Allocate(bytes, Capacity()));
+  DeviceBuffer buffer(memory.Allocate(bytes, Capacity(), IsChecking() ? kGapWhileChecking : kGapOtherwise));
   if (!buffer) {
-    throw Error("cannot allocate {} bytes: {} has {}, of which {} are in use", bytes, CurrentChip().name, Capacity(),
-                memory.BytesInUse())
+    const bool isChipFull = bytes > Capacity() - memory.BytesInUse();
+    throw Error("cannot allocate {} bytes: {} has {}, of which {} are in use{}", bytes, CurrentChip().name, Capacity(),
+                memory.BytesInUse(), isChipFull ? "" : ", but the host has no more room; see `ulimit -v`")
         .WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
   }
+  // Earlier tasks on these addresses were about other memory. This is the moment to forget them, since right after a
+  // free another thread may already have been given the addresses.
+  if (TracksUnwrittenMemory())
+    StreamRaces::Instance().Forget(RangeOf(buffer.get(), memory.Nearest(buffer.get())->extent));
   NoteUnwritten(buffer.get(), bytes);
   return buffer;
 }
@@ -208,18 +233,7 @@ DeviceBuffer CopyToDevice(const void* data, uint64_t bytes) {
   return buffer;
 }
 
-void NoteUnwritten(const void* address, uint64_t bytes) {
-  if (IsChecking()) UndefinedMemory::Instance().OnAllocated(RangeOf(address, bytes), CurrentCall().site);
-}
-
-void NoteWritten(const void* address, uint64_t bytes) {
-  if (IsChecking()) UndefinedMemory::Instance().Store(BitsOf(RangeOf(address, bytes)), {});
-}
-
-void FreeDeviceMemory::operator()(std::byte* address) const {
-  const auto freed = GlobalMemory::Instance().Free(address);
-  if (freed && IsChecking()) StreamRaces::Instance().Forget(RangeOf(address, freed->bytes));
-}
+void FreeDeviceMemory::operator()(std::byte* address) const { GlobalMemory::Instance().Free(address); }
 
 }  // namespace asctwin
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "asctwin/acl/host_writes.h"
 #include "check/stream_races.h"
+#include "runtime/unwritten.h"
 
 namespace asctwin {
 
@@ -19,8 +19,6 @@ using DeviceBuffer = std::unique_ptr<std::byte[], FreeDeviceMemory>;
 DeviceBuffer AllocateOnDevice(uint64_t bytes);
 DeviceBuffer CopyToDevice(const void* data, uint64_t bytes);
 
-// For device memory that is as good as newly allocated.
-void NoteUnwritten(const void* address, uint64_t bytes);
 // For work that asctwin does in a stream's name. Only needed while checking.
 void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses);
 

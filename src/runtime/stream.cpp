@@ -1,47 +1,10 @@
-// Streams and events.
 #include "runtime/stream.h"
-
-#include <chrono>
 
 #include "check/stream_races.h"
 #include "runtime/handles.h"
 
 namespace asctwin {
 namespace {
-
-struct Event {
-  static constexpr const char* kHandleName = "event";
-  static constexpr int kBadHandleCode = ACL_ERROR_RT_PARAM_INVALID;
-
-  struct Record {
-    std::chrono::steady_clock::time_point time;
-    StreamClock clock;
-    std::shared_ptr<Stream> stream;
-  };
-
-  std::optional<Record> Load() {
-    const std::lock_guard lock(mutex);
-    return record;
-  }
-  void Store(std::optional<Record> latest) {
-    const std::lock_guard lock(mutex);
-    record = std::move(latest);
-  }
-
-  std::mutex mutex;
-  std::optional<Record> record;
-};
-
-std::shared_ptr<Event> EventOf(aclrtEvent handle) {
-  if (handle == nullptr) throw Error("the event must not be null");
-  return Handles<Event>::Instance().Get(handle);
-}
-
-std::optional<Event::Record> WaitForEvent(uint64_t waiter, aclrtEvent handle) {
-  auto record = EventOf(handle)->Load();
-  if (record && IsChecking()) StreamRaces::Instance().Wait(waiter, record->clock);
-  return record;
-}
 
 uint64_t NextStreamNumber() {
   static std::atomic<uint64_t> last = StreamRaces::kHost;
@@ -55,24 +18,26 @@ Stream& HostFailures() {
 }
 
 void CreateStream(aclrtStream* stream) {
-  NotNull(stream, "the result") = Handles<Stream>::Instance().Create(Context::Current().get());
+  aclrtStream& result = NotNull(stream, "the result");
+  const auto context = Context::Current();
+  Stream* created = Handles<Stream>::Instance().Create(context.get());
+  context->Add(created->shared_from_this());
+  result = created;
 }
 
-void DestroyStream(aclrtStream stream) {
-  if (stream == nullptr) throw Error("the stream must not be null");
-  Stream::From(stream)->JoinHost();
-  Handles<Stream>::Instance().Destroy(stream);
-}
-
-void Synchronize(aclrtStream handle) {
+void DestroyStream(aclrtStream handle, bool waits) {
+  if (handle == nullptr) throw Error("the stream must not be null");
   const auto stream = Stream::From(handle);
-  stream->JoinHost();
-  stream->ThrowFailure();
+  waits ? stream->AwaitBacklog() : stream->Abandon();
+  stream->NoteJoined();
+  if (const auto context = Handles<Context>::Instance().Find(stream->context)) context->Remove(*stream);
+  Handles<Stream>::Instance().Destroy(handle);
 }
 
-void CreateEvent(aclrtEvent* event) {
-  Context::Current();
-  NotNull(event, "the result") = Handles<Event>::Instance().Create();
+void Synchronize(aclrtStream handle, progress::Deadline deadline) {
+  const auto stream = Stream::From(handle);
+  stream->JoinHost(deadline);
+  stream->ThrowFailure();
 }
 
 }  // namespace
@@ -96,6 +61,7 @@ std::optional<Error> Stream::TakeFailure() {
 }
 
 void Stream::ThrowFailure() {
+  if (ranOutOfMemory_.exchange(false)) throw std::bad_alloc();
   for (Stream* stream : {this, &HostFailures()}) {
     if (const auto failure = stream->TakeFailure()) throw Error(*failure);
   }
@@ -103,11 +69,46 @@ void Stream::ThrowFailure() {
 
 bool Stream::RunsTasks() const {
   const std::lock_guard lock(mutex_);
-  return !(stopsOnFailure_ && failure_);
+  return !isAbandoned_ && !(stopsOnFailure_ && failure_);
 }
 
-void Stream::JoinHost() const {
-  if (IsChecking()) StreamRaces::Instance().Wait(StreamRaces::kHost, StreamRaces::Instance().Record(number));
+void Stream::Abandon() {
+  progress::Change([this] { isAbandoned_ = true; });
+}
+
+uint64_t Stream::Defer(std::function<void(Stream&)> task) {
+  return backlog_->Push([stream = shared_from_this(), call = CurrentCall(), task = std::move(task)] {
+    Context::MakeCurrent(stream->context);
+    const int code = Guard(call, ACL_ERROR_RT_PARAM_INVALID, [&] { task(*stream); });
+    if (code != ACL_SUCCESS) stream->FailWithRecentError(code);
+  });
+}
+
+void Stream::FailWithRecentError(int code) noexcept try {
+  Fail(Error("{} failed: {}", CurrentCall().name, RecentReason()).WithCode(code));
+} catch (const std::bad_alloc&) {
+  ranOutOfMemory_ = true;
+}
+
+void Stream::AwaitTicket(uint64_t ticket, progress::Deadline deadline) const {
+  if (HasRun(ticket)) return;
+  if (backlog_->IsServedByThisThread()) throw Error("a host function must not wait for its own stream");
+  if (!progress::Await([&] { return HasRun(ticket); }, deadline))
+    throw Error("a stream's tasks did not end within the timeout").WithCode(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT);
+}
+
+void Stream::JoinHost(progress::Deadline deadline) const {
+  AwaitBacklog(deadline);
+  NoteJoined();
+}
+
+// Whether or not this call is checked, earlier ones may have been.
+void Stream::NoteJoined() const {
+  StreamRaces::Instance().Wait(StreamRaces::kHost, StreamRaces::Instance().Record(number));
+}
+
+void JoinDefaultStream() {
+  if (const auto context = Context::Find()) context->defaultStream->JoinHost();
 }
 
 }  // namespace asctwin
@@ -118,31 +119,33 @@ aclError aclrtCreateStream(aclrtStream* stream) {
   return Guard(__func__, [&] { CreateStream(stream); });
 }
 
-// The priority and flags change speed only, as do the events' flags and every timeout here.
+// The priority and flags change speed only.
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t, uint32_t) {
   return Guard(__func__, [&] { CreateStream(stream); });
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
-  return Guard(__func__, [&] { DestroyStream(stream); });
+  return Guard(__func__, [&] { DestroyStream(stream, true); });
 }
 
 aclError aclrtDestroyStreamForce(aclrtStream stream) {
-  return Guard(__func__, [&] { DestroyStream(stream); });
+  return Guard(__func__, [&] { DestroyStream(stream, false); });
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return Guard(__func__, [&] { Synchronize(stream); });
+  return Guard(__func__, [&] { Synchronize(stream, {}); });
 }
 
-aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t) {
-  return Guard(__func__, [&] { Synchronize(stream); });
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds) {
+  return Guard(__func__, [&] { Synchronize(stream, progress::After(milliseconds)); });
 }
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return Guard(__func__, [&] {
-    Stream::From(stream)->JoinHost();
-    NotNull(status, "the result") = ACL_STREAM_STATUS_COMPLETE;
+    const auto asked = Stream::From(stream);
+    const bool isComplete = !asked->IsBehind();
+    NotNull(status, "the result") = isComplete ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    if (isComplete) asked->NoteJoined();
   });
 }
 
@@ -150,62 +153,5 @@ aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
   return Guard(__func__, [&] {
     if (mode > ACL_STOP_ON_FAILURE) throw Error("the mode must be 0 or 1, but is {}", mode);
     Stream::From(stream)->StopOnFailure(mode == ACL_STOP_ON_FAILURE);
-  });
-}
-
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return Guard(__func__, [&] { WaitForEvent(Stream::From(stream)->number, event); });
-}
-
-aclError aclrtCreateEvent(aclrtEvent* event) {
-  return Guard(__func__, [&] { CreateEvent(event); });
-}
-
-aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t) {
-  return Guard(__func__, [&] { CreateEvent(event); });
-}
-
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t) {
-  return Guard(__func__, [&] { CreateEvent(event); });
-}
-
-aclError aclrtDestroyEvent(aclrtEvent event) {
-  return Guard(__func__, [&] { Handles<Event>::Instance().Destroy(EventOf(event).get()); });
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  return Guard(__func__, [&] {
-    const auto on = Stream::From(stream);
-    EventOf(event)->Store({{std::chrono::steady_clock::now(),
-                            IsChecking() ? StreamRaces::Instance().Record(on->number) : StreamClock(), on}});
-  });
-}
-
-aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  return Guard(__func__, [&] {
-    Stream::From(stream);
-    EventOf(event)->Store(std::nullopt);
-  });
-}
-
-aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return Guard(__func__, [&] {
-    if (const auto record = WaitForEvent(StreamRaces::kHost, event)) record->stream->ThrowFailure();
-  });
-}
-
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-  return Guard(__func__, [&] {
-    NotNull(status, "the result") = WaitForEvent(StreamRaces::kHost, event) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                                                            : ACL_EVENT_RECORDED_STATUS_NOT_READY;
-  });
-}
-
-aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
-  return Guard(__func__, [&] {
-    const auto first = EventOf(start)->Load();
-    const auto second = EventOf(end)->Load();
-    if (!first || !second) throw Error("both events must have been recorded").WithCode(ACL_ERROR_RT_PARAM_INVALID);
-    NotNull(milliseconds, "the result") = std::chrono::duration<float, std::milli>(second->time - first->time).count();
   });
 }

@@ -1,17 +1,21 @@
 // Contexts and streams. A stream runs each task as it is submitted, and keeps only what a later synchronise must tell.
+// The exception is a task behind a host function or a wait, which goes into the stream's backlog.
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "asctwin/acl/runtime.h"
 #include "device/error.h"
+#include "runtime/backlog.h"
 
 namespace asctwin {
 
-class Stream {
+class Stream : public std::enable_shared_from_this<Stream> {
  public:
   static constexpr const char* kHandleName = "stream";
   static constexpr int kBadHandleCode = ACL_ERROR_RT_STREAM_CONTEXT;
@@ -23,6 +27,8 @@ class Stream {
 
   // The first failure stands until it is thrown.
   void Fail(Error error);
+  // For a call that has just failed with `code`, and cannot tell its caller.
+  void FailWithRecentError(int code) noexcept;
   void ThrowFailure();
   // Only this stream's own.
   std::optional<Error> TakeFailure();
@@ -31,8 +37,22 @@ class Stream {
   // False after a failure, if the stream has been told to stop at one.
   bool RunsTasks() const;
   void StopOnFailure(bool stops) { stopsOnFailure_ = stops; }
-  // Waits for the stream's tasks, as far as the checker is concerned.
-  void JoinHost() const;
+  // The tasks that have not started never run.
+  void Abandon();
+  bool IsAbandoned() const { return isAbandoned_; }
+
+  // If so, a new task must be deferred.
+  bool IsBehind() const { return !backlog_->IsEmpty(); }
+  // The task runs after all earlier ones, on another thread, as part of the current call. What it throws fails the
+  // stream. Gives its ticket.
+  uint64_t Defer(std::function<void(Stream&)> task);
+  bool HasRun(uint64_t ticket) const { return backlog_->HasRun(ticket); }
+  // These wait for the tasks up to a ticket, or for all so far. Only JoinHost tells the checker that the host did.
+  void AwaitTicket(uint64_t ticket, progress::Deadline deadline = {}) const;
+  void AwaitBacklog(progress::Deadline deadline = {}) const { AwaitTicket(backlog_->LastTicket(), deadline); }
+  void JoinHost(progress::Deadline deadline = {}) const;
+  // Tells the checker that the host knows of the end of the tasks that have run.
+  void NoteJoined() const;
 
   const uint64_t number;
   const void* const context;
@@ -40,21 +60,37 @@ class Stream {
  private:
   mutable std::mutex mutex_;
   std::optional<Error> failure_;
+  std::atomic<bool> ranOutOfMemory_ = false;  // Even for the message of a failure.
   std::atomic<bool> stopsOnFailure_ = false;
+  std::atomic<bool> isAbandoned_ = false;
+  const std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
 };
 
-struct Context {
+class Context {
+ public:
   static constexpr const char* kHandleName = "context";
   static constexpr int kBadHandleCode = ACL_ERROR_RT_CONTEXT_NULL;
 
   // Throws if the thread has none.
   static std::shared_ptr<Context> Current();
-  static bool Exists();
+  // Null if the thread has none.
+  static std::shared_ptr<Context> Find();
+  static bool Exists() { return Find() != nullptr; }
+  static void MakeCurrent(const void* handle);
   // 0 if the thread has no context, since tiling does not need one.
   static int32_t CurrentDeterminism();
 
+  void Add(std::shared_ptr<Stream> stream);
+  void Remove(const Stream& stream);
+  // The default one, and then the others in the order that they were made.
+  std::vector<std::shared_ptr<Stream>> Streams() const;
+
   const std::shared_ptr<Stream> defaultStream = std::make_shared<Stream>(this);
   std::atomic<int64_t> deterministic = 0;
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<uint64_t, std::shared_ptr<Stream>> streams_;
 };
 
 }  // namespace asctwin

@@ -204,7 +204,9 @@ bool CallOnFiles(OperatorSource& source, const FileCall& request) {
   const auto op = source.Find(request.operatorName, source.ChipToUse());
   ChooseChip(op->chip);
   Caller caller(*op, request);
-  Executor executor(op, caller.TheCall());
+  Call call = caller.TheCall();
+  call.absentTensors = source.HowAbsentTensorsCount();
+  Executor executor(op, std::move(call));
   if (request.verbose) PrintTiling(source.TheProject(), executor);
 
   const uint64_t workspaceBytes = executor.TilingResult().workspaceBytes;

@@ -6,6 +6,7 @@
 #include "asctwin/acl/descriptors.h"
 #include "device/error.h"
 #include "device/settings.h"
+#include "framework/shared_library.h"
 #include "toolchain/aclnn_layer.h"
 #include "toolchain/compiler.h"
 #include "toolchain/host_linker.h"
@@ -114,7 +115,7 @@ OperatorSource::Binary OperatorSource::LayerBinary() const {
 
 void* OperatorSource::LayerFunction(const char* name) {
   const std::lock_guard lock(mutex_);
-  if (layer_ == nullptr) layer_ = dlopen(LayerBinary().path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (layer_ == nullptr) layer_ = OpenSharedLibrary(LayerBinary().path);
   void* function = layer_ != nullptr ? dlsym(layer_, name) : nullptr;
   if (function == nullptr) throw Error("cannot load it from op_api: {}", dlerror()).WithCode(ACLNN_ERR_INNER);
   return function;
@@ -123,7 +124,7 @@ void* OperatorSource::LayerFunction(const char* name) {
 // What was built for this processor comes first, then what was built for any, and only then the compiler.
 Kernel OperatorSource::LoadKernel(const Operator& op, const Variant& variant) const {
   const auto entryIn = [](const fs::path& path, const std::string& symbol) {
-    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* library = OpenSharedLibrary(path);
     return library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
   };
   void* entry = nullptr;

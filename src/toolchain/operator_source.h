@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "framework/operator.h"
+#include "framework/call.h"
 #include "toolchain/project.h"
 
 namespace asctwin {
@@ -29,6 +29,10 @@ class OperatorSource {
   std::shared_ptr<const Operator> Find(const std::string& name, const Chip& chip);
   // Null if the project has no operator of this name.
   std::shared_ptr<const Operator> FindIfDefined(const std::string& name, const Chip& chip);
+  // A direct call counts them as the project's aclnn functions would, whether those are generated or hand-written.
+  AbsentTensors HowAbsentTensorsCount() const {
+    return project_.LayerCode().empty() ? AbsentTensors::KeepTheirIndex : AbsentTensors::AreSkipped;
+  }
   // A function of the hand-written aclnn layer.
   void* LayerFunction(const char* name);
 

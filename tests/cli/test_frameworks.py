@@ -1,7 +1,10 @@
 """What frameworks need besides operators: the exports, tolerance of their habits, and the call log."""
 
+import json
+from pathlib import Path
+
 import pytest
-from support import PROGRAMS, cases_of, features_package
+from support import PROGRAMS, cases_of, features_package, place_of
 
 LOGGED = {
     "a_scalar_outlives_its_value": ["aclnnAdd(self=float32[2], other=float32[], alpha=3, out=float32[2])"],
@@ -12,6 +15,19 @@ LOGGED = {
     "frees_of_null_and_after_the_end": [],
 }
 
+CONCEDED = {
+    "range": "aclnnRangeGetWorkspaceSize: out must have the shape [4], but has [3]",
+    "index": "aclnnIndexGetWorkspaceSize: out must have the shape [1, 3], but has [3]",
+    "mask": "aclnnIndex: out must have the shape [2, 3], but has [1, 2, 3]",
+    "nonzero": "out must have a row for each of the 6 elements of self, but its shape is [1, 2]",
+    "product": "out must have the shape [2], but has [2, 1]",
+    "batches": "self must have 3 dimensions, but its shape is [1, 2, 3, 3]",
+    "pool": "gradOutput must have the shape [1, 1, 3, 3], but has [1, 1, 2, 2]",
+    "sum": "out must have the shape [1, 1], but has []",
+    "slice": "must be float32, as varRef is, but is int32; inputValue must have the shape [1, 3], but has [3]",
+    "quotient": "out must be able to hold a result of float32, but is int32",
+}
+
 
 @pytest.fixture(scope="module")
 def run_case(asctwin, tmp_path_factory):
@@ -19,7 +35,7 @@ def run_case(asctwin, tmp_path_factory):
     script = """
         eval "$("$0" env)"
         $tikcc_path -std=c++14 -I "$ASCEND_TOOLKIT_HOME/include" "$1" -L "$ASCEND_TOOLKIT_HOME/lib64" \\
-            -lacl_op_compiler -lascendcl -lnnopbase -lopapi -o program
+            -lacl_op_compiler -lascendcl -lnnopbase -lopapi -pthread -o program
     """
     source = PROGRAMS / "framework_calls.cpp"
     asctwin.program("sh", "-ec", script, asctwin.path, source, env={"nvcc_path": ""}, cwd=folder)
@@ -35,6 +51,19 @@ def run_case(asctwin, tmp_path_factory):
 def test_habits_pass_in_silence(run_case, case):
     result = run_case(case)
     assert (result.stdout, result.stderr) == (f"{case} passed\n", "")
+
+
+def test_each_call_that_only_jittor_gets_away_with_is_one_warning(asctwin, tmp_path):
+    source, report = PROGRAMS / "concessions.cpp", tmp_path / "report.json"
+    assert asctwin("run", source).stderr == ""
+    assert asctwin("run", source, "--check", "off", "--", "faulty").stderr == ""
+    asctwin("run", source, "--report", report, "--", "faulty")
+    findings = json.loads(report.read_text())["findings"]
+    assert len(findings) == len(CONCEDED)
+    for finding, (comment, rule) in zip(findings, CONCEDED.items()):
+        assert (finding["kind"], finding["severity"], finding["count"]) == ("bad-argument", "warning", 1)
+        assert f"{Path(finding['file']).name}:{finding['line']}" == place_of(source, comment)
+        assert finding["message"].endswith(rule)
 
 
 def test_processes_append_their_calls_to_the_log(run_case, tmp_path):

@@ -1,4 +1,4 @@
-// For code of asctwin's own that writes device memory through its address, as the PyTorch device does.
+// For code of asctwin's own that uses device memory through its address, as the PyTorch device does.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,14 @@ namespace asctwin {
 
 bool IsChecking();
 
+// From now on, which bytes of device memory nothing has written is also followed while the checker is off, since a
+// later call may turn it on.
+void TrackUnwrittenMemory();
+bool HoldsUnwritten(const void* address, uint64_t bytes);
 // The checker takes these bytes as defined from now on.
 void NoteWritten(const void* address, uint64_t bytes);
+
+// Waits for the tasks of the thread's default stream, if it has one, and leaves their faults for the next synchronise.
+void JoinDefaultStream();
 
 }  // namespace asctwin

@@ -85,7 +85,9 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
 
-/* A callback runs at once, on the thread that launches it. The subscribed thread only hears that it has run. */
+/* A callback runs in aclrtProcessReport, on the thread that has subscribed to its stream. A host function runs on a
+   thread of its stream's own. The stream's later tasks wait for either, unless the callback is ACL_CALLBACK_NO_BLOCK.
+ */
 aclError aclrtLaunchCallback(aclrtCallback function, void* userData, aclrtCallbackBlockType blockType,
                              aclrtStream stream);
 aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* userData);

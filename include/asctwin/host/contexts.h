@@ -1,6 +1,8 @@
 // What infershape, type inference and tiling functions are given.
 #pragma once
 
+#include <algorithm>
+
 #include "asctwin/host/attributes.h"
 #include "asctwin/host/platform.h"
 #include "asctwin/host/tensors.h"
@@ -27,7 +29,15 @@ Element* ElementOrNull(Element* elements, size_t count, size_t index) {
 
 // The inputs or the outputs of one call.
 struct NodeSide {
-  gert::Tensor* At(size_t index) const { return ElementOrNull(tensors.data(), tensors.size(), index); }
+  // Takes up the next index, which then gives null.
+  void AddAbsent() {
+    absent.push_back(tensors.size());
+    tensors.emplace_back();
+  }
+  gert::Tensor* At(size_t index) const {
+    const bool isAbsent = std::find(absent.begin(), absent.end(), index) != absent.end();
+    return isAbsent ? nullptr : ElementOrNull(tensors.data(), tensors.size(), index);
+  }
   const gert::AnchorInstanceInfo* Anchor(size_t parameter) const {
     return ElementOrNull(anchors.data(), anchors.size(), parameter);
   }
@@ -38,6 +48,7 @@ struct NodeSide {
 
   mutable std::vector<gert::Tensor> tensors;
   std::vector<gert::AnchorInstanceInfo> anchors;
+  std::vector<size_t> absent;
 };
 
 }  // namespace asctwin

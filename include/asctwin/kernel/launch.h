@@ -22,9 +22,15 @@ struct LaunchShape {
 
 using KernelEntry = void (*)(void* arguments);
 
+struct BoundArguments {
+  void* address;
+  size_t bytes;
+  bool mayBeCopied;  // If not, a launch behind a host function has to wait for it.
+};
+
 // Runs the kernel on each core: its checked build if the checker is on. Errors surface at the stream's next
 // synchronise. `pointers` has one entry for each of the kernel's arguments, which is null unless that is a pointer.
-void LaunchKernel(const LaunchShape& shape, KernelEntry plain, KernelEntry checked, void* arguments,
+void LaunchKernel(const LaunchShape& shape, KernelEntry plain, KernelEntry checked, const BoundArguments& arguments,
                   std::initializer_list<const volatile void*> pointers) noexcept;
 // The function itself, or while the checker is on its checked build. Null if there is none.
 void* FunctionToRun(void* function) noexcept;
@@ -108,7 +114,8 @@ struct Launcher {
 
   template <class... Arguments>
   ASCTWIN_INLINE void operator()(Arguments... arguments) const {
-    auto bound = [&] {
+    const KernelEntry checked = (ChooseBuild(arguments) && ...) ? checkedEntry<kKey>.entry : nullptr;
+    auto bound = [call = call, threads = threads, arguments...]() mutable {
       if constexpr (kHasThreads)
         RunThreads(threads, [call = call, arguments...] { call(arguments...); });
       else
@@ -118,8 +125,9 @@ struct Launcher {
     if constexpr (kCheckedBuild) static_cast<void>(&Bound::Registered);
     LaunchShape whole = shape;
     if (kHasThreads) whole.grid = &grid;
-    const KernelEntry checked = (ChooseBuild(arguments) && ...) ? checkedEntry<kKey>.entry : nullptr;
-    LaunchKernel(whole, Bound::Run, checked, &bound, {PointerIn(arguments)...});
+    // A call that is not empty refers to the caller's variables, which may be gone later.
+    constexpr bool kMayBeCopied = std::is_empty_v<Call> && (std::is_trivially_copy_constructible_v<Arguments> && ...);
+    LaunchKernel(whole, Bound::Run, checked, {&bound, sizeof bound, kMayBeCopied}, {PointerIn(arguments)...});
   }
 };
 

@@ -131,12 +131,17 @@ void Range(const Phase& phase, const Number& start, const Number& end, const Num
   const long double steps = (end.value - start.value) / step.value;
   if (step.value == 0 || steps < 0)
     throw Error("step must lead from {} to {}, but is {}", shown(start), shown(end), shown(step));
-  // Jittor leaves no room for `end`. And a caller may have counted the steps in float.
+  // A caller may have counted the steps in float.
   const bool isWhole = IsWhole(start.type) && IsWhole(step.type);
   const long double slack = isWhole && IsWhole(end.type) ? 0 : steps * 0x1p-22L;
-  if (out.Rank() != 1 || out.shape[0] < steps - slack || out.shape[0] > steps + slack + 1)
-    throw Error("out must have the shape [{}], but has {}", std::floor(static_cast<double>(steps)) + 1,
-                Shown(out.shape));
+  const auto requireLength = [&](long double least) {
+    if (out.Rank() != 1 || out.shape[0] < least || out.shape[0] > steps + slack + 1)
+      throw Error("out must have the shape [{}], but has {}", std::floor(static_cast<double>(steps)) + 1,
+                  Shown(out.shape));
+  };
+  requireLength(steps - slack);
+  // Jittor leaves no room for `end`.
+  Concede(phase, [&] { requireLength(std::floor(steps - slack) + 1); });
   if (phase.onlyChecks) return;
 
   const auto count = [&]<class T>(T from, T by) {

@@ -229,6 +229,7 @@ void Index(const Phase& phase, const Tensor& self, const std::vector<Tensor>& in
   shape.insert(shape.end(), rest.begin(), rest.end());
   // Jittor passes a single number as an index of shape [1], and leaves that axis out of the result.
   if (WithoutLeadingOnes(out.shape) != WithoutLeadingOnes(shape)) RequireShape(out, shape);
+  Concede(phase, [&] { RequireShape(out, shape); });
   if (phase.onlyChecks || out.Count() == 0) return;
 
   Places places(CountOf(chosen.shape, 0, chosen.Rank()));
@@ -271,9 +272,14 @@ void Nonzero(const Phase& phase, const Tensor& self, const Output& out) {
   RequireRank(out, 2, 2);
   RequireShape(out, {out.shape[0], self.Rank()});
   RequireContiguous(out);
+  // Jittor counts first, and so makes no room for the case that no element is zero.
+  Concede(phase, [&] {
+    if (std::cmp_less(out.shape[0], self.Count()))
+      throw Error("out must have a row for each of the {} elements of self, but its shape is {}", self.Count(),
+                  Shown(out.shape));
+  });
   if (phase.onlyChecks) return;
   const Places places = PlacesOfNonzeros(self);
-  // Jittor counts first, and so makes no room for the case that no element is zero.
   if (out.shape[0] < std::ssize(places))
     throw Error("out must have a row for each of the {} elements found, but has {}", places.size(), out.shape[0]);
   auto* coordinates = reinterpret_cast<int64_t*>(out.Data());

@@ -130,6 +130,7 @@ void Product(const Phase& phase, const Tensor& self, const Tensor& mat2, const O
   if (mat2.Rank() > 1) shape.push_back(n);
   // Jittor has no tensors of rank 0, and leaves an axis of length 1 on some gradients.
   if (Squeezed(out.shape) != Squeezed(shape)) RequireShape(out, shape);
+  Concede(phase, [&] { RequireShape(out, shape); });
   if (phase.onlyChecks || out.Count() == 0) return;
 
   auto matrices = static_cast<int64_t>(out.Count()) / (m * n);
@@ -153,9 +154,11 @@ void Matmul(const Phase& phase, const Tensor& self, const Tensor& mat2, const Ou
 }
 
 void BatchMatMul(const Phase& phase, const Tensor& self, const Tensor& mat2, const Output& out, int8_t cubeMathType) {
-  // The vendor's takes 3 dimensions, but Jittor passes on as many batch axes as it is given.
-  RequireRank(self, 3, kMostProductAxes);
-  RequireRank(mat2, 3, kMostProductAxes);
+  for (const Tensor* operand : {&self, &mat2}) {
+    // Jittor passes on as many batch axes as it is given.
+    RequireRank(*operand, 3, kMostProductAxes);
+    Concede(phase, [&] { RequireRank(*operand, 3, 3); });
+  }
   Product(phase, self, mat2, out, cubeMathType, {.forFloat16 = CubeMathRules::kAny});
 }
 

@@ -143,6 +143,7 @@ void AvgPool2dBackward(const Phase& phase, const Tensor& gradOutput, const Tenso
                        int64_t divisorOverride, int8_t cubeMathType, const Output& gradInput) {
   Pool pool(self, kernelSize, stride, padding, {1}, ceilMode);
   // Jittor passes countIncludePad as ceilMode. The gradient's shape says which windows there were.
+  Concede(phase, [&] { RequireShape(gradOutput, pool.Shape()); });
   if (gradOutput.shape != pool.Shape()) pool = Pool(self, kernelSize, stride, padding, {1}, false);
   CubeMathRules{.forHFloat32 = types::kF32}.Require(cubeMathType, self.type);
   RequireImageLike(gradOutput, self, pool.Shape());

@@ -70,7 +70,8 @@ std::vector<T> CombineGroups(const T* values, Layout& layout) {
 class Reduction {
  public:
   // No dims means all of them.
-  Reduction(const Tensor& self, const Dimensions& dims, std::string_view name, bool keepDims, const Output& out)
+  Reduction(const Phase& phase, const Tensor& self, const Dimensions& dims, std::string_view name, bool keepDims,
+            const Output& out)
       : self_(self), out_(out), isReduced_(std::max<int64_t>(self.Rank(), 1), dims.empty()) {
     RequireRank(self, 0, kMostAxes);
     for (const int64_t axis : DistinctAxes(dims, self.Rank(), name)) isReduced_[axis] = true;
@@ -81,6 +82,7 @@ class Reduction {
     }
     // Jittor gives a single result rank 0, even when it asks to keep the axes.
     if (out.Count() != 1 || CountOf(shape, 0, std::ssize(shape)) != 1) RequireShape(out, shape);
+    Concede(phase, [&] { RequireShape(out, shape); });
   }
 
   // How many elements go into each result.
@@ -133,7 +135,7 @@ void RequireResultType(const Output& out, ElementType dtype, TypeSet allowed) {
 template <class Beats>
 void FindExtreme(const Phase& phase, const Tensor& self, const Dimensions& dim, bool keepDim, const Output& out) {
   RequireSameType(out, self);
-  const Reduction reduction(self, dim, "dim", keepDim, out);
+  const Reduction reduction(phase, self, dim, "dim", keepDim, out);
   if (reduction.Terms() == 0)
     throw Error("self must not be empty along dim {}, but its shape is {}", Shown(dim), Shown(self.shape));
   if (!phase.onlyChecks) reduction.Run<Extreme<Beats>>(self.type);
@@ -144,7 +146,7 @@ void FindExtreme(const Phase& phase, const Tensor& self, const Dimensions& dim, 
 void ReduceSum(const Phase& phase, const Tensor& self, const Dimensions& dims, bool keepDims, ElementType dtype,
                const Output& out) {
   RequireResultType(out, dtype, phase.types);
-  const Reduction reduction(self, dims, "dims", keepDims, out);
+  const Reduction reduction(phase, self, dims, "dims", keepDims, out);
   if (phase.onlyChecks) return;
   reduction.Terms() == 0 ? FillWith(out, 0) : reduction.Run<Plus>(dtype);
 }
@@ -158,7 +160,7 @@ void Mean(const Phase& phase, const Tensor& self, const Dimensions& dim, bool ke
   RequireHolds(wanted, self.type);
   RequireType(out, phase.types);
   RequireHolds(out, dtype);
-  const Reduction reduction(self, dim, "dim", keepDim, out);
+  const Reduction reduction(phase, self, dim, "dim", keepDim, out);
   if (phase.onlyChecks) return;
   reduction.Terms() == 0 ? FillWith(out, NAN) : reduction.Run<Plus>(dtype, reduction.Terms());
 }

@@ -116,6 +116,8 @@ void StridedSliceAssignV2(const Phase& phase, const Output& varRef, const Tensor
   // Jittor passes on what its user assigns, which may have another type, or need broadcasting.
   RequireType(inputValue, phase.types);
   if (BroadcastShape(inputValue, {slice, "the slice of varRef"}) != slice.shape) RequireShape(inputValue, slice.shape);
+  Concede(phase, [&] { RequireSameType(inputValue, varRef); });
+  Concede(phase, [&] { RequireShape(inputValue, slice.shape); });
   if (!phase.onlyChecks) CopyElements(slice, inputValue);
 }
 

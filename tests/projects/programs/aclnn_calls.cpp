@@ -4,6 +4,7 @@
 #include "aclnn_increment.h"
 #include "aclnn_shift.h"
 #include "aclnn_total.h"
+#include "gate.h"
 #include "tensors.h"
 
 static uint64_t bytes;
@@ -122,6 +123,23 @@ CASE(repeatable_executor) {
   EXPECT(aclSetTensorAddr(executor, 3, y, d.Address()) == 161002);
   OK(aclDestroyAclOpExecutor(executor));
   EXPECT(aclDestroyAclOpExecutor(executor) != 0 && aclnnShift(nullptr, bytes, executor, nullptr) != 0);
+}
+
+CASE(repeated_behind_a_host_function) {
+  const DeviceArray<float> a({1}), b({0}), c({0});
+  aclTensor* x = View(a, {1});
+  aclTensor* y = View(b, {1});
+  OK(aclnnShiftGetWorkspaceSize(x, nullptr, y, &bytes, &executor));
+  OK(aclSetAclOpExecutorRepeatable(executor));
+  Gate gate(nullptr);
+  OK(aclnnShift(nullptr, bytes, executor, nullptr));
+  OK(aclSetTensorAddr(executor, 0, x, b.Address()));
+  // The absent bias keeps its index.
+  OK(aclSetTensorAddr(executor, 2, y, c.Address()));
+  OK(aclnnShift(nullptr, bytes, executor, nullptr));
+  OK(aclDestroyAclOpExecutor(executor));
+  gate.Open();
+  EXPECT(b.Read() == Floats{11} && c.Read() == Floats{21});
 }
 
 CASE(an_executor_runs_once) {

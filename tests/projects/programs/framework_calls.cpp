@@ -6,6 +6,7 @@
 #include "aclnnop/aclnn_prod.h"
 #include "aclnnop/aclnn_random.h"
 #include "aclnnop/aclnn_relu6.h"
+#include "gate.h"
 #include "tensors.h"
 
 static uint64_t bytes;
@@ -44,6 +45,24 @@ CASE(a_layer_of_the_library) {
   const DeviceArray<uint8_t> workspace(std::vector<uint8_t>(bytes + 1));
   OK(aclnnIndexPutImpl(workspace.Address(), bytes, executor, nullptr));
   EXPECT(x.Read() == Floats{0, 7, 0});
+}
+
+CASE(calls_behind_a_host_function_keep_their_memory) {
+  const DeviceArray<float> x({-1, 4}), sum(Floats(2)), clipped(Floats(2)), unused(Floats(2));
+  aclTensor *in = View(x, {2}), *between = View(sum, {2}), *out = View(clipped, {2});
+  float one = 1;
+  Gate gate(nullptr);
+  OK(aclnnAddGetWorkspaceSize(in, in, aclCreateScalar(&one, ACL_FLOAT), between, &bytes, &executor));
+  OK(aclnnAdd(nullptr, bytes, executor, nullptr));
+  OK(aclnnRelu6GetWorkspaceSize(between, out, &bytes, &executor));
+  const DeviceArray<uint8_t> workspace(std::vector<uint8_t>(bytes + 1));
+  OK(aclSetAclOpExecutorRepeatable(executor));
+  OK(aclnnRelu6(workspace.Address(), bytes, executor, nullptr));
+  OK(aclSetInputTensorAddr(executor, 0, between, unused.Address()));
+  OK(aclDestroyAclOpExecutor(executor));
+  for (const aclTensor* tensor : {in, between, out}) OK(aclDestroyTensor(tensor));
+  gate.Open();
+  EXPECT(sum.Read() == Floats{-2, 8} && clipped.Read() == Floats{0, 6});
 }
 
 CASE(both_phases_after_a_refusal) {

@@ -52,6 +52,8 @@ void RecordStream(at::Tensor&, at::Stream) {}
 // Python calls this once. An error here reaches it, which one in a static initialiser would not.
 void Start(const c10::OperatorHandle&, torch::jit::Stack* stack) {
   Require(EnterContext());
+  // An operator from asctwin.load is checked whatever the process's mode, and must know which tensors are still empty.
+  TrackUnwrittenMemory();
   c10::SetAllocator(kType, &DeviceAllocator::Instance());
   c10::impl::registerDeviceGuard(kType, new Guard);
   at::RegisterPrivateUse1HooksInterface(new Hooks);

@@ -16,6 +16,7 @@ class HostCall {
     const c10::FunctionSchema& schema = op_.schema();
     TORCH_CHECK_NOT_IMPLEMENTED(op_.hasComputedKernelForDispatchKey(c10::DispatchKey::CPU), op_.operator_name(),
                                 " has no kernel for npu, and none for the CPU to fall back to");
+    JoinStream();
     const size_t first = stack.size() - schema.arguments().size();
     for (size_t i = first; i < stack.size(); ++i) stack[i] = ToHost(stack[i], schema.arguments()[i - first]);
     {

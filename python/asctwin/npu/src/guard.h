@@ -33,7 +33,7 @@ class Guard final : public c10::impl::DeviceGuardImplInterface {
   c10::Stream getDefaultStream(c10::Device device) const override { return StreamOn(device, 0); }
   c10::Stream getNewStream(c10::Device device, int) const override { return StreamOn(device, ++lastStream_); }
   c10::Stream getStreamFromGlobalPool(c10::Device device, bool) const override { return getNewStream(device, 0); }
-  bool queryStream(const c10::Stream&) const override { return true; }
+  bool queryStream(const c10::Stream&) const override { return IsIdle(); }
   void synchronizeStream(const c10::Stream&) const override { Synchronize(); }
 
   c10::Stream exchangeStream(c10::Stream stream) const override {
@@ -52,7 +52,7 @@ class Guard final : public c10::impl::DeviceGuardImplInterface {
 
   void destroyEvent(void* event, c10::DeviceIndex) const noexcept override { delete static_cast<Time*>(event); }
   void block(void*, const c10::Stream&) const override {}
-  bool queryEvent(void*) const override { return true; }
+  bool queryEvent(void*) const override { return IsIdle(); }
   void synchronizeEvent(void*) const override { Synchronize(); }
 
   double elapsedTime(void* start, void* end, c10::DeviceIndex) const override {
@@ -61,6 +61,14 @@ class Guard final : public c10::impl::DeviceGuardImplInterface {
 
  private:
   using Time = std::chrono::steady_clock::time_point;
+
+  // It is not while a host function that the program has launched on the default stream is pending.
+  static bool IsIdle() {
+    aclrtStreamStatus status;
+    Require(EnterContext());
+    Require(aclrtStreamQuery(nullptr, &status));
+    return status == ACL_STREAM_STATUS_COMPLETE;
+  }
 
   static c10::Stream StreamOn(c10::Device device, c10::StreamId id) {
     RequireIndex(device.index());

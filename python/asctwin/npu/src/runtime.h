@@ -34,9 +34,9 @@ inline aclError EnterContext() noexcept {
 }
 
 // Orders the host after the stream's kernels, and leaves their faults for the next synchronise.
-inline void JoinStream() noexcept {
-  aclrtStreamStatus status;
-  if (EnterContext() == ACL_SUCCESS) aclrtStreamQuery(nullptr, &status);
+inline void JoinStream() noexcept try {
+  if (EnterContext() == ACL_SUCCESS) JoinDefaultStream();
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next synchronise meets the same failure.
 }
 
 inline void Synchronize() {

@@ -67,7 +67,10 @@ inline at::Tensor HostAlias(const at::Tensor& tensor, c10::Storage storage) {
 
 // Tells the checker of exactly the tensor's elements, and not of the gaps between them.
 inline void NoteTensorWritten(const at::Tensor& tensor) {
-  if (!IsChecking() || tensor.numel() == 0) return;
+  if (tensor.numel() == 0) return;
+  const void* const start = tensor.const_data_ptr();
+  const size_t reach = at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize());
+  if (!HoldsUnwritten(start, reach)) return;
   std::vector<std::pair<int64_t, int64_t>> axes;  // Stride in bytes, and size.
   for (int64_t axis = 0; axis < tensor.dim(); ++axis) {
     if (tensor.size(axis) > 1 && tensor.stride(axis) != 0)
@@ -78,8 +81,11 @@ inline void NoteTensorWritten(const at::Tensor& tensor) {
   auto outer = axes.begin();
   for (; outer != axes.end() && outer->first == runBytes; ++outer) runBytes *= outer->second;
   for (auto axis = outer; axis != axes.end(); ++axis) runs *= axis->second;
+  // A process that does not check should not pay for a record of every gap.
+  constexpr int64_t kMostRunsUnchecked = 4096;
+  if (runs > kMostRunsUnchecked && !IsChecking()) return NoteWritten(start, reach);
   for (int64_t run = 0; run < runs; ++run) {
-    const auto* address = static_cast<const std::byte*>(tensor.const_data_ptr());
+    const auto* address = static_cast<const std::byte*>(start);
     int64_t rest = run;
     for (auto axis = outer; axis != axes.end(); rest /= axis->second, ++axis)
       address += rest % axis->second * axis->first;
@@ -94,7 +100,7 @@ inline bool HaveSameBytes(const at::Tensor& a, const at::Tensor& b) {
 }
 
 inline at::Tensor& Copy(at::Tensor& to, const at::Tensor& from, bool /*nonBlocking*/) {
-  if (!IsOnDevice(to)) Synchronize();
+  IsOnDevice(to) ? JoinStream() : Synchronize();
   const bool shareStorage = to.is_alias_of(from);
   const auto onHost = [](const at::Tensor& tensor) {
     return IsOnDevice(tensor) ? HostAlias(tensor, HostAlias(tensor.storage())) : tensor;

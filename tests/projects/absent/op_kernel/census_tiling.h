@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+constexpr int kCensusLength = 5;
+
+struct CensusTiling {
+  int32_t lengths[kCensusLength];
+};
