@@ -10,7 +10,7 @@ EXAMPLE = ROOT / "examples/graph.cpp"
 EXAMPLE_OUTPUT = "".join(f"{count} of {count} elements match the float64 reference\n" for count in (300, 100000))
 SOURCES = ["graph_runs.cpp", "graph_errors.cpp"]
 VENDOR_LIBRARIES = ["-lgraph", "-lge_runner", "-lgraph_base", "-lge_compiler"]
-CHIPS = {"on_950_": "ascend950", "on_910_93_": "ascend910_93"}
+CHIPS = {"on_950_": "ascend950", "on_910_93_": "ascend910_93", "global_options_": ""}
 # Each of these has a test of its own.
 SPECIAL = {"a_kernel_fault", "a_finding", "a_very_deep_graph", "a_graph_can_be_searched_and_dumped"}
 

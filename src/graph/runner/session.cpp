@@ -3,6 +3,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "asctwin/acl/runtime.h"
+#include "device/settings.h"
 #include "graph/api_call.h"
 #include "graph/run.h"
 
@@ -15,13 +17,31 @@ void RequireInitialized() {
   if (!initialized) throw Error("GE is not initialised: call GEInitialize first");
 }
 
-// No option has an effect. These say where and how the vendor compiles, or ask for what is done anyway.
+// False if the chip is unknown, or the user has chosen another, as with --soc.
+bool ChooseSocVersion(const std::string& name) try {
+  const Chip& chip = FindChip(name);
+  if (ChosenChip() == nullptr) ChooseChip(chip);
+  return ChosenChip() == &chip;
+} catch (const Error&) {
+  return false;
+}
+
+// These two change what tiling sees, for the whole process. False for any other.
+bool ApplyGlobalOption(const std::string& name, const std::string& value) {
+  if (name == "ge.socVersion") return ChooseSocVersion(value);
+  if (name != "ge.deterministic" || (value != "0" && value != "1")) return false;
+  return aclrtSetSysParamOpt(ACL_OPT_DETERMINISTIC, value == "1" ? 1 : 0) == ACL_SUCCESS;
+}
+
+void WarnOfOption(const std::string& name, const std::string& value) {
+  // These say where and how the vendor compiles, or ask for what is done anyway.
+  const bool isMoot = name == "ge.exec.deviceId" || name == "ge.graphRunMode" || name == "ge.runFlag" ||
+                      name == "ge.jit_compile" || value == "must_keep_origin_dtype" || value == "origin";
+  if (!isMoot) Warn(fmt::format("the option {}={} is not supported, and is ignored", name, value));
+}
+
 void WarnOfOptions(const GraphOptions& options) {
-  for (const auto& [name, value] : options.values) {
-    const bool isMoot = name == "ge.exec.deviceId" || name == "ge.graphRunMode" || name == "ge.runFlag" ||
-                        name == "ge.jit_compile" || value == "must_keep_origin_dtype" || value == "origin";
-    if (!isMoot) Warn(fmt::format("the option {}={} is not supported, and is ignored", name, value));
-  }
+  for (const auto& [name, value] : options.values) WarnOfOption(name, value);
 }
 
 }  // namespace
@@ -34,7 +54,9 @@ using asctwin::GuardGraph;
 
 Status GEInitialize(const asctwin::GraphOptions& options) {
   return GuardGraph(__func__, [&] {
-    asctwin::WarnOfOptions(options);
+    for (const auto& [name, value] : options.values) {
+      if (!asctwin::ApplyGlobalOption(name, value)) asctwin::WarnOfOption(name, value);
+    }
     asctwin::initialized = true;
   });
 }

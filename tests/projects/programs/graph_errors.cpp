@@ -114,6 +114,15 @@ CASE(wrong_inputs) {
   EXPECT(ValuesOf(runner.Run({good})[0]) == Floats{1, 6} && ge::GEGetErrorMsg().empty());
 }
 
+CASE(global_options_reach_tiling) {
+  int64_t deterministic = 0;
+  OK(ge::GEInitialize({{"ge.socVersion", "Ascend910B4"}, {"ge.deterministic", "1"}}));
+  OK(aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, &deterministic));
+  EXPECT(aclrtGetSocName() == std::string("Ascend910B4") && deterministic == 1 && ge::GEGetWarningMsg().empty());
+  OK(ge::GEInitialize({{"ge.socVersion", "Ascend910B2"}, {"ge.deterministic", "1"}}));
+  EXPECT(Has(ge::GEGetWarningMsgV2(), "ge.socVersion=Ascend910B2") && aclrtGetSocName() == std::string("Ascend910B4"));
+}
+
 CASE(a_misused_session) {
   const ge::Graph graph = ge::Graph().SetOutputs({ConstOf(TensorOf({1}))});
   ge::Session session({{"ge.outputDatatype", "FP16"}, {"ge.exec.deviceId", "0"}});
