@@ -40,7 +40,7 @@ std::byte* MapStack() {
 bool MayAddFiber() {
   const auto space = AddressSpace::Limited();
   addressesAreScarce = space.has_value();
-  return !space || space->unused > space->limit / (fiberCount < kFibersOfOneLaunch ? 32 : 4);
+  return !space || space->unused > space->limit / (fiberCount < kFibersOfOneLaunch ? 32 : 2);
 }
 
 }  // namespace

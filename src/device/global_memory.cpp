@@ -23,6 +23,17 @@ constexpr uint64_t kSlabBytes = 16 << 20;
 // Smaller blocks keep their pages when freed, since faulting them in again costs more than they are worth.
 constexpr uint64_t kReturnToSystemBytes = 128 << 20;
 
+constexpr uint64_t kMostReserved = 1ULL << 39;
+constexpr int kAnonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+// Null if the system refuses.
+std::byte* Reserve(uint64_t bytes) {
+  void* start = mmap(nullptr, bytes + kHugePage, PROT_NONE, kAnonymous, -1, 0);
+  if (start == MAP_FAILED) return nullptr;
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  return static_cast<std::byte*>(start) + (AlignUp(address, kHugePage) - address);
+}
+
 }  // namespace
 
 GlobalMemory& GlobalMemory::Instance() {
@@ -31,47 +42,56 @@ GlobalMemory& GlobalMemory::Instance() {
   return memory;
 }
 
-GlobalMemory::GlobalMemory() {
-  reserved_ = 1ULL << 39;
-  // Under a limit, the program and the cores' stacks need addresses too.
-  if (const auto space = AddressSpace::Limited())
-    reserved_ = std::min(reserved_, AlignUp(space->unused / 2, kHugePage));
-  for (; reserved_ >= 16 * kHugePage; reserved_ = AlignUp(reserved_ / 2, kHugePage)) {
-    void* start = mmap(nullptr, reserved_ + kHugePage, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED) continue;
-    const auto address = reinterpret_cast<uintptr_t>(start);
-    begin_ = static_cast<std::byte*>(start) + (AlignUp(address, kHugePage) - address);
-    madvise(begin_, reserved_, MADV_HUGEPAGE);
-    AllowRaces(begin_, reserved_);
-    // The chip maps whole pages around an allocation too, so small strays go through there as well.
-    dense_.Give(kHugePage, Usable() - 3 * kHugePage);
-    return;
+GlobalMemory::GlobalMemory() : reserved_(kMostReserved) {
+  if (const auto space = AddressSpace::Limited()) {
+    // A reservation would count against the limit. The system maps next to the libraries, and under a limit never gets
+    // halfway down from there, so those addresses stay free without one.
+    const uint64_t halfway = AlignUp(reinterpret_cast<uintptr_t>(&kMostReserved) / 2, kHugePage);
+    begin_ = reinterpret_cast<std::byte*>(halfway);
+    reserved_ = std::min(reserved_, AlignUp(halfway / 4, kHugePage));
+    mapsAsItGrows_ = true;
+    slabBytesLeft_ = space->limit / 8;
+  } else {
+    while ((begin_ = Reserve(reserved_)) == nullptr) {
+      if ((reserved_ /= 2) < 64 * kHugePage)
+        throw Error("cannot reserve addresses for device memory").WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
+    }
+    slabBytesLeft_ = Usable() / 4;
   }
-  throw Error("cannot reserve addresses for device memory; raise the limit that `ulimit -v` shows")
-      .WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
+  AllowRaces(begin_, reserved_);
+  // The chip maps whole pages around an allocation too, so small strays go through there as well.
+  dense_.Give(kHugePage, Usable() - 3 * kHugePage);
+}
+
+bool GlobalMemory::MapUpTo(uint64_t end) {
+  if (end <= mapped_) return true;
+  std::byte* const start = begin_ + mapped_;
+  const uint64_t bytes = end - mapped_;
+  if (mapsAsItGrows_) {
+    void* const mapping = mmap(start, bytes, PROT_READ | PROT_WRITE, kAnonymous, -1, 0);
+    if (mapping != start && mapping != MAP_FAILED) munmap(mapping, bytes);
+    if (mapping != start) return false;
+  } else if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) {
+    return false;
+  }
+  madvise(start, bytes, MADV_HUGEPAGE);
+  mapped_ = end;
+  return true;
 }
 
 std::optional<uint64_t> GlobalMemory::TakeDense(uint64_t extent) {
   const auto offset = dense_.Take(extent);
-  if (!offset) return std::nullopt;
-  const uint64_t needed = AlignUp(*offset + extent, kHugePage) + kHugePage;
-  if (const uint64_t mapped = mapped_; needed > mapped) {
-    if (mprotect(begin_ + mapped, needed - mapped, PROT_READ | PROT_WRITE) != 0) {
-      dense_.Give(*offset, extent);
-      return std::nullopt;
-    }
-    mapped_ = needed;
-  }
-  return offset;
+  if (!offset || MapUpTo(AlignUp(*offset + extent, kHugePage) + kHugePage)) return offset;
+  dense_.Give(*offset, extent);
+  return std::nullopt;
 }
 
 std::optional<uint64_t> GlobalMemory::TakeSparse(uint64_t extent) {
   if (const auto offset = sparse_.Take(extent)) return offset;
-  // Gaps must not crowd out the data.
-  const auto slab = slabBytes_ + kSlabBytes <= Usable() / 4 ? TakeDense(kSlabBytes) : std::nullopt;
+  const auto slab = slabBytesLeft_ >= kSlabBytes ? TakeDense(kSlabBytes) : std::nullopt;
   if (!slab) return std::nullopt;
   madvise(begin_ + *slab / kLargestOrdinaryPage * kLargestOrdinaryPage, kSlabBytes, MADV_NOHUGEPAGE);
-  slabBytes_ += kSlabBytes;
+  slabBytesLeft_ -= kSlabBytes;
   sparse_.Give(*slab, kSlabBytes);
   return sparse_.Take(extent);
 }

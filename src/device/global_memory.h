@@ -72,6 +72,7 @@ class GlobalMemory {
     return offset <= limit && bytes <= limit - offset;
   }
   uint64_t Usable() const { return reserved_ - reserved_ / 8; }
+  bool MapUpTo(uint64_t end);
   std::optional<uint64_t> TakeDense(uint64_t extent);
   std::optional<uint64_t> TakeSparse(uint64_t extent);
 
@@ -86,7 +87,8 @@ class GlobalMemory {
   // from slabs on ordinary pages.
   Holes dense_;
   Holes sparse_;
-  uint64_t slabBytes_ = 0;
+  uint64_t slabBytesLeft_ = 0;  // Gaps must not crowd out the data.
+  bool mapsAsItGrows_ = false;
 };
 
 constexpr uint64_t AlignUp(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
