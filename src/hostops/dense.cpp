@@ -16,6 +16,14 @@ DenseArray DenseArray::ForReading(const TensorArgument& tensor, ElementType type
   return array;
 }
 
+DenseArray DenseArray::CopyOf(const TensorArgument& tensor) {
+  DenseArray array(tensor, tensor.type);
+  if (!array.copy_) array.copy_ = std::make_unique_for_overwrite<std::byte[]>(array.view_.Bytes());
+  array.view_.storage = array.copy_.get();
+  CopyElements(array.view_, tensor);
+  return array;
+}
+
 void DenseArray::WriteBack() const {
   if (copy_) CopyElements(*tensor_, view_);
 }

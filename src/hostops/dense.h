@@ -11,6 +11,8 @@ class DenseArray {
  public:
   // These are `tensor`'s own memory where that will do, so it must outlive them. One for writing starts undefined.
   static DenseArray ForReading(const TensorArgument& tensor, ElementType type);
+  // Always a copy, which may then be changed.
+  static DenseArray CopyOf(const TensorArgument& tensor);
   static DenseArray ForWriting(const TensorArgument& tensor, ElementType type) { return {tensor, type}; }
 
   const TensorArgument& View() const { return view_; }

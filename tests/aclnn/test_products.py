@@ -90,10 +90,16 @@ def test_matmul_into_an_operand_or_a_single_element():
     assert_rounded(a, expected)
 
 
-def test_only_use_fp16_lowers_the_precision():
+def test_cube_math_type_lowers_the_precision():
+    def to_hfloat32(values):
+        fraction, exponent = torch.frexp(values.double())
+        return torch.ldexp(torch.round(fraction * 2**12), exponent - 12)
+
     a, b = sample((5, 7)), sample((7, 3), seed=1)
-    for math in (1, 3, 4):
-        assert torch.equal(multiply(a, b, math=math), multiply(a, b))
+    assert torch.equal(multiply(a, b, math=4), multiply(a, b))
+    for math in (1, 3):
+        assert torch.equal(multiply(a, b, math=math), multiply(to_hfloat32(a).float(), to_hfloat32(b).float()))
+        assert not torch.equal(multiply(a, b, math=math), multiply(a, b))
     assert_rounded(multiply(a, b, math=2), a.half().double() @ b.half().double())
 
 

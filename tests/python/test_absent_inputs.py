@@ -2,15 +2,16 @@
 
 import shutil
 import subprocess
-import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import asctwin
 import numpy as np
 import pytest
+from asctwin._aclnn import Acl
 
 PROJECT = Path(__file__).resolve().parents[1] / "projects/absent"
-X, STATE = np.zeros(1, np.float32), np.zeros(3, np.float32)
+X, BIAS, STATE = (np.zeros(length, np.float32) for length in (1, 2, 3))
 # What GetInputShape gives at 0, 1 and 2, and then GetOptionalInputShape(1) and GetRequiredInputShape(2).
 GIVEN, KEPT, SKIPPED = [1, 2, 3, 2, 3], [1, -1, 3, -1, 3], [1, 3, -1, -1, 3]
 
@@ -35,20 +36,6 @@ aclnnStatus aclnnCensusGetWorkspaceSize(const aclTensor* x, const aclTensor* bia
 aclnnStatus aclnnCensus(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) {
   return CommonOpExecutorRun(workspace, size, executor, stream);
 }
-"""
-CALLER = """
-import contextlib, pathlib, sys
-import asctwin, numpy as np
-from asctwin._aclnn import Acl
-
-acl, y = Acl(asctwin.toolkit_home(), pathlib.Path(sys.argv[1])), np.zeros(5, np.int32)
-with contextlib.ExitStack() as stack:
-    x, bias, state = (stack.enter_context(acl.tensor(np.zeros(length, np.float32))) for length in (1, 2, 3))
-    out = stack.enter_context(acl.tensor(y))
-    for optional in (bias, None):
-        acl.call("aclnnCensus", x, optional, state, out)
-        acl.copy(y.ctypes.data, out.address, y.nbytes)
-        print(y.tolist())
 """
 GRAPH = """
 #include <cstdio>
@@ -89,11 +76,15 @@ def built(request, tmp_path_factory):
     return folder / "package", KEPT if request.param == "generated" else SKIPPED
 
 
-def test_through_aclnn(built):
+@pytest.mark.parametrize("has_bias", [False, True])
+def test_through_aclnn(built, has_bias):
     package, expected = built
-    # A package's aclnn functions choose the chip of the whole process, so they get one of their own.
-    result = subprocess.run([sys.executable, "-c", CALLER, package], check=True, stdout=subprocess.PIPE, text=True)
-    assert result.stdout.splitlines() == [str(GIVEN), str(expected)]
+    acl, y = Acl(asctwin.toolkit_home(), package), np.zeros(5, np.int32)
+    with ExitStack() as stack:
+        x, bias, state, out = (stack.enter_context(acl.tensor(array)) for array in (X, BIAS, STATE, y))
+        acl.call("aclnnCensus", x, bias if has_bias else None, state, out)
+        acl.copy(y.ctypes.data, out.address, y.nbytes)
+    assert y.tolist() == (GIVEN if has_bias else expected)
 
 
 def test_python_counts_as_the_aclnn_functions_do(built):

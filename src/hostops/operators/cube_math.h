@@ -1,6 +1,10 @@
 // cubeMathType: the precision in which the cube unit may take its operands.
 #pragma once
 
+#include <bit>
+#include <span>
+
+#include "device/settings.h"
 #include "hostops/checks.h"
 #include "hostops/dense.h"
 #include "numerics/elements.h"
@@ -25,13 +29,27 @@ struct CubeMathRules {
 };
 
 inline bool IsRoundedFirst(const TensorArgument& operand, int8_t math) {
-  return math == kUseFloat16 && operand.type == ElementType::Float32;
+  return operand.type == ElementType::Float32 && math != kKeepType && math != kUseFloat32Add;
+}
+
+// To the nearest, with ties to even, and with as many bits as a kernel's Mmad keeps in that mode.
+inline void RoundToHFloat32(std::span<float> values) {
+  const int dropped = CurrentChip().architecture->HasVectorRegisters() ? 13 : 12;
+  for (float& value : values) {
+    const auto bits = std::bit_cast<uint32_t>(value);
+    const uint32_t bias = (1U << (dropped - 1)) - 1 + (bits >> dropped & 1);
+    value = value == value ? std::bit_cast<float>((bits + bias) >> dropped << dropped) : value;
+  }
 }
 
 // As floats.
 inline DenseArray ReadOperand(const TensorArgument& operand, int8_t math) {
   if (!IsRoundedFirst(operand, math)) return DenseArray::ForReading(operand, ElementType::Float32);
-  return DenseArray::ForReading(DenseArray::ForReading(operand, ElementType::Float16).View(), ElementType::Float32);
+  if (math == kUseFloat16)
+    return DenseArray::ForReading(DenseArray::ForReading(operand, ElementType::Float16).View(), ElementType::Float32);
+  DenseArray copy = DenseArray::CopyOf(operand);
+  RoundToHFloat32({copy.As<float>(), operand.Count()});
+  return copy;
 }
 
 }  // namespace asctwin::hostops

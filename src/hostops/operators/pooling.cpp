@@ -117,6 +117,11 @@ DenseArray Zeros(const Output& out) {
   return zeros;
 }
 
+// Nothing says when a pool uses the cube unit, so merely allowing a lower precision rounds nothing.
+DenseArray ReadImage(const Tensor& image, int8_t math) {
+  return ReadOperand(image, math == kAllowLowerPrecision ? int8_t{kKeepType} : math);
+}
+
 }  // namespace
 
 void AvgPool2d(const Phase& phase, const Tensor& self, const Dimensions& kernelSize, const Dimensions& strides,
@@ -127,7 +132,7 @@ void AvgPool2d(const Phase& phase, const Tensor& self, const Dimensions& kernelS
   RequireImageLike(out, self, pool.Shape());
   if (phase.onlyChecks) return;
 
-  const auto input = ReadOperand(self, cubeMathType), result = DenseArray::ForWriting(out, ElementType::Float32);
+  const auto input = ReadImage(self, cubeMathType), result = DenseArray::ForWriting(out, ElementType::Float32);
   const Divisor divisor{countIncludePad, divisorOverride};
   pool.ForEachWindow([&, image = input.As<float>(), means = result.As<float>()](int64_t plane, int64_t index,
                                                                                 const Side& rows, const Side& columns) {
@@ -150,7 +155,7 @@ void AvgPool2dBackward(const Phase& phase, const Tensor& gradOutput, const Tenso
   RequireImageLike(gradInput, self, self.shape);
   if (phase.onlyChecks) return;
 
-  const DenseArray given = ReadOperand(gradOutput, cubeMathType), result = Zeros(gradInput);
+  const DenseArray given = ReadImage(gradOutput, cubeMathType), result = Zeros(gradInput);
   const Divisor divisor{countIncludePad, divisorOverride};
   pool.ForEachWindow([&, gradients = given.As<float>(), image = result.As<float>()](
                          int64_t plane, int64_t index, const Side& rows, const Side& columns) {
