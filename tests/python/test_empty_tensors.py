@@ -69,16 +69,6 @@ def copy_first(destination, source):
     to.set_value(0, origin.get_value(0))
 
 
-@pytest.fixture(scope="module")
-def kernels(tmp_path_factory):
-    library = tmp_path_factory.mktemp("kernels") / "kernels.so"
-    source = Path(__file__).with_name("device_kernels.asc")
-    subprocess.run(
-        [asctwin.toolkit_home() / "bin/asctwin", "cc", "-shared", "-fPIC", source, "-o", library], check=True
-    )
-    return ctypes.CDLL(str(library))
-
-
 # Most write zeros, which the memory's contents cannot give away.
 WRITERS = {
     "pytorch": lambda x: x.zero_(),
@@ -99,10 +89,19 @@ def test_a_written_input_is_silent(writer, length):
     assert torch.equal(relu6()(x), x)
 
 
-def test_the_result_of_an_unchecked_program_is_silent(kernels):
-    zeros, result = torch.zeros(8, device="npu"), empty(1)
-    kernels.LaunchSum(ctypes.c_void_p(zeros.data_ptr()), 8, ctypes.c_void_p(result.data_ptr()), None)
-    assert relu6()(result).item() == 0
+def test_the_result_of_an_unchecked_program_is_silent(tmp_path):
+    library, source = tmp_path / "kernels.so", Path(__file__).with_name("device_kernels.asc")
+    command = [asctwin.toolkit_home() / "bin/asctwin", "cc", "-shared", "-fPIC", source, "-o", library]
+    subprocess.run(command, check=True)
+    # Loading the library chooses the chip of the whole process, so it gets one of its own.
+    script = """if True:
+        import asctwin, ctypes, sys, torch
+        zeros, result = torch.zeros(8, device="npu"), torch.empty(1, device="npu")
+        pointers = [ctypes.c_void_p(tensor.data_ptr()) for tensor in (zeros, result)]
+        ctypes.CDLL(sys.argv[1]).LaunchSum(pointers[0], 8, pointers[1], None)
+        assert asctwin.load("Relu6")(result).item() == 0
+    """
+    subprocess.run([sys.executable, "-c", script, library], check=True)
 
 
 def test_a_strided_output_leaves_its_gaps_empty():
