@@ -117,6 +117,11 @@ DenseArray Zeros(const Output& out) {
   return zeros;
 }
 
+// Nothing says when a pool uses the cube unit, so merely allowing a lower precision rounds nothing.
+DenseArray ReadImage(const Tensor& image, int8_t math) {
+  return ReadOperand(image, math == kAllowLowerPrecision ? int8_t{kKeepType} : math);
+}
+
 }  // namespace
 
 void AvgPool2d(const Phase& phase, const Tensor& self, const Dimensions& kernelSize, const Dimensions& strides,
@@ -127,7 +132,7 @@ void AvgPool2d(const Phase& phase, const Tensor& self, const Dimensions& kernelS
   RequireImageLike(out, self, pool.Shape());
   if (phase.onlyChecks) return;
 
-  const auto input = ReadOperand(self, cubeMathType), result = DenseArray::ForWriting(out, ElementType::Float32);
+  const auto input = ReadImage(self, cubeMathType), result = DenseArray::ForWriting(out, ElementType::Float32);
   const Divisor divisor{countIncludePad, divisorOverride};
   pool.ForEachWindow([&, image = input.As<float>(), means = result.As<float>()](int64_t plane, int64_t index,
                                                                                 const Side& rows, const Side& columns) {
@@ -143,13 +148,14 @@ void AvgPool2dBackward(const Phase& phase, const Tensor& gradOutput, const Tenso
                        int64_t divisorOverride, int8_t cubeMathType, const Output& gradInput) {
   Pool pool(self, kernelSize, stride, padding, {1}, ceilMode);
   // Jittor passes countIncludePad as ceilMode. The gradient's shape says which windows there were.
+  Concede(phase, [&] { RequireShape(gradOutput, pool.Shape()); });
   if (gradOutput.shape != pool.Shape()) pool = Pool(self, kernelSize, stride, padding, {1}, false);
   CubeMathRules{.forHFloat32 = types::kF32}.Require(cubeMathType, self.type);
   RequireImageLike(gradOutput, self, pool.Shape());
   RequireImageLike(gradInput, self, self.shape);
   if (phase.onlyChecks) return;
 
-  const DenseArray given = ReadOperand(gradOutput, cubeMathType), result = Zeros(gradInput);
+  const DenseArray given = ReadImage(gradOutput, cubeMathType), result = Zeros(gradInput);
   const Divisor divisor{countIncludePad, divisorOverride};
   pool.ForEachWindow([&, gradients = given.As<float>(), image = result.As<float>()](
                          int64_t plane, int64_t index, const Side& rows, const Side& columns) {
