@@ -94,9 +94,11 @@ def run_case(asctwin, tmp_path_factory):
             "ASCTWIN_THREADS": threads,
             "ASCTWIN_SUPPRESS": suppress,
         }
-        result = asctwin.program(folder / build, name, "faulty" if faulty else "correct", env=env)
+        result = asctwin.program(folder / build, name, "faulty" if faulty else "correct", env=env, status=None)
         document = json.loads(report.read_text())
         assert document["format"] == 1
+        has_failed = check == "error" and any(each["severity"] == "error" for each in document["findings"])
+        assert result.returncode == (3 if has_failed else 0), result.stderr
         return Outcome(document["findings"], result.stderr, int(result.stdout.split()[-1]))
 
     return run
