@@ -24,10 +24,10 @@ def run_case(asctwin, tmp_path_factory):
         asctwin("build", PROJECTS / project, "-o", packages[-1])
     asctwin("cc", *(PROGRAMS / source for source in SOURCES), *VENDOR_LIBRARIES, "-o", folder / "graphs")
 
-    def run(case, check="error", wrapper=(), cwd=None):
+    def run(case, check="error", wrapper=(), cwd=None, status=0):
         env = {"ASCEND_CUSTOM_OPP_PATH": ":".join(map(str, packages)), "ASCTWIN_CHECK": check}
         env["ASCTWIN_SOC"] = next((chip for prefix, chip in CHIPS.items() if case.startswith(prefix)), "ascend910b")
-        result = asctwin.program(*wrapper, folder / "graphs", case, env=env, cwd=cwd)
+        result = asctwin.program(*wrapper, folder / "graphs", case, env=env, cwd=cwd, status=status)
         assert result.stdout.endswith(f"{case} passed\n")
         return result
 
@@ -43,7 +43,8 @@ def test_case(run_case, case):
     ("case", "check", "fault"), [("a_kernel_fault", "off", "lacks_workspace"), ("a_finding", "error", "writes_past")]
 )
 def test_a_faulty_kernel_fails_the_run_and_not_the_next(run_case, case, check, fault):
-    assert place_of(PROJECTS / "faulty/op_kernel/faulty.cpp", fault) in run_case(case, check).stderr
+    printed = run_case(case, check, status=3 if check == "error" else 0).stderr
+    assert place_of(PROJECTS / "faulty/op_kernel/faulty.cpp", fault) in printed
 
 
 def test_a_very_deep_graph_needs_little_stack(run_case, tmp_path):

@@ -45,7 +45,7 @@ def test_a_project(asctwin, tmp_path, compiler):
     assert place_of(PROJECTS / "faulty/op_kernel/faulty.cpp", "writes_past") in message
 
 
-def test_each_header_of_the_register_family_stands_alone(asctwin, tmp_path):
+def test_each_header_of_the_register_family_stands_alone(asctwin, tmp_path, compiler):
     headers = sorted((asctwin.path.resolve().parents[1] / "include/register").iterdir())
     assert "register.h" in [header.name for header in headers]
     sources = [tmp_path / f"{header.stem}.cpp" for header in headers]
@@ -53,4 +53,4 @@ def test_each_header_of_the_register_family_stands_alone(asctwin, tmp_path):
         source.write_text(f'#include "register/{header.name}"\n')
     with (tmp_path / "register.cpp").open("a") as source:
         source.write("domi::Status Name(const ge::Operator&, vector<string>&) { return domi::SUCCESS; }\n")
-    asctwin("cc", "-fsyntax-only", *sources)
+    asctwin("cc", "-fsyntax-only", *sources, env={"CXX": compiler})

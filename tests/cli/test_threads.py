@@ -86,7 +86,8 @@ def test_printf_keeps_blocks_in_order(asctwin, programs, check):
 )
 def test_a_fault_in_a_thread_fails_only_its_launch(asctwin, programs, fault, status, words, check):
     env = {"ASCTWIN_CHECK": check} | ({"ASCTWIN_TIMEOUT": 0.3} if fault == "polls_for_ever" else {})
-    _, first, second = asctwin.program(programs / "objects", fault, env=env).stdout.split(f"status {status}: ")
+    result = asctwin.program(programs / "objects", fault, env=env, status=3 if check == "error" else 0)
+    _, first, second = result.stdout.split(f"status {status}: ")
     for message in (first, second):
         assert place_of(PROGRAMS / "thread_faults.h", fault) in message
         assert words in message.splitlines()[0]

@@ -423,13 +423,13 @@ def python(tmp_path):
     add_entry_point(tmp_path, "asctwin", "asctwin.npu:autoload")
     path = os.pathsep.join(map(str, [PACKAGES, PACKAGES / "asctwin/compat", tmp_path]))
 
-    def run(script, *arguments, **variables):
+    def run(script, *arguments, status=0, **variables):
         program = [script] if isinstance(script, Path) else ["-c", textwrap.dedent(script)]
         environment = {**os.environ, "PYTHONPATH": path, **variables}
         result = subprocess.run(
             [sys.executable, *program, *arguments], env=environment, capture_output=True, text=True, timeout=300
         )
-        assert result.returncode == 0, result.stdout + result.stderr
+        assert result.returncode == status, result.stdout + result.stderr
         return result.stderr
 
     return run
@@ -439,7 +439,8 @@ def test_the_checker_is_silent_until_a_kernel_faults(python, tmp_path):
     library = tmp_path / "kernels.so"
     command = [asctwin.toolkit_home() / "bin/asctwin", "cc", "-shared", "-fPIC", HERE / "device_kernels.asc"]
     subprocess.run([*command, "-o", library], check=True)
-    silent, faults = python(HERE / "device_checked.py", library, ASCTWIN_CHECK="error").split("faults follow\n")
+    printed = python(HERE / "device_checked.py", library, status=3, ASCTWIN_CHECK="error")
+    silent, faults = printed.split("faults follow\n")
     assert silent == ""
     assert "[uninitialized]" in faults and "[out-of-bounds]" in faults
 

@@ -53,6 +53,7 @@ class Operands:
         self._op, self._types = op, types
         self.arrays = Arrays()
         self.outputs: list[list[Tensor]] = []
+        self.has_reported_shapes = False
         self.poisoned: list[Tensor] = []
         self.guessed: list[str] = []
         self.inputs = [
@@ -70,7 +71,8 @@ class Operands:
         """An operator without outputs updates its first input."""
         return [one for own in self.outputs or self.inputs[:1] for one in own]
 
-    def add_outputs(self, shapes: Sequence[list[Shape]], poison: int) -> None:
+    def add_outputs(self, shapes: Sequence[list[Shape]], poison: int, keeps_poison: bool = False) -> None:
+        """The checker zeroes what counts as unwritten, so outputs that must keep their poison count as written."""
         for output, own in zip(self._op.outputs, shapes):
             if output.in_place_of is not None:
                 self.outputs.append(self.inputs[output.in_place_of])
@@ -78,7 +80,7 @@ class Operands:
             type_name = self._types[output.name]
             labelled = _labelled(output.name, own if output.is_list else next(iter(own), None))
             # Packed elements are copied to the device, which only happens to what counts as written.
-            contents = WRITTEN if type_name in PACKED else UNWRITTEN
+            contents = WRITTEN if keeps_poison or type_name in PACKED else UNWRITTEN
             self.outputs.append(
                 [self._placed(label, type_name, contents, _filled(type_name, one, poison)) for label, one in labelled]
             )

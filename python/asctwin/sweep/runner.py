@@ -104,10 +104,10 @@ class Runner:
         output_shapes = operands.output_shapes(entry.get("outputs", {}), native, listed, expected)
         self._guessed_outputs = operands.guessed
 
-        def fresh_operands(poison: int) -> Operands:
+        def fresh_operands(poison: int, keeps_poison: bool = False) -> Operands:
             """A run may have updated its inputs, so each has its own."""
             fresh = Operands(self._op, entry["types"], inputs)
-            fresh.add_outputs(output_shapes, poison)
+            fresh.add_outputs(output_shapes, poison, keeps_poison)
             return fresh
 
         operands.add_outputs(output_shapes, POISONS[0])
@@ -116,13 +116,11 @@ class Runner:
             return launched
         outcome, wrong = self._compare(entry, operands, expected())
         outcome.findings, outcome.report = launched.findings, launched.report
-        if (
-            not outcome.verdict.is_failure
-            and self._minds_unwritten(launched)
-            and _may_be_unwritten(operands, expected())
-        ):
-            self._launch(native, again := fresh_operands(POISONS[1]), listed)
-            if unwritten := _first_unwritten(operands, again):
+        if not outcome.verdict.is_failure and self._suspects_unwritten(launched, operands, expected()):
+            poisoned = [fresh_operands(poison, keeps_poison=True) for poison in POISONS]
+            for one in poisoned:
+                self._launch(native, one, listed)
+            if unwritten := _first_unwritten(*poisoned):
                 outcome.verdict, (outcome.message, wrong) = Verdict.WRONG, unwritten
         if is_traced:
             self._announce(Phase.OPERATOR)
@@ -144,15 +142,20 @@ class Runner:
         if failure:
             return Outcome(Verdict.FINDING, "\n".join(map(str, findings)) or failure, findings, report)
         for index, shape in reported_shapes.items():
+            operands.has_reported_shapes = True
             (tensor,) = operands.outputs[index - len(operands.inputs)]
             tensor.array = tensor.array.reshape(-1)[: math.prod(shape)].reshape(shape)
         return Outcome(Verdict.PASSED, "", findings, report)
 
-    def _minds_unwritten(self, launched: Outcome) -> bool:
+    def _suspects_unwritten(self, launched: Outcome, operands: Operands, expected: list[Any]) -> bool:
         """Suppressing the checker's finding of that kind also lets the case pass."""
+        if any(one.kind == "unwritten-output" for one in launched.findings):
+            return True
         rules = self._target.options.suppress or os.environ.get("ASCTWIN_SUPPRESS", "").split(",")
-        may_be_suppressed = any(rule.partition(":")[0] in ("unwritten-output", "*") for rule in rules)
-        return not may_be_suppressed or any(one.kind == "unwritten-output" for one in launched.findings)
+        if any(rule.partition(":")[0] in ("unwritten-output", "*") for rule in rules):
+            return False
+        # The checker does not know how much of an output is meant when the kernel reports its shape.
+        return operands.has_reported_shapes or _may_be_unwritten(operands, expected)
 
     def _attributes(self, entry: Mapping[str, Any]) -> dict[str, Any]:
         attributes = {one.name: one.default for one in self._op.attributes}
