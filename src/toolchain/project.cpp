@@ -199,7 +199,8 @@ bool Project::Lists(const Chip& chip) const {
 
 KernelSettings Project::SettingsFor(const std::string& operatorName, const Chip& chip) const {
   std::vector<KernelSettings> ordered = settings;
-  std::ranges::stable_partition(ordered, [](const KernelSettings& one) { return one.operatorName.empty(); });
+  std::stable_partition(ordered.begin(), ordered.end(),
+                        [](const KernelSettings& one) { return one.operatorName.empty(); });
   KernelSettings merged;
   for (const KernelSettings& one : ordered) {
     if (!one.operatorName.empty() && one.operatorName != operatorName) continue;
