@@ -16,23 +16,38 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
+include(cmake/Headers.cmake)
 if(ASCTWIN_SANITIZE)
   include(cmake/Sanitizers.cmake)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing)
-include_directories(include src)
+include_directories(include src ${toolkit_include})
 
-# A layer is one folder of src. It links only the layers below it, so a use of anything else fails to link.
+# Most of a file's time goes on its headers, so the files of a folder compile as one. Their private names must differ.
+function(asctwin_group_by_folder)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# A layer is a folder of src, and perhaps some more WITH it. It links only the layers that it is ON, so a use of anything
+# else fails to link.
 function(asctwin_layer name type)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "FILE_NAME" "ON;USES")
-  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp src/${name}/operators/*.cpp)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "FILE_NAME;WITHOUT" "ON;USES;WITH")
+  list(TRANSFORM layer_WITH REPLACE ".+" "src/\\0/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp ${layer_WITH})
+  if(layer_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/src/${layer_WITHOUT}/")
+  endif()
   add_library(asctwin_${name} ${type} ${sources})
   target_link_libraries(asctwin_${name} PUBLIC ${layer_ON} fmt::fmt PRIVATE ${layer_USES})
   target_compile_options(asctwin_${name} PRIVATE -fno-semantic-interposition)
   if(type STREQUAL SHARED)
-    # Most of a file's time goes on its headers, so files compile in groups. Private names must differ within a layer.
-    set_target_properties(asctwin_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+    asctwin_group_by_folder(${sources})
+    set_target_properties(asctwin_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     # The libraries own threads and signal handlers, so they must never be unloaded.
     target_link_options(asctwin_${name} PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
     install(TARGETS asctwin_${name} DESTINATION ${ASCTWIN_HOME}/lib64)
@@ -44,19 +59,32 @@ endfunction()
 
 asctwin_layer(numerics OBJECT)
 asctwin_layer(simd OBJECT)
-asctwin_layer(device SHARED USES asctwin_numerics asctwin_simd PkgConfig::hwy PkgConfig::dw Boost::context)
+asctwin_layer(device SHARED WITH base chip USES asctwin_numerics asctwin_simd PkgConfig::hwy PkgConfig::dw Boost::context)
 asctwin_layer(check SHARED ON asctwin_device USES nlohmann_json::nlohmann_json)
 asctwin_layer(runtime SHARED ON asctwin_check FILE_NAME ascendcl)
 asctwin_layer(framework SHARED ON asctwin_runtime FILE_NAME nnopbase)
 asctwin_layer(hostops SHARED ON asctwin_framework)
-asctwin_layer(toolchain SHARED ON asctwin_framework USES nlohmann_json::nlohmann_json PkgConfig::dw PkgConfig::xxhash)
+asctwin_layer(toolchain SHARED WITH packages WITHOUT toolchain/ast ON asctwin_framework
+  USES nlohmann_json::nlohmann_json PkgConfig::xxhash)
 
-add_executable(asctwin_cli src/cli/commands.cpp src/cli/main.cpp)
-set_target_properties(asctwin_cli PROPERTIES OUTPUT_NAME asctwin)
+file(GLOB ast_sources CONFIGURE_DEPENDS src/toolchain/ast/*.cpp)
+list(FILTER ast_sources EXCLUDE REGEX "/main.cpp$")
+add_library(asctwin_ast OBJECT ${ast_sources})
+set_target_properties(asctwin_ast PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(asctwin_ast PUBLIC asctwin_toolchain libclang)
+add_executable(asctwin-ast src/toolchain/ast/main.cpp)
+set_target_properties(asctwin-ast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+target_link_libraries(asctwin-ast PRIVATE asctwin_ast)
+install(TARGETS asctwin-ast DESTINATION ${ASCTWIN_HOME}/libexec)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(asctwin_cli ${cli_sources})
+set_target_properties(asctwin_cli PROPERTIES OUTPUT_NAME asctwin UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(asctwin_cli PRIVATE ASCTWIN_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time, but optimising the parser does.
-target_compile_options(asctwin_cli PRIVATE -O0)
-target_link_libraries(asctwin_cli PRIVATE asctwin_toolchain CLI11::CLI11)
+set_source_files_properties(src/cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(asctwin_cli PRIVATE asctwin_toolchain CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::dw)
+add_dependencies(asctwin_cli asctwin-ast)
 install(TARGETS asctwin_cli DESTINATION ${ASCTWIN_HOME}/bin)
 
 # The cache tells builds of asctwin apart by this.

@@ -1,7 +1,7 @@
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
 
-.PHONY: demo setup test test-jittor sanitize bench lint format build clean
+.PHONY: demo setup test test-jittor sanitize fuzz bench lint format build clean
 
 demo: build
 	scripts/demo.sh
@@ -23,6 +23,9 @@ test-jittor: build
 
 sanitize: setup
 	JOBS=$(JOBS) scripts/sanitize.sh
+
+fuzz: setup
+	scripts/fuzz.sh
 
 bench: setup
 	$(PYTHON) benchmarks/compare.py

@@ -11,6 +11,15 @@ if(PkgConfig_FOUND)
   pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
 endif()
 
+# It is looked for beside the clang++ that will compile kernels, so that the two read C++ alike.
+find_program(clang_program clang++)
+if(clang_program)
+  file(REAL_PATH ${clang_program} clang_home)
+  cmake_path(SET clang_home NORMALIZE ${clang_home}/../..)
+endif()
+find_path(libclang_include clang-c/Index.h HINTS ${clang_home}/include)
+find_library(libclang_library clang HINTS ${clang_home}/lib)
+
 set(missing "")
 macro(asctwin_require found debian_package)
   if(NOT ${found})
@@ -25,6 +34,12 @@ asctwin_require(Boost_FOUND libboost-context-dev)
 asctwin_require(xxhash_FOUND libxxhash-dev)
 asctwin_require(hwy_FOUND libhwy-dev)
 asctwin_require(dw_FOUND libdw-dev)
+asctwin_require(clang_program clang)
+asctwin_require(libclang_include libclang-dev)
 if(missing)
   message(FATAL_ERROR "asctwin needs these Debian packages, or your system's equivalents:${missing}")
 endif()
+
+add_library(libclang SHARED IMPORTED)
+set_target_properties(libclang PROPERTIES
+  IMPORTED_LOCATION ${libclang_library} INTERFACE_INCLUDE_DIRECTORIES ${libclang_include})

@@ -1,4 +1,4 @@
-asctwin_layer(graph SHARED ON asctwin_framework)
+asctwin_layer(graph SHARED WITHOUT graph/runner ON asctwin_framework)
 
 # Sessions. It calls nothing in the toolchain, but loads it, since that is what finds operators in packages.
 file(GLOB runner_sources CONFIGURE_DEPENDS src/graph/runner/*.cpp)

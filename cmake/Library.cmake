@@ -29,6 +29,16 @@ foreach(host_folder IN LISTS host_folders)
   foreach(header IN LISTS headers)
     get_filename_component(header_name ${header} NAME)
     file(CREATE_LINK ${header} ${PROJECT_BINARY_DIR}/include/aclnnop/${header_name} SYMBOLIC)
+    asctwin_keep_header(aclnnop/${header_name})
+    asctwin_write_header(${header_name} "\
+/* A package's header of this name outranks the library's, wherever it is on the include path. */
+#pragma GCC system_header
+#if __has_include_next(<${header_name}>)
+#include_next <${header_name}>
+#else
+#include \"aclnnop/${header_name}\"
+#endif
+")
     file(READ ${header} text)
     string(REGEX MATCHALL "aclnnStatus[ \n]aclnn[A-Za-z0-9]+" declarations "${text}")
     foreach(declaration IN LISTS declarations)

@@ -12,16 +12,8 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib64")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-# include holds a link for each entry of the source's, beside aclnnop, whose headers come from the operators.
-if(IS_SYMLINK ${PROJECT_BINARY_DIR}/include)
-  file(REMOVE ${PROJECT_BINARY_DIR}/include)
-endif()
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/aclnnop)
-file(GLOB linked CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/*)
-foreach(entry IN LISTS linked ITEMS share)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${entry} ${PROJECT_BINARY_DIR}/${entry} SYMBOLIC)
-endforeach()
-install(DIRECTORY include share DESTINATION ${ASCTWIN_HOME} PATTERN __pycache__ EXCLUDE)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share ${PROJECT_BINARY_DIR}/share SYMBOLIC)
+install(DIRECTORY share DESTINATION ${ASCTWIN_HOME} PATTERN __pycache__ EXCLUDE)
 
 # Builds link libraries of the vendor's whose contents are in others here. Each such name is a linker script.
 function(asctwin_library_names libraries)

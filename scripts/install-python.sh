@@ -26,13 +26,14 @@ if ! cmp -s requirements-dev.txt .venv/requirements-dev.txt; then
   .venv/bin/python -m pip install -q -r requirements-dev.txt
   cp requirements-dev.txt .venv/
 fi
+# This gives the sources and the entry points of pyproject.toml. The toolkit is the build folder, so CMake does not run.
+if ! cmp -s pyproject.toml .venv/pyproject.toml; then
+  # pip would write its script through the link.
+  rm -f .venv/bin/asctwin
+  .venv/bin/python -m pip install -q --no-deps --no-build-isolation --editable . \
+    --config-settings wheel.cmake=false --config-settings editable.mode=inplace
+  cp pyproject.toml .venv/
+fi
 ln -sfn ../../build/bin/asctwin .venv/bin/asctwin
 ln -sfn ../../build python/asctwin/toolkit
-site=$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')
-printf '%s\n' "$PWD/python" "$PWD/python/asctwin/compat" >"$site/asctwin.pth"
-# The entry points of pyproject.toml, through which `import torch` finds the npu device, and pytest the plug-in.
-mkdir -p "$site/asctwin-0.dist-info"
-printf 'Metadata-Version: 2.1\nName: asctwin\nVersion: 0\n' >"$site/asctwin-0.dist-info/METADATA"
-printf '%s\n' '[torch.backends]' 'asctwin = asctwin.npu:autoload' '[pytest11]' 'asctwin.sweep.plugin = asctwin.sweep.plugin' \
-  >"$site/asctwin-0.dist-info/entry_points.txt"
-printf '%s,,\n' asctwin.pth asctwin-0.dist-info/{METADATA,RECORD,entry_points.txt} >"$site/asctwin-0.dist-info/RECORD"
+echo "$PWD/python/asctwin/compat" >"$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')/asctwin-compat.pth"

@@ -11,7 +11,7 @@ export UBSAN_OPTIONS=print_stacktrace=1
 # A sanitizer holds freed memory back, has frames on a core's stack, and delays the signal that stops a kernel.
 unfit="memory_stays_flat or overflows_its_stack or never_ends or polls_for_ever"
 # Its library is missing from builds that are not asctwin's, and makes the linker warn.
-unfit+=" or plain_compiler or plain_gcc or installed_toolkit or ++-shared"
+unfit+=" or plain_compiler or plain_gcc or installed_toolkit or shared"
 
 jobs=${JOBS:-$(nproc)}
 for sanitizers in ${SANITIZERS:-address,undefined thread}; do
@@ -20,5 +20,6 @@ for sanitizers in ${SANITIZERS:-address,undefined thread}; do
   cmake --build "$build" -j "$jobs"
   ctest --test-dir "$build" -j "$jobs" --output-on-failure
   ASCTWIN=$PWD/$build/bin/asctwin .venv/bin/python -m pytest -n "$jobs" --dist loadfile -k "not ($unfit)" \
-    tests/cli/test_{checker,endurance,graphs,host_api,library,programs,threads}.py
+    tests/{check/test_checker,device/test_threads,graph/test_graphs,ops/test_library,toolchain/test_programs}.py \
+    tests/runtime/test_{endurance,host_api}.py
 done

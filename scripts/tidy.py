@@ -11,8 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY_HEADERS = ROOT / "ops/common/inc"
-KERNEL_FLAGS = ["-include", "asctwin/kernel/builtins.h"]
-OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/operator_entry.h"]
+KERNEL_FLAGS = ["-include", "asctwin/kernel/language/builtins.h"]
+OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/language/operator_entry.h"]
 LAUNCH = re.compile(r"""<<<(?:/\*.*?\*/|//.*|'.'|(?!<<<)[^;"])*?>>>""")
 PLAIN_TILING_MACROS = """
 #include "kernel_tiling/kernel_tiling.h"

@@ -16,20 +16,21 @@ MARK = "<!-- scripts/write_compatibility.py writes the rest. -->\n"
 
 # A header belongs to the first family that matches its path.
 FAMILIES = {
-    "Vector instructions": r"kernel/(vector_(?!functions)|dequantize|fill|gather_mask|sort|transpose|image)",
-    "Tensors, buffers and copies": r"kernel/(tensor|buffer|data_copy|shaped_copy)",
-    "Synchronisation, scalars and the rest of the kernel API": r"kernel/",
-    "High-level API": r"high_level/",
-    "The cube unit": r"cube/",
-    "Registers": r"registers/",
-    "SIMT": r"simt/",
+    "Vector instructions": r"kernel/vector/",
+    "Tensors, buffers and copies": r"kernel/memory/",
+    "Synchronisation, scalars and the rest of the kernel API": r"kernel/(language|scalar|sync)/",
+    "High-level API": r"kernel/adv/",
+    "The cube unit": r"kernel/cube/",
+    "Registers": r"kernel/reg/",
+    "SIMT": r"kernel/simt/",
+    "The C-style API": r"kernel/c_api/",
     "OpDef, infershape and tiling": r"host/",
     "Hand-written aclnn layers": r"opdev/",
     "Graphs": r"graph/",
     "Runtime and descriptors": r"acl/",
 }
-KERNEL = ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310", "-include", "asctwin/kernel/language.h"]
-SIDES = [(KERNEL, ["kernel", "high_level", "cube", "registers", "simt"]), ([], ["host", "opdev", "graph", "acl"])]
+KERNEL = ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310", "-include", "asctwin/kernel/language/keywords.h"]
+SIDES = [(KERNEL, ["kernel"]), ([], ["host", "opdev", "graph", "acl"])]
 
 TOKEN = re.compile(r'^# \d+ "(.*)".*|^#.*|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])\'|[\w\']+|::|->|\S', re.MULTILINE)
 NOT_FUNCTIONS = {"__attribute__", "alignas", "decltype", "sizeof", "static_assert", "noexcept", "operator"}
@@ -40,9 +41,22 @@ ROUNDING = re.compile("_r(n|na|z|u|d|o|h)(_sat)?$")
 
 def tokens_of(flags: list[str], folders: list[str]) -> Iterator[tuple[str, str]]:
     """Each with its header."""
-    headers = [header for folder in folders for header in sorted((HEADERS / folder).glob("*.h"))]
+    headers = [header for folder in folders for header in sorted((HEADERS / folder).rglob("*.h"))]
     source = "".join(f'#include "{header}"\n' for header in headers)
-    command = ["g++", "-std=c++17", "-E", "-w", "-I", str(ROOT / "include"), *flags, "-x", "c++", "-"]
+    command = [
+        "g++",
+        "-std=c++17",
+        "-E",
+        "-w",
+        "-I",
+        str(ROOT / "include"),
+        "-I",
+        str(ROOT / "build/include"),
+        *flags,
+        "-x",
+        "c++",
+        "-",
+    ]
     header = ""
     for token in TOKEN.finditer(subprocess.check_output(command, input=source, text=True)):
         if token[1] is not None:

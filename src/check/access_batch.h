@@ -6,17 +6,17 @@
 #include <tuple>
 #include <vector>
 
-#include "check/core_races.h"
-#include "check/definedness.h"
-#include "check/pipe_races.h"
-#include "check/scalar_cache.h"
+#include "check/memory/definedness.h"
+#include "check/order/core_races.h"
+#include "check/order/pipe_races.h"
+#include "check/order/scalar_cache.h"
 
 namespace asctwin {
 
 class AccessBatch {
  public:
   // What one instruction of the program does to one buffer.
-  struct Trail {
+  struct Series {
     Actor actor;
     Place place;
     LoggedAccess::Kind kind;
@@ -30,8 +30,8 @@ class AccessBatch {
       : context_(context), pipes_(pipes), definedness_(definedness), cache_(cache), log_(log) {}
 
   // It lasts as long as the batch.
-  Trail& TrailOf(const Actor& actor, const Place& place, LoggedAccess::Kind kind, bool defines);
-  void Add(Trail& trail, Range range);
+  Series& SeriesOf(const Actor& actor, const Place& place, LoggedAccess::Kind kind, bool defines);
+  void Add(Series& series, Range range);
   void Flush();
 
  private:
@@ -40,8 +40,8 @@ class AccessBatch {
   Definedness& definedness_;
   ScalarCache& cache_;
   CoreLog& log_;
-  std::map<std::tuple<Site, const void*, LoggedAccess::Kind>, Trail> trails_;
-  std::vector<Trail*> pending_;
+  std::map<std::tuple<Site, const void*, LoggedAccess::Kind>, Series> allSeries_;
+  std::vector<Series*> pending_;
   std::vector<Access> accesses_;
 };
 

@@ -1,7 +1,6 @@
 #include "check/context.h"
 
-#include "device/core.h"
-#include "device/global_memory.h"
+#include <fmt/core.h>
 
 namespace asctwin {
 namespace {
@@ -19,15 +18,14 @@ uint64_t Distance(Range range, uint64_t address) {
 }  // namespace
 
 Region Regions::Around(uint64_t address) const {
-  const GlobalMemory& memory = GlobalMemory::Instance();
   const auto* pointer = reinterpret_cast<const void*>(address);
-  if (!memory.IsReserved(pointer)) return {{0, ~0ULL}};
+  if (!memory_.IsReserved(pointer)) return {{0, ~0ULL}};
   const auto nearest = std::min_element(named_.begin(), named_.end(), [&](const Region& a, const Region& b) {
     // Of two that hold the address, such as overlapping views, the one that reaches further.
     return std::pair(Distance(a.range, address), b.range.end) < std::pair(Distance(b.range, address), a.range.end);
   });
   if (nearest != named_.end()) return *nearest;
-  const Allocation allocation = memory.Nearest(pointer).value_or(Allocation{memory.Begin(), 0});
+  const Allocation allocation = memory_.Nearest(pointer).value_or(Allocation{memory_.Begin(), 0});
   return {RangeOf(allocation.address, allocation.bytes), Region::Role::Allocation,
           fmt::format("a {}-byte allocation", allocation.bytes)};
 }
@@ -42,12 +40,12 @@ std::string Regions::Describe(Range range) const {
   return DescribeWithin(range, region.range.begin, region.name);
 }
 
-CoreContext::CoreContext(const Core& core, const Regions& regions)
-    : index(static_cast<int>(core.index)),
-      isCube(core.role.isCube),
-      team(*core.team),
-      chip(*core.chip),
-      localMemory(RangeOf(core.localMemory, core.LocalBytes() + core.chip->architecture->reservedUbBytes)),
+CoreContext::CoreContext(const CoreInfo& info, const Regions& regions, UndefinedMemory& undefined)
+    : core(info),
+      index(static_cast<int>(info.index)),
+      chip(*info.chip),
+      localMemory(RangeOf(info.ub, chip.architecture->ubBytes + chip.architecture->reservedUbBytes)),
+      undefinedGm(undefined),
       regions_(regions) {}
 
 void CoreContext::Report(Fault fault) {
@@ -89,11 +87,11 @@ std::string CoreContext::Describe(const Place& place, Range range) {
 }
 
 Range CoreContext::SharedRangeOf(const Place& place, Range range) const {
-  const bool isUb = place.memory == OnChip::UB && chip.architecture->HasVectorRegisters();
-  if (!team.IsMixed() || (!isUb && place.memory != OnChip::L1 && place.memory != OnChip::TSCM)) return {};
+  const bool isUb = place.memory == OnChip::UB && chip.architecture->aicWritesUb;
+  if (!core.role.isMixed || (!isUb && place.memory != OnChip::L1 && place.memory != OnChip::TSCM)) return {};
   const std::byte* start = place.address - OffsetOf(place);
-  const int memory = !isUb ? 0 : start == team.Vector(0).localMemory ? 1 : 2;
-  const uint64_t shift = SharedAddresses::StartOf(team.block, memory) - reinterpret_cast<uintptr_t>(start);
+  const int memory = !isUb ? 0 : start == core.ubsOfBlock[1] ? 1 : 2;
+  const uint64_t shift = SharedAddresses::StartOf(core.block, memory) - reinterpret_cast<uintptr_t>(start);
   return {range.begin + shift, range.end + shift};
 }
 

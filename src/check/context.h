@@ -6,10 +6,13 @@
 #include <vector>
 
 #include "check/interval_map.h"
-#include "check/reporter.h"
-#include "device/chip.h"
-#include "device/events.h"
-#include "device/team.h"
+#include "check/memory/undefined_memory.h"
+#include "check/report/reporter.h"
+#include "chip/chip.h"
+#include "chip/memories.h"
+#include "device/global_memory.h"
+#include "events/fault.h"
+#include "events/observer.h"
 
 namespace asctwin {
 
@@ -49,7 +52,8 @@ struct SharedAddresses {
 // The regions of a launch. An operator names its own; a direct launch may use any allocation.
 class Regions {
  public:
-  explicit Regions(std::vector<Region> named) : named_(std::move(named)) {}
+  explicit Regions(const GlobalMemory& memory, std::vector<Region> named = {})
+      : memory_(memory), named_(std::move(named)) {}
   const std::vector<Region>& Named() const { return named_; }
 
   // The region that holds `address`, or else the closest. Its name is empty if the address is not device memory.
@@ -58,12 +62,13 @@ class Regions {
   std::string Describe(Range range) const;
 
  private:
+  const GlobalMemory& memory_;
   std::vector<Region> named_;
 };
 
 class CoreContext {
  public:
-  CoreContext(const Core& core, const Regions& regions);
+  CoreContext(const CoreInfo& info, const Regions& regions, UndefinedMemory& undefined);
 
   void Report(Fault fault);
   const FaultList& Faults() const { return faults_; }
@@ -84,11 +89,11 @@ class CoreContext {
   // Empty unless the block's other cores can reach these bytes too.
   Range SharedRangeOf(const Place& place, Range range) const;
 
+  const CoreInfo core;
   const int index;
-  const bool isCube;
-  Team& team;
   const Chip& chip;
   const Range localMemory;
+  UndefinedMemory& undefinedGm;
 
  private:
   const Regions& regions_;

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "check/bounds.h"
-#include "device/core.h"
+#include "check/memory/bounds.h"
 
 namespace asctwin {
 namespace {
@@ -12,11 +11,11 @@ using Logged = LoggedAccess::Kind;
 
 }  // namespace
 
-CoreChecker::CoreChecker(const Core& core, const Regions& regions, Channels& channels, bool autoSync)
-    : core_(core),
-      context_(core, regions),
-      log_(context_.index, context_.isCube, channels),
-      running_(std::make_unique<Running>(context_, log_, autoSync)) {}
+CoreChecker::CoreChecker(const CoreInfo& core, const Shared& launch,
+                         std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip)
+    : context_(core, launch.regions, launch.undefinedGm),
+      log_(context_.index, core.role.isAic, launch.channels),
+      running_(std::make_unique<Running>(context_, log_, launch.autoSync, std::move(undefinedOnChip))) {}
 
 void CoreChecker::AcquirePolled() {
   if (!polled_) return;
@@ -47,15 +46,17 @@ void CoreChecker::AddAccess(const Span& span, bool writes) {
   accesses_.push_back({span.place, range, writes});
 }
 
-void CoreChecker::OnInstruction(const Footprint& footprint) {
+void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) {
+  const Footprint& footprint = instruction.TheFootprint();
   Running& checks = Settled();
   accesses_.clear();
   for (const Flow& flow : footprint.flows) {
     for (const Span& source : flow.src) AddAccess(source, false);
     AddAccess(flow.dst, true);
   }
-  const Actor actor{footprint.api, core_.site, footprint.pipe, footprint.atomic};
+  const Actor actor{instruction.work.api, site, instruction.work.pipe, footprint.atomic};
   for (const Access& access : accesses_) {
+    checks.queues.OnUse(site, actor.api, *access.place);
     CheckBounds(context_, actor, access);
     Range range = access.range;
     if (access.place->space == Space::Local) {
@@ -67,16 +68,17 @@ void CoreChecker::OnInstruction(const Footprint& footprint) {
       if (!access.writes) range = range.Within(context_.RegionOf(*access.place).range);
     }
     if (range.Empty()) continue;
-    if (context_.team.IsMixed()) log_.SetEpoch(checks.pipes.EpochOf(actor.pipe));
+    if (context_.core.role.isMixed) log_.SetEpoch(checks.pipes.EpochOf(actor.pipe));
     log_.Add(range, !access.writes ? Logged::Read : footprint.atomic ? Logged::Atomic : Logged::Write, actor);
   }
   checks.pipes.OnAccesses(actor, accesses_);
-  checks.definedness.OnInstruction(footprint, core_.site);
+  checks.definedness.OnInstruction(actor.api, footprint, site);
 }
 
-void CoreChecker::OnScalarAccess(const Place& given, uint64_t bytes, ScalarUse use) {
+void CoreChecker::OnScalarAccess(Site site, const Place& given, uint64_t bytes, ScalarUse use) {
   const Range range = RangeOf(given.address, bytes);
-  if (core_.threads.Running()) return running_->threads->OnAccess(given, range, use, core_.site);
+  running_->queues.OnUse(site, "a scalar access", given);
+  if (threadsRun_) return running_->threads->OnAccess(given, range, use, site);
 
   const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
   AcquirePolled();
@@ -84,7 +86,7 @@ void CoreChecker::OnScalarAccess(const Place& given, uint64_t bytes, ScalarUse u
   const bool atomic = use == ScalarUse::Atomic;
   const bool polls =
       atomic || use == ScalarUse::UncachedRead || (use == ScalarUse::Read && running_->cache.IsPoll(range));
-  CheckScalarAccess(place, range, use);
+  CheckScalarAccess(site, place, range, use);
   if (place.space == Space::Local) return;
   // A word that is written and polled around the cache is a signal between cores.
   if (polls) polled_ = {ScalarCache::ChannelOf(range.begin), use == ScalarUse::Read};
@@ -92,13 +94,10 @@ void CoreChecker::OnScalarAccess(const Place& given, uint64_t bytes, ScalarUse u
   fenced_ &= use != ScalarUse::Write;
 }
 
-void CoreChecker::CheckScalarAccess(const Place& place, Range range, ScalarUse use) {
+void CoreChecker::CheckScalarAccess(Site site, const Place& place, Range range, ScalarUse use) {
   const bool reads = use == ScalarUse::Read || use == ScalarUse::UncachedRead;
   const bool atomic = use == ScalarUse::Atomic;
-  const Actor actor{reads    ? "a scalar load"
-                    : atomic ? "a scalar atomic"
-                             : "a scalar store",
-                    core_.site, Pipe::S, atomic};
+  const Actor actor{reads ? "a scalar load" : atomic ? "a scalar atomic" : "a scalar store", site, Pipe::S, atomic};
   const Access access{&place, range, !reads};
   CheckBounds(context_, actor, access);
   if (place.space == Space::Local && running_->registers && running_->registers->InVectorFunction())
@@ -113,34 +112,48 @@ void CoreChecker::CheckScalarAccess(const Place& place, Range range, ScalarUse u
   log_.Add(range, reads ? Logged::AtomicRead : Logged::Atomic, actor);
 }
 
-RegisterListener& CoreChecker::Registers() {
-  if (!running_->registers) running_->registers.emplace(core_, context_, running_->batch, running_->definedness);
-  return *running_->registers;
+RegisterTracer* CoreChecker::TraceRegisters(Site site) {
+  Running& checks = *running_;
+  if (!checks.registers) checks.registers.emplace(context_, checks.queues, checks.batch, checks.definedness);
+  checks.registers->site = site;
+  return &*checks.registers;
 }
 
-ThreadListener& CoreChecker::OnThreadsStart(uint32_t count) {
+void CoreChecker::OnThreadsStart(Site, uint32_t count) {
   Running& checks = Settled();
   fenced_ = false;
-  return checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count);
+  threadsRun_ = true;
+  checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count);
 }
 
-void CoreChecker::OnThreadsEnd() {
+void CoreChecker::OnThreadsPause(Site) {
+  threadsRun_ = false;
   running_->threads->OnPause();
+}
+
+void CoreChecker::OnThreadsEnd(Site site) {
+  OnThreadsPause(site);
   running_->threads.reset();
 }
 
-void CoreChecker::OnPipeBarrier(Pipe pipe) {
+void CoreChecker::OnFlag(Site site, const FlagEvent& flag) {
+  running_->flags.OnFlag(site, flag);
+  if (flag.action == FlagEvent::Action::Set) Settled().pipes.OnSetFlag(flag.kind, flag.slot);
+  if (flag.action == FlagEvent::Action::Wait) Settled().pipes.OnWaitFlag(flag.kind, flag.slot);
+}
+
+void CoreChecker::OnPipeBarrier(Site, Pipe pipe, Origin) {
   Settled().pipes.OnPipeBarrier(pipe);
   fenced_ |= pipe == Pipe::All;
 }
 
-void CoreChecker::OnReleaseAfter(Pipe pipe, uint64_t channel) {
+void CoreChecker::OnRelease(Site, Pipe pipe, uint64_t channel) {
   if (pipe == Pipe::All) return log_.Release(channel);
   const PipeRaces::Clock& complete = Settled().pipes.KnownTo(pipe);
   running_->announced.push_back({log_.ReleaseUpTo(channel, complete), channel, complete});
 }
 
-void CoreChecker::OnAcquire(uint64_t channel) {
+void CoreChecker::OnAcquire(Site, uint64_t channel) {
   // Past this, signals that are never answered would make each wait slow.
   constexpr size_t kMostAnnounced = 64;
   log_.Acquire(channel);
@@ -153,22 +166,26 @@ void CoreChecker::OnAcquire(uint64_t channel) {
   if (announced.size() > kMostAnnounced) announced.erase(announced.begin(), announced.end() - kMostAnnounced);
 }
 
-void CoreChecker::OnCacheFlush(const void* lineOrNull) {
+void CoreChecker::OnCacheFlush(Site, const void* lineOrNull) {
   Settled().cache.Flush(lineOrNull);
   fenced_ = true;
 }
 
-void CoreChecker::OnBufferClaimed(const Place& buffer) {
-  context_.NoteBuffer(buffer, core_.site);
-  Settled().definedness.OnBufferClaimed(buffer, core_.site);
+void CoreChecker::OnBufferClaimed(Site site, const Place& buffer) {
+  context_.NoteBuffer(buffer, site);
+  Settled().definedness.OnBufferClaimed(buffer, site);
 }
 
-void CoreChecker::OnEnd() {
+void CoreChecker::OnEnd(bool returned) {
+  if (returned) {
+    running_->queues.RequireEmptyQueues();
+    running_->flags.OnReturn();
+  }
   // A fault may have ended the core within a vector function.
-  if (running_->threads) OnThreadsEnd();
+  if (running_->threads) OnThreadsEnd(nullptr);
   running_->batch.Flush();
   // The compiler ends every kernel with a flush.
-  OnCacheFlush(nullptr);
+  OnCacheFlush(nullptr, nullptr);
   log_.OnEnd();
   running_.reset();
   accesses_ = {};

@@ -4,30 +4,51 @@
 #include <memory>
 #include <optional>
 
-#include "check/register_checker.h"
-#include "check/thread_checker.h"
+#include "check/protocol/flag_rules.h"
+#include "check/protocol/queue_rules.h"
+#include "check/reg/register_checker.h"
+#include "check/simt/thread_checker.h"
 
 namespace asctwin {
 
-class CoreChecker final : public CoreListener {
+class CoreChecker final : public CoreObserver {
  public:
-  CoreChecker(const Core& core, const Regions& regions, Channels& channels, bool autoSync);
+  // What all cores of a launch share.
+  struct Shared {
+    const Regions& regions;
+    UndefinedMemory& undefinedGm;
+    Channels& channels;
+    bool autoSync;
+  };
 
-  void OnInstruction(const Footprint& footprint) override;
-  void OnScalarAccess(const Place& place, uint64_t bytes, ScalarUse use) override;
-  RegisterListener& Registers() override;
-  ThreadListener& OnThreadsStart(uint32_t count) override;
-  void OnThreadsEnd() override;
-  void OnCacheFlush(const void* lineOrNull) override;
-  void OnBufferClaimed(const Place& buffer) override;
-  void OnSetFlag(FlagKind kind, int slot) override { Settled().pipes.OnSetFlag(kind, slot); }
-  void OnWaitFlag(FlagKind kind, int slot) override { Settled().pipes.OnWaitFlag(kind, slot); }
-  void OnPipeBarrier(Pipe pipe) override;
-  void OnRelease(uint64_t channel) override { log_.Release(channel); }
-  void OnReleaseAfter(Pipe pipe, uint64_t channel) override;
-  void OnAcquire(uint64_t channel) override;
-  void OnFault(Fault fault) override { context_.Report(std::move(fault)); }
-  void OnEnd() override;
+  CoreChecker(const CoreInfo& core, const Shared& launch, std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip);
+
+  void OnInstruction(Site site, const InstructionEvent& instruction) override;
+  void OnBufferClaimed(Site site, const Place& buffer) override;
+
+  void OnFlag(Site site, const FlagEvent& flag) override;
+  void OnPipeBarrier(Site site, Pipe pipe, Origin origin) override;
+  void OnQueue(Site site, const QueueEvent& step) override { running_->queues.OnQueue(site, step); }
+  void OnMutex(Site site, const MutexEvent& step) override { running_->flags.OnMutex(site, step); }
+  void OnUnitFlag(Site site, const UnitFlagEvent& step) override { running_->flags.OnUnitFlag(site, step); }
+  void OnUnitFlagsCleared(Site) override { running_->flags.OnUnitFlagsCleared(); }
+  void OnRelease(Site site, Pipe pipe, uint64_t channel) override;
+  void OnAcquire(Site site, uint64_t channel) override;
+
+  void OnScalarAccess(Site site, const Place& place, uint64_t bytes, ScalarUse use) override;
+  void OnCacheFlush(Site site, const void* lineOrNull) override;
+
+  void OnThreadsStart(Site site, uint32_t count) override;
+  void OnThreadBarrier(Site) override { running_->threads->OnBarrier(); }
+  void OnWarpMeeting(Site, uint32_t warp) override { running_->threads->OnWarpMeeting(warp); }
+  void OnThreadFence(Site, bool acrossBlocks) override { running_->threads->OnFence(acrossBlocks); }
+  void OnThreadsPause(Site site) override;
+  void OnThreadsResume(Site) override { threadsRun_ = true; }
+  void OnThreadsEnd(Site site) override;
+
+  void OnBrokenRule(Site, const Fault& fault) override { context_.Report(fault); }
+  RegisterTracer* TraceRegisters(Site site) override;
+  void OnEnd(bool returned) override;
 
   const FaultList& Faults() const { return context_.Faults(); }
   CoreLog& Log() { return log_; }
@@ -42,12 +63,18 @@ class CoreChecker final : public CoreListener {
 
   // Only needed while the core runs.
   struct Running {
-    Running(CoreContext& context, CoreLog& log, bool autoSync)
-        : pipes(context, autoSync),
-          definedness(context),
+    Running(CoreContext& context, CoreLog& log, bool autoSync, std::shared_ptr<IntervalMap<Undefined>> onChip)
+        : undefinedOnChip(std::move(onChip)),
+          flags(context),
+          queues(context),
+          pipes(context, autoSync),
+          definedness(context, *undefinedOnChip),
           cache(context, log),
           batch(context, pipes, definedness, cache, log) {}
 
+    const std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip;
+    FlagRules flags;
+    QueueRules queues;
     PipeRaces pipes;
     Definedness definedness;
     ScalarCache cache;
@@ -65,15 +92,15 @@ class CoreChecker final : public CoreListener {
   // Finishes what earlier events have left open.
   Running& Settled();
   void AddAccess(const Span& span, bool writes);
-  void CheckScalarAccess(const Place& place, Range range, ScalarUse use);
+  void CheckScalarAccess(Site site, const Place& place, Range range, ScalarUse use);
   void AcquirePolled();
 
-  const Core& core_;
   CoreContext context_;
   CoreLog log_;
   std::unique_ptr<Running> running_;
   // Another core may release to a polled word between its announcement and the load itself.
   std::optional<Poll> polled_;
+  bool threadsRun_ = false;
   bool fenced_ = false;  // Nothing has been written to GM since the last barrier or cache flush.
   std::vector<Access> accesses_;
 };

@@ -1,7 +1,8 @@
 #include "check/launch_checker.h"
 
 #include "check/core_checker.h"
-#include "device/core.h"
+
+#include <fmt/core.h>
 
 namespace asctwin {
 namespace {
@@ -14,9 +15,9 @@ bool ReachesGm(const LoggedAccess& access) {
 
 }  // namespace
 
-void CheckStoredResults(Range bytes, const Regions& regions, FaultList& faults) {
+void CheckStoredResults(Range bytes, const Regions& regions, UndefinedMemory& undefined, FaultList& faults) {
   std::vector<UndefinedPiece> pieces;
-  UndefinedMemory::Instance().Collect(BitsOf(bytes), pieces);
+  undefined.Collect(BitsOf(bytes), pieces);
   for (const auto& [bits, why] : pieces) {
     if (why.writer == nullptr || WholeBytesOf(bits).Empty()) continue;
     Fault fault =
@@ -24,22 +25,36 @@ void CheckStoredResults(Range bytes, const Regions& regions, FaultList& faults) 
     fault.core = why.core;
     faults.Add(std::move(fault));
     // Said once is enough, wherever the data goes next.
-    UndefinedMemory::Instance().Store(bits, {});
+    undefined.Store(bits, {});
   }
 }
 
-LaunchChecker::LaunchChecker(std::vector<Region> regions, bool autoSync, Site site)
-    : regions_(std::move(regions)), autoSync_(autoSync), site_(site) {}
+LaunchChecker::LaunchChecker(Regions regions, UndefinedMemory& undefined, bool autoSync, Site site)
+    : regions_(std::move(regions)), undefined_(undefined), autoSync_(autoSync), site_(site) {}
 
 LaunchChecker::~LaunchChecker() = default;
 
-CoreListener& LaunchChecker::OnCoreStart(const Core& core) {
-  auto checker = std::make_unique<CoreChecker>(core, regions_, channels_, autoSync_);
-  const std::lock_guard lock(mutex_);
-  return *(cores_[core.index] = std::move(checker));
+Interests LaunchChecker::Wants() const {
+  return kInstructions | kSync | kScalars | kThreads | kBrokenRules | kRegisterLanes;
+}
+
+CoreObserver& LaunchChecker::OnCoreStart(const CoreInfo& core) {
+  std::unique_lock lock(mutex_);
+  BlockShadow& block = starting_[core.block];
+  if (!block.undefined)
+    block = {std::make_shared<IntervalMap<Undefined>>(UnwrittenMemoriesOf(core)), core.cores.aics + core.cores.aivs};
+  auto undefinedOnChip = block.undefined;
+  if (--block.coresToCome == 0) starting_.erase(core.block);
+  std::unique_ptr<CoreChecker>& checker = cores_[core.index];
+  lock.unlock();
+  checker = std::make_unique<CoreChecker>(core, CoreChecker::Shared{regions_, undefined_, channels_, autoSync_},
+                                          std::move(undefinedOnChip));
+  return *checker;
 }
 
 FaultList LaunchChecker::Finish(bool completed) {
+  // A core that ran out of memory as it started has no checker.
+  std::erase_if(cores_, [](const auto& core) { return core.second == nullptr; });
   FaultList faults;
   std::vector<const LoggedAccess*> accesses;
   std::vector<Range> read;
@@ -71,7 +86,7 @@ FaultList LaunchChecker::Finish(bool completed) {
 
 void LaunchChecker::CheckOutput(const Region& region, FaultList& faults) const {
   if (region.role != Region::Role::Output && region.role != Region::Role::InPlace) return;
-  CheckStoredResults(region.range, regions_, faults);
+  CheckStoredResults(region.range, regions_, undefined_, faults);
   if (region.role == Region::Role::InPlace) return;
 
   IntervalMap<Present> unwritten;
@@ -119,7 +134,7 @@ void LaunchChecker::CheckWrittenAllocations(FaultList& faults) const {
       isRead = false;
       read_.ForEach(*allocation, [&](Range, Present) { isRead = true; });
     }
-    if (!isRead) CheckStoredResults(range.Within(*allocation), regions_, faults);
+    if (!isRead) CheckStoredResults(range.Within(*allocation), regions_, undefined_, faults);
   });
 }
 

@@ -6,20 +6,21 @@
 #include <mutex>
 
 #include "check/context.h"
-#include "check/core_races.h"
-#include "check/stream_races.h"
+#include "check/order/core_races.h"
+#include "check/order/stream_races.h"
 
 namespace asctwin {
 
 class CoreChecker;
 
-class LaunchChecker final : public LaunchListener {
+class LaunchChecker final : public Observer {
  public:
-  // `regions` is empty for a direct launch. `site` is where the host launched it.
-  LaunchChecker(std::vector<Region> regions, bool autoSync, Site site);
+  // A direct launch names no regions. `site` is where the host launched it.
+  LaunchChecker(Regions regions, UndefinedMemory& undefined, bool autoSync, Site site);
   ~LaunchChecker() override;
 
-  CoreListener& OnCoreStart(const Core& core) override;
+  Interests Wants() const override;
+  CoreObserver& OnCoreStart(const CoreInfo& core) override;
 
   // Outputs are only judged if every core ran to its end.
   FaultList Finish(bool completed);
@@ -27,15 +28,23 @@ class LaunchChecker final : public LaunchListener {
   std::vector<TaskAccess> Touched() const;
 
  private:
+  struct BlockShadow {
+    std::shared_ptr<IntervalMap<Undefined>> undefined;
+    int coresToCome;
+  };
+
   void CheckOutput(const Region& region, FaultList& faults) const;
   void CheckWrittenAllocations(FaultList& faults) const;
 
   const Regions regions_;
+  UndefinedMemory& undefined_;
   const bool autoSync_;
   const Site site_;
   Channels channels_;
   std::mutex mutex_;
   std::map<uint32_t, std::unique_ptr<CoreChecker>> cores_;
+  // What the cores of a block share waits here, by its number, until the last of them has started.
+  std::map<uint32_t, BlockShadow> starting_;
   struct Present {
     bool operator==(const Present&) const = default;
   };
@@ -44,6 +53,6 @@ class LaunchChecker final : public LaunchListener {
 };
 
 // Reports undefined data that kernels stored in `bytes`, which are now known to be a result.
-void CheckStoredResults(Range bytes, const Regions& regions, FaultList& faults);
+void CheckStoredResults(Range bytes, const Regions& regions, UndefinedMemory& undefined, FaultList& faults);
 
 }  // namespace asctwin

@@ -9,17 +9,18 @@
 #include <cstring>
 #include <sstream>
 
-#include "check/report_file.h"
-#include "check/reporter.h"
-#include "device/error.h"
-#include "device/settings.h"
-#include "device/watchdog.h"
-#include "toolchain/listed_project.h"
-#include "toolchain/new_project.h"
-#include "toolchain/package.h"
-#include "toolchain/package_builder.h"
-#include "toolchain/program.h"
-#include "toolchain/unit_tests.h"
+#include "base/error.h"
+#include "base/settings.h"
+#include "check/report/report_file.h"
+#include "check/report/reporter.h"
+#include "cli/new_project.h"
+#include "cli/unit_tests.h"
+#include "device/launch/watchdog.h"
+#include "packages/package.h"
+#include "packages/package_builder.h"
+#include "runtime/system.h"
+#include "toolchain/driver/program.h"
+#include "toolchain/project/listed_project.h"
 
 namespace asctwin {
 namespace {
@@ -31,9 +32,8 @@ void Export(const char* name, const std::string& value) {
 // Jittor has one device back end at a time, and prefers Ascend's. It takes an empty nvcc_path to mean no CUDA.
 bool JittorHasCuda() {
   if (const char* chosen = std::getenv("nvcc_path")) return *chosen != '\0';
-  std::istringstream folders(Environment("PATH").value_or("") + ":/usr/local/cuda/bin:/opt/cuda/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (access((folder + "/nvcc").c_str(), X_OK) == 0) return true;
+  for (const char* name : {"nvcc", "/usr/local/cuda/bin/nvcc", "/opt/cuda/bin/nvcc"}) {
+    if (FindProgram(name)) return true;
   }
   // Given a driver, it fetches a CUDA of its own.
   return access("/dev/nvidiactl", F_OK) == 0;
@@ -62,16 +62,7 @@ void ApplyChecking(const Options& options) {
 }
 
 void ApplyChip(const Options& options) {
-  if (!options.chip.empty()) ChooseChip(FindChip(options.chip));
-}
-
-[[noreturn]] void Become(const fs::path& program, const Arguments& arguments) {
-  std::vector<char*> argv = {const_cast<char*>(program.c_str())};
-  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
-  argv.push_back(nullptr);
-  execv(argv[0], argv.data());
-  fmt::print(stderr, "asctwin: error: cannot start {}: {}\n", program.string(), std::strerror(errno));
-  _exit(kExitBadInput);
+  if (!options.chip.empty()) System::Instance().ChooseChip(FindChip(options.chip));
 }
 
 int RunToEnd(const fs::path& program, const Arguments& arguments) {
@@ -82,7 +73,7 @@ int RunToEnd(const fs::path& program, const Arguments& arguments) {
   if (child < 0) throw Error("cannot start {}: {}", program.string(), std::strerror(errno));
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    Become(program, arguments);
+    ReplaceProcess(Arguments{program} + arguments);
   }
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
@@ -142,18 +133,17 @@ int RunCommand(const Options& options) {
     const Chip& largest = ChipOfArchitecture(options.architecture);
     if (!options.chip.empty() && CurrentChip().architecture != largest.architecture)
       throw Error("--soc {} is not a chip of --npu-arch={}", options.chip, options.architecture);
-    ChooseChip(ChipForArchitecture(largest.architecture->number));
+    System::Instance().ChooseChip(System::Instance().ChipForArchitecture(largest.architecture->number));
   }
-  if (const Chip* chip = ChosenChip()) Export("ASCTWIN_SOC", chip->name);
+  if (const Chip* chip = System::Instance().ChosenChip()) Export("ASCTWIN_SOC", chip->name);
   ApplyChecking(options);
 
   Arguments flags;
   for (const std::string& folder : options.includes) flags += {"-I", fs::absolute(folder)};
   for (const std::string& define : options.defines) flags += {"-D", define};
   const LaunchOptions launches{CurrentChip().architecture, *AutoSyncOf("--cce-auto-sync=" + options.autoSync)};
-  const fs::path program =
-      BuildProgram(Paths(options.sources), flags, launches,
-                   options.check == "off" ? DeviceBuild::Plain : DeviceBuild::Checked, options.debug);
+  const fs::path program = BuildProgram(Paths(options.sources), flags, launches,
+                                        options.check == "off" ? Checking::Plain : Checking::Checked, options.debug);
   const int status = RunToEnd(program, options.programArguments);
   return ExitStatusHasFailed() ? kExitFinding : status;
 }
@@ -161,12 +151,13 @@ int RunCommand(const Options& options) {
 int BuildCommand(const Options& options) {
   ApplyChip(options);
   if (!options.quiet) ShowProgress();
-  auto [project, chips, unknownChips] = options.fromCMake
-                                            ? ReadListedProject(options.folder)
+  auto [project, chips] = options.fromCMake ? ReadListedProject(options.folder)
                                             : ListedProject{Project::Discover(options.folder, Paths(options.includes))};
-  if (options.withoutOpApi) project.LeaveLayerOut();
-  for (const std::string& chip : unknownChips)
-    fmt::print(stderr, "asctwin: warning: {} is not supported yet, so nothing is built for it\n", chip);
+  if (options.withoutOpApi) project.layerCode.clear();
+  for (const std::string& chip : chips) {
+    if (LookUpChip(chip) == nullptr)
+      fmt::print(stderr, "asctwin: warning: {} is not supported yet, so nothing is built for it\n", chip);
+  }
   const BuiltPackage built = BuildPackage(
       project, options.package, {options.debug, options.allVariants || options.portable, options.portable, chips});
   if (!built.missingFunctions.empty()) {
@@ -187,7 +178,7 @@ int CallCommand(const Options& options) {
   return !completed || ExitStatusHasFailed() ? kExitFinding : 0;
 }
 
-int TestCommand(const Arguments& arguments) {
+int TestCommand(const Arguments& settings) {
   // The package says which Python started the command. In a checkout, it is that of `make setup`.
   const fs::path checkout = ToolkitHome().parent_path();
   const auto starter = Environment("ASCTWIN_PYTHON");
@@ -201,7 +192,7 @@ int TestCommand(const Arguments& arguments) {
   // Not -m, which would let a file in the current folder hide one of Python's.
   constexpr const char* kStart =
       "import sys; sys.path[:] = filter(None, sys.path); from asctwin.sweep.command import main; sys.exit(main())";
-  Become(python, Arguments{"-c", kStart} + arguments);
+  ReplaceProcess(Arguments{python, "-c", kStart} + settings);
 }
 
 int UnitTestCommand(const Options& options) {

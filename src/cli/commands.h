@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "check/exit_status.h"
-#include "toolchain/file_call.h"
+#include "check/report/exit_status.h"
+#include "cli/file_call.h"
 
 namespace asctwin {
 
@@ -43,7 +43,7 @@ int CallCommand(const Options& options);
 int UnitTestCommand(const Options& options);
 int NewCommand(const Options& options);
 int EnvCommand();
-// Hands over to the Python package, since references are written in Python.
-int TestCommand(const Arguments& arguments);
+// Hands over to the Python package, since references are written in Python. Each setting is `option=value`.
+int TestCommand(const Arguments& settings);
 
 }  // namespace asctwin

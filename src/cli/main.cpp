@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "toolchain/program.h"
+#include "toolchain/driver/program.h"
 
 namespace asctwin {
 namespace {
@@ -30,6 +30,43 @@ void AddChecking(CLI::App* command, Options& options) {
               "Leave out findings of this kind, in files that match");
 }
 
+// The sweep is written in Python, so most of these values are only checked here, and then passed on as text.
+CLI::App* AddTest(CLI::App& app, Options& options) {
+  CLI::App* test =
+      app.add_subcommand("test", "Sweep operators' types and shapes against a reference, with the checker on");
+  const auto add = [&](const std::string& name, const std::string& valueName, const std::string& help) {
+    return test->add_option(name, help)->type_name(valueName)->take_last();
+  };
+  const auto within = [](auto lowest, auto highest) { return CLI::Range(lowest, highest).description(""); };
+  const CLI::Validator isFile = CLI::ExistingFile.description("");
+  test->add_option("OP_DIR", options.sources, "Projects, folders of projects, packages, or operators' names")
+      ->required();
+  add("--op", "NAME", "Only this one of a project's operators");
+  add("--golden", "FILE.py", "The reference (default: tests/assets/golden.py)")->check(isFile);
+  add("--cases", "FILE.json", "Shapes, ranges and attributes (default: tests/assets/cases.json)")->check(isFile);
+  add("--case", "JSON", "One entry of such a file, as a failure prints it")->excludes("--cases");
+  add("--types", "A,B", "Only combinations with one of these")->take_all();
+  add("--seed", "N", "For sizes and values (default: 0)")->check(within(int64_t{0}, int64_t{UINT32_MAX}));
+  add("--rtol", "X", "The relative tolerance of floats, in place of each type's own")->check(within(0.0, 1e30));
+  add("--atol", "X", "The absolute one")->check(within(0.0, 1e30));
+  add("--timeout", "SECONDS", "For each case (default: 20)")->check(within(0.1, 1e6));
+  add("-j,--jobs", "N", "Operators at a time (default: one for each processor)")->check(within(1, 1024));
+  test->add_flag("--without-op-api", options.withoutOpApi, "Do not build op_api/");
+  add("--junit", "FILE", "Write the results as JUnit XML");
+  AddCompiling(test, options);
+  AddChecking(test, options);
+  test->get_option("--check")->check(CLI::IsMember({"off", "warn", "error"}).description(""));
+  return test;
+}
+
+Arguments SettingsOf(const CLI::App& command) {
+  Arguments settings;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& value : option->results()) settings.push_back(option->get_single_name() + '=' + value);
+  }
+  return settings;
+}
+
 // An operator's host code runs in this process, and its static initialisers run outside any trap.
 void RefuseEarlySuccess(int status, void* hasFinished) {
   if (status != 0 || *static_cast<const bool*>(hasFinished)) return;
@@ -42,7 +79,6 @@ int Main(Arguments arguments) {
       arguments[1] != "-h") {
     return DriveCompiler({arguments.begin() + 1, arguments.end()}) == 0 ? 0 : kExitBadInput;
   }
-  if (!arguments.empty() && arguments[0] == "test") return TestCommand({arguments.begin() + 1, arguments.end()});
   Options options;
   if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
       dashes != arguments.end() && (arguments[0] == "run" || arguments[0] == "ut")) {
@@ -96,7 +132,7 @@ int Main(Arguments arguments) {
   AddCompiling(call, options);
   AddChecking(call, options);
 
-  app.add_subcommand("test", "Sweep operators' types and shapes against a reference, with the checker on");
+  const CLI::App* test = AddTest(app, options);
   CLI::App* ut = app.add_subcommand("ut", "Build and run a project's own GoogleTest files; their flags go after --");
   ut->add_option("OP_DIR", options.folder, "The folder with op_host, op_kernel and tests/ut")->required();
   ut->add_option("--only", options.testKind, "Run one kind of test (default: both)")->type_name("host|kernel");
@@ -117,6 +153,7 @@ int Main(Arguments arguments) {
   if (*run) return RunCommand(options);
   if (*build) return BuildCommand(options);
   if (*call) return CallCommand(options);
+  if (*test) return TestCommand(SettingsOf(*test));
   if (*ut) return UnitTestCommand(options);
   if (*create) return NewCommand(options);
   if (*env) return EnvCommand();

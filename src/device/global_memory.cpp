@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include "asctwin/acl/base.h"
-#include "device/address_space.h"
-#include "device/error.h"
-#include "device/sanitizers.h"
+#include "base/address_space.h"
+#include "base/error.h"
+#include "base/sanitizers.h"
 
 namespace asctwin {
 namespace {
@@ -35,12 +35,6 @@ std::byte* Reserve(uint64_t bytes) {
 }
 
 }  // namespace
-
-GlobalMemory& GlobalMemory::Instance() {
-  // Never destroyed: programs free device memory from their own static destructors.
-  static GlobalMemory& memory = *new GlobalMemory;
-  return memory;
-}
 
 GlobalMemory::GlobalMemory() : reserved_(kMostReserved) {
   if (const auto space = AddressSpace::Limited()) {

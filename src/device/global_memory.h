@@ -9,6 +9,8 @@
 #include <optional>
 #include <set>
 
+#include "base/align.h"
+
 namespace asctwin {
 
 struct Allocation {
@@ -19,7 +21,7 @@ struct Allocation {
 
 class GlobalMemory {
  public:
-  static GlobalMemory& Instance();
+  GlobalMemory();
 
   // Null if more than `capacity` bytes would then be in use. Addresses are multiples of 512. While addresses are
   // plentiful, `gap` bytes stay unused after the allocation, so that an overrun is not taken for its neighbour's
@@ -66,7 +68,6 @@ class GlobalMemory {
     Holes* source;
   };
 
-  GlobalMemory();
   bool Within(const void* address, uint64_t bytes, uint64_t limit) const {
     const uint64_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(begin_);
     return offset <= limit && bytes <= limit - offset;
@@ -90,7 +91,5 @@ class GlobalMemory {
   uint64_t slabBytesLeft_ = 0;  // Gaps must not crowd out the data.
   bool mapsAsItGrows_ = false;
 };
-
-constexpr uint64_t AlignUp(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
 
 }  // namespace asctwin

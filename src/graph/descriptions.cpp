@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "device/error.h"
+#include "base/error.h"
 #include "numerics/elements.h"
 
 namespace asctwin {

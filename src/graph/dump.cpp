@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "asctwin/graph/graph.h"
-#include "device/files.h"
+#include "base/files.h"
 #include "graph/api_call.h"
 #include "graph/descriptions.h"
 #include "graph/order.h"

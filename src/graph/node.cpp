@@ -5,7 +5,7 @@
 #include <atomic>
 #include <charconv>
 
-#include "device/error.h"
+#include "base/error.h"
 
 namespace asctwin {
 namespace {

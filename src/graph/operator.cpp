@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "framework/catalog.h"
+#include "framework/operator/catalog.h"
 #include "graph/api_call.h"
 #include "graph/node.h"
 

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "framework/catalog.h"
+#include "framework/operator/catalog.h"
 #include "graph/api_call.h"
 #include "graph/binding.h"
 #include "graph/order.h"

@@ -1,7 +1,7 @@
 // A graph that has been checked and put in order. It shares nothing that can change with the nodes it was made from.
 #pragma once
 
-#include "framework/operator.h"
+#include "framework/operator/operator.h"
 #include "graph/descriptions.h"
 #include "graph/node.h"
 

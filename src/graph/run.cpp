@@ -1,7 +1,7 @@
 #include "graph/run.h"
 
 #include "asctwin/acl/descriptors.h"
-#include "framework/executor.h"
+#include "framework/operator/executor.h"
 #include "graph/api_call.h"
 #include "runtime/memory.h"
 

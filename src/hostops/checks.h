@@ -1,7 +1,7 @@
 // What operators ask of their arguments. Each Error names the parameter, the rule, and what was given.
 #pragma once
 
-#include "device/error.h"
+#include "base/error.h"
 #include "hostops/arguments.h"
 
 namespace asctwin::hostops {

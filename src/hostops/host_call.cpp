@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "check/reporter.h"
-#include "framework/descriptors.h"
-#include "framework/executor.h"
+#include "check/report/reporter.h"
+#include "framework/aclnn/descriptors.h"
+#include "framework/operator/executor.h"
 #include "hostops/checks.h"
-#include "hostops/strided_iterator.h"
+#include "hostops/loops/strided_iterator.h"
 #include "numerics/elements.h"
 #include "runtime/memory.h"
 
@@ -107,7 +107,7 @@ std::span<Output> TensorsIn(Argument& argument) {
 
 Range ExtentOf(const Tensor& tensor) { return tensor.hostValues ? Range{} : RangeOf(tensor.Data(), tensor.Reach()); }
 
-class HostCall final : public Work {
+class HostCall final : public ExecutorTask {
  public:
   HostCall(const HostOperator& op, std::initializer_list<Given> all) : op_(op), types_(TypesNamed(op.types)) {
     arguments_.reserve(all.size());
@@ -142,7 +142,7 @@ class HostCall final : public Work {
     for (const Tensor* output : outputs) NoteWritten(output->Data(), output->Reach());
   }
 
-  std::shared_ptr<Work> Snapshot() const override {
+  std::shared_ptr<ExecutorTask> Snapshot() const override {
     auto copy = std::make_shared<HostCall>(*this);
     copy->isSnapshot_ = true;
     for (Argument& argument : copy->arguments_) {

@@ -1,9 +1,10 @@
 #include "python/direct_call.h"
 
 #include "device/global_memory.h"
-#include "framework/executor.h"
+#include "framework/operator/executor.h"
 #include "runtime/api_call.h"
 #include "runtime/memory.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -17,7 +18,7 @@ class Staging {
         TensorArgument& tensor = call.tensors[i][member];
         if (tensor.hostValues || tensor.Count() == 0) continue;
         const Contents contents = direct.contents[i][member];
-        if (!GlobalMemory::Instance().IsReserved(tensor.Data()))
+        if (!CurrentDevice().memory.IsReserved(tensor.Data()))
           tensor = CopyOf(tensor, contents, op.IsOutput(i)).onDevice;
         else if (contents == Contents::Unwritten && IsChecking())
           NoteUnwritten(tensor.Data(), tensor.Reach());

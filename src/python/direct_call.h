@@ -1,8 +1,8 @@
 // One call of an operator on memory that may lie anywhere, with a check mode of its own.
 #pragma once
 
-#include "check/reporter.h"
-#include "framework/call.h"
+#include "check/report/reporter.h"
+#include "framework/operator/call.h"
 
 namespace asctwin {
 

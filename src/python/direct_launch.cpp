@@ -7,6 +7,7 @@
 #include "runtime/api_call.h"
 #include "runtime/launch.h"
 #include "runtime/memory.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -19,7 +20,7 @@ class HostCopies {
   explicit HostCopies(std::vector<Buffer> buffers) {
     std::ranges::sort(buffers, {}, &Buffer::address);
     for (const Buffer& buffer : buffers) {
-      if (GlobalMemory::Instance().IsReserved(buffer.address)) continue;
+      if (CurrentDevice().memory.IsReserved(buffer.address)) continue;
       if (copies_.empty() || buffer.address >= copies_.back().end) copies_.push_back({buffer.address, buffer.address});
       copies_.back().end = std::max(copies_.back().end, buffer.address + buffer.bytes);
     }
@@ -47,8 +48,9 @@ class HostCopies {
 // The stream of each thread is its own, so that no other thread takes its failure.
 DirectResult Run(DirectLaunch& launch) {
   static thread_local Stream stream(nullptr);
-  const LaunchRequest request{launch.chip, launch.blocks, launch.entry, launch.arguments.data()};
-  DirectResult result{.completed = Submit(stream, {request, launch.autoSync}).completed};
+  const LaunchRequest request{&CurrentDevice(), launch.chip, launch.blocks};
+  DirectResult result{.completed =
+                          Submit(stream, {request, launch.autoSync}, launch.entry, launch.arguments.data()).completed};
   stream.JoinHost();
   if (const auto error = stream.TakeFailure()) result.failure = error->what();
   return result;

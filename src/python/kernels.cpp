@@ -6,11 +6,11 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "device/launch.h"
-#include "device/settings.h"
+#include "device/launch/launch.h"
 #include "python/bindings.h"
 #include "python/direct_launch.h"
-#include "toolchain/generated_kernel.h"
+#include "runtime/system.h"
+#include "toolchain/driver/generated_kernel.h"
 
 namespace asctwin {
 namespace {

@@ -5,7 +5,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 
-#include "device/chip.h"
+#include "chip/chip.h"
 #include "python/bindings.h"
 
 namespace asctwin {

@@ -7,14 +7,14 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "device/error.h"
-#include "device/settings.h"
-#include "device/source_location.h"
+#include "base/error.h"
+#include "base/source_location.h"
 #include "numerics/elements.h"
+#include "packages/package.h"
 #include "python/bindings.h"
 #include "runtime/memory.h"
-#include "toolchain/aclnn_layer.h"
-#include "toolchain/package.h"
+#include "runtime/system.h"
+#include "toolchain/build/aclnn_layer.h"
 
 namespace asctwin {
 namespace {
@@ -97,8 +97,8 @@ class LoadedOperator {
                           bool debug) {
     const auto [source, only] = OpenNamed(word, includes, debug);
     std::vector<const Chip*> chips = {soc.empty() ? &source->ChipToUse() : &FindChip(soc)};
-    for (const std::string& name : source->TheProject().chips) {
-      if (soc.empty() && ChosenChip() == nullptr) chips.push_back(&FindChip(name));
+    for (const std::string& name : source->Defined().chips) {
+      if (soc.empty() && System::Instance().ChosenChip() == nullptr) chips.push_back(&FindChip(name));
     }
     std::vector<std::tuple<std::string, std::string_view>> operators;
     for (const std::string& name : only.empty() ? source->DefinedNames(*chips[0]) : Arguments{only}) {
@@ -112,7 +112,7 @@ class LoadedOperator {
   // Compiles and links op_api/, and gives the vendor's functions that it uses and asctwin lacks.
   Arguments BuildLayer() const try {
     const Project& project = source_->TheProject();
-    if (project.LayerCode().empty()) return {};
+    if (project.layerCode.empty()) return {};
     const std::set<std::string> missing = ReadLayer(project, source_->LayerBinary().path).missingFunctions;
     return {missing.begin(), missing.end()};
   } catch (const Error& error) {

@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "asctwin/acl/runtime.h"
-#include "check/reporter.h"
+#include "check/report/reporter.h"
 #include "runtime/call_log.h"
 
 namespace asctwin {

@@ -3,11 +3,11 @@
 
 #include <string_view>
 
+#include "asctwin/abi/instructions.h"
 #include "asctwin/acl/base.h"
 #include "asctwin/acl/host_writes.h"
-#include "asctwin/device/instructions.h"
-#include "device/error.h"
-#include "device/fault.h"
+#include "base/error.h"
+#include "events/fault.h"
 
 namespace asctwin {
 

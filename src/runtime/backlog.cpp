@@ -5,10 +5,10 @@
 #include <mutex>
 #include <thread>
 
-#include "check/reporter.h"
-#include "device/per_process.h"
-#include "device/settings.h"
-#include "device/watchdog.h"
+#include "base/per_process.h"
+#include "base/settings.h"
+#include "check/report/reporter.h"
+#include "device/launch/watchdog.h"
 #include "runtime/api_call.h"
 
 namespace asctwin {

@@ -11,7 +11,7 @@
 #include <optional>
 #include <string_view>
 
-#include "asctwin/device/instructions.h"
+#include "asctwin/abi/instructions.h"
 
 namespace asctwin {
 

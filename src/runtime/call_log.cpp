@@ -7,8 +7,8 @@
 #include <cstring>
 #include <tuple>
 
-#include "device/error.h"
-#include "device/settings.h"
+#include "base/error.h"
+#include "base/settings.h"
 
 namespace asctwin {
 namespace {

@@ -1,13 +1,14 @@
-// Starting and ending, the one device, and contexts.
+// Starting and ending, choosing a device, and contexts.
 #include <cstdio>
 
-#include "check/reporter.h"
-#include "device/files.h"
-#include "device/settings.h"
+#include "base/files.h"
+#include "base/settings.h"
+#include "check/report/reporter.h"
 #include "numerics/elements.h"
 #include "runtime/call_log.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -20,11 +21,9 @@ Context* primaryContext;
 int primaryUsers;
 
 thread_local const void* threadContext;
+thread_local int threadDevice;
 
-void RequireDevice(int64_t device) {
-  if (device != 0)
-    throw Error("there is one device, number 0, but got {}", device).WithCode(ACL_ERROR_RT_INVALID_DEVICEID);
-}
+void RequireDevice(int64_t device) { System::Instance().DeviceAt(device); }
 
 // Programs seldom look at what their first call returns, so a bad setting is also printed.
 void ReadSettings() {
@@ -97,7 +96,12 @@ std::shared_ptr<Context> Context::Current() {
 
 std::shared_ptr<Context> Context::Find() { return Handles<Context>::Instance().Find(threadContext); }
 
-void Context::MakeCurrent(const void* handle) { threadContext = handle; }
+void Context::MakeCurrent(const void* handle) {
+  threadContext = handle;
+  if (const auto context = Find()) threadDevice = context->device.index;
+}
+
+int Context::CurrentDeviceIndex() { return threadDevice; }
 
 void Context::Add(std::shared_ptr<Stream> stream) {
   const std::lock_guard lock(mutex_);
@@ -168,9 +172,9 @@ aclError aclrtSetDevice(int32_t device) {
     ReadSettings();
     RequireDevice(device);
     const std::lock_guard lock(primaryMutex);
-    if (primaryUsers == 0) primaryContext = Handles<Context>::Instance().Create();
+    if (primaryUsers == 0) primaryContext = Handles<Context>::Instance().Create(System::Instance().DeviceAt(device));
     ++primaryUsers;
-    threadContext = primaryContext;
+    Context::MakeCurrent(primaryContext);
   });
 }
 
@@ -212,7 +216,7 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
     ReadSettings();
     RequireDevice(device);
     aclrtContext& result = NotNull(context, "the result");
-    threadContext = result = Handles<Context>::Instance().Create();
+    Context::MakeCurrent(result = Handles<Context>::Instance().Create(System::Instance().DeviceAt(device)));
   });
 }
 
@@ -221,12 +225,12 @@ aclError aclrtDestroyContext(aclrtContext context) {
     if (context == nullptr || context == PrimaryContext())
       throw Error("the context must be one that aclrtCreateContext made");
     DestroyContext(context);
-    if (threadContext == context) threadContext = PrimaryContext();
+    if (threadContext == context) Context::MakeCurrent(PrimaryContext());
   });
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
-  return Guard(__func__, [&] { threadContext = Handles<Context>::Instance().Get(context).get(); });
+  return Guard(__func__, [&] { Context::MakeCurrent(Handles<Context>::Instance().Get(context).get()); });
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {

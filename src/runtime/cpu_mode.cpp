@@ -1,9 +1,10 @@
-#include "asctwin/device/blocks.h"
+#include "asctwin/abi/blocks.h"
 #include "asctwin/testing/cpu_mode_calls.h"
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
 #include "runtime/memory.h"
 #include "runtime/stream.h"
+#include "runtime/system.h"
 
 uint64_t asctwinTilingKey = 0;
 
@@ -27,9 +28,9 @@ void OpenDevice() {
 
 void BeginCpuModeLaunch() { OpenDevice(); }
 
-void RunInKernelMode() {
+void OverrideCoresForKernelMode() {
   if (kernelMode != KernelMode::MIX_MODE)
-    RunOn(kernelMode == KernelMode::AIC_MODE ? CoresPerBlock{1, 0} : CoresPerBlock{});
+    OverrideCores(kernelMode == KernelMode::AIC_MODE ? CoresPerBlock{1, 0} : CoresPerBlock{});
 }
 
 void EndCpuModeLaunch() { RequireSuccess(aclrtSynchronizeStream(nullptr), "ICPU_RUN_KF"); }
@@ -51,7 +52,7 @@ void* GmAlloc(size_t bytes) {
 
 void GmFree(void* address) {
   if (address == nullptr) return;
-  const auto allocation = GlobalMemory::Instance().Nearest(address);
+  const auto allocation = CurrentDevice().memory.Nearest(address);
   if (!allocation || allocation->address != address)
     throw Error("GmFree takes what GmAlloc gave and is not yet freed, but got {}", address);
   FreeDeviceMemory()(allocation->address);

@@ -1,9 +1,10 @@
 // Events, through which the host and other streams wait for a stream's tasks.
 #include <chrono>
 
-#include "check/stream_races.h"
+#include "check/order/stream_races.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -13,7 +14,7 @@ struct Mark {
   bool IsReached() const { return isPlaced && stream->HasRun(ticket); }
   void Reach(const Stream& on) {
     time = std::chrono::steady_clock::now();
-    clock = StreamRaces::Instance().Record(on.number);
+    clock = System::Instance().streamRaces.Record(on.number);
   }
 
   std::atomic<bool> isPlaced = false;
@@ -97,12 +98,12 @@ void CreateEvent(aclrtEvent* event, Event::Kind kind) {
 }
 
 void WaitInStream(Stream& stream, std::shared_ptr<const Mark> mark) {
-  if (mark->IsReached() && !stream.IsBehind()) return StreamRaces::Instance().Wait(stream.number, mark->clock);
+  if (mark->IsReached() && !stream.IsBehind()) return System::Instance().streamRaces.Wait(stream.number, mark->clock);
   stream.Defer([mark = std::move(mark)](const Stream& waiter) {
     progress::Stall([&] { return mark->IsReached() || waiter.IsAbandoned(); }, CurrentCall().site,
                     mark->isPlaced ? "a stream waits here for an event of another stream"
                                    : "a stream waits here for an event that has not been recorded");
-    if (!waiter.IsAbandoned()) StreamRaces::Instance().Wait(waiter.number, mark->clock);
+    if (!waiter.IsAbandoned()) System::Instance().streamRaces.Wait(waiter.number, mark->clock);
   });
 }
 
@@ -110,7 +111,7 @@ bool IsComplete(const Event& event) {
   const auto mark = event.Latest();
   if (!mark) return event.kind == Event::Kind::Ex;
   if (!mark->IsReached()) return false;
-  StreamRaces::Instance().Wait(StreamRaces::kHost, mark->clock);
+  System::Instance().streamRaces.Wait(StreamRaces::kHost, mark->clock);
   return true;
 }
 
@@ -171,7 +172,7 @@ aclError aclrtSynchronizeEvent(aclrtEvent event) {
     const auto mark = Event::From(event)->Latest();
     if (!mark) return;
     mark->stream->AwaitTicket(mark->ticket);
-    StreamRaces::Instance().Wait(StreamRaces::kHost, mark->clock);
+    System::Instance().streamRaces.Wait(StreamRaces::kHost, mark->clock);
     mark->stream->ThrowFailure();
   });
 }

@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "check/exit_status.h"
-#include "device/error.h"
-#include "device/trap.h"
+#include "base/error.h"
+#include "check/report/exit_status.h"
+#include "device/launch/trap.h"
 
 namespace asctwin {
 namespace {

@@ -2,21 +2,73 @@
 
 #include <cstring>
 
-#include "asctwin/kernel/launch.h"
 #include "check/launch_checker.h"
-#include "device/checked_twins.h"
-#include "device/settings.h"
 #include "runtime/api_call.h"
 #include "runtime/memory.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
 
-uint32_t BlocksOf(const LaunchShape& shape) {
-  if (const Dim3* grid = shape.grid) {
-    const double blocks = static_cast<double>(grid->x) * grid->y * grid->z;
+thread_local PendingLaunch* innermostLaunch;
+
+bool HasCores(CoresPerBlock cores) { return cores.aics + cores.aivs != 0; }
+
+// A program of `asctwin run` has only the build that it was asked for, and that serves an unchecked launch too.
+KernelImage ImageOf(const KernelCall& call, CoresPerBlock cores, bool isChecked) {
+  const KernelBuilds& builds = *call.builds;
+  if (builds.isAmbiguous)
+    throw Error("two instances of this kernel have the same name; give their template arguments different names");
+  const auto& [onAiv, onAic] = builds.entries[isChecked || builds.entries[0][0] == nullptr ? 1 : 0];
+  if (onAiv == nullptr) throw Error("it has no checked build; compile it with asctwin cc");
+  // A source that cannot tell the two kinds of core apart is compiled only once.
+  return {onAiv, onAic != nullptr ? onAic : onAiv,
+          HasCores(cores)         ? cores
+          : HasCores(call.stated) ? call.stated
+                                  : builds.inferred,
+          call.mayHaveThreads};
+}
+
+TaskOutcome RunTask(Stream& stream, KernelTask task) {
+  if (!stream.RunsTasks()) return {};
+  System& system = System::Instance();
+  Reporter& reporter = Reporter::Instance();
+  const ApiCall call = CurrentCall();
+  LaunchRequest& request = task.request;
+  std::optional<LaunchChecker> checker;
+  if (reporter.Mode() != CheckMode::Off) {
+    request.policy = {.continuesAfterMisalignment = true, .watchesPointers = true};
+    request.observers.push_back(&checker.emplace(Regions(request.device->memory, std::move(task.regions)),
+                                                 system.undefinedMemory, task.autoSync, call.site));
+  }
+  const auto observers = system.ObserversFor(request);
+  for (const auto& observer : observers) request.observers.push_back(observer.get());
+  LaunchResult result = RunKernel(request);
+  if (!checker && !result.fault) return {true, result.localBytesUsed};
+
+  FaultList faults = checker ? checker->Finish(!result.fault) : FaultList();
+  if (result.fault) {
+    if (result.fault->site == nullptr) result.fault->site = call.site;
+    faults.Add(*result.fault);
+    // A fault that stops a core fails the launch in every mode, even where its report is suppressed.
+    stream.Fail(Error("{}", Finding(*result.fault).Render(false))
+                    .WithCode(result.hung ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
+  }
+  if (checker) {
+    if (auto race = system.streamRaces.OnTask(stream.number, call.name, call.site, checker->Touched()))
+      faults.Add(std::move(*race));
+  }
+  if (const auto error = reporter.Submit(faults); error && reporter.Mode() == CheckMode::Error) {
+    stream.Fail(Error("{}", *error).WithCode(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
+  }
+  return {!result.fault, result.localBytesUsed};
+}
+
+uint32_t BlocksOf(const LaunchShape& shape, bool hasThreads) {
+  if (const Dim3& grid = shape.grid; hasThreads) {
+    const double blocks = static_cast<double>(grid.x) * grid.y * grid.z;
     if (blocks < 1 || blocks > kMaxBlocks)
-      throw Error("a launch takes 1 to {} blocks, but got {} x {} x {}", kMaxBlocks, grid->x, grid->y, grid->z);
+      throw Error("a launch takes 1 to {} blocks, but got {} x {} x {}", kMaxBlocks, grid.x, grid.y, grid.z);
     return static_cast<uint32_t>(blocks);
   }
   if (shape.blocks < 1 || shape.blocks > kMaxBlocks)
@@ -24,25 +76,24 @@ uint32_t BlocksOf(const LaunchShape& shape) {
   return shape.blocks;
 }
 
-KernelTask TaskOf(const LaunchShape& shape, KernelEntry entry, void* arguments,
-                  std::initializer_list<const volatile void*> pointers) {
-  if (entry == nullptr)
-    throw Error(
-        "it has no checked build, or a function that it is given has none; compile them with asctwin cc, and keep "
-        "their symbols");
-  LaunchRequest request{&ChipForArchitecture(shape.architecture), BlocksOf(shape), entry, arguments};
-  if (shape.grid != nullptr) request.grid = *shape.grid;
-  request.dynamicLocalBytes = shape.dynamicLocalBytes;
-  for (const volatile void* pointer : pointers) {
+LaunchRequest RequestOf(const LaunchShape& shape, int architecture, const KernelCall& call, CoresPerBlock cores) {
+  const bool hasThreads = shape.simt == LaunchShape::Threads::Yes ||
+                          (shape.simt == LaunchShape::Threads::IfTheKernelMay && call.mayHaveThreads);
+  LaunchRequest request{&CurrentDevice(), &System::Instance().ChipForArchitecture(architecture),
+                        BlocksOf(shape, hasThreads), ImageOf(call, cores, IsChecking()), call.arguments};
+  if (hasThreads) std::tie(request.grid, request.threads) = std::pair(shape.grid, shape.threads);
+  request.dynamicLocalBytes = hasThreads ? shape.localBytesWithThreads : shape.localBytes;
+  for (const volatile void* pointer : call.pointers) {
     const auto* address = const_cast<const void*>(pointer);
-    if (IsChecking() && address != nullptr && !IsGlobalAddress(address)) request.hostPointers.push_back(address);
+    if (IsChecking() && address != nullptr && !request.device->memory.IsReserved(address))
+      request.hostPointers.push_back(address);
   }
-  return {std::move(request), shape.autoSync};
+  return request;
 }
 
 void RunLaunch(Stream& stream, KernelTask task, size_t argumentBytes) {
   const std::span arguments(static_cast<const std::byte*>(task.request.arguments), argumentBytes);
-  Submit(stream, std::move(task));
+  RunTask(stream, std::move(task));
   NoteUncheckedLaunch(arguments);
 }
 
@@ -71,54 +122,90 @@ void ReportNotLaunched(Stream* stream, int code) noexcept try {
                                    // printed.
 }
 
+constexpr const char* kLaunchApi = "a kernel launch";
+
+// `start` gives the stream as soon as it knows it.
+template <class Start>
+void GuardLaunch(Site site, Start start) noexcept {
+  std::shared_ptr<Stream> stream;
+  const int code = Guard({kLaunchApi, site}, ACL_ERROR_RT_PARAM_INVALID, [&] { start(stream); });
+  if (code != ACL_SUCCESS) ReportNotLaunched(stream.get(), code);
+}
+
+class TaskLaunch final : public PendingLaunch {
+ public:
+  TaskLaunch(Stream& stream, KernelTask& task) : stream_(stream), task_(task) {}
+
+  void Start(const KernelCall& call) noexcept override try {
+    task_.request.kernel = ImageOf(call, cores, IsChecking());
+    task_.request.arguments = call.arguments;
+    outcome_ = RunTask(stream_, std::move(task_));
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+
+  TaskOutcome Outcome() const {
+    if (failure_) std::rethrow_exception(failure_);
+    return outcome_;
+  }
+
+ private:
+  Stream& stream_;
+  KernelTask& task_;
+  TaskOutcome outcome_;
+  std::exception_ptr failure_;
+};
+
 }  // namespace
 
-TaskOutcome Submit(Stream& stream, KernelTask task) {
-  if (!stream.RunsTasks()) return {};
-  Reporter& reporter = Reporter::Instance();
-  const ApiCall call = CurrentCall();
-  std::optional<LaunchChecker> checker;
-  if (reporter.Mode() != CheckMode::Off)
-    task.request.listener = &checker.emplace(std::move(task.regions), task.autoSync, call.site);
+PendingLaunch::PendingLaunch() noexcept : outer_(std::exchange(innermostLaunch, this)) {}
 
-  LaunchResult result = RunKernel(task.request);
-  if (!checker && !result.fault) return {true, result.localBytesUsed};
+PendingLaunch::~PendingLaunch() { innermostLaunch = outer_; }
 
-  FaultList faults = checker ? checker->Finish(!result.fault) : FaultList();
-  if (result.fault) {
-    if (result.fault->site == nullptr) result.fault->site = call.site;
-    faults.Add(*result.fault);
-    // A fault that stops a core fails the launch in every mode, even where its report is suppressed.
-    stream.Fail(Error("{}", Finding(*result.fault).Render(false))
-                    .WithCode(result.hung ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
-  }
-  if (checker) {
-    if (auto race = StreamRaces::Instance().OnTask(stream.number, call.name, call.site, checker->Touched()))
-      faults.Add(std::move(*race));
-  }
-  if (const auto error = reporter.Submit(faults); error && reporter.Mode() == CheckMode::Error) {
-    stream.Fail(Error("{}", *error).WithCode(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
-  }
-  return {!result.fault, result.localBytesUsed};
+PendingLaunch* PendingLaunch::Take() noexcept {
+  PendingLaunch* launch = innermostLaunch;
+  while (launch != nullptr && std::exchange(launch->isTaken_, true)) launch = launch->outer_;
+  return launch;
 }
 
-void* FunctionToRun(void* function) noexcept {
-  Guard("a kernel launch", [&] { function = IsChecking() ? CheckedTwinOf(function) : function; });
-  return function;
+void OverrideCores(CoresPerBlock cores) noexcept {
+  if (innermostLaunch != nullptr) innermostLaunch->cores = cores;
 }
 
-void LaunchKernel(const LaunchShape& shape, KernelEntry plain, KernelEntry checked, const BoundArguments& arguments,
-                  std::initializer_list<const volatile void*> pointers) noexcept {
-  std::shared_ptr<Stream> stream;
-  const int code = Guard("a kernel launch", [&] {
-    stream = Stream::From(shape.stream);
-    KernelTask task = TaskOf(shape, IsChecking() ? checked : plain, arguments.address, pointers);
-    if (stream->IsBehind() && arguments.mayBeCopied) return DeferLaunch(*stream, std::move(task), arguments.bytes);
-    stream->AwaitBacklog();
-    RunLaunch(*stream, std::move(task), arguments.bytes);
+StatedLaunch::StatedLaunch(int architecture, bool autoSync, const LaunchShape& shape) noexcept
+    : architecture_(architecture), autoSync_(autoSync), shape_(shape), site_(__builtin_return_address(0)) {}
+
+StatedLaunch::~StatedLaunch() {
+  if (isTaken_ || std::uncaught_exceptions() != 0) return;
+  GuardLaunch(site_, [&](std::shared_ptr<Stream>& stream) {
+    stream = Stream::From(shape_.stream);
+    throw Error("<<<>>> needs a __global__ function that asctwin has compiled, but this one is none");
   });
-  if (code != ACL_SUCCESS)
-    ReportNotLaunched(stream.get(), code == ACL_ERROR_INVALID_PARAM ? ACL_ERROR_RT_PARAM_INVALID : code);
+}
+
+void StatedLaunch::Start(const KernelCall& call) noexcept {
+  GuardLaunch(site_, [&](std::shared_ptr<Stream>& stream) {
+    stream = Stream::From(shape_.stream);
+    KernelTask task{RequestOf(shape_, architecture_, call, cores), autoSync_};
+    if (stream->IsBehind() && call.mayBeCopied) return DeferLaunch(*stream, std::move(task), call.argumentBytes);
+    stream->AwaitBacklog();
+    RunLaunch(*stream, std::move(task), call.argumentBytes);
+  });
+}
+
+void CallKernel(const KernelCall& call) noexcept {
+  const LaunchRequest* running = RunningLaunch();
+  if (PendingLaunch* launch = running == nullptr ? PendingLaunch::Take() : nullptr) return launch->Start(call);
+  const auto& entries = call.builds->entries;
+  const bool isChecked = entries[0][0] == nullptr || (running != nullptr && running->policy.watchesPointers);
+  const auto& [onAiv, onAic] = entries[isChecked && entries[1][0] != nullptr ? 1 : 0];
+  (running != nullptr && coreRole.isAic && onAic != nullptr ? onAic : onAiv)(call.arguments);
+}
+
+TaskOutcome Submit(Stream& stream, KernelTask task, void (*callStub)(void*), void* arguments) {
+  TaskLaunch launch(stream, task);
+  callStub(arguments);
+  return launch.Outcome();
 }
 
 }  // namespace asctwin

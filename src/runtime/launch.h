@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "check/context.h"
-#include "device/launch.h"
+#include "device/launch/launch.h"
 #include "runtime/stream.h"
 
 namespace asctwin {
@@ -16,11 +16,12 @@ struct KernelTask {
 };
 
 struct TaskOutcome {
-  bool completed = false;  // Every core ran to its end.
+  bool completed = false;  // Whether every core ran to its end.
   uint32_t localBytesUsed = 0;
 };
 
-// Faults are reported at once, and fail the stream's next synchronise.
-TaskOutcome Submit(Stream& stream, KernelTask task);
+// Runs the kernel that `callStub(arguments)` calls, at once. Its stub supplies what the task lacks: the kernel's image
+// and its arguments. Faults are reported at once, and fail the stream's next synchronise.
+TaskOutcome Submit(Stream& stream, KernelTask task, void (*callStub)(void*), void* arguments);
 
 }  // namespace asctwin

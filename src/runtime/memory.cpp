@@ -4,12 +4,12 @@
 #include <cstring>
 #include <map>
 
-#include "check/bounds.h"
 #include "check/launch_checker.h"
+#include "check/memory/bounds.h"
 #include "device/global_memory.h"
-#include "device/settings.h"
 #include "runtime/api_call.h"
 #include "runtime/stream.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -55,7 +55,7 @@ class PinnedMemory {
   std::map<uintptr_t, size_t> blocks_;
 };
 
-bool IsOnDevice(const void* address) { return GlobalMemory::Instance().IsReserved(address); }
+bool IsOnDevice(const void* address) { return CurrentDevice().memory.IsReserved(address); }
 
 void ReportFromHost(const FaultList& faults) {
   Reporter& reporter = Reporter::Instance();
@@ -93,7 +93,7 @@ void NoteFreed(Range range) {
   if (!IsChecking()) return;
   FreeSites::Instance().Note(range.begin, CurrentCall().site);
   NoteTask(StreamRaces::kHost, {{{range, true}}});
-  StreamRaces::Instance().Forget(range);
+  System::Instance().streamRaces.Forget(range);
 }
 
 // As for a kernel, a stray within mapped memory goes through, and only the checker minds.
@@ -101,9 +101,9 @@ void RequireReachable(const void* address, uint64_t bytes, const char* side) {
   if (address == nullptr) throw Error("the {} must not be null", side);
   if (!IsOnDevice(address)) return;
   const Range range = RangeOf(address, bytes);
-  const bool mapped = GlobalMemory::Instance().IsMapped(address, bytes);
+  const bool mapped = CurrentDevice().memory.IsMapped(address, bytes);
   if (mapped && !IsChecking()) return;
-  const Regions regions({});
+  const Regions regions(CurrentDevice().memory);
   if (mapped && ReadableRange(regions.Around(range.begin), CurrentChip()).Holds(range)) return;
   const std::string reason =
       fmt::format("the {} must lie within live device memory, but is {}", side, regions.Describe(range));
@@ -143,7 +143,7 @@ void CheckRow(uint64_t stream, void* dst, const void* src, size_t bytes) {
   NoteTask(stream, accesses);
   if (src == nullptr || IsOnDevice(dst)) return;
   FaultList faults;
-  CheckStoredResults(accesses[1].range, Regions({}), faults);
+  CheckStoredResults(accesses[1].range, Regions(CurrentDevice().memory), System::Instance().undefinedMemory, faults);
   ReportFromHost(faults);
 }
 
@@ -205,12 +205,12 @@ void Malloc(void** address, size_t bytes) {
 }  // namespace
 
 void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {
-  if (auto race = StreamRaces::Instance().OnTask(stream, CurrentCall().name, CurrentCall().site, accesses))
+  if (auto race = System::Instance().streamRaces.OnTask(stream, CurrentCall().name, CurrentCall().site, accesses))
     Reporter::Instance().Submit(std::move(*race));
 }
 
 DeviceBuffer AllocateOnDevice(uint64_t bytes) {
-  GlobalMemory& memory = GlobalMemory::Instance();
+  GlobalMemory& memory = CurrentDevice().memory;
   DeviceBuffer buffer(memory.Allocate(bytes, Capacity(), IsChecking() ? kGapWhileChecking : kGapOtherwise));
   if (!buffer) {
     const bool isChipFull = bytes > Capacity() - memory.BytesInUse();
@@ -221,7 +221,7 @@ DeviceBuffer AllocateOnDevice(uint64_t bytes) {
   // Earlier tasks on these addresses were about other memory. This is the moment to forget them, since right after a
   // free another thread may already have been given the addresses.
   if (TracksUnwrittenMemory())
-    StreamRaces::Instance().Forget(RangeOf(buffer.get(), memory.Nearest(buffer.get())->extent));
+    System::Instance().streamRaces.Forget(RangeOf(buffer.get(), memory.Nearest(buffer.get())->extent));
   NoteUnwritten(buffer.get(), bytes);
   return buffer;
 }
@@ -233,7 +233,7 @@ DeviceBuffer CopyToDevice(const void* data, uint64_t bytes) {
   return buffer;
 }
 
-void FreeDeviceMemory::operator()(std::byte* address) const { GlobalMemory::Instance().Free(address); }
+void FreeDeviceMemory::operator()(std::byte* address) const { CurrentDevice().memory.Free(address); }
 
 }  // namespace asctwin
 
@@ -250,11 +250,11 @@ aclError aclrtMallocAlign32(void** address, size_t bytes, aclrtMemMallocPolicy) 
 aclError aclrtFree(void* address) {
   return Guard(__func__, [&] {
     if (address == nullptr) throw Error("the address must not be null");
-    const auto allocation = GlobalMemory::Instance().Nearest(address);
+    const auto allocation = CurrentDevice().memory.Nearest(address);
     if (!allocation || allocation->address != address)
       RefuseHandle(address, "device allocation", FreeSites::Instance().Of(address), ACL_ERROR_RT_PARAM_INVALID);
     NoteFreed(RangeOf(address, allocation->bytes));
-    GlobalMemory::Instance().Free(address);
+    CurrentDevice().memory.Free(address);
   });
 }
 
@@ -279,7 +279,7 @@ aclError aclrtFreeHost(void* address) {
 aclError aclrtGetMemInfo(aclrtMemAttr, size_t* freeBytes, size_t* totalBytes) {
   return Guard(__func__, [&] {
     NotNull(totalBytes, "the total") = Capacity();
-    NotNull(freeBytes, "the free size") = Capacity() - GlobalMemory::Instance().BytesInUse();
+    NotNull(freeBytes, "the free size") = Capacity() - CurrentDevice().memory.BytesInUse();
   });
 }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "check/stream_races.h"
+#include "check/order/stream_races.h"
 #include "runtime/unwritten.h"
 
 namespace asctwin {

@@ -1,7 +1,8 @@
 #include "runtime/stream.h"
 
-#include "check/stream_races.h"
+#include "check/order/stream_races.h"
 #include "runtime/handles.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -104,7 +105,7 @@ void Stream::JoinHost(progress::Deadline deadline) const {
 
 // Whether or not this call is checked, earlier ones may have been.
 void Stream::NoteJoined() const {
-  StreamRaces::Instance().Wait(StreamRaces::kHost, StreamRaces::Instance().Record(number));
+  System::Instance().streamRaces.Wait(StreamRaces::kHost, System::Instance().streamRaces.Record(number));
 }
 
 void JoinDefaultStream() {

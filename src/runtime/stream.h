@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "asctwin/acl/runtime.h"
-#include "device/error.h"
+#include "base/error.h"
+#include "device/device.h"
 #include "runtime/backlog.h"
 
 namespace asctwin {
@@ -71,12 +72,16 @@ class Context {
   static constexpr const char* kHandleName = "context";
   static constexpr int kBadHandleCode = ACL_ERROR_RT_CONTEXT_NULL;
 
+  explicit Context(Device& own) : device(own) {}
+
   // Throws if the thread has none.
   static std::shared_ptr<Context> Current();
   // Null if the thread has none.
   static std::shared_ptr<Context> Find();
   static bool Exists() { return Find() != nullptr; }
   static void MakeCurrent(const void* handle);
+  // That of the context that the thread had last, or else 0.
+  static int CurrentDeviceIndex();
   // 0 if the thread has no context, since tiling does not need one.
   static int32_t CurrentDeterminism();
 
@@ -85,6 +90,7 @@ class Context {
   // The default one, and then the others in the order that they were made.
   std::vector<std::shared_ptr<Stream>> Streams() const;
 
+  Device& device;
   const std::shared_ptr<Stream> defaultStream = std::make_shared<Stream>(this);
   std::atomic<int64_t> deterministic = 0;
 

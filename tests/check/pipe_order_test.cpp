@@ -6,12 +6,13 @@
 #include <map>
 #include <random>
 
-#include "asctwin/kernel/language.h"
+#include "asctwin/kernel/language/keywords.h"
 #include "check/launch_checker.h"
-#include "device/flags.h"
 #include "device/global_memory.h"
-#include "device/launch.h"
+#include "device/launch/launch.h"
+#include "device/sync/flags.h"
 #include "kernel_operator.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -191,13 +192,16 @@ void Interpret(void* opaque) {
 
 class PipeOrder : public testing::TestWithParam<Setting> {
  protected:
-  PipeOrder() : memory_(GlobalMemory::Instance().Allocate(kBlocks * kBlockBytes, ~0ULL)) {}
-  ~PipeOrder() override { GlobalMemory::Instance().Free(memory_); }
+  PipeOrder() : memory_(CurrentDevice().memory.Allocate(kBlocks * kBlockBytes, ~0ULL)) {}
+  ~PipeOrder() override { CurrentDevice().memory.Free(memory_); }
 
   bool CheckerFindsRace(const Program& program) const {
-    LaunchChecker checker({}, GetParam().autoSync, nullptr);
+    LaunchChecker checker(Regions(CurrentDevice().memory), System::Instance().undefinedMemory, GetParam().autoSync,
+                          nullptr);
     Arguments arguments{program, reinterpret_cast<float*>(memory_)};
-    EXPECT_FALSE(RunKernel({&FindChip(GetParam().chip), 1, Interpret, &arguments, nullptr, &checker}).fault);
+    EXPECT_FALSE(
+        RunKernel({&CurrentDevice(), &FindChip(GetParam().chip), 1, {Interpret}, &arguments, nullptr, {&checker}})
+            .fault);
     const FaultList faults = checker.Finish(true);
     return std::any_of(faults.Entries().begin(), faults.Entries().end(),
                        [](const FaultList::Entry& entry) { return entry.fault.kind == FaultKind::PipeRace; });

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support import COMPILERS, PROGRAMS, PROJECTS, assert_same, load, place_of, replace_in, save, scale_project
+from support import PROGRAMS, PROJECTS, assert_same, load, place_of, replace_in, save, scale_project
 
 X = np.arange(24, dtype=np.float32).reshape(2, 3, 4)
 
@@ -29,17 +29,15 @@ def call(asctwin, tmp_path_factory, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize("command", ["run", "cc"])
-def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, command, compiler):
+def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, command):
     lines = ["__global__ void k(int) {}", "int main() {", "k<<<1,", "nullptr, nullptr>>>(", "1);", "return oops;", "}"]
     (tmp_path / "broken.asc").write_text("\n".join(lines))
-    message = asctwin(command, "broken.asc", status=2, env={"CXX": compiler}, cwd=tmp_path).stderr
+    message = asctwin(command, "broken.asc", status=2, cwd=tmp_path).stderr
     assert "broken.asc:6:" in message
     assert "oops" in message
 
 
-@pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize(
     ("source", "named"),
     [
@@ -50,9 +48,9 @@ def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, comm
         ('#include "kernel_operater.h"', None),
     ],
 )
-def test_a_missing_api_is_named_and_a_misspelling_is_not(asctwin, tmp_path, compiler, source, named):
+def test_a_missing_api_is_named_and_a_misspelling_is_not(asctwin, tmp_path, source, named):
     (tmp_path / "user.cpp").write_text(source + "\n")
-    message = asctwin("run", "user.cpp", status=2, env={"CXX": compiler}, cwd=tmp_path).stderr
+    message = asctwin("run", "user.cpp", status=2, cwd=tmp_path).stderr
     assert message.endswith(f"\nasctwin: {named} not supported yet\n") if named else "not supported" not in message
 
 
@@ -120,8 +118,8 @@ def test_a_folder_with_no_operator(call, tmp_path):
 
 def test_a_program_that_cannot_be_built(asctwin):
     assert "absent.asc" in asctwin("run", "absent.asc", status=2).stderr
-    assert "Ascend123" in asctwin("run", PROGRAMS / "faults.asc", "--soc", "Ascend123", status=2).stderr
-    assert "dav-1" in asctwin("cc", PROGRAMS / "faults.asc", "--npu-arch=dav-1", status=2).stderr
+    assert "Ascend123" in asctwin("run", PROGRAMS / "kernel/faults.asc", "--soc", "Ascend123", status=2).stderr
+    assert "dav-1" in asctwin("cc", PROGRAMS / "kernel/faults.asc", "--npu-arch=dav-1", status=2).stderr
 
 
 HOST = PROJECTS / "faulty/op_host/faulty.cpp"

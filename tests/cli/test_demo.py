@@ -1,8 +1,5 @@
-from pathlib import Path
-
 import pytest
-
-ROOT = Path(__file__).resolve().parents[2]
+from support import ROOT
 
 
 def test_the_demo_matches_its_reference_and_catches_the_race(asctwin):

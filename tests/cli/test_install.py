@@ -2,13 +2,10 @@
 
 import shutil
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
-from support import NO_COMPILER
-
-ROOT = Path(__file__).resolve().parents[2]
+from support import NO_COMPILER, ROOT
 
 
 def assert_runs_an_operator(asctwin, command, folder):

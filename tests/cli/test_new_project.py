@@ -5,12 +5,12 @@ import runpy
 import ml_dtypes
 import numpy as np
 import pytest
-from support import COMPILERS, assert_same, load, save, scale_project
+from support import HOST_COMPILERS, assert_same, load, save, scale_project
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, ml_dtypes.bfloat16])
 @pytest.mark.parametrize("chip", ["Ascend910B1", "ascend950"])
-@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("compiler", HOST_COMPILERS)
 def test_it_matches_its_reference(asctwin, tmp_path_factory, tmp_path, compiler, chip, dtype):
     project = scale_project(asctwin, tmp_path_factory)
     golden = runpy.run_path(str(project / "tests/assets/golden.py"))["scale_golden"]

@@ -109,7 +109,7 @@ def test_a_failed_link_leaves_the_old_program_and_its_date(asctwin, folder):
 
 def test_what_killed_commands_leave_is_removed_by_the_next(asctwin, folder):
     killer = folder / "compiler"
-    killer.write_text('#!/bin/sh\n[ -e "$0.kills" ] && kill -9 $PPID\nexec g++ "$@"\n')
+    killer.write_text('#!/bin/sh\n[ -e "$0.kills" ] && kill -9 $PPID\nexec clang++ "$@"\n')
     killer.chmod(0o755)
     (folder / "temp").mkdir()
     env = {"CXX": killer, "TMPDIR": folder / "temp", "ASCTWIN_CACHE": folder / "cache"}

@@ -55,7 +55,9 @@ def test_under_warn_only_a_kernel_that_stops_fails(asctwin):
 def test_bad_input(asctwin, tmp_path):
     assert "there are no tests" in asctwin("ut", PROJECTS / "faulty", status=2).stderr
     assert "must be host or kernel, but got 'api'" in asctwin("ut", PROJECT, "--only", "api", status=2).stderr
-    assert "GoogleTest is not installed" in asctwin("ut", PROJECT, env={"CXX": "g++ -nostdinc"}, status=2).stderr
+    # This compiler finds no system header for the file that first needs GoogleTest.
+    (tmp_path / "cxx").write_text('case "$*" in *unit_test_main*) exec g++ -nostdinc "$@";; esac\nexec g++ "$@"\n')
+    assert "GoogleTest is not installed" in asctwin("ut", PROJECT, env={"CXX": f"sh {tmp_path}/cxx"}, status=2).stderr
 
     project = shutil.copytree(PROJECTS / "faulty", tmp_path / "算子 one")
     (project / "tests/ut/op_host/arch35").mkdir(parents=True)

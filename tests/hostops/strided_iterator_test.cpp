@@ -1,11 +1,11 @@
 // Loops of several inputs. Copies and casts are compared with NumPy and PyTorch in tests/library.
-#include "hostops/strided_iterator.h"
+#include "hostops/loops/strided_iterator.h"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 
-#include "device/error.h"
+#include "base/error.h"
 
 namespace asctwin {
 namespace {

@@ -3,6 +3,12 @@
 
 #include "asctwin/host/ge_types.h"
 
+// These are compiled once in the library, since g++ would compile them, and their containers, for every host source.
+#define ASCTWIN_DECLARE_COPIES(Class) \
+  Class(const Class&);                \
+  Class& operator=(const Class&);     \
+  ~Class()
+
 namespace gert {
 
 class ContinuousVector {
@@ -69,6 +75,7 @@ class Attribute {
   explicit Attribute(const std::vector<int64_t>& values);
   explicit Attribute(const std::vector<float>& values);
   explicit Attribute(const std::vector<std::vector<int64_t>>& lists);
+  ASCTWIN_DECLARE_COPIES(Attribute);
 
   Type GetType() const { return type_; }
   bool HasValue() const { return hasValue_; }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "asctwin/high_level/algorithms.h"
-#include "asctwin/high_level/tiling_structs.h"
 #include "asctwin/host/platform.h"
 #include "asctwin/host/tiling_data.h"
+#include "asctwin/kernel/adv/algorithms.h"
+#include "asctwin/kernel/adv/tiling_structs.h"
 
 namespace asctwin {
 

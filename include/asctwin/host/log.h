@@ -2,7 +2,7 @@
 // ASCEND_GLOBAL_LOG_LEVEL is at or below theirs: 0 debug, 1 info, 2 warning.
 #pragma once
 
-#include "asctwin/device/print.h"
+#include "asctwin/abi/print.h"
 #include "asctwin/host/contexts.h"
 #include "asctwin/host/securec.h"
 

@@ -40,7 +40,8 @@ struct ScalarVar {
 struct OpParamDef {
   enum class Passing { Tensor, Array, Scalar, ScalarList };
 
-  explicit OpParamDef(const char* parameterName) : name(parameterName) {}
+  explicit OpParamDef(const char* parameterName);
+  ASCTWIN_DECLARE_COPIES(OpParamDef);
 
   ASCTWIN_SETTER(ParamType, (Option option), presence = option)
   ASCTWIN_SETTER(DataType, (std::vector<ge::DataType> list), types = std::move(list))
@@ -57,9 +58,9 @@ struct OpParamDef {
   ASCTWIN_SETTER(Version, (uint32_t number), version = number)
   ASCTWIN_SETTER(IgnoreContiguous, (), takesStrides = true)
   ASCTWIN_SETTER(OutputShapeDependOnCompute, (), shapeFromKernel = true)
-  ASCTWIN_SETTER(InitValue, (uint64_t value), initialValues = {{ScalarType::UINT64, value}})
-  ASCTWIN_SETTER(InitValue, (const ScalarVar& value), initialValues = {value})
-  ASCTWIN_SETTER(InitValue, (const std::vector<ScalarVar>& values), initialValues = values)
+  OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
+  OpParamDef& InitValue(const ScalarVar& value);
+  OpParamDef& InitValue(const std::vector<ScalarVar>& values);
   // Tensors are always made contiguous, and the rest only concern graphs, binaries and documentation.
   ASCTWIN_SETTER(AutoContiguous, (), )
   ASCTWIN_SETTER(UnknownShapeFormat, (const std::vector<ge::Format>&), )
@@ -117,16 +118,8 @@ struct OpAttrDef {
 };
 
 struct ParameterLists {
-  OpParamDef& Input(const char* name) { return FindOrAdd(inputs, name); }
-  OpParamDef& Output(const char* name) { return FindOrAdd(outputs, name); }
-
-  template <class Definition>
-  static Definition& FindOrAdd(std::deque<Definition>& list, const char* name) {
-    for (Definition& definition : list) {
-      if (definition.name == name) return definition;
-    }
-    return list.emplace_back(name);
-  }
+  OpParamDef& Input(const char* name);
+  OpParamDef& Output(const char* name);
 
   std::deque<OpParamDef> inputs;
   std::deque<OpParamDef> outputs;
@@ -134,10 +127,11 @@ struct ParameterLists {
 
 // Its inputs and outputs replace those of the same names on one family of chips.
 struct OpAICoreConfig : ParameterLists {
-  OpAICoreConfig() = default;
-  explicit OpAICoreConfig(const char*) {}
+  OpAICoreConfig();
+  explicit OpAICoreConfig(const char*) : OpAICoreConfig() {}
+  ASCTWIN_DECLARE_COPIES(OpAICoreConfig);
 
-  ASCTWIN_SETTER(ExtendCfgInfo, (const char* key, const char* value), settings[key] = value)
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value);
   // These steer the vendor's graph compiler.
   ASCTWIN_SETTER(DynamicCompileStaticFlag, (bool), )
   ASCTWIN_SETTER(DynamicFormatFlag, (bool), )
@@ -151,7 +145,7 @@ struct OpAICoreConfig : ParameterLists {
 
 struct OpAICoreDef {
   ASCTWIN_SETTER(SetTiling, (ge::graphStatus(*function)(gert::TilingContext*)), tiling = function)
-  ASCTWIN_SETTER(AddConfig, (const char* chip, const OpAICoreConfig& config = {}), configs.emplace_back(chip, config))
+  OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {});
   ASCTWIN_SETTER(LaunchWithZeroEleOutputTensors, (bool launches), launchesWhenEmpty = launches)
   ASCTWIN_SETTER(SetCheckSupport, (optiling::OP_CHECK_FUNC function), checkSupport = function)
   optiling::OP_CHECK_FUNC GetCheckSupport() const { return checkSupport; }
@@ -166,9 +160,10 @@ enum class FormatCheckOption { DEFAULT, STRICT };
 
 class OpDef : public ParameterLists {
  public:
-  explicit OpDef(const char*) {}
+  explicit OpDef(const char*);
+  ASCTWIN_DECLARE_COPIES(OpDef);
 
-  OpAttrDef& Attr(const char* name) { return FindOrAdd(attributes, name); }
+  OpAttrDef& Attr(const char* name);
   OpAICoreDef& AICore() { return aiCore; }
   ASCTWIN_SETTER(FormatMatchMode, (FormatCheckOption option), keepsFormats = option == FormatCheckOption::STRICT)
   ASCTWIN_SETTER(SetInferShape, (ge::graphStatus(*function)(gert::InferShapeContext*)), functions.inferShape = function)
@@ -192,8 +187,7 @@ class OpDef : public ParameterLists {
 #define OP_ADD(Class, ...) static_assert(sizeof(Class) != 0)
 #else
 // The definition is made later, where a failure in its constructor can be reported.
-#define OP_ADD(Class, ...)                                                                                          \
-  ASCTWIN_AT_LOAD = ::asctwin::ThisLibrarysRegistry().definitions[#Class] = [](const char* name) -> ::ops::OpDef* { \
-    return new Class(name);                                                                                         \
-  }
+#define OP_ADD(Class, ...)                                           \
+  ASCTWIN_AT_LOAD = ::asctwin::ThisLibrarysRegistry().AddDefinition( \
+      #Class, [](const char* name) -> ::ops::OpDef* { return new Class(name); })
 #endif

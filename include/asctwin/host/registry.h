@@ -27,6 +27,11 @@ struct HostFunctions {
 };
 
 struct HostRegistry {
+  static HostRegistry& Create();
+  HostFunctions& FunctionsOf(const char* name);
+  bool AddDefinition(const char* name, ops::OpDef* (*make)(const char*));
+  bool AddTilingStruct(const char* name, optiling::TilingDef* (*make)());
+
   std::map<std::string, ops::OpDef* (*)(const char*)> definitions;
   std::map<std::string, HostFunctions> functions;
   // By the operator's name, which may have "_<tiling key>" after it.
@@ -34,7 +39,7 @@ struct HostRegistry {
 };
 
 __attribute__((visibility("hidden"))) inline HostRegistry& ThisLibrarysRegistry() {
-  static HostRegistry& registry = *new HostRegistry;
+  static HostRegistry& registry = HostRegistry::Create();
   return registry;
 }
 
@@ -100,12 +105,7 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 
  private:
-  OpImplRegisterV2& AddPrivate(asctwin::Attribute value) {
-    privates_.push_back(std::move(value));
-    // The registrations of infershape and tiling may both list them.
-    functions_->privateAttributes = privates_;
-    return *this;
-  }
+  OpImplRegisterV2& AddPrivate(const asctwin::Attribute& value);
   template <class Function>
   OpImplRegisterV2& Set(Function& slot, Function function) {
     slot = function;
@@ -113,12 +113,12 @@ class OpImplRegisterV2 {
   }
 
   asctwin::HostFunctions* functions_;
-  std::vector<asctwin::Attribute> privates_;
+  size_t privateCount_ = 0;
 };
 
 }  // namespace gert
 
-#define IMPL_OP(name) ASCTWIN_AT_LOAD = gert::OpImplRegisterV2(::asctwin::ThisLibrarysRegistry().functions[#name])
+#define IMPL_OP(name) ASCTWIN_AT_LOAD = gert::OpImplRegisterV2(::asctwin::ThisLibrarysRegistry().FunctionsOf(#name))
 #define IMPL_OP_INFERSHAPE(name) IMPL_OP(name)
 #define IMPL_OP_OPTILING(name) IMPL_OP(name)
 // A device would run a copy of the host's tiling function. Here the host always runs its own.

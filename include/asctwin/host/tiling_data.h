@@ -92,10 +92,9 @@ class TilingDef {
   }                         \
   ;
 
-#define REGISTER_TILING_DATA_CLASS(operatorName, Class)                                                               \
-  ASCTWIN_AT_LOAD = ::asctwin::ThisLibrarysRegistry().tilingStructs[#operatorName] = []() -> ::optiling::TilingDef* { \
-    return new Class;                                                                                                 \
-  };
+#define REGISTER_TILING_DATA_CLASS(operatorName, Class)                \
+  ASCTWIN_AT_LOAD = ::asctwin::ThisLibrarysRegistry().AddTilingStruct( \
+      #operatorName, []() -> ::optiling::TilingDef* { return new Class; });
 
 namespace asctwin {
 

@@ -6,7 +6,7 @@
 #include "asctwin/opdev/arguments.h"
 
 namespace asctwin {
-class Work;
+class ExecutorTask;
 }  // namespace asctwin
 
 struct aclOpExecutor {
@@ -60,7 +60,7 @@ struct aclOpExecutor {
 
   aclTensor* FromHost(const void* values, asctwin::ElementType given, uint64_t count, op::DataType wanted);
 
-  std::shared_ptr<asctwin::Work> work;
+  std::shared_ptr<asctwin::ExecutorTask> work;
   bool repeatable = false;
 };
 

@@ -25,7 +25,7 @@ namespace asctwin {
 
 void BeginCpuModeLaunch();
 // Gives the launch the cores that SetKernelMode asks for. In MIX_MODE, and without that call, the kernel chooses.
-void RunInKernelMode();
+void OverrideCoresForKernelMode();
 // Throws if the kernel did not reach its end, or had a finding that fails a launch.
 void EndCpuModeLaunch();
 

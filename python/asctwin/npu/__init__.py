@@ -26,6 +26,7 @@ def initialize() -> None:
     # PyTorch comes first, so that its call of `autoload` finds no module of this package half imported.
     import torch  # noqa: F401
 
-    from asctwin.npu import _startup
+    from asctwin.npu import _registration, _startup
 
+    _registration.register()
     _startup.initialize()

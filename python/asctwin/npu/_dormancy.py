@@ -7,8 +7,6 @@ from typing import Any, Callable, NoReturn
 
 import torch
 
-import asctwin.npu
-
 _is_dormant = True
 
 
@@ -27,7 +25,7 @@ def _refuse(*args: object) -> NoReturn:
     raise RuntimeError("Cannot access accelerator device when none is available.")
 
 
-def begin() -> None:
+def begin(wake: Callable[[], None]) -> None:
     """Must come before the device is named, and only where no other accelerator is present."""
     accelerator, accelerator_or_cpu = torch._C._accelerator_getAccelerator(), torch._C._get_accelerator()
     activities = torch.autograd._supported_activities
@@ -48,14 +46,14 @@ def begin() -> None:
     _replace(
         torch.autograd, "_supported_activities", lambda: activities() - {torch.profiler.ProfilerActivity.PrivateUse1}
     )
-    _wake_on_unannounced_uses()
+    _wake_on_unannounced_uses(wake)
 
 
-def _wake_on_unannounced_uses() -> None:
+def _wake_on_unannounced_uses(wake: Callable[[], None]) -> None:
     """PyTorch calls `torch.npu._lazy_init` for neither pinning nor tracing, though both need the device."""
 
     def pin_memory(tensor: Any, *args: Any, **kwargs: Any) -> Any:
-        asctwin.npu.initialize()
+        wake()
         return tensor.pin_memory(*args, **kwargs)
 
     _replace(torch.Tensor, "pin_memory", pin_memory)
@@ -65,7 +63,7 @@ def _wake_on_unannounced_uses() -> None:
 
         def is_indexed_after_waking(device_type: str) -> object:
             if device_type == "npu":
-                asctwin.npu.initialize()
+                wake()
             return is_indexed(device_type)
 
         _replace(fake_tensor, "_is_indexed_device_type", is_indexed_after_waking)

@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 
 import torch
 
-from asctwin.npu import _dormancy, _vendor_package
+from asctwin.npu import _dormancy, _startup, _vendor_package
 
 OLDEST_PYTORCH = (2, 10)
 # A build for CUDA or ROCm is common on machines without a GPU. Asking the driver would be slow, and would spoil fork.
@@ -51,7 +51,7 @@ def register() -> None:
     from asctwin.npu import device_module
 
     if not _has_other_accelerator():
-        _dormancy.begin()
+        _dormancy.begin(wake=_startup.initialize)
     torch.utils.rename_privateuse1_backend("npu")
     torch._register_device_module("npu", device_module)
     torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)

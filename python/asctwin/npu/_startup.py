@@ -10,7 +10,7 @@ import threading
 import torch
 
 from asctwin import toolkit_home
-from asctwin.npu import _dormancy, _registration
+from asctwin.npu import _dormancy
 
 _lock = threading.RLock()
 _generator: torch.Generator | None = None
@@ -41,13 +41,13 @@ def _drain_autograd(process: int) -> None:
 
 
 def initialize() -> None:
+    """The device must have been registered."""
     global _generator
     if _generator is not None:
         return
     with _lock:
         if _generator is not None:
             return
-        _registration.register()
         from asctwin.npu import _autocast, _build, _recurrent
 
         runtime()

@@ -147,7 +147,9 @@ def read(path: Path, signature: Signature) -> list[Family]:
     try:
         if path.stat().st_size > _MAX_FILE_BYTES:
             raise ValueError(f"it may have {_MAX_FILE_BYTES} bytes, but has {path.stat().st_size}")
-        content = _json(path.read_bytes())
+        # A note may be in any encoding, since nothing reads it.
+        saved = path.read_bytes()
+        content = _json(saved.decode(json.detect_encoding(saved), "surrogateescape"))
         _require(
             isinstance(content, dict) and content.get("format") == FORMAT, f'an object with "format": {FORMAT}', content
         )
@@ -166,11 +168,9 @@ def parse(text: str, signature: Signature) -> Family:
         raise Error(f"--case: {error}") from None
 
 
-def _json(text: str | bytes) -> Any:
+def _json(text: str) -> Any:
     try:
         return json.loads(text)
-    except UnicodeDecodeError:
-        return json.loads(text.decode("gb18030") if isinstance(text, bytes) else text)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import re
 import sys
-import tokenize
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -44,20 +43,12 @@ def _load(path: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(path.parent))
     try:
-        exec(compile(_text_of(path), str(path), "exec"), vars(module))
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     except ImportError as error:
         raise _missing_import(path, error) from None
     except (Exception, SystemExit) as error:
         raise Error(_explained(path, error)) from None
     return module
-
-
-def _text_of(path: Path) -> str:
-    try:
-        with tokenize.open(path) as file:
-            return file.read()
-    except (SyntaxError, UnicodeDecodeError):
-        return path.read_bytes().decode("gb18030", errors="replace")
 
 
 def _entry(table: Any, operator: str) -> Any:

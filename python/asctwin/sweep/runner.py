@@ -22,8 +22,8 @@ from asctwin.sweep.cases import Signature, members
 from asctwin.sweep.operands import POISONS, Operands, ShapesRefused, Tensor
 from asctwin.sweep.options import Target
 from asctwin.sweep.outcomes import Outcome, Verdict
+from asctwin.sweep.phases import Phase
 from asctwin.sweep.reference import Reference, ReferenceFailed
-from asctwin.sweep.worker import Phase
 
 _INFERSHAPE_ERROR, _TILING_ERROR = 561001, 561002
 _VERDICTS = {"crash": Verdict.CRASHED, "bad tiling": Verdict.BAD_TILING}

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
-import enum
 import os
 import signal
 import subprocess
 import sys
 import tempfile
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +16,9 @@ import asctwin
 from asctwin._errors import Error
 from asctwin.sweep.clock import SessionClock
 from asctwin.sweep.options import Target
+from asctwin.sweep.phases import Phase
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from asctwin.sweep.worker import serve; serve(int(sys.argv[1]))"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from asctwin.sweep.server import serve; serve(int(sys.argv[1]))"
 # A kernel's own limit says where each core is, so that one should come first.
 _GRACE_SECONDS = 5
 # A reference may import a framework at its first call.
@@ -27,15 +26,6 @@ _IMPORT_SECONDS = 4
 # Loading covers importing a framework. Compiling is not part of any other limit.
 _LOADING_SECONDS, _COMPILING_SECONDS = 120, 900
 _TICK_SECONDS = 0.5
-_PR_SET_PDEATHSIG = 1
-
-
-class Phase(enum.Enum):
-    """A worker says whose code it is about to run. Each phase has a time limit of its own."""
-
-    LOADING = enum.auto()
-    OPERATOR = enum.auto()
-    REFERENCE = enum.auto()
 
 
 class WorkerLost(Exception):
@@ -150,28 +140,3 @@ class Worker:
         if phase is Phase.REFERENCE:
             return Error(f"{self._reference} {what}" + "; --timeout gives it longer" * has_timed_out)
         return WorkerLost(f"its process {what}" + "; the time goes to host code" * has_timed_out, has_timed_out)
-
-
-def serve(descriptor: int) -> None:
-    # First, since a conda NumPy brings the newer libstdc++ that its PyTorch needs.
-    import numpy  # noqa: F401
-
-    from asctwin import _native
-    from asctwin.sweep.runner import Runner
-
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    os.set_inheritable(descriptor, False)
-    connection: Connection[Any, Any] = Connection(descriptor)
-    runner = None
-    while True:
-        target, method, arguments = connection.recv()
-        try:
-            if method == "operators":
-                options = target.options
-                answer = _native.Operator.operators_in(target.source, options.soc, options.includes, options.debug)
-            else:
-                runner = runner or Runner(target, connection.send)
-                answer = getattr(runner, method)(*arguments)
-            connection.send((True, answer))
-        except (Error, MemoryError) as error:
-            connection.send((False, str(error)))

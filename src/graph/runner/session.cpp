@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "asctwin/acl/runtime.h"
-#include "device/settings.h"
 #include "graph/api_call.h"
 #include "graph/run.h"
+#include "runtime/system.h"
 
 namespace asctwin {
 namespace {
@@ -20,8 +20,8 @@ void RequireInitialized() {
 // False if the chip is unknown, or the user has chosen another, as with --soc.
 bool ChooseSocVersion(const std::string& name) try {
   const Chip& chip = FindChip(name);
-  if (ChosenChip() == nullptr) ChooseChip(chip);
-  return ChosenChip() == &chip;
+  if (System::Instance().ChosenChip() == nullptr) System::Instance().ChooseChip(chip);
+  return System::Instance().ChosenChip() == &chip;
 } catch (const Error&) {
   return false;
 }

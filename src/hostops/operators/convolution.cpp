@@ -1,11 +1,11 @@
 #include <numeric>
 
 #include "aclnn/aclnn_base.h"
-#include "hostops/correlation.h"
+#include "hostops/loops/correlation.h"
+#include "hostops/loops/parallel.h"
 #include "hostops/operators.h"
 #include "hostops/operators/cube_math.h"
 #include "hostops/operators/window_checks.h"
-#include "hostops/parallel.h"
 
 namespace asctwin::hostops {
 namespace {

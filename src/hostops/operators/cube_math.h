@@ -4,10 +4,10 @@
 #include <bit>
 #include <span>
 
-#include "device/settings.h"
 #include "hostops/checks.h"
-#include "hostops/dense.h"
+#include "hostops/loops/dense.h"
 #include "numerics/elements.h"
+#include "runtime/system.h"
 
 namespace asctwin::hostops {
 
@@ -34,7 +34,7 @@ inline bool IsRoundedFirst(const TensorArgument& operand, int8_t math) {
 
 // To the nearest, with ties to even, and with as many bits as a kernel's Mmad keeps in that mode.
 inline void RoundToHFloat32(std::span<float> values) {
-  const int dropped = CurrentChip().architecture->HasVectorRegisters() ? 13 : 12;
+  const int dropped = CurrentChip().architecture->hf32DroppedBits;
   for (float& value : values) {
     const auto bits = std::bit_cast<uint32_t>(value);
     const uint32_t bias = (1U << (dropped - 1)) - 1 + (bits >> dropped & 1);

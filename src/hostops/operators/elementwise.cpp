@@ -1,11 +1,11 @@
-#include "hostops/elementwise.h"
+#include "hostops/loops/elementwise.h"
 
 #include <cmath>
 
 #include "asctwin/numerics/special_functions.h"
 #include "hostops/checks.h"
+#include "hostops/loops/strided_iterator.h"
 #include "hostops/operators.h"
-#include "hostops/strided_iterator.h"
 #include "numerics/elements.h"
 
 namespace asctwin::hostops {

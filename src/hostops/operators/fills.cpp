@@ -3,11 +3,11 @@
 #include <numbers>
 
 #include "hostops/checks.h"
-#include "hostops/dense.h"
-#include "hostops/elementwise.h"
+#include "hostops/loops/dense.h"
+#include "hostops/loops/elementwise.h"
+#include "hostops/loops/parallel.h"
+#include "hostops/loops/strided_iterator.h"
 #include "hostops/operators.h"
-#include "hostops/parallel.h"
-#include "hostops/strided_iterator.h"
 #include "numerics/elements.h"
 
 namespace asctwin::hostops {

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "hostops/checks.h"
+#include "hostops/loops/rows.h"
+#include "hostops/loops/strided_iterator.h"
 #include "hostops/operators.h"
-#include "hostops/rows.h"
-#include "hostops/strided_iterator.h"
 #include "numerics/elements.h"
 
 namespace asctwin::hostops {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "hostops/loops/parallel.h"
+#include "hostops/loops/partition.h"
+#include "hostops/loops/strided_iterator.h"
 #include "hostops/operators.h"
 #include "hostops/operators/cube_math.h"
-#include "hostops/parallel.h"
-#include "hostops/partition.h"
-#include "hostops/strided_iterator.h"
 #include "simd/matrix_product.h"
 
 namespace asctwin::hostops {

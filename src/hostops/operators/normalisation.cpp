@@ -2,11 +2,11 @@
 #include <cmath>
 
 #include "asctwin/acl/descriptors.h"
-#include "device/settings.h"
 #include "hostops/checks.h"
+#include "hostops/loops/rows.h"
+#include "hostops/loops/strided_iterator.h"
 #include "hostops/operators.h"
-#include "hostops/rows.h"
-#include "hostops/strided_iterator.h"
+#include "runtime/system.h"
 
 namespace asctwin::hostops {
 namespace {
@@ -121,7 +121,7 @@ class Channels {
 };
 
 // Before the 950, saveInvstd holds the variance, despite its name.
-bool SavesVariance() { return !CurrentChip().architecture->HasVectorRegisters(); }
+bool SavesVariance() { return !CurrentChip().architecture->savesInverseDeviation; }
 
 void SoftmaxOfFloats(float* y, int64_t length, const float* x) {
   std::copy_n(x, length, y);

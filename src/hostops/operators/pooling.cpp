@@ -1,10 +1,10 @@
 #include <cmath>
 
+#include "hostops/loops/parallel.h"
+#include "hostops/loops/window.h"
 #include "hostops/operators.h"
 #include "hostops/operators/cube_math.h"
 #include "hostops/operators/window_checks.h"
-#include "hostops/parallel.h"
-#include "hostops/window.h"
 
 namespace asctwin::hostops {
 namespace {

@@ -2,11 +2,11 @@
 #include <cstring>
 
 #include "hostops/checks.h"
-#include "hostops/dense.h"
+#include "hostops/loops/dense.h"
+#include "hostops/loops/parallel.h"
+#include "hostops/loops/strided_iterator.h"
+#include "hostops/loops/views.h"
 #include "hostops/operators.h"
-#include "hostops/parallel.h"
-#include "hostops/strided_iterator.h"
-#include "hostops/views.h"
 #include "numerics/elements.h"
 
 namespace asctwin::hostops {

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "hostops/attention.h"
 #include "hostops/checks.h"
-#include "hostops/dense.h"
+#include "hostops/loops/attention.h"
+#include "hostops/loops/dense.h"
+#include "hostops/loops/parallel.h"
+#include "hostops/loops/strided_iterator.h"
 #include "hostops/operators.h"
-#include "hostops/parallel.h"
-#include "hostops/strided_iterator.h"
 
 namespace asctwin::hostops {
 namespace {

@@ -1,7 +1,0 @@
-/* A package's header of this name outranks the library's, wherever it is on the include path. */
-#pragma GCC system_header
-#if __has_include_next(<aclnn_concat_jagged_tensor.h>)
-#include_next <aclnn_concat_jagged_tensor.h>
-#else
-#include "aclnnop/aclnn_concat_jagged_tensor.h"
-#endif

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "asctwin/opdev/api.h"
-#include "asctwin/opdev/tensor_checks.h"

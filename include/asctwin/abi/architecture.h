@@ -1,0 +1,157 @@
+// The architectures that asctwin models. The headers and the library both read this table, so neither asks which
+// architecture it has, only what that one does.
+#pragma once
+
+#include <cstdint>
+
+namespace asctwin {
+
+struct Architecture {
+  // ---- Names
+  int number;             // The value of __NPU_ARCH__.
+  int coreVersion;        // The value of __CCE_AICORE__.
+  const char* alias;      // The other name that --npu-arch takes.
+  const char* macroStem;  // The vendor's compiler defines this with "__", "_CUBE__" and "_VEC__" after it.
+  const char* directory;  // Projects keep their sources for it in a folder of this name.
+  // The tables of element types and of casts have one column for each architecture.
+  int typeColumn;
+
+  // ---- Memories, in bytes
+  uint32_t ubBytes;
+  uint32_t reservedUbBytes;    // These lie above `ubBytes`, and belong to the vendor's compiler and library.
+  uint32_t selectUbBytes = 0;  // The top of `ubBytes` that Select uses, and that TOTAL_VEC_LOCAL_SIZE leaves out.
+  uint32_t l1Bytes;
+  uint32_t l0abBytes;
+  uint32_t l0cBytes;
+  uint32_t biasTableBytes;
+  uint32_t fixpipeBufferBytes;
+  uint32_t hiddenFromTiling;   // Tiling is told of this much less UB and L1.
+  uint32_t allocationPadding;  // aclrtMalloc adds this after rounding a size up to whole blocks.
+
+  // ---- The vector unit
+  bool hasVectorRegisters = false;
+  bool hasSimt = false;
+  bool flushesSubnormals = false;
+  bool fusesMultiplyAdd = false;
+  // An instruction that takes a count runs through the core's mask, and then resets it.
+  bool countUsesMask = false;
+  // Compare into a tensor ignores the mask, and does whole repeats.
+  bool comparesWholeRepeats = false;
+  // Compare has every mode for int32, and a NaN is unequal to everything.
+  bool hasFullCompare = false;
+  // The count of And and Or counts elements. Otherwise it counts 16-bit lanes.
+  bool logicCountsElements = false;
+  // Sums of int16 wrap before they are narrowed to int8.
+  bool wrapsNarrowingSums = false;
+  // A Cast can choose to saturate, whatever the control bits say.
+  bool saturatesPerInstruction = false;
+  // Reductions need neither scratch memory nor the scalar unit, and write every group of a repeat.
+  bool reducesInRegisters = false;
+  // The high-level APIs take rows of any length and more element types, and compute in float.
+  bool runsHighLevelInRegisters = false;
+
+  // ---- The cube unit
+  int hf32DroppedBits;
+  // L0A holds its matrix in the NZ format, and the 3-D LoadData takes its destination's stride from a register.
+  bool hasNzLeftMatrix = false;
+  // Fixpipe has the parameters and quantisation modes of FixpipeParamsArch3510.
+  bool hasExtendedFixpipe = false;
+  // Fixpipe can shift an integer sum right before it scales it.
+  bool shiftsSums = false;
+
+  // ---- Copies
+  // The AIC copies between GM and L0 or from L1 to GM, and fills L0.
+  bool hasDirectCubeRoutes = false;
+  // The AIC writes the UBs of its block's AIVs.
+  bool aicWritesUb = false;
+  // Gaps may be negative, padding may be compact, and bursts to the bias table and the Fixpipe buffer are half as long.
+  bool hasExtendedCopies = false;
+
+  // ---- Synchronisation
+  bool ordersVectorAfterVector = false;
+  // Each buffer of a queue has a flag of its own. Otherwise it takes one of the eight of its kind.
+  bool hasFlagPerBuffer = false;
+  // Mode 4 of CrossCoreSetFlag, in which an AIC and one AIV signal each other.
+  bool signalsSingleAiv = false;
+
+  // ---- Others
+  bool hasHcclContext = false;
+  bool hasUbWatchpoint = false;
+  // The native BatchNorm saves 1 / sqrt(variance + eps). Otherwise it saves the variance.
+  bool savesInverseDeviation = false;
+};
+
+inline constexpr Architecture kDav2201 = {
+    .number = 2201,
+    .coreVersion = 220,
+    .alias = "dav-c220",
+    .macroStem = "__DAV_C220",
+    .directory = "arch22",
+    .typeColumn = 0,
+    .ubBytes = 192 << 10,
+    .reservedUbBytes = 0,
+    .selectUbBytes = 8 << 10,
+    .l1Bytes = 512 << 10,
+    .l0abBytes = 64 << 10,
+    .l0cBytes = 128 << 10,
+    .biasTableBytes = 1 << 10,
+    .fixpipeBufferBytes = 2 << 10,
+    .hiddenFromTiling = 256,
+    .allocationPadding = 32,
+    .countUsesMask = true,
+    .comparesWholeRepeats = true,
+    .hf32DroppedBits = 12,
+    .shiftsSums = true,
+    .hasDirectCubeRoutes = true,
+    .hasHcclContext = true,
+    .hasUbWatchpoint = true,
+};
+
+inline constexpr Architecture kDav3510 = {
+    .number = 3510,
+    .coreVersion = 310,
+    .alias = "dav-c310",
+    .macroStem = "__DAV_C310",
+    .directory = "arch35",
+    .typeColumn = 1,
+    .ubBytes = 248 << 10,
+    .reservedUbBytes = 8 << 10,
+    .l1Bytes = 512 << 10,
+    .l0abBytes = 64 << 10,
+    .l0cBytes = 256 << 10,
+    .biasTableBytes = 4 << 10,
+    .fixpipeBufferBytes = 4 << 10,
+    .hiddenFromTiling = 0,
+    .allocationPadding = 0,
+    .hasVectorRegisters = true,
+    .hasSimt = true,
+    .flushesSubnormals = true,
+    .fusesMultiplyAdd = true,
+    .hasFullCompare = true,
+    .logicCountsElements = true,
+    .wrapsNarrowingSums = true,
+    .saturatesPerInstruction = true,
+    .reducesInRegisters = true,
+    .runsHighLevelInRegisters = true,
+    .hf32DroppedBits = 13,
+    .hasNzLeftMatrix = true,
+    .hasExtendedFixpipe = true,
+    .aicWritesUb = true,
+    .hasExtendedCopies = true,
+    .ordersVectorAfterVector = true,
+    .hasFlagPerBuffer = true,
+    .signalsSingleAiv = true,
+    .savesInverseDeviation = true,
+};
+
+inline constexpr const Architecture* kArchitectures[] = {&kDav2201, &kDav3510};
+
+// Null if there is none.
+constexpr const Architecture* ArchitectureNumbered(int number) {
+  for (const Architecture* architecture : kArchitectures) {
+    if (architecture->number == number) return architecture;
+  }
+  return nullptr;
+}
+
+}  // namespace asctwin

@@ -1,0 +1,73 @@
+// One instruction for all the high-level APIs that apply a formula to each row, in float.
+#pragma once
+
+#include <initializer_list>
+
+#include "asctwin/abi/high_level.h"
+
+namespace asctwin {
+
+// Each comment lists the results, and then the sources. src/device/adv/row_formulas.cpp has their meanings.
+enum class RowFormula : uint8_t {
+  // In these, an element depends only on its own column.
+  AntiQuantize,          // y; x, scale, offset
+  AntiQuantizeInHalves,  // y; x, scale, offset
+  ExpSub,                // y; a, b
+  Fma,                   // y; a, b, c
+  GeGlu,                 // y; x, gate
+  Hypot,                 // y; a, b
+  IsFinite,              // y; x
+  IsInf,                 // y; x
+  IsNan,                 // y; x
+  LogicalAnd,            // y; a, b
+  LogicalNot,            // y; x
+  LogicalOr,             // y; a, b
+  LogicalXor,            // y; a, b
+  Normalize,             // y, rstd; x, mean, variance, gamma, beta, epsilon
+  Quantize,              // y; x, scale, offset
+  ReGlu,                 // y; x, gate
+  Scale,                 // y; x, scale
+  SimpleSoftMax,         // y; x, sum, max
+  SwiGlu,                // y; x, gate, beta
+  WelfordUpdate,         // mean, squares; x, old mean, old squares, 1 / samples
+  // In these, it depends on its whole row.
+  DeepNorm,         // y, mean, variance; x, gx, gamma, beta, alpha, epsilon
+  LayerNorm,        // y, mean, variance, rstd; x, gamma, beta, epsilon
+  LayerNormGrad,    // dx, normalised x; dy, x, mean, variance, gamma, epsilon
+  LogSoftMax,       // y, sum, max; x
+  SoftmaxFlashV2,   // y, sum, max, the old sum's factor, the row's own max; x, old sum, old max
+  SoftmaxFlashV3,   // y, mean, sum, max, the old sum's factor; x, old mean, old sum, old max, turn, alpha
+  SoftmaxGrad,      // dx, the sum of dy * y; dy, y
+  WelfordFinalize,  // mean, variance; means, squares, head counts, tail count, head length, their two factors
+  XorSum,           // sum; a, b
+};
+
+constexpr bool IsByColumn(RowFormula formula) { return formula < RowFormula::DeepNorm; }
+
+// An operand's value for a row and a column is its element `row / rowGroup * rowStep + column / columnGroup *
+// columnStep`. A source that is no tensor is `constant` everywhere, and such a result is dropped.
+struct RowOperand {
+  // A result with this columnGroup fills its rowStep with copies.
+  static constexpr uint32_t kWholeRow = UINT32_MAX;
+
+  Operand tensor;
+  uint32_t rowStep = 0;
+  uint32_t columnGroup = 1;
+  uint32_t rowGroup = 1;
+  uint32_t columnStep = 1;
+  float constant = 0;
+};
+
+struct RowsInstruction {
+  const char* api;
+  RowFormula formula;
+  Rows rows;
+  std::initializer_list<RowOperand> results;
+  std::initializer_list<RowOperand> sources;
+  Temporary temporary = {};
+  Rounding rounding = Rounding::NearestEven;  // Of results that are not floats.
+};
+
+void Issue(const RowsInstruction& instruction);
+
+}  // namespace asctwin

@@ -1,0 +1,309 @@
+// Fixpipe and the DataCopy from L0C, which convert and rearrange sums on their way out.
+#pragma once
+
+#include "asctwin/abi/matrices.h"
+#include "asctwin/kernel/memory/data_copy.h"
+
+// A mode that starts with V has a parameter for each column.
+// clang-format off
+enum QuantMode_t {
+  NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8,
+  // Only the 950 has these.
+  QF322FP8_PRE, VQF322FP8_PRE, QF322HIF8_PRE, VQF322HIF8_PRE, QF322HIF8_PRE_HYBRID, VQF322HIF8_PRE_HYBRID,
+  QS322BF16_PRE, VQS322BF16_PRE, QF322F16_PRE, VQF322F16_PRE, QF322BF16_PRE, VQF322BF16_PRE, QF322F32_PRE, VQF322F32_PRE,
+};
+// clang-format on
+
+namespace AscendC {
+
+using ::QuantMode_t;
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
+
+struct FixpipeConfig {
+  CO2Layout format;
+  bool isToUB = false;
+};
+inline constexpr FixpipeConfig CFG_NZ{CO2Layout::NZ};
+inline constexpr FixpipeConfig CFG_ROW_MAJOR{CO2Layout::ROW_MAJOR};
+inline constexpr FixpipeConfig CFG_COLUMN_MAJOR{CO2Layout::COLUMN_MAJOR};
+
+struct FixpipeParamsV220 {
+  FixpipeParamsV220() = default;
+  FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t srcStep, uint32_t dstStep, bool relu,
+                    QuantMode_t mode = NoQuant, uint64_t word = 0, uint16_t matrices = 1, uint16_t srcMatrixStep = 0,
+                    uint16_t dstMatrixStep = 0, uint8_t flag = 0)
+      : nSize(columns),
+        mSize(rows),
+        srcStride(srcStep),
+        dstStride(dstStep),
+        reluEn(relu),
+        quantPre(mode),
+        deqScalar(word),
+        ndNum(matrices),
+        srcNdStride(srcMatrixStep),
+        dstNdStride(dstMatrixStep),
+        unitFlag(flag) {}
+  uint16_t nSize = 0;
+  uint16_t mSize = 0;
+  uint16_t srcStride = 0;
+  uint32_t dstStride = 0;  // In blocks for NZ, and otherwise in elements.
+  bool reluEn = false;
+  QuantMode_t quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+  uint16_t ndNum = 1;
+  uint16_t srcNdStride = 0;  // In fractals, and on the 950 in their rows.
+  uint16_t dstNdStride = 0;
+  uint8_t unitFlag = 0;
+  bool isChannelSplit = false;
+};
+
+// The strides of their sources count rows of a fractal.
+struct Nz2NdParams {
+  uint16_t ndNum = 1;
+  uint16_t srcNdStride = 0;
+  uint32_t dstNdStride = 0;
+};
+struct Nz2DnParams {
+  uint16_t dnNum = 1;
+  uint16_t srcNzMatrixStride = 0;
+  uint32_t dstDnMatrixStride = 0;
+  uint16_t srcNzC0Stride = 0;
+};
+
+template <CO2Layout format = CO2Layout::ROW_MAJOR>
+struct FixpipeParamsArch3510 {
+  FixpipeParamsArch3510() = default;
+  FixpipeParamsArch3510(uint16_t columns, uint16_t rows, uint16_t srcStep, uint32_t dstStep)
+      : nSize(columns), mSize(rows), srcStride(srcStep), dstStride(dstStep) {}
+  uint16_t nSize = 0;
+  uint16_t mSize = 0;
+  uint16_t srcStride = 0;
+  uint32_t dstStride = 0;  // In elements.
+  QuantMode_t quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+  bool reluEn = false;
+  uint8_t unitFlag = 0;
+  std::conditional_t<format == CO2Layout::NZ, uint8_t,
+                     std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>
+      params = {};
+  uint8_t dualDstCtl = 0;  // 1 gives each vector core half of the rows, and 2 half of the columns.
+  bool subBlockId = false;
+  bool isChannelSplit = false;
+};
+template <CO2Layout format = CO2Layout::ROW_MAJOR>
+using FixpipeParamsC310 = FixpipeParamsArch3510<format>;
+
+struct DataCopyCO12DstParams {
+  DataCopyCO12DstParams() = default;
+  DataCopyCO12DstParams(uint16_t columns, uint16_t rows, uint32_t dstStep, uint16_t srcStep, QuantMode_t mode,
+                        uint8_t relu, bool splitsChannels, bool toRows)
+      : nSize(columns),
+        mSize(rows),
+        dstStride(dstStep),
+        srcStride(srcStep),
+        quantPre(mode),
+        reluPre(relu),
+        channelSplit(splitsChannels),
+        nz2ndEn(toRows) {}
+  uint8_t sid = 0;
+  uint16_t nSize = 0;
+  uint16_t mSize = 0;
+  uint32_t dstStride = 0;
+  uint16_t srcStride = 0;
+  uint8_t unitFlag = 0;
+  QuantMode_t quantPre = NoQuant;
+  uint8_t reluPre = 0;
+  bool channelSplit = false;
+  bool nz2ndEn = false;
+};
+
+}  // namespace AscendC
+
+namespace asctwin {
+
+// Whether the mode turns sums of type `from` into `to`, on this chip.
+constexpr bool ConvertsTo(QuantMode_t mode, ElementType to, ElementType from) {
+  using namespace types;
+  // A row for each pair of modes from DEQF16 on.
+  constexpr TypeSet kPairs[][2] = {
+      {kI32, kF16},  {kF32, kInts8}, {kI32, kInts8}, {kF32, SetOf(ElementType::Float8E4M3)},
+      {kF32, kHiF8}, {kF32, kHiF8},  {kI32, kBF16},  {kF32, kF16},
+      {kF32, kBF16}, {kF32, kF32}};
+  if (mode == NoQuant) return to == from;
+  if (mode < DEQF16) return SetOf(from) == kF32 && SetOf(to) == (mode == F322F16 ? kF16 : kBF16);
+  if (mode > (kArchitecture.hasExtendedFixpipe ? VQF322F32_PRE : VREQ8)) return false;
+  return SetOf(from) == kPairs[(mode - DEQF16) / 2][0] && (SetOf(to) & kPairs[(mode - DEQF16) / 2][1]) != 0;
+}
+
+constexpr int64_t kRowsInMatrixStride = kArchitecture.hasExtendedFixpipe ? 1 : kFractalRows;
+
+// What all forms of the instruction come to. Strides count elements of the destination, and rows of the source.
+struct FixpipeCall {
+  const char* api;
+  AscendC::CO2Layout layout;
+  uint32_t rows;
+  uint32_t columns;
+  int64_t srcStride;
+  int64_t dstStride;
+  QuantMode_t mode;
+  uint64_t word;
+  bool relu;
+  uint8_t unitFlag;
+  bool splitsChannels;
+  uint32_t matrices = 1;
+  int64_t srcMatrixStride = 0;
+  int64_t dstMatrixStride = 0;
+  int64_t srcRowStride = 1;
+  uint8_t halves = 0;
+  uint8_t subBlock = 0;
+};
+
+ASCTWIN_INLINE Requantization ConversionOf(const FixpipeCall& call, ElementType to, const Place* words) {
+  using Kind = Requantization::Kind;
+  const Kind kind = call.mode < DEQF16 ? Kind::None : (call.mode - DEQF16) % 2 == 0 ? Kind::Word : Kind::WordPerColumn;
+  const bool isHybrid = call.mode == QF322HIF8_PRE_HYBRID || call.mode == VQF322HIF8_PRE_HYBRID;
+  return {kind, call.word, words != nullptr ? *words : CoreCubeRegisters().quantizerTable, call.relu,
+          isHybrid                      ? Rounding::Hybrid
+          : to == ElementType::HiFloat8 ? Rounding::NearestAway
+                                        : Rounding::NearestEven};
+}
+
+template <class T, class Sum>
+ASCTWIN_INLINE void StoreSums(const TensorView& dst, const TensorView& src, const Place* words,
+                              const FixpipeCall& call) {
+  using AscendC::CO2Layout;
+  constexpr ElementType kType = ElementTypeOf<T>();
+  if (!ConvertsTo(call.mode, kType, ElementTypeOf<Sum>()))
+    Refuse("Fixpipe: on this chip, quantPre does not convert the source's element type to the destination's");
+  const uint32_t rows = call.halves == 1 ? call.rows / 2 : call.rows;
+  const uint32_t columns = call.halves == 2 ? call.columns / 2 : call.columns;
+  const uint32_t width = sizeof(T) == 1 ? 2 * kFractalRows : call.splitsChannels ? kFractalRows / 2 : kFractalRows;
+  MatrixView to = RowMajor(dst.Where(), kType, rows, columns, call.dstStride);
+  if (call.layout == CO2Layout::COLUMN_MAJOR)
+    to = RowMajor(dst.Where(), kType, columns, rows, call.dstStride).Transposed();
+  if (call.layout == CO2Layout::NZ) to = {dst.Where(), kType, {rows, width}, {columns, 1, width, call.dstStride}};
+  // Strips of bytes merge in pairs, and one that is left over stays narrow.
+  const uint32_t unpaired =
+      call.layout == CO2Layout::NZ && sizeof(T) == 1 && columns % width <= kFractalRows ? columns % width : 0;
+  MatrixView from = Nz(src.Where(), ElementTypeOf<Sum>(), call.rows, call.columns, call.srcStride, kFractalRows);
+  from.rows.step *= call.srcRowStride;
+
+  for (uint32_t matrix = 0; matrix < call.matrices; ++matrix) {
+    const uint8_t parts = call.halves != 0 ? 2 : 1;
+    for (uint8_t half = 0; half < parts; ++half) {
+      const MatrixView part =
+          from.Rows(half * (call.rows - rows), rows).Columns(half * (call.columns - columns), columns);
+      MatrixStore store{call.api,
+                        to.Columns(0, columns - unpaired),
+                        part.Columns(0, columns - unpaired),
+                        ConversionOf(call, kType, words),
+                        static_cast<UnitFlag>(call.unitFlag),
+                        call.halves != 0 ? half : call.subBlock};
+      Issue(store);
+      if (unpaired == 0) continue;
+      store.dst = to.Columns(columns - unpaired, unpaired);
+      store.dst.rows.step = kFractalRows;
+      store.src = part.Columns(columns - unpaired, unpaired);
+      store.conversion.words.address += sizeof(uint64_t) * (columns - unpaired);
+      Issue(store);
+    }
+    to.place.address += call.dstMatrixStride * static_cast<int64_t>(sizeof(T));
+    from.place.address += call.srcMatrixStride * kFractalRows * static_cast<int64_t>(sizeof(Sum));
+  }
+}
+
+template <class T>
+constexpr FixpipeCall CallOf(AscendC::CO2Layout layout, const AscendC::FixpipeParamsV220& params) {
+  const bool isNz = layout == AscendC::CO2Layout::NZ;
+  return {"Fixpipe",
+          layout,
+          params.mSize,
+          params.nSize,
+          params.srcStride,
+          int64_t{params.dstStride} * (isNz ? ElementsInBlock(ElementTypeOf<T>()) : 1),
+          params.quantPre,
+          params.deqScalar,
+          params.reluEn,
+          params.unitFlag,
+          params.isChannelSplit,
+          isNz ? 1U : params.ndNum,
+          params.srcNdStride * kRowsInMatrixStride,
+          params.dstNdStride};
+}
+
+template <class T, AscendC::CO2Layout format>
+constexpr FixpipeCall CallOf(AscendC::CO2Layout, const AscendC::FixpipeParamsArch3510<format>& params) {
+  static_assert(kArchitecture.hasExtendedFixpipe || sizeof(T) == 0, "only the 950 has FixpipeParamsArch3510");
+  FixpipeCall call{"Fixpipe",        format,           params.mSize,         params.nSize,
+                   params.srcStride, params.dstStride, params.quantPre,      params.deqScalar,
+                   params.reluEn,    params.unitFlag,  params.isChannelSplit};
+  const auto& batch = params.params;
+  if constexpr (format == AscendC::CO2Layout::ROW_MAJOR) {
+    call.matrices = batch.ndNum;
+    call.srcMatrixStride = batch.srcNdStride;
+    call.dstMatrixStride = batch.dstNdStride;
+  } else if constexpr (format == AscendC::CO2Layout::COLUMN_MAJOR) {
+    call.matrices = batch.dnNum;
+    call.srcMatrixStride = batch.srcNzMatrixStride;
+    call.dstMatrixStride = batch.dstDnMatrixStride;
+    call.srcRowStride = batch.srcNzC0Stride;
+  }
+  call.halves = params.dualDstCtl;
+  call.subBlock = params.subBlockId;
+  return call;
+}
+
+template <class T, class Sum>
+ASCTWIN_INLINE void CopySums(const TensorView& dst, const TensorView& src,
+                             const AscendC::DataCopyCO12DstParams& params) {
+  using AscendC::CO2Layout;
+  const CubeRegisters& registers = CoreCubeRegisters();
+  const CubeRegisters::Batch batch = params.nz2ndEn ? registers.stores : CubeRegisters::Batch{};
+  StoreSums<T, Sum>(
+      dst, src, nullptr,
+      {"DataCopy", params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.mSize, params.nSize, params.srcStride,
+       int64_t{params.dstStride} * (params.nz2ndEn ? 1 : ElementsInBlock(ElementTypeOf<T>())), params.quantPre,
+       registers.quantizer, params.reluPre != 0, params.unitFlag, params.channelSplit, batch.count,
+       batch.srcStride * kRowsInMatrixStride, batch.dstStride});
+}
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+#define ASCTWIN_FIXPIPE(To)                                                                                          \
+  template <class T, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, class Params = FixpipeParamsV220>       \
+  ASCTWIN_INLINE void Fixpipe(const To<T>& dst, const LocalTensor<Sum>& src, const Params& params) {                 \
+    asctwin::StoreSums<T, Sum>(dst, src, nullptr, asctwin::CallOf<T>(config.format, params));                        \
+  }                                                                                                                  \
+  template <class T, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, class Params = FixpipeParamsV220>       \
+  ASCTWIN_INLINE void Fixpipe(const To<T>& dst, const LocalTensor<Sum>& src, const LocalTensor<uint64_t>& words,     \
+                              const Params& params) {                                                                \
+    asctwin::StoreSums<T, Sum>(dst, src, &words.Where(), asctwin::CallOf<T>(config.format, params));                 \
+  }                                                                                                                  \
+  template <class T, class Sum>                                                                                      \
+  ASCTWIN_INLINE void DataCopy(const To<T>& dst, const LocalTensor<Sum>& src, const DataCopyCO12DstParams& params) { \
+    asctwin::CopySums<T, Sum>(dst, src, params);                                                                     \
+  }
+ASCTWIN_FIXPIPE(GlobalTensor)
+ASCTWIN_FIXPIPE(LocalTensor)
+#undef ASCTWIN_FIXPIPE
+
+ASCTWIN_INLINE void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t srcStride, uint32_t dstStride) {
+  asctwin::CoreCubeRegisters().stores = {matrices, srcStride, dstStride};
+}
+ASCTWIN_INLINE void SetFixpipePreQuantFlag(uint64_t word) { asctwin::CoreCubeRegisters().quantizer = word; }
+
+template <class T, bool setRelu = false>
+ASCTWIN_INLINE void SetFixPipeConfig(const LocalTensor<T>& words, bool clearsUnitFlags = false) {
+  static_assert(!setRelu, "SetFixPipeConfig for the parameters of a ReLU is not supported yet");
+  asctwin::CoreCubeRegisters().quantizerTable = words.Where();
+  if (clearsUnitFlags) asctwin::ClearUnitFlags();
+}
+template <class T>
+ASCTWIN_INLINE void SetFixPipeConfig(const LocalTensor<T>&, const LocalTensor<T>& words, bool clearsUnitFlags = false) {
+  SetFixPipeConfig(words, clearsUnitFlags);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,310 @@
+// The Matmul object. Its state is a plain struct, on which the device works.
+#pragma once
+
+#include "asctwin/abi/marks.h"
+#include "asctwin/abi/matmul.h"
+#include "asctwin/kernel/api.h"
+#include "asctwin/kernel/cube/matmul_config.h"
+
+namespace AscendC {
+
+template <auto copyOut = nullptr, auto copyA = nullptr, auto copyB = nullptr>
+struct MatmulCallBackFunc {
+  static constexpr bool kHasNone = copyOut == nullptr && copyA == nullptr && copyB == nullptr;
+};
+
+namespace Impl::Detail {
+#define ASCTWIN_MATMUL_POLICY(Name, policy)                               \
+  template <const auto&, class, class, class, class, class>               \
+  struct Name {                                                           \
+    static constexpr auto kPolicy = asctwin::MatmulState::Policy::policy; \
+  };
+ASCTWIN_MATMUL_POLICY(MatmulPolicy, All)
+ASCTWIN_MATMUL_POLICY(NBuffer33MatmulPolicy, All)
+ASCTWIN_MATMUL_POLICY(TrianUpperMatmulPolicy, Upper)
+ASCTWIN_MATMUL_POLICY(TrianLowerMatmulPolicy, Lower)
+ASCTWIN_MATMUL_POLICY(SplitMMatmulPolicy, HalfTheRows)
+ASCTWIN_MATMUL_POLICY(SplitNMatmulPolicy, HalfTheColumns)
+#undef ASCTWIN_MATMUL_POLICY
+}  // namespace Impl::Detail
+
+}  // namespace AscendC
+
+namespace asctwin {
+
+constexpr const MatmulConfig& ConfigOf(const MatmulConfig& config) { return config; }
+constexpr const MatmulConfig& ConfigOf(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
+constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulConfig&) { return {}; }
+constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulApiStaticTiling& tiling) { return tiling; }
+
+template <class Type>
+constexpr MatmulOperand OperandOfType() {
+  using Format = MatmulOperand::Format;
+  using Batching = MatmulOperand::Batching;
+  constexpr CubeFormat kFormat = Type::format;
+  static_assert(kFormat < CubeFormat::ZN || kFormat > CubeFormat::NN, "a Matmul takes no matrix in ZN, ZZ or NN");
+  return {ElementTypeOf<typename Type::T>(),
+          kFormat == CubeFormat::NZ             ? Format::Fractals
+          : kFormat == CubeFormat::ND_ALIGN     ? Format::AlignedRows
+          : kFormat == CubeFormat::COLUMN_MAJOR ? Format::ColumnMajor
+          : kFormat == CubeFormat::VECTOR       ? Format::Vector
+                                                : Format::RowMajor,
+          Type::layout == LayoutMode::BSNGD   ? Batching::UnderBatches
+          : Type::layout == LayoutMode::SBNGD ? Batching::UnderRows
+                                              : Batching::Stacked};
+}
+
+// A client is driven by vector cores, while the cube core only serves them.
+template <bool kIsClient, class A, class B, class C, class Bias, const auto& kGiven, class Callbacks, class Policy>
+class MatmulObject {
+  template <class T>
+  using Global = AscendC::GlobalTensor<T>;
+  template <class T>
+  using Local = AscendC::LocalTensor<T>;
+  using SrcAT = typename A::T;
+  using SrcBT = typename B::T;
+  using DstT = typename C::T;
+  using BiasT = typename Bias::T;
+  using Driver = MatmulState::Driver;
+  static constexpr MatmulConfig kConfig = ConfigOf(kGiven);
+
+  static_assert(CubeMultiplies<SrcAT, SrcBT>(), "Matmul does not take these element types on this chip");
+  static_assert(Callbacks::kHasNone, "the callbacks of a Matmul are not supported yet");
+  static_assert(!kConfig.intraBlockPartSum, "intraBlockPartSum is not supported yet");
+
+ public:
+  static constexpr Driver kDriver = kConfig.enableMixDualMaster ? Driver::CubeCoreForAll
+                                    : !kIsClient                ? Driver::CubeCore
+                                    : A::ibShare && B::ibShare  ? Driver::FirstVectorCore
+                                                                : Driver::EachVectorCore;
+
+  ASCTWIN_INLINE void Init(const TCubeTiling* given, AscendC::TPipe* = nullptr) {
+    constexpr MatmulApiStaticTiling kStatic = StaticTilingOf(kGiven);
+    TCubeTiling& tiling = state_.tiling =
+        given != nullptr ? LoadTiling<TCubeTiling>(given) : static_cast<const TCubeTiling&>(kStatic);
+    if (kStatic.baseM > 0) tiling.baseM = kStatic.baseM;
+    if (kStatic.baseN > 0) tiling.baseN = kStatic.baseN;
+    if (kStatic.baseK > 0) tiling.baseK = kStatic.baseK;
+    if (given == nullptr) SetOrgShape(tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK);
+    if (kConfig.scheduleType == ScheduleType::OUTER_PRODUCT)
+      tiling.iterateOrder = kConfig.iterateOrder == IterateOrder::ORDER_N;
+    state_.conversion.relu = kConfig.enableRelu;
+    if (std::is_same_v<DstT, hifloat8_t>) state_.conversion.rounding = Rounding::NearestAway;
+    Restart();
+  }
+
+  ASCTWIN_INLINE void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k); }
+  ASCTWIN_INLINE void SetOrgShape(int m, int n, int ka, int kb, int resultColumns = 0) {
+    state_.SetWholeShape(m, n, ka, kb, resultColumns);
+  }
+  ASCTWIN_INLINE void SetSingleShape(int m, int n, int k) { SetTail(m, n, k); }
+  ASCTWIN_INLINE void SetTail(int m = -1, int n = -1, int k = -1) {
+    if (m != -1) state_.tiling.singleCoreM = m;
+    if (n != -1) state_.tiling.singleCoreN = n;
+    if (k != -1) state_.tiling.singleCoreK = k;
+  }
+
+  ASCTWIN_INLINE void SetTensorA(const Global<SrcAT>& a, bool isTransposed = false) { Set(state_.a, a, isTransposed); }
+  ASCTWIN_INLINE void SetTensorA(const Local<SrcAT>& a, bool isTransposed = false) { Set(state_.a, a, isTransposed); }
+  ASCTWIN_INLINE void SetTensorA(SrcAT value) { SetScalar(state_.a, BitsOfValue(value)); }
+  ASCTWIN_INLINE void SetTensorB(const Global<SrcBT>& b, bool isTransposed = false) { Set(state_.b, b, isTransposed); }
+  ASCTWIN_INLINE void SetTensorB(const Local<SrcBT>& b, bool isTransposed = false) { Set(state_.b, b, isTransposed); }
+  ASCTWIN_INLINE void SetTensorB(SrcBT value) { SetScalar(state_.b, BitsOfValue(value)); }
+  ASCTWIN_INLINE void SetBias(const Global<BiasT>& bias) { Set(state_.bias, bias, false); }
+  ASCTWIN_INLINE void SetBias(const Local<BiasT>& bias) { Set(state_.bias, bias, false); }
+  ASCTWIN_INLINE void DisableBias() { state_.bias.isSet = false; }
+  ASCTWIN_INLINE void ClearBias() { DisableBias(); }
+
+  ASCTWIN_INLINE void SetQuantScalar(uint64_t word) {
+    state_.conversion.kind = Requantization::Kind::Word;
+    state_.conversion.word = word;
+  }
+  template <template <class> class Tensor>
+  ASCTWIN_INLINE void SetQuantVector(const Tensor<uint64_t>& words) {
+    state_.conversion.kind = Requantization::Kind::WordPerColumn;
+    state_.conversion.words = words.Where();
+  }
+  ASCTWIN_INLINE void SetHF32(bool rounds = false, int32_t tiesGoAway = 0) {
+    state_.roundsToHFloat32 = rounds;
+    state_.tiesGoAway = tiesGoAway != 0;
+  }
+
+  template <class T>
+  ASCTWIN_INLINE void SetWorkspace(const Global<T>& workspace) {
+    workspace_ = workspace.template ReinterpretCast<DstT>();
+  }
+  template <class T>
+  ASCTWIN_INLINE void SetWorkspace(const T* address, int) {
+    workspace_.SetGlobalBuffer(reinterpret_cast<DstT*>(const_cast<T*>(address)));
+  }
+  ASCTWIN_INLINE void SetLocalWorkspace(const Local<uint8_t>&) {}
+  ASCTWIN_INLINE void SetSubBlockIdx(uint8_t index) { subBlock_ = index; }
+  ASCTWIN_INLINE uint8_t GetSubBlockIdx() const { return subBlock_; }
+
+  // Without `sync`, a client's one call stands for all tiles, and each is then computed when it is fetched.
+  template <bool sync = true>
+  ASCTWIN_INLINE bool Iterate(bool keepsSums = false) {
+    isDeferred_ = !sync && !coreRole.isAic;
+    keepsSums_ = keepsSums;
+    if (!isDeferred_) return MultiplyTile(state_, keepsSums, nullptr);
+    // In a loop, it says whether a tile is left.
+    return state_.nextTile < TileCount() || (Restart(), false);
+  }
+  template <bool sync = true, class T>
+  ASCTWIN_INLINE bool Iterate(bool keepsSums, const Local<T>& sums) {
+    return MultiplyTile(state_, keepsSums, &sums.Where());
+  }
+
+  template <bool sync = true, bool = false, template <class> class Tensor>
+  ASCTWIN_INLINE void GetTensorC(const Tensor<DstT>& c, uint8_t atomic = 0, bool isSequential = false) {
+    if (isDeferred_ && !MultiplyTile(state_, keepsSums_, nullptr))
+      Refuse("GetTensorC: every tile has been fetched already");
+    StoreTile(state_, {c.Where(), atomic, isSequential || (isDeferred_ && c.Where().space == Space::Local)});
+  }
+  template <bool sync = true>
+  ASCTWIN_INLINE void GetTensorC(const Global<DstT>& c, const Local<DstT>& copy, uint8_t atomic = 0,
+                                 bool isSequential = false) {
+    GetTensorC(c, atomic, isSequential);
+    StoreTile(state_, {copy.Where(), 0, true});
+  }
+  template <bool sync = true>
+  ASCTWIN_INLINE Global<DstT> GetTensorC(uint8_t atomic = 0, bool = false) {
+    const int64_t number = isDeferred_ ? state_.nextTile : state_.currentTile;
+    const Global<DstT> tile = workspace_[number * state_.tiling.baseM * state_.tiling.baseN];
+    GetTensorC(tile, atomic, true);
+    return tile;
+  }
+  ASCTWIN_INLINE void AsyncGetTensorC(const Local<DstT>& c) { GetTensorC<false>(c, 0, true); }
+  ASCTWIN_INLINE void WaitGetTensorC() { WaitForMatmul(); }
+
+  template <bool sync = true, template <class> class Tensor>
+  ASCTWIN_INLINE void IterateAll(const Tensor<DstT>& c, uint8_t atomic = 0, bool isSequential = false, bool = false,
+                                 bool isFake = false) {
+    if (!isFake) MultiplyAll(state_, {c.Where(), atomic, isSequential, sync || coreRole.isAic});
+  }
+  ASCTWIN_INLINE void WaitIterateAll() { WaitForMatmul(); }
+
+  ASCTWIN_INLINE void SetBatchNum(int32_t ofA, int32_t ofB) {
+    batch_ = {static_cast<uint32_t>(ofA), static_cast<uint32_t>(ofB)};
+  }
+  // The forms differ in the types of their arguments alone, and callers pass literals to both.
+  template <bool sync = true, bool = false, template <class> class Tensor, class Second>
+  ASCTWIN_INLINE void IterateBatch(const Tensor<DstT>& c, Second second, uint32_t third, bool, uint32_t strideA = 0,
+                                   uint32_t strideB = 0, uint32_t = 0, bool keepsSums = false, uint8_t atomic = 0) {
+    if constexpr (std::is_same_v<Second, bool>) {
+      keepsSums = second;
+      atomic = third;
+    } else {
+      batch_ = {static_cast<uint32_t>(second), third};
+    }
+    if (keepsSums) Refuse("IterateBatch with enPartialSum is not supported yet");
+    MultiplyBatch(state_, {c.Where(), atomic, false, sync}, {batch_.ofA, batch_.ofB, strideA, strideB});
+  }
+  template <bool sync = true, bool = false>
+  ASCTWIN_INLINE void IterateNBatch(uint32_t rounds, uint32_t ofA, uint32_t ofB, bool, uint32_t strideA = 0,
+                                    uint32_t strideB = 0, uint32_t = 0) {
+    MultiplyBatch(state_, {workspace_.Where(), 0, false, sync}, {ofA, ofB, strideA, strideB, rounds});
+    batchesFetched_ = 0;
+  }
+  template <bool sync = true>
+  ASCTWIN_INLINE Global<DstT> GetBatchTensorC(uint32_t ofA, uint32_t ofB, bool = false) {
+    WaitForMatmul();
+    return workspace_[batchesFetched_++ * ElementsOfBatch(ofA, ofB)];
+  }
+  template <bool sync = true>
+  ASCTWIN_INLINE void GetBatchTensorC(const Local<DstT>& c, uint32_t ofA, uint32_t ofB, bool = false) {
+    AscendC::DataCopy(c, GetBatchTensorC(ofA, ofB), ElementsOfBatch(ofA, ofB));
+    WaitForMatmul();
+  }
+  ASCTWIN_INLINE void WaitIterateBatch() { WaitForMatmul(); }
+
+  ASCTWIN_INLINE void End() { Restart(); }
+
+ private:
+  ASCTWIN_INLINE void Restart() {
+    state_.nextTile = 0;
+    isDeferred_ = false;
+  }
+  ASCTWIN_INLINE void Set(MatmulOperand& operand, const TensorView& tensor, bool isTransposed) {
+    operand.isSet = true;
+    operand.isTransposed = isTransposed;
+    operand.place = tensor.Where();
+    Restart();
+  }
+  ASCTWIN_INLINE void SetScalar(MatmulOperand& operand, uint64_t bits) {
+    operand = {operand.type, MatmulOperand::Format::Scalar, {}, true, false, {}, bits};
+    Restart();
+  }
+  int64_t TileCount() const {
+    const TCubeTiling& tiling = state_.tiling;
+    return int64_t{AscendC::CeilDivision(tiling.singleCoreM, tiling.baseM)} *
+           AscendC::CeilDivision(tiling.singleCoreN, tiling.baseN);
+  }
+  uint32_t ElementsOfBatch(uint32_t ofA, uint32_t ofB) const {
+    return AscendC::Std::max(ofA, ofB) * state_.tiling.singleCoreM * state_.tiling.singleCoreN;
+  }
+
+  MatmulState state_{
+      OperandOfType<A>(), OperandOfType<B>(),           OperandOfType<C>(),      OperandOfType<Bias>(), kDriver,
+      Policy::kPolicy,    kConfig.isEnableChannelSplit, kConfig.isPartialOutput, kConfig.isBiasBatch};
+  Global<DstT> workspace_;
+  MatmulBatch batch_{1, 1};
+  uint64_t batchesFetched_ = 0;
+  bool isDeferred_ = false;
+  bool keepsSums_ = false;
+  uint8_t subBlock_ = coreRole.subBlock;
+};
+
+// Each object may be followed by its tiling. True if this core only serves them, and so is done with the kernel.
+ASCTWIN_INLINE bool RegisterMatmuls() { return false; }
+template <class Object, class... Rest>
+ASCTWIN_INLINE bool RegisterMatmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest);
+template <class Object, class... Rest>
+ASCTWIN_INLINE auto RegisterMatmuls(Object& object, Rest&... rest) -> decltype((Rest::kDriver, ...), true) {
+  return RegisterMatmuls(object, static_cast<const TCubeTiling*>(nullptr), rest...);
+}
+template <class Object, class... Rest>
+ASCTWIN_INLINE bool RegisterMatmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest) {
+  using Driver = MatmulState::Driver;
+  object.Init(tiling);
+  RegisterMatmuls(rest...);
+  const bool isClient = Object::kDriver == Driver::EachVectorCore || Object::kDriver == Driver::FirstVectorCore;
+  return isClient && coreRole.isAic && coreRole.isMixed;
+}
+template <class... Arguments>
+ASCTWIN_INLINE bool RegisterMatmulClients(Arguments&&... arguments) {
+  MarkNeedsAic();
+  MarkNeedsAiv();
+  return RegisterMatmuls(arguments...);
+}
+
+}  // namespace asctwin
+
+#ifdef ASCENDC_CUBE_ONLY
+#define ASCTWIN_MATMUL_IS_CLIENT false
+#define ASCTWIN_REGISTER_MATMULS RegisterMatmuls
+#else
+#define ASCTWIN_MATMUL_IS_CLIENT true
+#define ASCTWIN_REGISTER_MATMULS RegisterMatmulClients
+#endif
+
+#define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
+  if (static_cast<void>(pipe), static_cast<void>(workspace), ::asctwin::ASCTWIN_REGISTER_MATMULS(__VA_ARGS__)) return
+
+namespace AscendC {
+
+#define ASCTWIN_MATMUL_CLASS(Name, isClient)                                                                     \
+  template <class A, class B, class C, class Bias = C, const auto& config = CFG_NORM,                            \
+            class Callbacks = MatmulCallBackFunc<>,                                                              \
+            template <const auto&, class, class, class, class, class> class Policy = Impl::Detail::MatmulPolicy> \
+  class Name : public asctwin::MatmulObject<isClient, A, B, C, Bias, config, Callbacks,                          \
+                                            Policy<config, void, A, B, C, Bias>> {};
+ASCTWIN_MATMUL_CLASS(Matmul, ASCTWIN_MATMUL_IS_CLIENT)
+ASCTWIN_MATMUL_CLASS(MatmulImpl, false)
+#undef ASCTWIN_MATMUL_CLASS
+
+}  // namespace AscendC
+
+namespace matmul {
+using namespace AscendC;
+}  // namespace matmul

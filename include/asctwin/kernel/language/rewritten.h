@@ -1,0 +1,35 @@
+// What the rewriter puts into a source.
+#pragma once
+
+#include "asctwin/abi/calls.h"
+#include "asctwin/abi/marks.h"
+#include "asctwin/kernel/language/launch.h"
+#include "asctwin/kernel/simt/short_vector.h"
+
+namespace asctwin {
+
+// A declaration of `__ubuf__` variables becomes a struct with those members, and each name a reference to one of these.
+template <class Declaration, int kMember, class T, OnChip kMemory>
+ASCTWIN_INLINE T& StaticLocal() {
+  MarkUseOf<kMemory>();
+  static_assert(sizeof(T) <= 1 << 30, "this __ubuf__ variable is far larger than the UB");
+  static char key;
+  return *static_cast<T*>(StaticLocalMemory(kMemory, &key, sizeof(T), alignof(Declaration)));
+}
+
+template <class Array>
+ASCTWIN_INLINE std::decay_t<Array> DynamicLocal() {
+  MarkNeedsAiv();
+  return static_cast<std::decay_t<Array>>(DynamicLocalMemory());
+}
+
+// Lives for one turn of a loop in which lanes may skip a warp operation, and keeps them from running ahead.
+struct TurnOfWarp {
+  ASCTWIN_INLINE ~TurnOfWarp() { RejoinWarp(); }
+};
+
+// In place of `ext_vector_type(kSize)`, or of `vector_size(kSize)`.
+template <class T, size_t kSize, bool kCountsBytes>
+using CompilerVector = ShortVector<T, kCountsBytes ? kSize / sizeof(T) : kSize>;
+
+}  // namespace asctwin

@@ -1,0 +1,36 @@
+// A fast path: the reduction of a whole register of floats, by the same tree of neighbouring pairs as the device's.
+#pragma once
+
+#include "asctwin/kernel/reg/lanes.h"
+
+namespace asctwin::lanes {
+
+// False if the result is a NaN, whose bits only the device gets right.
+template <Op op>
+ASCTWIN_INLINE bool ReduceFloats(Register& dst, const Register& src, const Predicate& mask) {
+  constexpr float kIdentity = op == Op::Add ? 0 : op == Op::Max ? -__builtin_inff() : __builtin_inff();
+  constexpr uint32_t kLevels = 6;
+  Register values = src;
+  if (!AllActive<4>(mask)) {
+    ASCTWIN_EACH_CHUNK(i, kChunks) SetChunk(values.bytes, i, Chunk<float>{} + kIdentity);
+    Select<4>(values, src, values, mask);
+  }
+  // Each level halves the lanes in use, and leaves zeros in the rest.
+  Register level = values;
+  ASCTWIN_EACH_CHUNK(i, kLevels) Compute<op, float>(level, Moved<kUnzip, 4, 0>(level), Moved<kUnzip, 4, 1>(level));
+  const float result = ChunkAt<float>(level, 0)[0];
+  if (__builtin_isnan(result)) return false;
+
+  if constexpr (op != Op::Add) {
+    const LaneBits equal = Compare<Comparison::Equal, float>(values, ScalarAs<float>(result), kAllLanes).bits;
+    uint32_t word = 0;
+    while (equal.words[word] == 0) ++word;
+    Chunk<uint32_t> first = ChunkAt<uint32_t>(level, 0);
+    first[1] = (64 * word + __builtin_ctzll(equal.words[word])) / sizeof(float);
+    SetChunk(level.bytes, 0, first);
+  }
+  dst = level;
+  return true;
+}
+
+}  // namespace asctwin::lanes

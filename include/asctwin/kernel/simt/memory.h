@@ -1,0 +1,71 @@
+// Barriers, fences, cache hints and address spaces of SIMT threads.
+#pragma once
+
+#include "asctwin/kernel/language/traits.h"
+
+ASCTWIN_INLINE void asc_syncthreads() { asctwin::SyncThreads(); }
+
+ASCTWIN_INLINE void asc_threadfence() {
+  if constexpr (asctwin::kCheckedBuild) asctwin::AnnounceFence(true);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+// A block's threads share one host thread, so only the compiler could reorder them.
+ASCTWIN_INLINE void asc_threadfence_block() {
+  if constexpr (asctwin::kCheckedBuild) asctwin::AnnounceFence(false);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+ASCTWIN_INLINE void __syncthreads() { asc_syncthreads(); }
+ASCTWIN_INLINE void __threadfence() { asc_threadfence(); }
+ASCTWIN_INLINE void __threadfence_block() { asc_threadfence_block(); }
+
+namespace AscendC::Simt {
+ASCTWIN_INLINE void ThreadBarrier() { asc_syncthreads(); }
+ASCTWIN_INLINE void ThreadFence() { asc_threadfence(); }
+}  // namespace AscendC::Simt
+
+// These go around the data cache, and so count as volatile.
+template <class T>
+ASCTWIN_INLINE T asc_ldcg(const T* address) {
+  asctwin::CountTurn();
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if constexpr (asctwin::kCheckedBuild)
+    asctwin::AnnounceRawAccess(address, sizeof(T), asctwin::ScalarUse::UncachedRead);
+  return asctwin::ReadUnseen(*address);
+}
+template <class T>
+ASCTWIN_INLINE void asc_stcg(T* address, const asctwin::ScalarOf<T>& value) {
+  if constexpr (asctwin::kCheckedBuild)
+    asctwin::AnnounceRawAccess(address, sizeof(T), asctwin::ScalarUse::UncachedWrite);
+  asctwin::WriteUnseen(*address, value);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+template <class T>
+ASCTWIN_INLINE T asc_ldca(const T* address) {
+  return *address;
+}
+template <class T>
+ASCTWIN_INLINE void asc_stwt(T* address, const asctwin::ScalarOf<T>& value) {
+  *address = value;
+}
+
+// The next load sees what others have stored, which is also how code polls.
+ASCTWIN_INLINE void asc_dcci_single(const volatile void*) {
+  asctwin::CountTurn();
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+ASCTWIN_INLINE void asc_dcci_entire(const volatile void* address) { asc_dcci_single(address); }
+ASCTWIN_INLINE void asc_nop() {}
+
+ASCTWIN_INLINE unsigned __isGlobal(const void* address) { return asctwin::IsGlobalAddress(address) ? 1 : 0; }
+ASCTWIN_INLINE unsigned __isUbuf(const void* address) { return asctwin::LocalOffsetOf(address) >= 0 ? 1 : 0; }
+ASCTWIN_INLINE unsigned __isLocal(const void* address) {
+  return address != nullptr && __isGlobal(address) + __isUbuf(address) == 0 ? 1 : 0;
+}
+
+ASCTWIN_INLINE size_t __cvta_generic_to_global(const void* address) { return reinterpret_cast<size_t>(address); }
+ASCTWIN_INLINE size_t __cvta_generic_to_local(const void* address) { return reinterpret_cast<size_t>(address); }
+ASCTWIN_INLINE size_t __cvta_generic_to_ubuf(const void* address) { return asctwin::LocalOffsetOf(address); }
+ASCTWIN_INLINE void* __cvta_global_to_generic(size_t bits) { return reinterpret_cast<void*>(bits); }
+ASCTWIN_INLINE void* __cvta_local_to_generic(size_t bits) { return reinterpret_cast<void*>(bits); }
+ASCTWIN_INLINE void* __cvta_ubuf_to_generic(size_t offset) { return asctwin::LocalMemoryStart() + offset; }

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/c_api/api.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/graph/attr_value.h"

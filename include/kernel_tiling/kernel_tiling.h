@@ -1,7 +1,0 @@
-#pragma once
-
-#include "asctwin/high_level/tiling_structs.h"
-
-#define ASCTWIN_GLOBAL_NAME(Name, FIELDS) using AscendC::tiling::Name;
-ASCTWIN_TILING_STRUCTS(ASCTWIN_GLOBAL_NAME)
-#undef ASCTWIN_GLOBAL_NAME

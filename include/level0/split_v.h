@@ -1,4 +1,0 @@
-#pragma once
-
-#include "asctwin/opdev/api.h"
-#include "asctwin/opdev/l0op.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/host/log.h"

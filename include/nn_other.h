@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/graph/built_in_ops.h"

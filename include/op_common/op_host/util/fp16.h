@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/host/fp16.h"

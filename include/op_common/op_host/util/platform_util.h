@@ -1,4 +1,0 @@
-#pragma once
-
-#include "asctwin/host/helpers.h"
-#include "asctwin/host/log.h"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "asctwin/host/platform.h"
-#include "asctwin/host/std_names.h"

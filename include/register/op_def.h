@@ -1,4 +1,0 @@
-#pragma once
-
-#include "asctwin/graph/operator.h"
-#include "asctwin/host/op_def.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/host/framework_types.h"

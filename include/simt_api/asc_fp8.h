@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/simt/api.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asctwin/testing/cpu_mode.h"

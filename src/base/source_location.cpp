@@ -1,0 +1,126 @@
+#include "base/source_location.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+#include "base/modules.h"
+
+namespace asctwin {
+namespace {
+
+// Null for a module without debug information. Files stay open, as the modules stay loaded.
+Dwarf* DebugInformation(const Module& module) {
+  static auto& opened = *new std::map<std::string, Dwarf*>;
+  const auto [entry, isNew] = opened.try_emplace(module.path);
+  if (isNew) entry->second = dwarf_begin(open(entry->first.c_str(), O_RDONLY | O_CLOEXEC), DWARF_C_READ);
+  return entry->second;
+}
+
+// Appends the functions around `address`, outermost first.
+bool FindFunctions(Dwarf_Die* parent, Dwarf_Addr address, std::vector<Dwarf_Die>& functions) {
+  Dwarf_Die child;
+  for (int status = dwarf_child(parent, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
+    const int tag = dwarf_tag(&child);
+    const bool isFunction = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
+    if (isFunction && dwarf_haspc(&child, address) == 1) {
+      functions.push_back(child);
+      FindFunctions(&child, address, functions);
+      return true;
+    }
+    // Namespaces, classes, blocks and the functions around a lambda may all hold the one that is sought.
+    if (tag != DW_TAG_inlined_subroutine && FindFunctions(&child, address, functions)) return true;
+  }
+  return false;
+}
+
+int NumberOf(Dwarf_Die& entry, unsigned attribute) {
+  Dwarf_Attribute found;
+  Dwarf_Word value = 0;
+  dwarf_formudata(dwarf_attr(&entry, attribute, &found), &value);
+  return static_cast<int>(value);
+}
+
+std::string TextOf(Dwarf_Die& entry, unsigned attribute) {
+  Dwarf_Attribute found;
+  const char* text = dwarf_formstring(dwarf_attr_integrate(&entry, attribute, &found));
+  return text != nullptr ? text : "";
+}
+
+std::vector<SourceLocation> InlinedChain(Dwarf_Die& unit, Dwarf_Addr address) {
+  Dwarf_Line* row = dwarf_getsrc_die(&unit, address);
+  Dwarf_Files* files = nullptr;
+  if (row == nullptr || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return {};
+  const auto absolute = [directory = fs::path(TextOf(unit, DW_AT_comp_dir))](const char* file) {
+    std::error_code ignored;
+    return file != nullptr ? fs::weakly_canonical(directory / file, ignored).string() : std::string();
+  };
+
+  std::vector<SourceLocation> chain(1);
+  chain[0].file = absolute(dwarf_linesrc(row, nullptr, nullptr));
+  dwarf_lineno(row, &chain[0].line);
+  dwarf_linecol(row, &chain[0].column);
+  std::vector<Dwarf_Die> functions;
+  FindFunctions(&unit, address, functions);
+  for (auto function = functions.rbegin(); function != functions.rend(); ++function) {
+    chain.back().function = TextOf(*function, DW_AT_name);
+    if (dwarf_tag(&*function) != DW_TAG_inlined_subroutine) break;
+    chain.push_back({absolute(dwarf_filesrc(files, NumberOf(*function, DW_AT_call_file), nullptr, nullptr)),
+                     NumberOf(*function, DW_AT_call_line), NumberOf(*function, DW_AT_call_column), ""});
+  }
+  return chain;
+}
+
+bool IsNotTheUsers(const SourceLocation& location) {
+  const std::string& file = location.file;
+  return location.line == 0 || file.empty() || file.find("/include/asctwin/") != std::string::npos ||
+         file.find("/include/c++/") != std::string::npos || file.starts_with("/usr/include/") ||
+         file.ends_with(".asctwin.cpp");
+}
+
+}  // namespace
+
+std::vector<SourceLocation> Locate(Site site) {
+  static std::mutex mutex;
+  const std::optional<Module> module = ModuleAt(site);
+  if (!module || module->bias == ModuleAt(&mutex)->bias) return {};
+  const std::lock_guard lock(mutex);
+  // A fault repeats on every core and in every launch, and the search is slow.
+  static auto& located = *new std::map<Site, std::vector<SourceLocation>>;
+  if (const auto known = located.find(site); known != located.end()) return known->second;
+  Dwarf* debug = DebugInformation(*module);
+  const Dwarf_Addr address = reinterpret_cast<uintptr_t>(site) - 1 - module->bias;
+
+  // clang writes no table from addresses to units, so they are searched in turn.
+  Dwarf_Die unit;
+  for (Dwarf_CU* at = nullptr;
+       debug != nullptr && dwarf_get_units(debug, at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
+    if (dwarf_haspc(&unit, address) != 1) continue;
+    std::vector<SourceLocation> chain = InlinedChain(unit, address);
+    std::erase_if(chain, IsNotTheUsers);
+    return located[site] = chain;
+  }
+  return {};
+}
+
+Site FirstUserSite(std::span<const Site> stack) {
+  const auto found = std::find_if(stack.begin(), stack.end(), [](Site site) { return !Locate(site).empty(); });
+  return found != stack.end() ? *found : nullptr;
+}
+
+std::string Describe(Site site) {
+  if (const auto chain = Locate(site); !chain.empty()) return fmt::format("{}:{}", chain[0].file, chain[0].line);
+  const std::optional<Module> module = ModuleAt(site);
+  if (!module) return "<unknown line>";
+  std::error_code ignored;
+  return fmt::format("{}+{:#x}", fs::canonical(module->path, ignored).string(),
+                     reinterpret_cast<uintptr_t>(site) - module->bias);
+}
+
+}  // namespace asctwin

@@ -1,0 +1,141 @@
+#include "check/order/pipe_races.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "chip/chip.h"
+
+namespace asctwin {
+namespace {
+
+constexpr int kScalar = IndexOf(Pipe::S);
+constexpr int kVector = IndexOf(Pipe::V);
+
+// The hazards that the vendor's compiler closes under auto-sync.
+bool CompilerOrders(int first, int second) {
+  return first == kScalar || second == kScalar || (first == kVector && second == kVector);
+}
+
+std::string RemedyFor(Pipe first, Pipe second) {
+  if (first == second) return fmt::format("put PipeBarrier<PIPE_{}>() between them", NameOf(first));
+  const std::string event = NameOf(FlagKind{first, second});
+  const bool queueWould =
+      event == "MTE2_V" || event == "V_MTE3" || event == "MTE2_MTE1" || event == "MTE1_M" || event == "M_FIX";
+  return fmt::format("put SetFlag<HardEvent::{0}> and WaitFlag<HardEvent::{0}> between them{1}", event,
+                     queueWould ? ", or pass the tensor through EnQue and DeQue" : "");
+}
+
+}  // namespace
+
+PipeRaces::PipeRaces(CoreContext& context, bool autoSync) : context_(context), autoSync_(autoSync), actors_(1) {
+  epochs_.fill(1);
+}
+
+uint32_t PipeRaces::NumberOf(const Actor& actor) {
+  uint32_t& number = recentActors_[reinterpret_cast<uintptr_t>(actor.site) / 4 % recentActors_.size()];
+  if (actors_[number] == actor) return number;
+  number = std::ranges::find(actors_, actor) - actors_.begin();
+  if (number == actors_.size()) actors_.push_back(actor);
+  return number;
+}
+
+void PipeRaces::Join(Clock& into, const Clock& other) {
+  for (int pipe = 0; pipe < kPipes; ++pipe) into[pipe] = std::max(into[pipe], other[pipe]);
+}
+
+PipeRaces::Clock PipeRaces::Complete(int pipe) {
+  Clock done = known_[pipe];
+  Join(done, known_[kScalar]);
+  done[pipe] = epochs_[pipe]++;
+  return done;
+}
+
+void PipeRaces::OnSetFlag(FlagKind kind, int slot) { flags_[slot] = Complete(IndexOf(kind.from)); }
+
+void PipeRaces::OnWaitFlag(FlagKind kind, int slot) { Join(known_[IndexOf(kind.to)], flags_[slot]); }
+
+void PipeRaces::OnPipeBarrier(Pipe pipe) {
+  if (pipe != Pipe::All) return Join(known_[IndexOf(pipe)], Complete(IndexOf(pipe)));
+  known_.fill(epochs_);
+  for (uint32_t& epoch : epochs_) ++epoch;
+}
+
+void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& touch,
+                             bool otherWrites) {
+  const int pipe = IndexOf(actor.pipe);
+  if (touch.epoch <= known_[pipe][otherPipe]) return;
+  const Actor& other = actors_[touch.actor];
+  if (pipe == otherPipe &&
+      (pipe == kScalar || (pipe == kVector && context_.chip.architecture->ordersVectorAfterVector)))
+    return;
+  // The compiler's flag is a real one, and may order other accesses as well.
+  const bool scalarAtomic = (pipe == kScalar && actor.atomic) || (otherPipe == kScalar && other.atomic);
+  if (autoSync_ && CompilerOrders(otherPipe, pipe) && !scalarAtomic) return Join(known_[pipe], Complete(otherPipe));
+
+  const Pipe earlier = PipeAt(otherPipe);
+  context_.Report(
+      {FaultKind::PipeRace,
+       actor.site,
+       fmt::format("{} on pipe {} {} {} while {} on pipe {} may still be {} them", actor.api, NameOf(actor.pipe),
+                   access.writes ? "writes" : "reads", context_.Describe(*access.place, range), other.api,
+                   NameOf(earlier), otherWrites ? "writing" : "reading"),
+       {{other.site, fmt::format("the earlier {} on pipe {}", otherWrites ? "write" : "read", NameOf(earlier))}},
+       earlier == Pipe::FIX && !context_.core.role.isAic ? "wait for the Matmul first, as with WaitIterateAll"
+                                                         : RemedyFor(earlier, actor.pipe)});
+}
+
+void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded) {
+  const int pipe = IndexOf(actor.pipe);
+  // The scalar unit issues everything, so what it has waited for comes before every later instruction.
+  Join(known_[pipe], known_[kScalar]);
+  const auto isGlobal = [](const Access& access) { return access.place->space == Space::Global; };
+  if (pipe != kVector && !byThreads_.empty() && std::any_of(accesses.begin(), accesses.end(), isGlobal)) {
+    for (const Deferred& access : byThreads_) Record(Space::Global, kVector, access);
+    byThreads_.clear();
+  }
+
+  // An instruction does not race with itself, so all of it is checked before any of it is recorded.
+  for (const Access& access : accesses) {
+    history_[static_cast<int>(access.place->space)].ForEach(access.range, [&](Range range, const LastUses& history) {
+      const bool bothAtomic =
+          access.writes && actor.atomic && history.writer == pipe && actors_[history.write.actor].atomic;
+      if (!bothAtomic) RequireOrder(actor, access, range, history.writer, history.write, true);
+      for (int reader = 0; access.writes && reader < kPipes; ++reader) {
+        if (history.reads[reader].epoch > known_[pipe][reader])
+          RequireOrder(actor, access, range, reader, history.reads[reader], false);
+      }
+    });
+  }
+  if (!recorded) return;
+  const Touch touch{epochs_[pipe], NumberOf(actor)};
+  for (const bool writes : {false, true}) {
+    // A scalar load has its value before the next instruction is issued.
+    if (!writes && pipe == kScalar) continue;
+    for (const Access& access : accesses) {
+      if (access.writes != writes) continue;
+      if (pipe == kVector && isGlobal(access))
+        byThreads_.push_back({touch, access.range, writes});
+      else
+        Record(access.place->space, pipe, {touch, access.range, writes});
+    }
+  }
+}
+
+void PipeRaces::Record(Space space, int pipe, const Deferred& access) {
+  history_[static_cast<int>(space)].Update(access.range, [&](LastUses& history) {
+    if (access.writes)
+      history = {access.touch, pipe};
+    else
+      history.reads[pipe] = access.touch;
+  });
+}
+
+void PipeRaces::OnScalarAccessInVectorFunction(Actor actor, const Access& access) {
+  const uint32_t knownOfScalar = std::exchange(known_[kVector][kScalar], epochs_[kScalar]);
+  actor.pipe = Pipe::V;
+  OnAccesses(actor, {&access, 1}, access.writes);
+  known_[kVector][kScalar] = knownOfScalar;
+}
+
+}  // namespace asctwin

@@ -1,0 +1,160 @@
+// Accesses through raw pointers. The checked build has the compiler's thread-sanitizer calls before each load and
+// store, and the toolchain renames them to the hooks here.
+#include <cstring>
+
+#include "asctwin/abi/pointers.h"
+#include "device/core/core.h"
+#include "device/global_memory.h"
+#include "device/launch/scheduler.h"
+
+namespace asctwin {
+namespace {
+
+// The host's own memory looks like the kernel's stack and constants, except where an argument points at it.
+void NoticeHostMemory(Core& core, const void* address) {
+  constexpr uintptr_t kNearBytes = 256;
+  for (const void* argument : core.request->hostPointers) {
+    if (reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(argument) >= kNearBytes) continue;
+    core.Notice({FaultKind::OutOfBounds,
+                 core.site,
+                 "this access goes through a kernel argument that does not point at device memory",
+                 {},
+                 "kernels can only use what aclrtMalloc returned"});
+  }
+}
+
+void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
+  if (core.stopping->load(std::memory_order_relaxed)) core.Stop();
+  Place place{static_cast<std::byte*>(const_cast<void*>(address)), nullptr, 0, -1, Space::Global};
+  if (address == core.lastReference.address)
+    place = core.lastReference;
+  else if (core.local.Shows(address))
+    place = core.local.Untagged(address, core.LocalBytes());
+
+  const bool written = use != ScalarUse::Read && use != ScalarUse::UncachedRead;
+  if (place.space == Space::Local || !core.request->device->memory.IsMapped(address, bytes)) {
+    Place named = place;
+    if (named.origin == nullptr) named.origin = named.address;
+    core.RequireMapped(named, 0, static_cast<int64_t>(bytes), "a raw pointer", written);
+  }
+  core.Tell(kScalars, &CoreObserver::OnScalarAccess, place, bytes, use);
+}
+
+ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use) {
+  Core* const core = watchedCore;
+  if (core == nullptr || bytes == 0) return;
+  const bool isOnDevice = core->local.Shows(address) || core->request->device->memory.IsReserved(address);
+  if (!isOnDevice && core->request->hostPointers.empty()) return;
+  core->site = __builtin_return_address(0);
+  isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
+}
+
+// A volatile access is how threads poll and signal. The scalar unit's still go through its cache.
+ASCTWIN_INLINE void OnVolatileAccess(const void* address, uint64_t bytes, bool writes) {
+  const bool byThread = watchedCore != nullptr && watchedCore->threads.Running();
+  OnAccess(address, bytes,
+           byThread ? (writes ? ScalarUse::UncachedWrite : ScalarUse::UncachedRead)
+                    : (writes ? ScalarUse::Write : ScalarUse::Read));
+}
+
+void* PointerTo(Core& core, const Place& place) {
+  core.strips.Stop();
+  return core.request->policy.watchesPointers && place.memory == OnChip::UB ? core.local.Tagged(place) : place.address;
+}
+
+}  // namespace
+
+void AnnounceRawAccess(const volatile void* address, uint32_t bytes, ScalarUse use) {
+  OnAccess(const_cast<const void*>(address), bytes, use);
+}
+
+void CopyUnseen(void* dst, const void* src, size_t bytes) { std::memcpy(dst, src, bytes); }
+
+std::byte* TaggedAddress(const Place& place) {
+  const bool isInUb = place.origin != nullptr && place.memory == OnChip::UB;
+  return watchedCore != nullptr && isInUb ? watchedCore->local.Tagged(place) : place.address;
+}
+
+int64_t LocalOffsetOf(const void* address) {
+  const Core& core = Enter();
+  return core.local.Shows(address) ? core.local.Untagged(address, 0).address - core.localMemory : -1;
+}
+
+Place LocalPlaceOf(const char* api, const volatile void* address) {
+  Core& core = EnterWithStripsWaiting();
+  const void* pointer = const_cast<const void*>(address);
+  if (const auto offset = reinterpret_cast<uintptr_t>(pointer); offset < kUbRoom) pointer = core.localMemory + offset;
+  if (!core.local.Shows(pointer)) {
+    core.Fail(FaultKind::OutOfBounds, "{}: this operand must be in the UB, but {} is {}", api, pointer,
+              IsGlobalAddress(pointer) ? "in GM" : "outside it");
+  }
+  return core.local.Untagged(pointer, core.LocalBytes());
+}
+
+Place CubePlaceOf(const char* api, OnChip memory, const volatile void* address) {
+  Core& core = Enter();
+  std::byte* const start = core.StartOf(memory);
+  const auto value = reinterpret_cast<uintptr_t>(address);
+  std::byte* const pointer = value < kCubeMemoryRoom ? start + value : reinterpret_cast<std::byte*>(value);
+  const uint32_t size = SizeOf(memory, core.Arch());
+  if (pointer < start || pointer > start + size)
+    core.Fail(FaultKind::OutOfBounds, "{}: this operand must be in the {}, but is outside it", api, NameOf(memory));
+  Place place = core.buffers.StaticAround(pointer).value_or(Place{start, start, size, -1, Space::Local, memory});
+  place.address = pointer;
+  return place;
+}
+
+std::byte* LocalMemoryStart(OnChip memory) {
+  Core& core = Enter();
+  core.strips.Stop();
+  return core.StartOf(memory);
+}
+
+bool IsGlobalAddress(const void* address) {
+  return currentCore != nullptr && currentCore->request->device->memory.IsReserved(address);
+}
+
+void* StaticLocalMemory(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment) {
+  Core& core = Enter();
+  return PointerTo(core, core.buffers.Static(memory, declaration, bytes, alignment));
+}
+
+void* DynamicLocalMemory() {
+  Core& core = Enter();
+  return PointerTo(core, core.buffers.Dynamic());
+}
+
+#define ASCTWIN_ACCESS_HOOKS(prefix, bytes)                                                                       \
+  void __asctwin_##prefix##read##bytes(const void* address) { OnAccess(address, bytes, ScalarUse::Read); }        \
+  void __asctwin_##prefix##write##bytes(const void* address) { OnAccess(address, bytes, ScalarUse::Write); }      \
+  void __asctwin_##prefix##volatile_read##bytes(const void* address) { OnVolatileAccess(address, bytes, false); } \
+  void __asctwin_##prefix##volatile_write##bytes(const void* address) { OnVolatileAccess(address, bytes, true); }
+#define ASCTWIN_SIZE_HOOKS(bytes) ASCTWIN_ACCESS_HOOKS(, bytes) ASCTWIN_ACCESS_HOOKS(unaligned_, bytes)
+
+extern "C" {
+
+ASCTWIN_ACCESS_HOOKS(, 1)
+ASCTWIN_SIZE_HOOKS(2)
+ASCTWIN_SIZE_HOOKS(4)
+ASCTWIN_SIZE_HOOKS(8)
+ASCTWIN_SIZE_HOOKS(16)
+
+void* __asctwin_memmove(void* dst, const void* src, size_t bytes) {
+  OnAccess(src, bytes, ScalarUse::Read);
+  OnAccess(dst, bytes, ScalarUse::Write);
+  return std::memmove(dst, src, bytes);
+}
+void* __asctwin_memcpy(void* dst, const void* src, size_t bytes) __attribute__((alias("__asctwin_memmove")));
+void* __asctwin_memset(void* dst, int value, size_t bytes) {
+  OnAccess(dst, bytes, ScalarUse::Write);
+  return std::memset(dst, value, bytes);
+}
+
+// The compiler calls these too, and they mean nothing here.
+void __asctwin_init() {}
+void __asctwin_vptr_read(void*) {}
+void __asctwin_vptr_update(void*, void*) {}
+
+}  // extern "C"
+
+}  // namespace asctwin

@@ -1,0 +1,161 @@
+// Mmad. Every product is one of floats, which hold the operands of each type exactly.
+#include <bit>
+#include <cstring>
+
+#include "device/copy/routes.h"
+#include "device/cube/cube_unit.h"
+#include "device/cube/matrix_views.h"
+#include "simd/matrix_product.h"
+
+namespace asctwin {
+namespace {
+
+using Start = MatrixProduct::Start;
+
+// A float holds the sum of this many products of 8-bit integers exactly, and the operands fit the second cache.
+constexpr uint32_t kDepthAtOnce = 512;
+
+void RoundToHFloat32(const Core& core, std::span<float> values) {
+  const int dropped = core.Arch().hf32DroppedBits;
+  const uint32_t half = 1U << (dropped - 1);
+  for (float& value : values) {
+    const auto bits = std::bit_cast<uint32_t>(value);
+    const uint32_t bias = core.cube.registers.tiesGoAway ? half : half - 1 + (bits >> dropped & 1);
+    if (value == value) value = std::bit_cast<float>((bits + bias) >> dropped << dropped);
+  }
+}
+
+template <class Tag>
+simd::Matrix AsFloats(const Core& core, const MatrixView& view) {
+  if (IsColumnMajor(view)) return AsFloats<Tag>(core, view.Transposed()).Transposed();
+  float* floats = MatrixStaging<Tag, float>(ElementsOf(view));
+  GatherFloats(floats, view);
+  if (view.type == ElementType::Float32 && core.cube.registers.roundsToHFloat32)
+    RoundToHFloat32(core, {floats, ElementsOf(view)});
+  return simd::Matrix::Dense(floats, view.rows.count, view.columns.count);
+}
+
+void AddSaturating(int32_t* sums, const float* terms, size_t count) {
+  for (size_t i = 0; i < count; ++i)
+    sums[i] = static_cast<int32_t>(
+        std::clamp<int64_t>(int64_t{sums[i]} + static_cast<int32_t>(terms[i]), INT32_MIN, INT32_MAX));
+}
+
+// `sums` is dense, and has what the product is added to unless `replaces`.
+void Accumulate(Core& core, const MatrixProduct& in, std::byte* sums, bool replaces) {
+  const bool isWhole = in.c.type == ElementType::Int32;
+  float* terms = isWhole ? MatrixStaging<struct Terms, float>(ElementsOf(in.c)) : reinterpret_cast<float*>(sums);
+  if (isWhole && replaces) std::memset(sums, 0, ElementsOf(in.c) * sizeof(int32_t));
+  for (uint32_t done = 0; done < in.a.columns.count; done += kDepthAtOnce) {
+    const uint32_t depth = std::min(kDepthAtOnce, in.a.columns.count - done);
+    std::string failure;
+    try {
+      simd::Multiply(simd::Matrix::Dense(terms, in.c.rows.count, in.c.columns.count),
+                     AsFloats<struct Left>(core, in.a.Columns(done, depth)),
+                     AsFloats<struct Right>(core, in.b.Rows(done, depth)),
+                     isWhole || (replaces && done == 0) ? simd::Product::Replaces : simd::Product::Adds);
+    } catch (const std::runtime_error& error) {
+      failure = error.what();
+    }
+    if (!failure.empty()) core.Fail(FaultKind::BadArgument, "{}: {}", in.api, failure);
+    if (isWhole) AddSaturating(reinterpret_cast<int32_t*>(sums), terms, ElementsOf(in.c));
+  }
+}
+
+// Each row of `results` comes from all of the same row of `operand`.
+void TraceRows(std::vector<Flow>& moves, const Place& resultsPlace, const MatrixView& results,
+               const Place& operandsPlace, const MatrixView& operand) {
+  for (uint32_t row = 0; row < results.rows.count; ++row) {
+    moves.push_back({Flow::Kind::Merge});
+    AddViewFlows(moves, Flow::Kind::More, operandsPlace, operand.Rows(row, 1), Use::Read);
+    AddViewFlows(moves, Flow::Kind::Also, resultsPlace, results.Rows(row, 1), Use::Write);
+  }
+}
+
+class ProductStep : public Step {
+ public:
+  ProductStep(Core& core, const MatrixProduct& instruction, Origin origin)
+      : core_(core), in_(instruction), origin_(origin) {}
+
+  // Mmad and Matmul have different rules for their operands, so each has checked its own.
+  bool Plan() const { return true; }
+
+  Work Describe() const {
+    return {.api = in_.api,
+            .operation = Operation::Mmad,
+            .dstType = in_.c.type,
+            .srcType = in_.a.type,
+            .elements = ElementsOf(in_.c),
+            .pipe = Pipe::M,
+            .route = {MemoryOf(in_.a.place), Memory::L0C},
+            .product = {in_.c.rows.count, in_.c.columns.count, in_.a.columns.count},
+            .origin = origin_};
+  }
+
+  void AddFlows(Footprint& footprint) const {
+    AddViewFlows(footprint.flows, in_.a, Use::Read);
+    AddViewFlows(footprint.flows, in_.b, Use::Read);
+    if (in_.start != Start::Zero) AddViewFlows(footprint.flows, in_.start == Start::Bias ? in_.bias : in_.c, Use::Read);
+    AddViewFlows(footprint.flows, in_.c, Use::Write);
+    footprint.trace = [&in = in_](std::vector<Flow>& moves) {
+      if (in.start == Start::Kept) TraceElements(moves, in.c, in.c);
+      if (in.start == Start::Bias) TraceRows(moves, in.c.place, in.c.Transposed(), in.bias.place, in.bias.Transposed());
+      TraceRows(moves, in.c.place, in.c, in.a.place, in.a);
+      TraceRows(moves, in.c.place, in.c.Transposed(), in.b.place, in.b.Transposed());
+    };
+  }
+
+  void Run() const {
+    const MatrixView& c = in_.c;
+    const size_t rowBytes = sizeof(float) * c.columns.count;
+    const bool isDense = c.rows.step == c.columns.count && c.columns.group >= c.columns.count;
+    std::byte* sums = isDense ? c.place.address : MatrixStaging<MatrixProduct>(rowBytes * c.rows.count);
+    if (in_.start == Start::Kept && !isDense) Gather(sums, c.columns.count, c);
+    if (in_.start == Start::Bias) {
+      c.type == ElementType::Int32 ? Gather(sums, 0, in_.bias) : GatherFloats(reinterpret_cast<float*>(sums), in_.bias);
+      for (size_t row = 1; row < c.rows.count; ++row) std::memcpy(sums + row * rowBytes, sums, rowBytes);
+    }
+    Accumulate(core_, in_, sums, in_.start == Start::Zero);
+    if (!isDense) Scatter(c, sums, c.columns.count);
+  }
+
+ private:
+  Core& core_;
+  const MatrixProduct& in_;
+  const Origin origin_;
+};
+
+void RequireIn(Core& core, const char* api, const char* name, const MatrixView& view, OnChip memory, Use use) {
+  if (view.place.memory != memory) {
+    core.Fail(FaultKind::BadArgument, "{}: {} must be in the {}, but is in the {}", api, name, NameOf(memory),
+              NameOf(view.place.memory));
+  }
+  RequireView(core, api, name, view, use);
+}
+
+}  // namespace
+
+void RunProduct(Core& core, const MatrixProduct& product, Origin origin) {
+  Execute<ProductStep>(core, product, origin);
+}
+
+void Issue(const MatrixProduct& instruction) {
+  Core& core = Enter();
+  const auto& [api, c, a, b, start, bias, unitFlag] = instruction;
+  if (!RunsCubeWork(core, api) || ElementsOf(c) == 0 || a.columns.count == 0) return;
+  RequireIn(core, api, "the result", c, OnChip::L0C, Use::Write);
+  core.RequireAligned(c.place, 2 * kFractalBytes, api, "the result");
+  RequireIn(core, api, "the left matrix", a, OnChip::L0A, Use::Read);
+  RequireIn(core, api, "the right matrix", b, OnChip::L0B, Use::Read);
+  if (start == Start::Bias) RequireIn(core, api, "the bias", bias, OnChip::Bias, Use::Read);
+  FollowUnitFlags(core, api, Pipe::M, c, unitFlag);
+
+  // A product of this many fractals takes so long that the next one cannot catch up with it.
+  constexpr uint32_t kLongProduct = 10;
+  const bool isLong = (c.rows.count / kFractalRows) * (c.columns.count / kFractalRows) >= kLongProduct;
+  if (isLong) core.Drain(Pipe::M);
+  RunProduct(core, instruction, Origin::Kernel);
+  if (isLong) core.Drain(Pipe::M);
+}
+
+}  // namespace asctwin

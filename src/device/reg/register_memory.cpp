@@ -1,0 +1,163 @@
+// Moves registers to and from the UB.
+#include <cstring>
+
+#include "device/reg/register_unit.h"
+
+namespace asctwin {
+namespace {
+
+// Only an observer needs more of the place than its address.
+LaneTransfer Begin(Core& core, const RegisterAccess& access, const LaneBits& positions) {
+  if (!core.local.Shows(access.address))
+    core.Fail(FaultKind::OutOfBounds, "{} takes an address in the UB, but got {}", access.api, access.address);
+  const Place place = core.local.Untagged(access.address, core.LocalBytes());
+  core.RequireAligned(place, access.alignment, access.api, "the address");
+  return {access.api, access.owner, place, positions};
+}
+
+// A load may reach a little past the UB, as it may past its buffer.
+bool IsReadable(const Core& core, const std::byte* address, uint32_t bytes) {
+  return static_cast<size_t>(address - core.localMemory + LocalMemory::kLeadBytes) <=
+         LocalMemory::kLeadBytes + kUbRoom - bytes;
+}
+
+template <class Value>
+void Load(Core& core, const RegisterAccess& access, Value& dst, void* data, uint32_t bytes, uint32_t positionBits) {
+  LaneTransfer load = Begin(core, access, LaneBits::Below(8 * bytes / positionBits));
+  load.positionBits = positionBits;
+  if (!IsReadable(core, load.place.address, bytes)) core.RequireMapped(load.place, 0, bytes, access.api, false);
+  std::memcpy(data, load.place.address, bytes);
+  dst.history = core.Wants(kRegisterLanes) ? core.Tracer()->OnLoad(load) : kConstant;
+}
+
+// Under an undefined mask, what is stored is undefined too.
+void AnnounceStore(Core& core, const LaneTransfer& store, const Register& src, const Predicate& mask,
+                   uint32_t maskBytes) {
+  if (!core.Wants(kRegisterLanes)) return;
+  RegisterTracer& tracer = *core.Tracer();
+  tracer.OnStore(store, mask.history == kConstant
+                            ? src.history
+                            : tracer.OnFlow({LaneFlow::Kind::Lanes,
+                                             maskBytes,
+                                             maskBytes,
+                                             {SourceOf(&src, store.positions), SourceOf(mask, maskBytes)}}));
+}
+
+// Fills in the offset of each lane that moves, and fails unless all of them are in the UB.
+void FindOffsets(Core& core, LaneTransfer& transfer, Indexing indexing, const Register& indices, int32_t* offsets,
+                 bool written) {
+  const LaneBits leads = LanesWithAny(transfer.positions, indexing.laneBytes);
+  const int laneShift = std::countr_zero(indexing.laneBytes);
+  if (core.Wants(kRegisterLanes)) {
+    const LaneBits used =
+        Widened(Unpacked(Packed(leads, indexing.laneBytes), indexing.indexBytes), indexing.indexBytes);
+    core.Tracer()->OnAddress(transfer.api, SourceOf(&indices, used));
+  }
+  const uint64_t first = transfer.place.address - core.localMemory;
+  const uint64_t limit = (written ? core.LocalBytes() : kUbRoom) - indexing.elementBytes;
+  ForEachBit(leads, [&](uint32_t byte) {
+    // The chip's UB addresses have 32 bits, so a huge index steps back.
+    const auto offset = static_cast<int32_t>(LaneOf(indices, indexing.indexBytes, byte >> laneShift) * indexing.scale);
+    if (first + offset > limit)
+      core.RequireMapped(transfer.place, offset, int64_t{offset} + indexing.elementBytes, transfer.api, written);
+    offsets[byte >> laneShift] = offset;
+  });
+  transfer.offsets = offsets;
+  transfer.laneBytes = indexing.laneBytes;
+}
+
+// Calls `copy` with a size that the compiler knows.
+template <class Copy>
+void WithConstantSize(uint32_t bytes, Copy copy) {
+  switch (bytes) {
+    case 1: return copy(std::integral_constant<size_t, 1>());
+    case 2: return copy(std::integral_constant<size_t, 2>());
+    case 4: return copy(std::integral_constant<size_t, 4>());
+    case 8: return copy(std::integral_constant<size_t, 8>());
+    default: return copy(std::integral_constant<size_t, kBlockBytes>());
+  }
+}
+
+}  // namespace
+
+void RefuseAlignment(const char* api, const void* address, uint32_t alignment) {
+  Core& core = Enter();
+  Begin(core, {api, address, alignment, nullptr}, {});
+  core.Fail(FaultKind::Misaligned, "{}: the address must be a multiple of {}", api, alignment);
+}
+
+void LoadLanes(const RegisterAccess& access, Register& dst, uint32_t bytes) {
+  Load(Enter(), access, dst, dst.bytes, bytes, 8);
+}
+
+void LoadLanes(const RegisterAccess& access, Predicate& dst, uint32_t bytes) {
+  Load(Enter(), access, dst, dst.bits.words, bytes, 1);
+}
+
+void StoreLanes(const RegisterAccess& access, const Register& src, uint32_t laneBytes, const Predicate& mask) {
+  Core& core = Enter();
+  const LaneBits active = ActiveBytes(mask, laneBytes);
+  if (!active.Any()) return;
+  const LaneTransfer store = Begin(core, access, active);
+  ForEachRun(active, [&](uint32_t first, uint32_t end) {
+    core.RequireMapped(store.place, first, end, access.api, true);
+    std::memcpy(store.place.address + first, src.bytes + first, end - first);
+  });
+  AnnounceStore(core, store, src, mask, laneBytes);
+}
+
+void StoreLanes(const RegisterAccess& access, const Predicate& src, uint32_t bytes) {
+  Core& core = Enter();
+  LaneTransfer store = Begin(core, access, LaneBits::Below(8 * bytes));
+  store.positionBits = 1;
+  core.RequireMapped(store.place, 0, bytes, access.api, true);
+  std::memcpy(store.place.address, src.bits.words, bytes);
+  if (core.Wants(kRegisterLanes)) core.Tracer()->OnStore(store, src.history);
+}
+
+void GatherLanes(const RegisterAccess& access, Indexing indexing, Register& dst, const Register& indices,
+                 const Predicate& mask) {
+  Core& core = Enter();
+  const LaneBits leads = LanesWithAny(mask.bits & LaneBits::Leads(indexing.maskBytes), indexing.laneBytes);
+  Register result = kZeroRegister;
+  if (leads.Any()) {
+    int32_t offsets[kRegisterBytes];
+    LaneTransfer load = Begin(core, access, Widened(leads, indexing.elementBytes));
+    FindOffsets(core, load, indexing, indices, offsets, false);
+    WithConstantSize(indexing.elementBytes, [&, laneShift = std::countr_zero(indexing.laneBytes)](auto size) {
+      ForEachBit(leads, [&](uint32_t byte) {
+        std::memcpy(result.bytes + byte, load.place.address + offsets[byte >> laneShift], size);
+      });
+    });
+    if (core.Wants(kRegisterLanes)) result.history = core.Tracer()->OnLoad(load);
+  }
+  dst = result;
+}
+
+void ScatterLanes(const RegisterAccess& access, Indexing indexing, const Register& src, const Register& indices,
+                  const Predicate& mask) {
+  Core& core = Enter();
+  const uint32_t pieceBytes = std::min(indexing.elementBytes, indexing.maskBytes);
+  const LaneBits pieces = mask.bits & LaneBits::Leads(indexing.maskBytes);
+  if (!pieces.Any()) return;
+  int32_t offsets[kRegisterBytes];
+  LaneTransfer store = Begin(core, access, Widened(pieces, pieceBytes));
+  FindOffsets(core, store, indexing, indices, offsets, true);
+  WithConstantSize(pieceBytes, [&, laneShift = std::countr_zero(indexing.laneBytes)](auto size) {
+    ForEachBit(pieces, [&](uint32_t byte) {
+      std::memcpy(store.place.address + offsets[byte >> laneShift] + (byte & (indexing.laneBytes - 1)),
+                  src.bytes + byte, size);
+    });
+  });
+  AnnounceStore(core, store, src, mask, indexing.maskBytes);
+}
+
+void AnnounceVectorFunction(bool begins) {
+  if (const Core& core = Enter(); core.Wants(kRegisterLanes)) core.Tracer()->OnVectorFunction(begins);
+}
+
+void AnnounceMemoryBarrier(MemoryBarrier barrier) {
+  if (const Core& core = Enter(); core.Wants(kRegisterLanes)) core.Tracer()->OnMemoryBarrier(barrier);
+}
+
+}  // namespace asctwin

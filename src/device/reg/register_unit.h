@@ -1,0 +1,34 @@
+// What the parts of the register unit share.
+#pragma once
+
+#include "device/core/core.h"
+#include "events/lane_bits.h"
+
+namespace asctwin {
+
+// The history of a new value. `describe` gives its LaneFlow, and is only called for a tracer.
+template <class Describe>
+History Follow(Core& core, Describe describe) {
+  return core.Wants(kRegisterLanes) ? core.Tracer()->OnFlow(describe()) : kConstant;
+}
+
+inline LaneFlow::Source SourceOf(const Register* value, const LaneBits& matter) {
+  return {value != nullptr ? value->history : kConstant, matter};
+}
+inline LaneFlow::Source SourceOf(const Predicate& mask, uint32_t laneBytes) {
+  return {mask.history, LaneBits::Leads(laneBytes)};
+}
+
+// dst = `chosen` ? a : b, byte by byte.
+void Blend(uint8_t* dst, const LaneBits& chosen, const uint8_t* a, const uint8_t* b);
+
+// The bits at every `step` of `bits`, side by side at its start; and the reverse.
+LaneBits Packed(const LaneBits& bits, uint32_t step);
+LaneBits Unpacked(const LaneBits& bits, uint32_t step);
+
+// An unsigned lane of up to 8 bytes.
+uint64_t LaneOf(const Register& value, uint32_t laneBytes, uint32_t lane);
+
+inline constexpr Register kZeroRegister{{}, kConstant};
+
+}  // namespace asctwin

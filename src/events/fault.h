@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/source_location.h"
+
+namespace asctwin {
+
+enum class FaultKind : uint8_t {
+  OutOfBounds,
+  Misaligned,
+  BadArgument,
+  LocalMemoryFull,
+  Uninitialized,
+  UnwrittenOutput,
+  PipeRace,
+  CoreRace,
+  StreamRace,
+  FlagMisuse,
+  QueueMisuse,
+  Deadlock,
+  BadHandle,
+  Timeout,
+};
+
+enum class Severity : uint8_t { Warning, Error };
+
+// Another place that takes part in a fault.
+struct Remark {
+  Site site;
+  std::string text;
+};
+
+// Something wrong that a kernel or a program did.
+struct Fault {
+  static constexpr int kHost = -1;
+
+  FaultKind kind;
+  Site site;
+  std::string message;
+  std::vector<Remark> related = {};
+  std::string remedy = {};
+  Severity severity = Severity::Error;
+  int core = kHost;
+  std::string subject = {};  // Tells apart faults of one kind that may share a site.
+};
+
+}  // namespace asctwin

@@ -1,0 +1,139 @@
+// The device announces what it does, and any number of observers listen. Attaching one never changes a result.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "asctwin/abi/blocks.h"
+#include "chip/chip.h"
+#include "events/fault.h"
+#include "events/register_events.h"
+#include "events/sync_events.h"
+
+namespace asctwin {
+
+// The device builds no event that nobody is interested in.
+enum Interest : uint8_t {
+  kInstructions = 1 << 0,
+  kSync = 1 << 1,         // Flags, barriers, queues, mutexes, and signals between cores.
+  kScalars = 1 << 2,      // Scalar accesses and cache flushes. Only a checked build tells of raw pointers.
+  kThreads = 1 << 3,      // The starts, ends and meetings of SIMT threads.
+  kBrokenRules = 1 << 4,  // Arguments that the chip takes in silence, although its manual forbids them.
+  // Only a checked build tells of registers. Each has room for one history, so only the first such observer is told.
+  kRegisterLanes = 1 << 5,
+};
+using Interests = uint8_t;
+
+struct CoreInfo {
+  const Chip* chip;
+  uint32_t index;  // AIVs have the numbers that GetBlockIdx gives them, and AICs come after those.
+  uint32_t block;
+  CoreRole role;
+  CoresPerBlock cores;
+  std::byte* ub;
+  std::array<std::byte*, 3> ubsOfBlock;  // The AIC's comes first. It is never used, but stands for its AIVs'.
+  std::byte* cubeMemories;               // Null if the block has no AIC.
+};
+
+// Listens to one core, on that core's thread. `site` is the API call or the access in the kernel's code.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+
+  // ---- kInstructions
+  // Comes before the instruction runs.
+  virtual void OnInstruction(Site /*site*/, const InstructionEvent& /*instruction*/) {}
+  // All instructions so far have changed memory. That may be later than their issue, since some wait in strips.
+  virtual void OnInstructionsDone(Site /*site*/) {}
+  virtual void OnBufferClaimed(Site /*site*/, const Place& /*buffer*/) {}
+
+  // ---- kSync
+  virtual void OnFlag(Site /*site*/, const FlagEvent& /*flag*/) {}
+  virtual void OnPipeBarrier(Site /*site*/, Pipe /*pipe*/, Origin /*origin*/) {}
+  virtual void OnQueue(Site /*site*/, const QueueEvent& /*step*/) {}
+  virtual void OnMutex(Site /*site*/, const MutexEvent& /*step*/) {}
+  virtual void OnUnitFlag(Site /*site*/, const UnitFlagEvent& /*step*/) {}
+  virtual void OnUnitFlagsCleared(Site /*site*/) {}
+  // What `pipe` has finished when its core releases a channel comes before what any core does after acquiring it.
+  virtual void OnRelease(Site /*site*/, Pipe /*pipe*/, uint64_t /*channel*/) {}
+  virtual void OnAcquire(Site /*site*/, uint64_t /*channel*/) {}
+
+  // ---- kScalars
+  // While SIMT threads run, this is an access of the one that ThreadRank names. A raw pointer into GM has no origin.
+  virtual void OnScalarAccess(Site /*site*/, const Place& /*place*/, uint64_t /*bytes*/, ScalarUse /*use*/) {}
+  virtual void OnCacheFlush(Site /*site*/, const void* /*lineOrNull*/) {}
+
+  // ---- kThreads
+  virtual void OnThreadsStart(Site /*site*/, uint32_t /*count*/) {}
+  virtual void OnThreadBarrier(Site /*site*/) {}
+  virtual void OnWarpMeeting(Site /*site*/, uint32_t /*warp*/) {}
+  virtual void OnThreadFence(Site /*site*/, bool /*acrossBlocks*/) {}
+  // Between these two, the scalar unit goes on while the threads poll.
+  virtual void OnThreadsPause(Site /*site*/) {}
+  virtual void OnThreadsResume(Site /*site*/) {}
+  virtual void OnThreadsEnd(Site /*site*/) {}
+
+  // ---- kBrokenRules
+  virtual void OnBrokenRule(Site /*site*/, const Fault& /*fault*/) {}
+
+  // ---- kRegisterLanes. It is asked before each event, and must not answer with null.
+  virtual RegisterTracer* TraceRegisters(Site /*site*/) { return nullptr; }
+
+  // Every observer gets this. A core that a fault or a timeout has stopped has not `returned`.
+  virtual void OnEnd(bool /*returned*/) {}
+};
+
+// Listens to one launch.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual Interests Wants() const = 0;
+  // Cores start on several threads at once. The result must last until its OnEnd.
+  virtual CoreObserver& OnCoreStart(const CoreInfo& core) = 0;
+};
+
+// Hands each event of one core to the observers that want it.
+class CoreObservers {
+ public:
+  void Start(const std::vector<Observer*>& observers, const CoreInfo& core) {
+    all_.clear();
+    wanted_ = 0;
+    for (Observer* observer : observers)
+      wanted_ |= all_.emplace_back(Entry{&observer->OnCoreStart(core), observer->Wants()}).interests;
+  }
+
+  void End(bool returned) {
+    for (const Entry& entry : all_) entry.observer->OnEnd(returned);
+    all_.clear();
+    wanted_ = 0;
+  }
+
+  bool Want(Interest interest) const { return (wanted_ & interest) != 0; }
+
+  template <class Event, class... Arguments>
+  void Tell(Interest interest, Event event, const Arguments&... arguments) const {
+    if (!Want(interest)) return;
+    for (const Entry& entry : all_) {
+      if ((entry.interests & interest) != 0) (entry.observer->*event)(arguments...);
+    }
+  }
+
+  // Null if nobody traces registers.
+  RegisterTracer* Tracer(Site site) const {
+    for (const Entry& entry : all_) {
+      if ((entry.interests & kRegisterLanes) != 0) return entry.observer->TraceRegisters(site);
+    }
+    return nullptr;
+  }
+
+ private:
+  struct Entry {
+    CoreObserver* observer;
+    Interests interests;
+  };
+
+  std::vector<Entry> all_;
+  Interests wanted_ = 0;
+};
+
+}  // namespace asctwin

@@ -1,0 +1,134 @@
+#include "toolchain/ast/syntax_tree.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "toolchain/lower/rewriter.h"
+
+namespace asctwin {
+namespace {
+
+std::string Take(CXString string) {
+  const char* text = clang_getCString(string);
+  std::string copy = text != nullptr ? text : "";
+  clang_disposeString(string);
+  return copy;
+}
+
+// The first token that starts at the location or after it.
+size_t TokenAt(const DeviceCode& code, CXSourceLocation location) {
+  CXFile file = nullptr;
+  unsigned offset = 0;
+  clang_getFileLocation(location, &file, nullptr, nullptr, &offset);
+  if (file == nullptr) return code.tokens.size();
+  const auto isBefore = [&](std::string_view token) { return token.data() < code.text.data() + offset; };
+  return std::partition_point(code.tokens.begin(), code.tokens.end(), isBefore) - code.tokens.begin();
+}
+
+void Visit(CXCursor parent, std::function<CXChildVisitResult(CXCursor)> visit) {
+  const auto forward = [](CXCursor child, CXCursor, CXClientData data) {
+    return (*static_cast<decltype(visit)*>(data))(child);
+  };
+  clang_visitChildren(parent, forward, &visit);
+}
+
+}  // namespace
+
+std::string Node::Name() const { return Take(clang_getCursorSpelling(cursor_)); }
+
+bool Node::IsFunction() const {
+  return Kind() == CXCursor_FunctionDecl || Kind() == CXCursor_FunctionTemplate || Kind() == CXCursor_CXXMethod ||
+         Kind() == CXCursor_Constructor || Kind() == CXCursor_Destructor || Kind() == CXCursor_ConversionFunction;
+}
+
+bool Node::IsLoop() const {
+  return Kind() == CXCursor_WhileStmt || Kind() == CXCursor_DoStmt || Kind() == CXCursor_ForStmt ||
+         Kind() == CXCursor_CXXForRangeStmt;
+}
+
+size_t Node::First() const { return TokenAt(*code_, clang_getRangeStart(clang_getCursorExtent(cursor_))); }
+size_t Node::Last() const { return TokenAt(*code_, clang_getRangeEnd(clang_getCursorExtent(cursor_))) - 1; }
+size_t Node::Token() const { return TokenAt(*code_, clang_getCursorLocation(cursor_)); }
+
+std::vector<Node> Node::Children() const {
+  std::vector<Node> children;
+  Visit(cursor_, [&](CXCursor child) {
+    children.emplace_back(*code_, child);
+    return CXChildVisit_Continue;
+  });
+  return children;
+}
+
+void Node::ForEachDescendant(const std::function<void(const Node&)>& visit) const {
+  Visit(cursor_, [&](CXCursor child) {
+    visit(Node(*code_, child));
+    return CXChildVisit_Recurse;
+  });
+}
+
+std::optional<Node> Node::Body() const {
+  if (!IsLoop() && !IsFunction() && Kind() != CXCursor_LambdaExpr) return std::nullopt;
+  const std::vector<Node> children = Children();
+  if (children.empty() || (!IsLoop() && children.back().Kind() != CXCursor_CompoundStmt)) return std::nullopt;
+  return Kind() == CXCursor_DoStmt ? children.front() : children.back();
+}
+
+std::vector<Node> Node::Referenced() const {
+  const CXCursor referenced = clang_getCursorReferenced(cursor_);
+  if (clang_isDeclaration(referenced.kind) != 0) return {Node(*code_, referenced)};
+  std::vector<Node> candidates;
+  for (unsigned i = 0; i < clang_getNumOverloadedDecls(referenced); ++i)
+    candidates.emplace_back(*code_, clang_getOverloadedDecl(referenced, i));
+  return candidates;
+}
+
+std::optional<Node> Node::Definition() const {
+  const CXCursor definition = clang_getCursorDefinition(cursor_);
+  return clang_isDeclaration(definition.kind) != 0 ? std::optional(Node(*code_, definition)) : std::nullopt;
+}
+
+bool Node::IsVolatile() const {
+  return clang_isVolatileQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor_))) != 0;
+}
+
+bool Node::HoldsAddresses() const {
+  CXType type = clang_getCanonicalType(clang_getCursorType(cursor_));
+  while (clang_getArrayElementType(type).kind != CXType_Invalid) type = clang_getArrayElementType(type);
+  return type.kind == CXType_Pointer || type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+}
+
+SyntaxTree::SyntaxTree(const DeviceCode& code, const std::string& standard)
+    : code(code), index_(clang_createIndex(0, 0), clang_disposeIndex), unit_(nullptr, clang_disposeTranslationUnit) {
+  // Blanks take the keywords' places, so each offset is the same in both texts.
+  Edits edits;
+  RemoveKeywords(code.tokens, edits);
+  const std::string text = edits.AppliedTo(code.text);
+
+  CXUnsavedFile file{"source.ii", text.data(), text.size()};
+  const std::vector<const char*> flags = {standard.c_str(), "-Wno-everything", "-ferror-limit=0"};
+  unit_.reset(clang_parseTranslationUnit(index_.get(), file.Filename, flags.data(), static_cast<int>(flags.size()),
+                                         &file, 1, CXTranslationUnit_KeepGoing));
+  if (unit_ == nullptr) throw Error("libclang cannot read this source with {}", standard);
+
+  for (const Node& declaration : Node(code, clang_getTranslationUnitCursor(unit_.get())).Children()) {
+    if (!declaration.IsUsers()) continue;
+    usersNodes.push_back(declaration);
+    declaration.ForEachDescendant([&](const Node& node) {
+      if (node.IsUsers()) usersNodes.push_back(node);
+    });
+  }
+}
+
+std::optional<std::string> SyntaxTree::ErrorInDeviceCode() const {
+  for (unsigned i = 0; i < clang_getNumDiagnostics(unit_.get()); ++i) {
+    const std::unique_ptr<void, decltype(&clang_disposeDiagnostic)> diagnostic(clang_getDiagnostic(unit_.get(), i),
+                                                                               clang_disposeDiagnostic);
+    const size_t at = TokenAt(code, clang_getDiagnosticLocation(diagnostic.get()));
+    if (clang_getDiagnosticSeverity(diagnostic.get()) >= CXDiagnostic_Error && code.FunctionAround(at) != nullptr &&
+        code.IsUsers(at))
+      return fmt::format("{}: {}", code.PlaceOf(at), Take(clang_getDiagnosticSpelling(diagnostic.get())));
+  }
+  return std::nullopt;
+}
+
+}  // namespace asctwin

@@ -1,0 +1,131 @@
+#include "toolchain/build/host_linker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/error.h"
+#include "toolchain/driver/compiler.h"
+#include "toolchain/driver/object_file.h"
+
+namespace asctwin {
+namespace {
+
+// The first argument, without quotes, of each call of a macro whose name starts with `prefix`.
+std::set<std::string> NamesGivenTo(std::string_view prefix, std::string_view text) {
+  const auto endOfName = [&](size_t at) {
+    while (at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_')) ++at;
+    return at;
+  };
+  std::set<std::string> names;
+  for (size_t at = 0; (at = text.find(prefix, at)) != std::string_view::npos;) {
+    at = text.find_first_not_of(" \t", endOfName(at));
+    if (at == std::string_view::npos || text[at] != '(') continue;
+    at = text.find_first_not_of(" \t\r\n\"", at + 1);
+    if (at != std::string_view::npos) names.emplace(text.substr(at, endOfName(at) - at));
+  }
+  return names;
+}
+
+// No symbol leads to such a source, since it only acts when the library is loaded.
+bool RegistersFor(const Arguments& operators, const fs::path& source) {
+  const std::string text = ReadFile(source);
+  std::set<std::string> names = NamesGivenTo("REGISTER_", text);
+  names.merge(NamesGivenTo("IMPL_OP", text));
+  return std::ranges::any_of(operators, [&](const std::string& name) { return names.contains(name); });
+}
+
+struct SpareSource {
+  fs::path path;
+  Arguments flags;
+};
+
+// From an archive, the linker takes just the members that it lacks.
+Inputs LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& spares, const HostCompiler& compile,
+                      const fs::path& output) {
+  std::vector<Arguments> compiled(spares.size());
+  Arguments failures(spares.size());
+  ForEachInParallel(spares.size(), [&](size_t i) {
+    try {
+      compiled[i] = compile({spares[i].path}, spares[i].flags);
+    } catch (const Error& error) {
+      failures[i] = fmt::format("\n{} was left out: {}", spares[i].path.string(), error.what());
+    }
+  });
+  const fs::path archive = output.parent_path() / "dependencies.a";
+  Arguments members;
+  for (const Arguments& object : compiled) members += object;
+  Archive(members, archive);
+  try {
+    Link(objects + Arguments{archive}, output);
+  } catch (const Error& error) {
+    throw Error("{}{}", error.what(), fmt::join(failures, ""));
+  }
+  return InputsOf(objects + members);
+}
+
+}  // namespace
+
+Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag) {
+  Arguments flags;
+  for (const fs::path& folder : folders) flags += {flag, folder};
+  return flags;
+}
+
+void Link(const Arguments& inputs, const fs::path& output) {
+  Compiler::ForHost().Run(inputs + (output.extension() == ".so" ? Arguments{"-shared", "-Wl,-z,defs"} : Arguments{}) +
+                          Arguments{"-o", output} + LinkFlags());
+}
+
+void Archive(const Arguments& objects, const fs::path& archive) {
+  if (std::string said; RunProcess(Arguments{"ar", "qcs", archive} + objects, &said) != 0)
+    throw Error("cannot archive the dependencies: {}", said);
+}
+
+fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& operators, const HostCompiler& compile,
+                  const Arguments& tests) {
+  Arguments objects = compile(project.HostSources(chip), IncludeFlags(project.HostIncludesOf(project)));
+  Arguments recipe = {"host library", Compiler::ForHost().Identity()};
+  std::vector<SpareSource> spares;
+  // Shared tiling may call that of another chip, behind a test of the platform.
+  for (const fs::path& source : project.OtherHostSources(chip)) {
+    spares.push_back({source, IncludeFlags(project.HostIncludesOf(project))});
+    recipe += Arguments{source} + spares.back().flags;
+  }
+  for (const OperatorFolder& dependency : project.dependencies) {
+    const Arguments flags = IncludeFlags(project.HostIncludesOf(dependency)) + Arguments{"-DASCTWIN_DEPENDENCY"};
+    std::vector<fs::path> registering;
+    for (const fs::path& source : dependency.HostSources(chip)) {
+      if (RegistersFor(operators, source)) {
+        registering.push_back(source);
+      } else {
+        spares.push_back({source, flags});
+        recipe += Arguments{source} + flags;
+      }
+    }
+    objects += compile(registering, flags);
+  }
+
+  objects += tests;
+  return Cached(recipe + objects, tests.empty() ? "host.so" : "host_tests", [&](const fs::path& output) {
+    // GoogleTest is among the libraries of the tests.
+    const auto isOfGoogleTest = [](const std::string& symbol) { return symbol.find("7testing") != std::string::npos; };
+    if (spares.empty() || std::ranges::all_of(MissingSymbols(objects), isOfGoogleTest)) {
+      Link(objects, output);
+      return InputsOf(objects);
+    }
+    // A source that did not compile may do so after a change.
+    return LinkWithSpares(objects, spares, compile, output) += {project.ReachableFiles()};
+  });
+}
+
+void RequireTiling(const Project& project, const HostLibrary& library, const std::string& operatorName) {
+  const auto& functions = library.Registry().functions;
+  const bool hasTiling = library.Definitions().at(operatorName)->aiCore.tiling != nullptr ||
+                         (functions.contains(operatorName) && functions.at(operatorName).tiling != nullptr);
+  if (!hasTiling && !project.missingDependencies.empty())
+    throw Error("{} has no tiling function{}", operatorName, project.MissingDependencyNote());
+}
+
+}  // namespace asctwin

@@ -1,0 +1,198 @@
+#include "toolchain/driver/compiler.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstring>
+#include <sstream>
+
+#include "base/error.h"
+#include "base/settings.h"
+#include "toolchain/driver/header_search.h"
+#include "toolchain/driver/missing_api.h"
+#include "toolchain/lower/tokens.h"
+
+namespace asctwin {
+namespace {
+
+std::atomic<bool> progressShown = false;
+
+// Empty if CXX names no compiler.
+Arguments ChosenCommand() {
+  const std::string chosen = Environment("CXX").value_or("");
+  if (FindProgram(chosen)) return {chosen};
+  Arguments words;
+  std::istringstream text(chosen);
+  for (std::string word; text >> word;) words.push_back(word);
+  // A build that sets CXX to `asctwin cc` must not make that call itself.
+  return !words.empty() && words.back() == "cc" ? Arguments{} : words;
+}
+
+}  // namespace
+
+const Compiler& Compiler::ForDevice() {
+  if (static const bool isChosen = !ChosenCommand().empty(); isChosen && ForHost().IsClang()) return ForHost();
+  static const Compiler clang({"clang++"});
+  return clang;
+}
+
+const Compiler& Compiler::ForHost() {
+  static const Compiler compiler(ChosenCommand().empty() ? Arguments{"g++"} : ChosenCommand());
+  return compiler;
+}
+
+Compiler::Compiler(Arguments command) : command_(std::move(command)) {
+  if (!FindProgram(command_[0]))
+    throw Error("the C++ compiler '{}' was not found; asctwin needs clang++ for kernels, and g++ or CXX for host code",
+                command_[0]);
+}
+
+std::string Compiler::Identity() const {
+  std::string identity;
+  for (const std::string& word : command_) {
+    const auto program = FindProgram(word);
+    identity += program ? fmt::format("{} {};", fs::canonical(*program).string(),
+                                      fs::last_write_time(*program).time_since_epoch().count())
+                        : word + ';';
+  }
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH",
+                               "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "SOURCE_DATE_EPOCH"}) {
+    if (const auto value = Environment(variable)) identity += fmt::format("{}={};", variable, *value);
+  }
+  return identity;
+}
+
+const Compiler::Description& Compiler::Described() const {
+  const std::lock_guard lock(mutex_);
+  if (description_) return *description_;
+  std::string said;
+  if (RunProcess(Arguments{"env", "-u", "CPATH", "-u", "CPLUS_INCLUDE_PATH", "LC_ALL=C"} + command_ +
+                     Arguments{"-v", "-E", "-x", "c++", "/dev/null"},
+                 &said) != 0)
+    throw Error("the C++ compiler '{}' does not work:\n{}", command_[0], said);
+  Description description{said.find("clang version") != std::string::npos};
+  std::istringstream lines(said.substr(std::min(said.find("#include <...> search starts here:"), said.size())));
+  for (std::string line; std::getline(lines, line) && line != "End of search list.";) {
+    if (line.starts_with(' ')) description.systemIncludes.emplace_back(line.substr(1));
+  }
+  return description_.emplace(std::move(description));
+}
+
+Arguments Compiler::HostFlags() const {
+  const Arguments flags = {"-isystem", fs::canonical(ToolkitHome() / "include"), "-fPIC", "-fno-strict-aliasing",
+                           "-fno-optimize-sibling-calls"};
+  // Code that is merged from two places has the line of neither.
+  if (!IsClang())
+    return flags +
+           Arguments{"-Wno-narrowing", "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf", "-fno-gnu-unique"};
+  return flags + Arguments{"-Qunused-arguments",
+                           "-Wno-unknown-warning-option",
+                           "-Wno-c++11-narrowing",
+                           "-Wno-missing-template-arg-list-after-template-kw",
+                           "-Wno-parentheses-equality",
+                           "-mllvm",
+                           "-enable-tail-merge=0",
+                           "-mllvm",
+                           "-simplifycfg-sink-common=false",
+                           "-mllvm",
+                           "-simplifycfg-hoist-common=false"};
+}
+
+Arguments Compiler::KernelFlags(const Architecture& architecture, bool portable) const {
+  return HostFlags() +
+         Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number),
+                   fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
+                   fmt::format("-D{}__", architecture.macroStem),
+                   fmt::format("-D{}_VEC__", architecture.macroStem),
+                   "-D__DAV_VEC__",
+                   "-include",
+                   "asctwin/kernel/language/keywords.h",
+                   "-ffp-contract=off",
+                   "-fwrapv",
+                   "-fno-finite-loops",
+                   "-fno-semantic-interposition",
+                   "-fstack-clash-protection"} +
+         ProcessorFlags(architecture, portable);
+}
+
+Arguments InstrumentationFlags() {
+  return {"-fno-sanitize=all", "-fsanitize=thread", "-U__SANITIZE_THREAD__",
+          // The accesses of a loop only join into ranges if they come from one instruction.
+          "-fno-unroll-loops",
+          // There are no hooks for wide vectors, and by default none for the read of `+=`.
+          "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-tsan-instrument-read-before-write", "-mllvm",
+          "-tsan-distinguish-volatile", "-mllvm", "-tsan-instrument-func-entry-exit=0", "-mllvm",
+          "-tsan-instrument-atomics=0"};
+}
+
+Arguments ProcessorFlags([[maybe_unused]] const Architecture& architecture, [[maybe_unused]] bool portable) {
+#ifdef __x86_64__
+  if (!portable && architecture.hasVectorRegisters && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi2"))
+    return {"-march=x86-64-v3"};
+#endif
+  return {};
+}
+
+std::string Compiler::Run(const Arguments& arguments) const {
+  std::string output;
+  if (RunProcess(command_ + arguments, &output) == 0) return output;
+  while (output.ends_with('\n')) output.pop_back();
+  throw Error("compiling failed:\n{}{}", output, MissingApiNote(output));
+}
+
+std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags, const fs::path& scratch) const {
+  const fs::path output = UnusedName(scratch);
+  Run(flags + Arguments{"-E", "-x", "c++", source, "-o", output});
+  return ReadFile(output);
+}
+
+Inputs Compiler::InputsOf(std::string_view preprocessed, const Arguments& flags) const {
+  const std::set<fs::path> read = FilesOf(preprocessed);
+  return {read, PathsSought(read, command_ + flags, SystemIncludes())};
+}
+
+std::optional<bool> AutoSyncOf(std::string_view flag) {
+  if (flag == "--cce-auto-sync" || flag == "--cce-auto-sync=on") return true;
+  if (flag == "--cce-auto-sync=off") return false;
+  if (flag.starts_with("--cce-auto-sync=")) throw Error("--cce-auto-sync must be on or off, but got '{}'", flag);
+  return std::nullopt;
+}
+
+Arguments OptimizationFlags(bool debug) { return debug ? Arguments{"-O0", "-g"} : Arguments{"-O2", "-g1"}; }
+
+Arguments LinkFlags() {
+  const fs::path libraries = ToolkitHome() / "lib64";
+  // The toolchain is linked even where it is not used, so that a package takes this one and not that of its builder.
+  return {"-L",
+          libraries,
+          "-Xlinker",
+          "-rpath",
+          "-Xlinker",
+          libraries,
+          "-Wl,--push-state,--no-as-needed",
+#ifdef ASCTWIN_SANITIZER_LIBRARY
+          ASCTWIN_SANITIZER_LIBRARY,
+#endif
+          "-lasctwin_toolchain",
+          "-Wl,--as-needed",
+          "-lge_runner",
+          "-lasctwin_graph",
+          "-Wl,--pop-state",
+          "-lopapi",
+          "-lasctwin_hostops",
+          "-lnnopbase",
+          "-lascendcl",
+          "-lasctwin_device",
+          "-Wl,--wrap=exit,--wrap=quick_exit,--wrap=_exit,--wrap=_Exit",
+          "-pthread"};
+}
+
+void Progress(std::string_view text) {
+  if (progressShown || isatty(STDERR_FILENO) != 0) fmt::print(stderr, "asctwin: {}\n", text);
+}
+
+void ShowProgress() { progressShown = true; }
+
+}  // namespace asctwin

@@ -1,0 +1,276 @@
+#include "toolchain/driver/program.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <list>
+#include <sstream>
+
+#include "base/error.h"
+#include "base/settings.h"
+#include "runtime/system.h"
+#include "toolchain/driver/compiler_output.h"
+#include "toolchain/project/source_files.h"
+
+namespace asctwin {
+namespace {
+
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+bool IsProgramSource(const fs::path& path) {
+  return IsAmong(path.extension().native(), {".asc", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"});
+}
+
+// The vendor's compiler has these types built in for its own language.
+Arguments BuiltinsFor(bool isAsc) {
+  return isAsc ? Arguments{"-include", "asctwin/kernel/language/builtins.h"} : Arguments{};
+}
+
+Arguments PackageIncludes() {
+  Arguments flags;
+  for (const fs::path& package : CustomPackages()) flags += {"-I", package / "op_api/include"};
+  return flags;
+}
+
+// What installers have put under ASCEND_OPP_PATH, in the order of its `load_priority=a,b`.
+std::vector<fs::path> InstalledVendors() {
+  const auto root = Environment("ASCEND_OPP_PATH");
+  std::error_code ignored;
+  if (!root || !fs::is_regular_file(*root + "/vendors/config.ini", ignored)) return {};
+  std::string text = ReadFile(*root + "/vendors/config.ini");
+  constexpr std::string_view kKey = "load_priority";
+  text.erase(0, text.find(kKey));
+  text = text.substr(0, text.find('\n')).erase(0, kKey.size());
+  std::replace_if(
+      text.begin(), text.end(), [](char letter) { return letter == ',' || letter == '='; }, ' ');
+  std::vector<fs::path> folders;
+  std::istringstream names(text);
+  for (std::string name; names >> name;) folders.push_back(fs::path(*root) / "vendors" / name);
+  return folders;
+}
+
+// g++'s command line, sorted by what each step needs.
+struct CommandLine {
+  explicit CommandLine(const Arguments& arguments) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const std::string& flag = arguments[i];
+      Arguments words = {flag};
+      if (IsAmong(flag,
+                  {"-o",       "-x",       "-I",      "-D",         "-U",  "-L",      "-l",         "-include",
+                   "-imacros", "-isystem", "-iquote", "-idirafter", "-MF", "-MT",     "-MQ",        "-Xlinker",
+                   "-Xclang",  "-mllvm",   "-z",      "-u",         "-T",  "--param", "--npu-arch", "--npu-soc"})) {
+        if (++i == arguments.size()) throw Error("{} needs a value", flag);
+        words.push_back(arguments[i]);
+      }
+      Take(words);
+    }
+    // CMake may also give -dc when it links.
+    const auto isSource = [](const Input& input) { return input.isSource; };
+    if (compilesApart && std::any_of(inputs.begin(), inputs.end(), isSource)) stopAfter.push_back("-c");
+  }
+
+  void Take(const Arguments& words) {
+    const std::string& flag = words[0];
+    const auto value = [&](size_t prefix) { return words.size() > 1 ? words[1] : flag.substr(prefix); };
+    if (flag.starts_with("--npu-arch")) {
+      options.architecture = ChipOfArchitecture(value(flag.find('=') + 1)).architecture;
+    } else if (flag.starts_with("--npu-soc")) {
+      options.architecture = FindChip(value(flag.find('=') + 1)).architecture;
+    } else if (const auto autoSync = AutoSyncOf(flag)) {
+      options.autoSync = *autoSync;
+    } else if (flag.starts_with("--run-mode=")) {
+      if (!IsAmong(flag, {"--run-mode=npu", "--run-mode=cpu", "--run-mode=sim"}))
+        throw Error("--run-mode must be npu, cpu or sim, but got '{}'", flag);
+      if (flag.ends_with("cpu")) flags.push_back("-DASCENDC_CPU_DEBUG=1");
+    } else if (flag == "--enable-simt" || flag == "--sanitizer") {
+      // A kernel says for itself that it is SIMT, and always gets a checked build.
+    } else if (flag == "-dc") {
+      // Device functions can always be linked across sources.
+      compilesApart = true;
+    } else if (flag == "-lib" || flag == "--cce-build-static-lib") {
+      throw Error("{} is not supported yet; compile with -c and archive with ar, or use CMake", flag);
+    } else if (flag.starts_with("--cce-") || (flag == "-mllvm" && words[1].starts_with("-cce-"))) {
+      // These tune the vendor's code generator.
+    } else if (flag.starts_with("-x")) {
+      language = value(2);
+    } else if (flag.starts_with("-o")) {
+      output = value(2);
+    } else if (!flag.starts_with('-')) {
+      const bool isSource = language == "none" ? IsProgramSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
+      hasAsc |= isSource && (language == "asc" || flag.ends_with(".asc"));
+      inputs.push_back({words, isSource});
+    } else if (flag.starts_with("-l") || flag.starts_with("-Wl,") || flag == "-Xlinker") {
+      inputs.push_back({words, false});
+    } else if (IsAmong(flag, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})) {
+      stopAfter.push_back(flag);
+    } else if (flag.starts_with("-MF") && IsCode(value(3))) {
+      throw Error("-MF would replace the source {}; choose another file", value(3));
+    } else {
+      (flag.starts_with("-M") ? dependencyFlags : flags) += words;
+    }
+  }
+
+  // A rewritten source is already preprocessed, so its list of dependencies comes from the earlier step.
+  Arguments DependencyFlagsFor(const fs::path& source) const {
+    const auto has = [&](std::string_view prefix) {
+      return std::any_of(dependencyFlags.begin(), dependencyFlags.end(),
+                         [&](const std::string& flag) { return flag.starts_with(prefix); });
+    };
+    if (!has("-MD") && !has("-MMD")) return {};
+    const fs::path target = output.empty() ? source.filename().replace_extension(".o") : fs::path(output);
+    Arguments all = dependencyFlags;
+    if (!has("-MF")) all += {"-MF", fs::path(target).replace_extension(".d")};
+    if (!has("-MT") && !has("-MQ")) all += {"-MQ", target};
+    return all;
+  }
+
+  bool Has(std::string_view stop) const { return std::ranges::count(stopAfter, stop) != 0; }
+  bool OnlyPreprocesses() const { return Has("-E") || Has("-M") || Has("-MM"); }
+
+  // The files that the compiler writes if -o names none.
+  std::vector<fs::path> DefaultOutputs() const {
+    if (stopAfter.empty()) return {"a.out"};
+    std::vector<fs::path> files;
+    for (const auto& [words, isSource] : inputs) {
+      if (isSource && !OnlyPreprocesses() && !Has("-fsyntax-only"))
+        files.push_back(fs::path(words[0]).filename().replace_extension(Has("-S") ? ".s" : ".o"));
+    }
+    return files;
+  }
+
+  struct Input {
+    Arguments words;
+    bool isSource;
+  };
+  LaunchOptions options{CurrentChip().architecture};
+  std::string language = "none";
+  std::string output;
+  bool hasAsc = false;
+  bool compilesApart = false;
+  Arguments flags;
+  Arguments dependencyFlags;
+  Arguments stopAfter;
+  std::vector<Input> inputs;  // With the linker's flags, whose order among them matters.
+};
+
+int Drive(const CommandLine& line) {
+  const Compiler& compiler = Compiler::ForDevice();
+  const bool hasFlag =
+      std::any_of(line.flags.begin(), line.flags.end(), [](const std::string& flag) { return flag.starts_with("-g"); });
+  const Arguments flags = Arguments{"-std=c++17"} + (hasFlag ? Arguments{} : Arguments{"-g1"}) +
+                          compiler.KernelFlags(*line.options.architecture) + BuiltinsFor(line.hasAsc) + line.flags +
+                          PackageIncludes();
+  const bool onlyPreprocesses = line.OnlyPreprocesses();
+  const ScratchFolder scratch(fs::temp_directory_path());
+  Arguments command =
+      compiler.Command() + flags + line.stopAfter + (onlyPreprocesses ? line.dependencyFlags : Arguments{});
+  const bool links = line.stopAfter.empty();
+  const bool makesObjects =
+      links || std::count(line.stopAfter.begin(), line.stopAfter.end(), "-c") == std::ssize(line.stopAfter);
+  const size_t flagsAlone = command.size();
+  for (const auto& [words, isSource] : line.inputs) {
+    if (!isSource || onlyPreprocesses) {
+      command += isSource ? Arguments{"-x", "c++", words[0]} : words;
+      continue;
+    }
+    const fs::path source = words[0];
+    DeviceSource prepared(source, {flags, line.options, Checking::Both, true, line.DependencyFlagsFor(source)},
+                          scratch.Path());
+    if (!prepared.HasDeviceCode() || !makesObjects) {
+      command += prepared.FirstBuild() + Arguments{"-x", "none"};
+      continue;
+    }
+    const fs::path object = links                 ? UnusedName(scratch.Path()).string() + ".o"
+                            : line.output.empty() ? source.stem().string() + ".o"
+                                                  : line.output;
+    fmt::print(stderr, "{}", prepared.CompileTo(object));
+    if (links) command.push_back(object);
+  }
+  if (command.size() == flagsAlone) return 0;
+  // A language that no file follows gets a warning.
+  if (command.back() == "none") command.resize(command.size() - 2);
+  if (!line.output.empty()) command += {"-o", line.output};
+  if (links) {
+    for (const fs::path& package : CustomPackages())
+      command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
+    command += LinkFlags();
+  }
+  return RunProcess(command);
+}
+
+}  // namespace
+
+std::vector<fs::path> CustomPackages() {
+  std::vector<fs::path> packages;
+  std::istringstream list(Environment("ASCEND_CUSTOM_OPP_PATH").value_or(""));
+  std::vector<fs::path> folders;
+  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
+  for (const fs::path& folder : InstalledVendors()) folders.push_back(folder);
+  for (fs::path folder : folders) {
+    // The folder of the library, or of a link to it, stands for its package.
+    if (!folder.empty() && fs::exists(folder / "libcust_opapi.so"))
+      folder = fs::canonical(folder / "libcust_opapi.so").parent_path() / "../..";
+    if (!fs::exists(folder / "op_api/lib/libcust_opapi.so")) continue;
+    if (std::count(packages.begin(), packages.end(), fs::canonical(folder)) == 0)
+      packages.push_back(fs::canonical(folder));
+  }
+  return packages;
+}
+
+fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options,
+                      Checking checking, bool debug) {
+  const Compiler& compiler = Compiler::ForDevice();
+  for (const fs::path& source : sources) {
+    if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
+    if (!IsProgramSource(source)) throw Error("a source must end in .asc or .cpp, but got {}", source.string());
+  }
+  const Arguments common = Arguments{"-std=c++17"} + OptimizationFlags(debug) + flags + PackageIncludes();
+  Arguments objects(sources.size());
+  ForEachInParallel(sources.size(), [&](size_t i) {
+    const fs::path source = fs::absolute(sources[i]);
+    const Arguments recipe = {"object", compiler.Identity(), source,
+                              fmt::format("{} {} {} {}", options.architecture->number, options.autoSync,
+                                          static_cast<int>(checking), sources.size() > 1)};
+    objects[i] =
+        Cached(recipe + common + ProcessorFlags(*options.architecture), "program.o", [&](const fs::path& output) {
+          Progress("compiling " + sources[i].string());
+          const Arguments all =
+              compiler.KernelFlags(*options.architecture) + BuiltinsFor(source.extension() == ".asc") + common;
+          DeviceSource prepared(source, {all, options, checking, sources.size() > 1}, output.parent_path());
+          fmt::print(stderr, "{}", prepared.CompileTo(output));
+          return prepared.inputs;
+        });
+  });
+
+  Arguments libraries = LinkFlags();
+  std::set<fs::path> packageFiles;
+  for (const fs::path& package : CustomPackages())
+    packageFiles.insert(*libraries.insert(libraries.begin() + static_cast<ptrdiff_t>(packageFiles.size()),
+                                          package / "op_api/lib/libcust_opapi.so"));
+  return Cached(Arguments{"program", compiler.Identity()} + objects + libraries, sources[0].stem(),
+                [&](const fs::path& output) {
+                  compiler.Run(objects + libraries + Arguments{"-o", output});
+                  return Inputs{packageFiles};
+                });
+}
+
+int DriveCompiler(const Arguments& arguments) {
+  CommandLine line(arguments);
+  if (line.inputs.empty()) return RunProcess(Compiler::ForDevice().Command() + line.flags + line.stopAfter);
+
+  std::vector<fs::path> inputs;
+  for (const auto& [words, isSource] : line.inputs) inputs.emplace_back(words[0]);
+  const bool isText = line.OnlyPreprocesses() || line.Has("-S");
+  std::list<CompilerOutput> outputs;
+  if (!line.output.empty()) {
+    line.output = outputs.emplace_back("-o", line.output, isText, inputs).Path();
+  } else {
+    for (const fs::path& file : line.DefaultOutputs()) outputs.emplace_back("compiling", file, isText, inputs);
+  }
+  const int status = Drive(line);
+  if (status == 0) std::ranges::for_each(outputs, &CompilerOutput::Keep);
+  return status;
+}
+
+}  // namespace asctwin

@@ -1,0 +1,41 @@
+// Turns what Ascend C adds to C++ into plain C++. Lines keep their numbers.
+#pragma once
+
+#include <optional>
+
+#include "chip/chip.h"
+#include "toolchain/lower/device_code.h"
+#include "toolchain/lower/edits.h"
+
+namespace asctwin {
+
+struct LaunchOptions {
+  const Architecture* architecture;
+  bool autoSync = true;
+};
+
+struct RewriteOptions {
+  LaunchOptions launches;
+  bool isChecked = false;
+  bool isTwin = false;     // It will be linked beside the source's first build.
+  uint64_t sourceKey = 0;  // Tells this source's kernels from those of others.
+};
+
+struct Rewritten {
+  std::string text;
+  bool needsSyntaxTree;  // The text still has its keywords, and the passes in toolchain/ast must finish it.
+};
+
+// Does all that the tokens alone decide. The result is empty if the original source will do.
+std::optional<Rewritten> Rewrite(const DeviceCode& code, const RewriteOptions& options);
+
+// Whether the rewritten source would need rewritten.h before the place, if any, where it includes that.
+bool LacksSupport(const DeviceCode& code);
+
+// These are the larger steps of Rewrite.
+size_t FirstLaunch(const DeviceCode& code);
+void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
+void RewriteVectorScopes(const DeviceCode& code, Edits& edits);
+void RemoveKeywords(const Tokens& tokens, Edits& edits);
+
+}  // namespace asctwin

@@ -1,0 +1,42 @@
+// Preprocessed C++ as tokens, and the files that they come from.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+
+namespace asctwin {
+
+// Each token is a view into the text: a word, a number, a literal, "::", "->" or one other character.
+// Directives and line markers are left out.
+using Tokens = std::vector<std::string_view>;
+Tokens Tokenize(std::string_view preprocessed);
+
+constexpr size_t kNoToken = std::string_view::npos;
+
+bool IsWord(std::string_view token);
+// A word whose brackets belong to a declaration's specifiers, and are no parameter list.
+bool IsAttribute(std::string_view token);
+// 1 for an opening bracket and -1 for a closing one. Angle brackets do not count.
+int Nesting(std::string_view token);
+size_t Closing(const Tokens& tokens, size_t open);
+size_t StartOfStatement(const Tokens& tokens, size_t at);
+// The last token of the statement that starts at `at`, or `limit` if it does not parse.
+size_t EndOfStatement(const Tokens& tokens, size_t at, size_t limit);
+// The last token of the bracketed group or template arguments at `at`, or `at` itself.
+size_t SkipGroup(const Tokens& tokens, size_t at);
+std::string OnOneLine(const Tokens& tokens, size_t first, size_t end);
+
+// The files that the line markers name, as they spell them.
+std::set<fs::path> FilesOf(std::string_view preprocessed);
+// The same, without system headers.
+std::set<fs::path> UsersFilesOf(std::string_view preprocessed);
+// The stretches of text that are not from system headers, which asctwin's own are too.
+std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed);
+// "file:line"
+std::string PlaceIn(std::string_view preprocessed, std::string_view token);
+
+}  // namespace asctwin

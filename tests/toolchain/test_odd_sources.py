@@ -1,0 +1,55 @@
+"""Sources as editors on Windows save them, in folders with awkward names."""
+
+import codecs
+import shutil
+
+import numpy as np
+import pytest
+from support import HOST_COMPILERS, PROJECTS, assert_same, load, place_of, save
+
+FOLDER = '算子 it\'s "odd", $x'
+
+
+def as_on_windows(text):
+    """With a BOM, CRLF and a GBK comment, and each line where it was."""
+    return codecs.BOM_UTF8 + ("/* 中文注释 */" + text).replace("\n", "\r\n").encode("gbk")
+
+
+def test_a_program(asctwin, tmp_path):
+    folder = tmp_path / FOLDER
+    folder.mkdir()
+    header = "__global__ void k(int* p) {\n*p = 1;\n}\n#define LAUNCH \\\nk<<<1, nullptr, nullptr>>>(nullptr)\n"
+    main = '#include "acl/acl.h"\n#include "核.h"\nint main() { aclrtSetDevice(0); LAUNCH; }\n'
+    (folder / "核.h").write_bytes(as_on_windows(header))
+    (folder / "a b.asc").write_bytes(as_on_windows(main).replace("核".encode("gbk"), "核".encode()))
+    assert "核.h:2" in asctwin("run", folder / "a b.asc", status=3).stderr
+    # The cache must have understood the header's path.
+    (folder / "核.h").write_bytes(as_on_windows(header.replace("*p = 1;", "")))
+    assert asctwin("run", folder / "a b.asc").stderr == ""
+
+
+@pytest.mark.parametrize("compiler", HOST_COMPILERS)
+def test_a_project(asctwin, tmp_path, compiler):
+    project = shutil.copytree(PROJECTS / "faulty", tmp_path / FOLDER / "faulty")
+    for path in project.glob("*/*"):
+        path.write_bytes(as_on_windows(path.read_text()))
+    package = tmp_path / FOLDER / "package"
+    env = {"CXX": compiler, "ASCTWIN_CACHE": tmp_path / FOLDER / "cache"}
+    asctwin("build", project, "-o", package, env=env)
+    x = np.arange(16, dtype=np.float32)
+    arguments = ["call", package, *save(project.parent, "x", x), "-o", f"y={project}/y.npy"]
+    asctwin(*arguments, env=env)
+    assert_same(load(project / "y.npy"), 2 * x + 1)
+    message = asctwin(*arguments, "-a", "fault=writes_past", status=3, env=env).stderr
+    assert place_of(PROJECTS / "faulty/op_kernel/faulty.cpp", "writes_past") in message
+
+
+def test_each_header_of_the_register_family_stands_alone(asctwin, tmp_path):
+    headers = sorted((asctwin.path.resolve().parents[1] / "include/register").iterdir())
+    assert "register.h" in [header.name for header in headers]
+    sources = [tmp_path / f"{header.stem}.cpp" for header in headers]
+    for header, source in zip(headers, sources):
+        source.write_text(f'#include "register/{header.name}"\n')
+    with (tmp_path / "register.cpp").open("a") as source:
+        source.write("domi::Status Name(const ge::Operator&, vector<string>&) { return domi::SUCCESS; }\n")
+    asctwin("cc", "-fsyntax-only", *sources)
