@@ -52,6 +52,7 @@ void ApplyChecking(const Options& options) {
   }
   RequireDistinct(outputs);
   Export("ASCTWIN_CHECK", options.check);
+  Export("ASCTWIN_STRICT", options.strict ? "1" : "");
   Export("ASCTWIN_REPORT", options.report.empty() ? "" : fs::absolute(options.report));
   Export("ASCTWIN_SUPPRESS", fmt::format("{}", fmt::join(options.suppressions, ",")));
   ThreadCount();

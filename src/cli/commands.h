@@ -17,6 +17,7 @@ struct Options {
   Arguments includes;
 
   std::string check = "error";
+  bool strict = false;
   std::string report;
   Arguments suppressions;
 

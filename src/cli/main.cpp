@@ -25,6 +25,8 @@ void AddCompiling(CLI::App* command, Options& options) {
 
 void AddChecking(CLI::App* command, Options& options) {
   command->add_option("--check", options.check, "What a finding does (default: error)")->type_name("off|warn|error");
+  command->add_flag("--strict", options.strict,
+                    "Also warn of what changes no result, such as leaks and redundant flags");
   command->add_option("--report", options.report, "Write the findings as JSON")->type_name("FILE");
   AddRepeated(command, "--suppress", options.suppressions, "KIND[:FILE]",
               "Leave out findings of this kind, in files that match");

@@ -4,28 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "asctwin/abi/rules.h"
 #include "base/source_location.h"
 
 namespace asctwin {
-
-enum class FaultKind : uint8_t {
-  OutOfBounds,
-  Misaligned,
-  BadArgument,
-  LocalMemoryFull,
-  Uninitialized,
-  UnwrittenOutput,
-  PipeRace,
-  CoreRace,
-  StreamRace,
-  FlagMisuse,
-  QueueMisuse,
-  Deadlock,
-  BadHandle,
-  Timeout,
-};
-
-enum class Severity : uint8_t { Warning, Error };
 
 // Another place that takes part in a fault.
 struct Remark {

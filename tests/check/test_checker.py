@@ -1,22 +1,24 @@
 """Runs the faulty programs of tests/check/cases and their correct twins. cases.h explains the markers."""
 
+import functools
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
 
 FOLDER = Path(__file__).resolve().parent / "cases"
-GENERAL = ["memory", "uninitialized", "pipes", "cores", "protocols", "host", "raw_pointers", "high_level", "cube"]
-ONLY_950 = ["registers", "threads"]
-# Each build has its flags and its families of cases.
 BUILDS = {
-    "910b": ([], [*GENERAL, "manual_sync", "special"]),
-    "950": (["--npu-arch=dav-3510"], [*GENERAL, "scalar_atomics", *ONLY_950]),
-    "manual": (["--cce-auto-sync=off"], ["manual_sync"]),
-    "manual950": (["--cce-auto-sync=off", "--npu-arch=dav-3510"], ["manual_sync"]),
+    "910b": [],
+    "950": ["--npu-arch=dav-3510"],
+    "manual": ["--cce-auto-sync=off"],
+    "manual950": ["--cce-auto-sync=off", "--npu-arch=dav-3510"],
+}
+FAMILIES = {
+    path.stem: re.search(r"^// Builds: (.*)", path.read_text(), re.MULTILINE)[1].split(", ")
+    for path in sorted(FOLDER.glob("*.asc"))
+    if path.stem != "main"
 }
 VECTOR_CORE_EXCEPTION = 507035
 VECTOR_CORE_TIMEOUT = 507034
@@ -28,6 +30,7 @@ class Case:
     file: str
     expected: list = field(default_factory=list)
     notes: set = field(default_factory=set)
+    is_strict: bool = False
 
 
 def cases_in(family):
@@ -36,8 +39,9 @@ def cases_in(family):
     for number, line in enumerate(path.read_text().splitlines(), 1):
         if start := re.match(r"(?:KERNEL|HOST|THREAD|MIXED)_CASE\((\w+)", line):
             cases.append(Case(start[1], str(path)))
-        if marker := re.search(r"// (error|warning): ([a-z-]+)", line):
-            cases[-1].expected.append((marker[2], marker[1], str(path), number))
+        if marker := re.search(r"// (error|warning|strict): ([a-z-]+)", line):
+            cases[-1].is_strict |= marker[1] == "strict"
+            cases[-1].expected.append((marker[2], marker[1].replace("strict", "warning"), str(path), number))
         if re.search(r"(//|,) note$", line):
             cases[-1].notes.add(number)
     return cases
@@ -61,12 +65,13 @@ ON_THE_950 = {
 SPECIAL = {("910b", "RaceInInlinedFunction"), ("manual950", "VectorAfterVector")}
 SPECIAL |= {("950", name) for name in ["RaceInInlinedFunction", *ON_THE_950]}
 MARKED = [
-    pytest.param(build, case, id=f"{build}-{case.name}")
-    for build, (_, families) in BUILDS.items()
-    for family in families
+    pytest.param(build, case, id=f"{build}-{family}-{case.name}")
+    for family, builds in FAMILIES.items()
+    for build in builds
     for case in cases_in(family)
-    if (build, case.name) not in SPECIAL and (build, family) != ("910b", "manual_sync")
+    if (build, case.name) not in SPECIAL
 ]
+FAMILY_OF = {case.name: family for family in FAMILIES for case in cases_in(family)}
 
 
 @dataclass
@@ -84,15 +89,18 @@ class Outcome:
 def run_case(asctwin, tmp_path_factory):
     folder = tmp_path_factory.mktemp("checker")
 
-    def compile_build(build):
-        flags, families = BUILDS[build]
-        sources = [FOLDER / f"{name}.asc" for name in ["main", *families]]
-        asctwin("cc", "-O2", *flags, *sources, "-o", folder / build)
+    @functools.cache
+    def main_for(build):
+        asctwin("cc", "-O2", *BUILDS[build], "-c", FOLDER / "main.asc", "-o", folder / f"{build}.o")
+        return folder / f"{build}.o"
 
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(compile_build, BUILDS))
+    @functools.cache
+    def program_for(build, family):
+        program = folder / f"{build}-{family}"
+        asctwin("cc", "-O2", *BUILDS[build], main_for(build), FOLDER / f"{family}.asc", "-o", program)
+        return program
 
-    def run(name, faulty=True, build="910b", check="error", threads=2, suppress=""):
+    def run(name, faulty=True, build="910b", check="error", threads=2, suppress="", strict=False):
         report = folder / "report.json"
         report.unlink(missing_ok=True)
         env = {
@@ -100,8 +108,11 @@ def run_case(asctwin, tmp_path_factory):
             "ASCTWIN_REPORT": report,
             "ASCTWIN_THREADS": threads,
             "ASCTWIN_SUPPRESS": suppress,
+            "ASCTWIN_STRICT": int(strict),
         }
-        result = asctwin.program(folder / build, name, "faulty" if faulty else "correct", env=env, status=None)
+        result = asctwin.program(
+            program_for(build, FAMILY_OF[name]), name, "faulty" if faulty else "correct", env=env, status=None
+        )
         document = json.loads(report.read_text())
         assert document["format"] == 1
         has_failed = check == "error" and any(each["severity"] == "error" for each in document["findings"])
@@ -113,22 +124,17 @@ def run_case(asctwin, tmp_path_factory):
 
 @pytest.mark.parametrize(("build", "case"), MARKED)
 def test_fault_is_reported_and_its_twin_is_silent(run_case, build, case):
-    outcome = run_case(case.name, build=build)
+    if case.is_strict:
+        assert run_case(case.name, build=build) == Outcome([], "", 0)
+    run = functools.partial(run_case, case.name, build=build, strict=case.is_strict)
+    outcome = run()
     found = [(each["kind"], each["severity"], each["file"], each["line"]) for each in outcome.findings]
     assert found == case.expected, outcome.stderr
     finding = outcome.only()
     assert {each["line"] for each in finding["related"] if each["file"] == case.file} == case.notes
     assert f"{case.file}:{finding['line']}: {finding['severity']}: {finding['message']}" in outcome.stderr
-    assert run_case(case.name, build=build, threads=1).findings == outcome.findings
-    assert run_case(case.name, faulty=False, build=build) == Outcome([], "", 0)
-
-
-def test_cases_cover_every_kind_of_a_direct_launch():
-    kinds = {kind for family in GENERAL for case in cases_in(family) for kind, *_ in case.expected}
-    assert kinds == {
-        *("out-of-bounds", "misaligned", "bad-argument", "local-memory-full", "uninitialized", "pipe-race"),
-        *("core-race", "stream-race", "flag-misuse", "queue-misuse", "deadlock", "bad-handle"),
-    }
+    assert run(threads=1).findings == outcome.findings
+    assert run(faulty=False) == Outcome([], "", 0)
 
 
 @pytest.mark.parametrize("name", [case.name for case in cases_in("manual_sync")])

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "asctwin/abi/blocks.h"
+#include "asctwin/abi/rules.h"
 
 namespace asctwin {
 

@@ -12,6 +12,7 @@ class Options:
     includes: tuple[str, ...] = ()
     debug: bool = False
     check: str = "error"
+    strict: bool = False
     suppress: tuple[str, ...] = ()
     seed: int = 0
     timeout: float = 20

@@ -180,7 +180,7 @@ class Session:
         words += ["--op", self.target.name] * bool(self.target.name)
         for name in ("golden", "check", "seed", "timeout", "rtol", "atol"):
             words += [f"--{name}", str(getattr(options, name))] * (getattr(options, name) != getattr(usual, name))
-        words += ["--without-op-api"] * options.without_op_api
+        words += ["--without-op-api"] * options.without_op_api + ["--strict"] * options.strict
         for flag, values in (("-I", options.includes), ("--suppress", options.suppress)):
             words += [word for value in values for word in (flag, value)]
         return shlex.join([*words, "--case", json.dumps(entry, separators=(",", ":"))])

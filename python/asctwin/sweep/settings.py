@@ -42,6 +42,7 @@ class Settings:
                 includes=tuple(self.all("I")),
                 debug=bool(self.one("debug")),
                 check=self.one("check") or Options.check,
+                strict=bool(self.one("strict")),
                 suppress=tuple(self.all("suppress")),
                 seed=int(self.one("seed") or Options.seed),
                 timeout=self.number("timeout") or Options.timeout,

@@ -76,6 +76,7 @@ class Worker:
         options = self.target.options
         settings = {"ASCTWIN_TIMEOUT": str(options.timeout), "ASCTWIN_CHECK": "off", "ASCTWIN_REPORT": ""}
         settings |= {"ASCTWIN_SUPPRESS": ",".join(options.suppress)} if options.suppress else {}
+        settings |= {"ASCTWIN_STRICT": "1"} if options.strict else {}
         paths = [str(Path(asctwin.__file__).parents[1]), *sys.path]
         self._output = tempfile.TemporaryFile()
         self._connection, workers_end = Pipe()

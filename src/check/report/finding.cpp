@@ -12,10 +12,11 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kReportFormat = 1;
-constexpr std::string_view kKindNames[] = {"out-of-bounds", "misaligned",       "bad-argument", "local-memory-full",
-                                           "uninitialized", "unwritten-output", "pipe-race",    "core-race",
-                                           "stream-race",   "flag-misuse",      "queue-misuse", "deadlock",
-                                           "bad-handle",    "timeout"};
+constexpr std::string_view kKindNames[] = {"out-of-bounds", "misaligned",       "bad-argument",    "local-memory-full",
+                                           "uninitialized", "unwritten-output", "pipe-race",       "core-race",
+                                           "stream-race",   "flag-misuse",      "queue-misuse",    "deadlock",
+                                           "bad-handle",    "timeout",          "not-device-code", "leak",
+                                           "state-left",    "redundant-sync"};
 
 std::string_view NameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
 

@@ -24,6 +24,11 @@ __thread CheckScope* currentScope;
 
 bool UsesColour() { return isatty(STDERR_FILENO) != 0 && !Environment("NO_COLOR") && Environment("TERM") != "dumb"; }
 
+bool ParseStrict(const std::string& text) {
+  if (text != "0" && text != "1") throw Error("ASCTWIN_STRICT must be 0 or 1, but is '{}'", text);
+  return text == "1";
+}
+
 // A program may start its children before it first uses asctwin itself.
 bool GatherFromDescendants() try {
   if (Environment("ASCTWIN_CHECK") == "error") CountDescendantsErrors();
@@ -101,6 +106,7 @@ Reporter& Reporter::Instance() {
 
 Reporter::Reporter()
     : mode_(ParseCheckMode(Environment("ASCTWIN_CHECK").value_or("off"), "ASCTWIN_CHECK")),
+      isStrict_(ParseStrict(Environment("ASCTWIN_STRICT").value_or("0"))),
       suppressions_(Suppression::ParseList(Environment("ASCTWIN_SUPPRESS").value_or(""))) {
   if (mode_ == CheckMode::Error) CountDescendantsErrors();
   if (const auto path = Environment("ASCTWIN_REPORT")) {
@@ -119,7 +125,9 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
   std::set<size_t> fresh;
   std::optional<size_t> firstError;
   for (const auto& [fault, count] : faults.Entries()) {
-    const Finding finding(fault);
+    if (fault.severity == Severity::Strict && !isStrict_) continue;
+    Finding finding(fault);
+    finding.fault.severity = std::max(fault.severity, Severity::Warning);
     if (std::any_of(suppressions_.begin(), suppressions_.end(),
                     [&](const Suppression& rule) { return rule.Covers(finding); }))
       continue;

@@ -92,10 +92,12 @@ class CheckScope {
 
 class Reporter {
  public:
-  // Reads ASCTWIN_CHECK, ASCTWIN_REPORT and ASCTWIN_SUPPRESS on first use, and starts the report file.
+  // Reads ASCTWIN_CHECK, ASCTWIN_STRICT, ASCTWIN_REPORT and ASCTWIN_SUPPRESS on first use, and starts the report file.
   static Reporter& Instance();
 
   CheckMode Mode() const;
+  // Whether faults of Severity::Strict are reported. Otherwise Submit drops them.
+  bool IsStrict() const { return isStrict_; }
 
   // Returns the text of the first error among them that is not suppressed.
   std::optional<std::string> Submit(const FaultList& faults);
@@ -109,6 +111,7 @@ class Reporter {
   Reporter();
 
   CheckMode mode_;
+  bool isStrict_;
   const ReportFile* report_ = nullptr;
   std::vector<Suppression> suppressions_;
 

@@ -70,6 +70,12 @@ class Core {
   void Notice(FaultKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
     if (Wants(kBrokenRules)) Notice({kind, site, fmt::format(format, std::forward<Arguments>(arguments)...)});
   }
+  void Check(const char* api, std::initializer_list<Limit> limits) const {
+    for (const Limit& limit : limits) {
+      if (!limit.Holds()) Notice(api, limit);
+    }
+  }
+  void Notice(const char* api, const Limit& broken) const;
   // Ends this core's run because the launch has been stopped.
   [[noreturn]] void Stop();
 

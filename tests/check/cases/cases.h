@@ -1,7 +1,8 @@
 // Each case is a small program with one fault, and is correct when `faulty` is false.
 //
 // A comment "error: KIND" or "warning: KIND" marks the line of the one finding that the fault must give. A comment
-// "note" marks each line of the same file that the finding must name as related.
+// "note" marks each line of the same file that the finding must name as related. "strict: KIND" is a warning that only
+// --strict gives. A file's "Builds:" line says which of those in test_checker.py its cases are for.
 #pragma once
 
 #include "acl/acl.h"
