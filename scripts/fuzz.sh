@@ -12,7 +12,7 @@ declare -A sources=(
 
 seed_rewriter() {
   for source in examples/*.asc tests/programs/{kernel,simt}/*; do
-    grep -v '^#include' "$source" | clang++ -E -P -x c++ -DASCTWIN_KEEP_KEYWORDS -include \
+    grep -v '^#include' "$source" | clang++ -E -P -w -x c++ -DASCTWIN_KEEP_KEYWORDS -include \
       include/asctwin/kernel/language/keywords.h - | split -l 25 - "$1/$(basename "$source")."
   done
 }
@@ -31,5 +31,5 @@ for target in ${*:-${!sources[@]}}; do
     -Isrc -Ibuild/include "tests/fuzz/${target}_fuzzer.cpp" ${sources[$target]} -o "$folder/fuzzer" \
     -Lbuild/lib64 -Wl,-rpath,"$PWD/build/lib64" -lnnopbase -lascendcl -lasctwin_device -lfmt
   "$folder/fuzzer" -max_total_time=$((${MINUTES:-20} * 60)) -timeout=10 -max_len=2048 -verbosity=0 \
-    -print_final_stats=1 -artifact_prefix="$folder/" "$folder/corpus"
+    -print_funcs=0 -print_final_stats=1 -artifact_prefix="$folder/" "$folder/corpus"
 done

@@ -142,7 +142,7 @@ struct Replacement {
     std::vector<fs::path> names;
     for (const auto& [name, hash] : fresh) names.push_back(name);
     // These two describe the rest, so they come last.
-    std::ranges::stable_partition(names,
+    std::stable_partition(names.begin(), names.end(),
                                   [](const fs::path& name) { return name != kPackageManifest && name != kFileList; });
     for (const fs::path& name : names) {
       const fs::file_status old = fs::symlink_status(folder / name);

@@ -44,7 +44,8 @@ void ForEachPath(Project& project, Change change) {
       change(path);
       owner.hostSources[path] = directory;
     }
-    for (fs::path path : std::exchange(owner.layerCode, {})) {
+    for (const fs::path& old : std::exchange(owner.layerCode, {})) {
+      fs::path path = old;
       change(path);
       owner.layerCode.insert(path);
     }

@@ -89,8 +89,8 @@ class DeclarationReader {
   // A `__ubuf__` variable does, and a pointer to one does not.
   bool LiesOnChip(size_t declaration, size_t declarator, size_t name) const {
     const auto isKeyword = [](std::string_view token) { return MemoryOfKeyword(token).has_value(); };
-    return std::any_of(&tokens_[declaration], &tokens_[name], isKeyword) &&
-           std::find(&tokens_[declarator], &tokens_[name], "*") == &tokens_[name];
+    return std::any_of(tokens_.data() + declaration, tokens_.data() + name, isKeyword) &&
+           tokens_.Find(declarator, name, "*") == name;
   }
 
   // The comma or semicolon after a declarator and its initialiser, or the end of its list.

@@ -1,7 +1,6 @@
 #include "toolchain/lower/device_code.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace asctwin {
 namespace {
@@ -76,7 +75,9 @@ bool IsKeyword(std::string_view token) {
 
 std::string WithoutKeywords(const Tokens& tokens, size_t first, size_t end) {
   Tokens kept;
-  std::copy_if(tokens.data() + first, tokens.data() + end, std::back_inserter(kept), std::not_fn(IsKeyword));
+  for (size_t at = first; at < std::min(end, tokens.size()); ++at) {
+    if (!IsKeyword(tokens[at])) kept.push_back(tokens[at]);
+  }
   return OnOneLine(kept, 0, kept.size());
 }
 
@@ -104,7 +105,7 @@ const DeviceFunction* DeviceCode::FunctionAround(size_t token) const {
 }
 
 bool DeviceCode::Mentions(size_t first, size_t end, std::string_view word) const {
-  return std::find(tokens.data() + first, tokens.data() + end, word) != tokens.data() + end;
+  return tokens.Find(first, end, word) != end;
 }
 
 bool DeviceCode::HasSimtFunctions() const {

@@ -21,6 +21,8 @@ std::string Edits::AppliedTo(std::string_view source) {
   const char* copied = source.data();
   const std::string* previous = &result;
   for (const auto& [old, text] : edits_) {
+    // Such an edit is of a semicolon beyond the end, where a source breaks off. The compiler explains that.
+    if (std::less()(old.data(), source.data()) || std::less()(source.data() + source.size(), old.data())) continue;
     const bool removesAgain = old.data() + old.size() == copied && IsBlank(text) && IsBlank(*previous);
     if (old.data() < copied && removesAgain) continue;
     if (old.data() < copied) {

@@ -12,7 +12,7 @@ bool StepsItsCounter(const Tokens& tokens, size_t open, size_t close) {
   }
   if (semicolons.size() < 2) return true;
   const auto isTested = [&](std::string_view name) {
-    return IsWord(name) && std::find(&tokens[semicolons[0]], &tokens[semicolons[1]], name) != &tokens[semicolons[1]];
+    return IsWord(name) && tokens.Find(semicolons[0], semicolons[1], name) != semicolons[1];
   };
   for (size_t at = semicolons[1] + 1; at + 1 < close; ++at) {
     const bool steps =

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace asctwin {
 namespace {
@@ -83,7 +84,7 @@ struct StatedCores {
     for (size_t at = kernel.body; at < kernel.end; ++at) {
       if (tokens[at] != kTaskType || tokens[at + 1] != "(") continue;
       const size_t close = Closing(tokens, at + 1);
-      const size_t comma = std::find(&tokens[at], &tokens[close], ",") - tokens.data();
+      const size_t comma = tokens.Find(at, close, ",");
       const std::string_view type = tokens[comma - 1];
       const bool isMixed = !type.starts_with("KERNEL_TYPE_") || type.ends_with("AIC_1_1") || type.ends_with("AIC_1_2");
       hasAic |= isMixed || type.ends_with("AIC_ONLY") || type.ends_with("AIC_1_0");
@@ -145,7 +146,7 @@ bool IsInClass(const Tokens& tokens, size_t at) {
     if (depth >= 0) continue;
     const size_t start = StartOfStatement(tokens, at);
     return at > 0 && !tokens[at - 1].ends_with('"') &&
-           std::find(&tokens[start], &tokens[at], "namespace") == &tokens[at];
+           tokens.Find(start, at, "namespace") == at;
   }
   return false;
 }

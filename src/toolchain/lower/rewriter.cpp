@@ -72,8 +72,8 @@ void RewriteVectorType(const DeviceCode& code, const RewriteOptions& options, si
   if (at < 3 || tokens[at - 3] != "__attribute__" || !code.IsUsers(at)) return;
   const size_t start = StartOfStatement(tokens, at);
   const size_t last = Closing(tokens, at - 2);
-  const size_t end = std::find(tokens.begin() + static_cast<ptrdiff_t>(at), tokens.end(), ";") - tokens.begin();
-  const size_t alias = std::find(&tokens[start], &tokens[at], "using") - tokens.data();
+  const size_t end = tokens.Find(at, tokens.size(), ";");
+  const size_t alias = tokens.Find(start, at, "using");
   if (end == tokens.size() || last >= end || (alias == at && !code.Mentions(start, at, "typedef"))) return;
   const size_t name = alias != at ? alias + 1 : last + 1 == end ? at - 4 : end - 1;
 

@@ -23,7 +23,7 @@ size_t EndOfToken(std::string_view text, size_t start) {
   size_t at = start + 1;
   if (text[start] == '"' || text[start] == '\'') {
     while (at < text.size() && text[at] != text[start] && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
-    return std::min(at + 1, text.size());
+    return at < text.size() && text[at] == '\n' ? at : std::min(at + 1, text.size());
   }
   if (!IsInWord(text[start])) return text.substr(start, 2) == "::" || text.substr(start, 2) == "->" ? at + 1 : at;
   while (at < text.size() && (IsInWord(text[at]) || (IsDigit(text[start]) && (text[at] == '\'' || text[at] == '.'))))
@@ -67,6 +67,13 @@ void ForEachMarker(std::string_view preprocessed, Visit visit) {
 }
 
 }  // namespace
+
+size_t Tokens::Find(size_t first, size_t end, std::string_view token) const {
+  for (size_t at = first; at < std::min(end, size()); ++at) {
+    if (data()[at] == token) return at;
+  }
+  return end;
+}
 
 bool IsWord(std::string_view token) { return IsInWord(token[0]) && !IsDigit(token[0]) && !token.ends_with('"'); }
 
@@ -131,7 +138,7 @@ bool IsAttribute(std::string_view token) {
 
 std::string OnOneLine(const Tokens& tokens, size_t first, size_t end) {
   std::string text;
-  for (size_t at = first; at < end; ++at) {
+  for (size_t at = first; at < std::min(end, tokens.size()); ++at) {
     if (at > first && tokens[at].data() != tokens[at - 1].end()) text += ' ';
     text += tokens[at];
   }

@@ -12,7 +12,12 @@ namespace asctwin {
 
 // Each token is a view into the text: a word, a number, a literal, "::", "->" or one other character.
 // Directives and line markers are left out.
-using Tokens = std::vector<std::string_view>;
+struct Tokens : std::vector<std::string_view> {
+  // Beyond both ends there are semicolons, so that a look ahead or back needs no test of its own.
+  std::string_view operator[](size_t at) const { return at < size() ? data()[at] : ";"; }
+  // The first such token from `first` on, or `end` if there is none before that.
+  size_t Find(size_t first, size_t end, std::string_view token) const;
+};
 Tokens Tokenize(std::string_view preprocessed);
 
 constexpr size_t kNoToken = std::string_view::npos;
