@@ -37,6 +37,7 @@ struct Actor {
   Site site;
   Pipe pipe;
   bool atomic = false;
+  bool isInstruction = false;  // It is no scalar access, register or thread, so each of its lanes is followed.
   bool operator==(const Actor&) const = default;
 };
 

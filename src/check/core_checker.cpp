@@ -26,6 +26,7 @@ void CoreChecker::AcquirePolled() {
 
 CoreChecker::Running& CoreChecker::Settled() {
   AcquirePolled();
+  running_->definedness.SettleLoad();
   if (running_->registers) running_->registers->OnOtherWork();
   return *running_;
 }
@@ -54,10 +55,17 @@ void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) 
     for (const Span& source : flow.src) AddAccess(source, false);
     AddAccess(flow.dst, true);
   }
-  const Actor actor{instruction.work.api, site, instruction.work.pipe, footprint.atomic};
-  for (const Access& access : accesses_) {
+  const Actor actor{instruction.work.api, site, instruction.work.pipe, footprint.atomic, true};
+  bool readsSurplus = false;
+  for (Access& access : accesses_) {
     checks.queues.OnUse(site, actor.api, *access.place);
     CheckBounds(context_, actor, access);
+    if (const Range own = RangeOf(access.place->origin, access.place->bufferBytes);
+        access.range.end > own.end && IsRoundedUpRead(actor, access)) {
+      // The surplus is followed as undefined data, so it races with nothing.
+      access.range.end = own.end;
+      readsSurplus = true;
+    }
     Range range = access.range;
     if (access.place->space == Space::Local) {
       range = context_.SharedRangeOf(*access.place, range);
@@ -72,7 +80,9 @@ void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) 
     log_.Add(range, !access.writes ? Logged::Read : footprint.atomic ? Logged::Atomic : Logged::Write, actor);
   }
   checks.pipes.OnAccesses(actor, accesses_);
-  checks.definedness.OnInstruction(actor.api, footprint, site);
+  checks.definedness.OnInstruction(actor.api, footprint, site, readsSurplus);
+  // The other cores of a mixed block may use what this one has loaded.
+  if (!context_.core.role.isMixed) log_.harmless.OnInstruction(site, footprint, accesses_);
 }
 
 void CoreChecker::OnScalarAccess(Site site, const Place& given, uint64_t bytes, ScalarUse use) {
@@ -105,15 +115,23 @@ void CoreChecker::CheckScalarAccess(Site site, const Place& place, Range range, 
   else
     running_->pipes.OnAccesses(actor, {&access, 1});
   if (reads || atomic) running_->definedness.OnScalarRead(actor, access);
-  if (!reads) running_->definedness.Define(place, range);
-  if (place.space == Space::Local) return;
+  if (!reads) running_->definedness.OnScalarWrite(access);
+  lastScalarSite_ = site;
+  lastStored_ = use == ScalarUse::Write && place.space == Space::Global ? range : Range();
+  if (place.space == Space::Local) return log_.harmless.OnLocalAccess(range, use == ScalarUse::Write);
   if (use == ScalarUse::Read || use == ScalarUse::Write) return running_->cache.OnScalarAccess(actor, access);
   running_->cache.OnUncachedAccess(actor, access);
   log_.Add(range, reads ? Logged::AtomicRead : Logged::Atomic, actor);
 }
 
+void CoreChecker::OnStoredValue(Site, const void* value) {
+  if (!lastStored_.Empty() && !threadsRun_) log_.harmless.OnValueStored(lastScalarSite_, lastStored_, value);
+}
+
 RegisterTracer* CoreChecker::TraceRegisters(Site site) {
   Running& checks = *running_;
+  checks.definedness.SettleLoad();
+  log_.harmless.OnUnknownUse();
   if (!checks.registers) checks.registers.emplace(context_, checks.queues, checks.batch, checks.definedness);
   checks.registers->site = site;
   return &*checks.registers;
@@ -123,6 +141,7 @@ void CoreChecker::OnThreadsStart(Site, uint32_t count) {
   Running& checks = Settled();
   fenced_ = false;
   threadsRun_ = true;
+  log_.harmless.OnUnknownUse();
   checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count);
 }
 
@@ -187,6 +206,8 @@ void CoreChecker::OnEnd(bool returned) {
   // The compiler ends every kernel with a flush.
   OnCacheFlush(nullptr, nullptr);
   log_.OnEnd();
+  if (!returned) log_.harmless.OnUnknownUse();
+  log_.harmless.OnEnd();
   running_.reset();
   accesses_ = {};
 }

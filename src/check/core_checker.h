@@ -24,6 +24,7 @@ class CoreChecker final : public CoreObserver {
   CoreChecker(const CoreInfo& core, const Shared& launch, std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip);
 
   void OnInstruction(Site site, const InstructionEvent& instruction) override;
+  void OnInstructionsDone(Site) override { log_.harmless.OnInstructionsDone(); }
   void OnBufferClaimed(Site site, const Place& buffer) override;
 
   void OnFlag(Site site, const FlagEvent& flag) override;
@@ -36,6 +37,7 @@ class CoreChecker final : public CoreObserver {
   void OnAcquire(Site site, uint64_t channel) override;
 
   void OnScalarAccess(Site site, const Place& place, uint64_t bytes, ScalarUse use) override;
+  void OnStoredValue(Site site, const void* value) override;
   void OnCacheFlush(Site site, const void* lineOrNull) override;
 
   void OnThreadsStart(Site site, uint32_t count) override;
@@ -100,6 +102,8 @@ class CoreChecker final : public CoreObserver {
   std::unique_ptr<Running> running_;
   // Another core may release to a polled word between its announcement and the load itself.
   std::optional<Poll> polled_;
+  Site lastScalarSite_ = nullptr;
+  Range lastStored_;  // The bytes of GM that the last scalar access wrote, if it did.
   bool threadsRun_ = false;
   bool fenced_ = false;  // Nothing has been written to GM since the last barrier or cache flush.
   std::vector<Access> accesses_;

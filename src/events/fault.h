@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ struct Fault {
   std::string remedy = {};
   Severity severity = Severity::Error;
   int core = kHost;
-  std::string subject = {};  // Tells apart faults of one kind that may share a site.
+  std::string subject = {};                  // Tells apart faults of one kind that may share a site.
+  std::optional<SourceLocation> place = {};  // Of a fault in the source, which has no site.
 };
 
 }  // namespace asctwin

@@ -61,6 +61,8 @@ class CoreObserver {
   // ---- kScalars
   // While SIMT threads run, this is an access of the one that ThreadRank names. A raw pointer into GM has no origin.
   virtual void OnScalarAccess(Site /*site*/, const Place& /*place*/, uint64_t /*bytes*/, ScalarUse /*use*/) {}
+  // What the scalar store just before has written. Only SetValue in a checked build tells this.
+  virtual void OnStoredValue(Site /*site*/, const void* /*value*/) {}
   virtual void OnCacheFlush(Site /*site*/, const void* /*lineOrNull*/) {}
 
   // ---- kThreads

@@ -4,6 +4,7 @@
 #include "toolchain/build/kernel_builder.h"
 #include "toolchain/driver/compiler.h"
 #include "toolchain/driver/header_search.h"
+#include "toolchain/driver/refusals.h"
 
 namespace asctwin {
 namespace {
@@ -79,7 +80,9 @@ void Prebuilder::BuildKernels(const Operator& op) {
   add(true, options_.portable);
   if (options_.portable && builder.UsesRegisters() && !ProcessorFlags(*op.chip.architecture).empty()) add(false, false);
   ForEachInParallel(jobs.size(), [&](size_t i) {
-    Keep(together ? source_.KernelsBinary(op, jobs[i]) : source_.KernelBinary(op, jobs[i].front()));
+    const auto binary = together ? source_.KernelsBinary(op, jobs[i]) : source_.KernelBinary(op, jobs[i].front());
+    RequireDeviceCode(binary.path);
+    Keep(binary);
   });
   NoteComputedIncludes(builder, op);
 }

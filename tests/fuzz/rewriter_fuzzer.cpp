@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       const auto rewritten = Rewrite(code, {{ArchitectureNumbered(architecture)}, size % 2 == 0, size % 3 == 0});
       // A raw string may hold a line break, and so may a copy of it.
       if (rewritten && text.find("R\"") == text.npos && text.find('\\') == text.npos &&
-          std::ranges::count(rewritten->text, '\n') != std::ranges::count(text, '\n'))
+          std::ranges::count(rewritten->withKeywords, '\n') != std::ranges::count(text, '\n'))
         std::abort();
     } catch (const Error&) {
     }

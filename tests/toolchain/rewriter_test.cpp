@@ -39,7 +39,7 @@ std::string Rewritten(std::string_view source, int architecture = 3510) {
   const auto lexical = Rewrite(DeviceCode(text), {{ArchitectureNumbered(architecture)}});
   if (!lexical) return "";
   const std::string result =
-      lexical->needsSyntaxTree ? RewriteWithSyntaxTree(lexical->text, "-std=c++17") : lexical->text;
+      lexical->text.empty() ? RewriteWithSyntaxTree(lexical->withKeywords, "-std=c++17") : lexical->text;
   EXPECT_EQ(std::ranges::count(result, '\n'), std::ranges::count(text, '\n')) << result;
   EXPECT_TRUE(std::ranges::none_of(Tokenize(result), IsKeyword)) << result;
   // Generated names end in the number of a token.

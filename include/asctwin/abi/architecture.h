@@ -28,6 +28,12 @@ struct Architecture {
   uint32_t hiddenFromTiling;   // Tiling is told of this much less UB and L1.
   uint32_t allocationPadding;  // aclrtMalloc adds this after rounding a size up to whole blocks.
 
+  // ---- The scalar unit
+  bool hasScalarHalfArithmetic = false;
+  bool convertsUnsignedScalars = false;
+  // A pointer without __gm__ may still point into GM.
+  bool hasGenericPointers = false;
+
   // ---- The vector unit
   bool hasVectorRegisters = false;
   bool hasSimt = false;
@@ -123,6 +129,9 @@ inline constexpr Architecture kDav3510 = {
     .fixpipeBufferBytes = 4 << 10,
     .hiddenFromTiling = 0,
     .allocationPadding = 0,
+    .hasScalarHalfArithmetic = true,
+    .convertsUnsignedScalars = true,
+    .hasGenericPointers = true,
     .hasVectorRegisters = true,
     .hasSimt = true,
     .flushesSubnormals = true,

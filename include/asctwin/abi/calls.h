@@ -55,6 +55,7 @@ struct Queue {
   int nextToTry = 0;
   int waitingCount = 0;
   int8_t waiting[kMaxBuffers] = {};
+  bool wasFilled = false;
 };
 
 // The state of a TBufPool. It keeps `capacity` neighbours in the core's table for its buffers.
@@ -214,6 +215,11 @@ void FlushScalarCache(const void* address);
 
 void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t count, const uint32_t* shape, int rank);
 int WriteTensorFile(const Place& place, uint32_t bytes, const char* path);
+
+// Only a checked build calls these.
+void AddLocalArray(const volatile void* start, size_t bytes, bool isDefined);
+void RemoveLocalArray(const volatile void* start);
+void AnnounceStoredValue(const void* value);
 
 // Fails the launch.
 [[noreturn]] void Refuse(const char* message);

@@ -9,7 +9,10 @@
 #include "asctwin/numerics/operations.h"
 
 // Always inlined, even at -O0, so that calls into the device return to a line of the kernel.
-#ifndef ASCTWIN_INLINE
+#if defined(ASCTWIN_CHECKED) && defined(__clang__) && !defined(ASCTWIN_INLINE)
+// Only the indices of the kernel's own arrays are checked.
+#define ASCTWIN_INLINE __attribute__((always_inline, no_sanitize("array-bounds"))) inline
+#elif !defined(ASCTWIN_INLINE)
 #define ASCTWIN_INLINE __attribute__((always_inline)) inline
 #endif
 // One load away, also in a kernel that is loaded late.

@@ -12,6 +12,12 @@ Range ReadableRange(const Region& region, const Chip& chip) {
           region.range.begin + AlignUp(region.range.Size(), kBlockBytes) + chip.architecture->allocationPadding};
 }
 
+bool IsRoundedUpRead(const Actor& actor, const Access& access) {
+  const Range own = RangeOf(access.place->origin, access.place->bufferBytes);
+  return access.place->space == Space::Local && !access.writes && actor.pipe == Pipe::V && actor.isInstruction &&
+         own.begin <= access.range.begin && access.range.begin < own.end;
+}
+
 bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access) {
   const Place& place = *access.place;
   const bool local = place.space == Space::Local;
@@ -30,6 +36,8 @@ bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access)
                           before ? "before its start" : "past its end")};
   if (local) {
     fault.related.push_back({context.BufferSite(place), "the buffer gets its size here"});
+    // Counts are often rounded up. The check of definedness makes this an error if the surplus is ever used.
+    if (IsRoundedUpRead(actor, access)) fault.severity = Severity::Warning;
   } else if (!access.writes && isCopy) {
     // The check of definedness makes this an error if the surplus is ever used.
     fault.severity = Severity::Warning;

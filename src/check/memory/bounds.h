@@ -11,4 +11,7 @@ Range ReadableRange(const Region& region, const Chip& chip);
 // False if it reports an error.
 bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access);
 
+// Whether a vector instruction reads from within its buffer onwards, so that any surplus may go unused.
+bool IsRoundedUpRead(const Actor& actor, const Access& access);
+
 }  // namespace asctwin

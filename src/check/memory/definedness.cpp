@@ -1,6 +1,7 @@
 #include "check/memory/definedness.h"
 
 #include <fmt/core.h>
+#include <cstring>
 
 #include "check/memory/bounds.h"
 
@@ -59,7 +60,12 @@ void Definedness::CollectLocal(Range bits, std::vector<UndefinedPiece>& pieces) 
 void Definedness::Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces) {
   if (span.place == nullptr) return;
   const Range bits = BitsOf(span);
-  if (span.place->space == Space::Local) return CollectLocal(bits, pieces);
+  if (span.place->space == Space::Local) {
+    const uint64_t end = followsSurplus_ ? BitAddress(span.place->origin + span.place->bufferBytes) : ~0ULL;
+    CollectLocal(bits.Within({0, end}), pieces);
+    if (bits.end > end) pieces.push_back({bits.Within({end, ~0ULL}), {Cause::LocalOverRead, site}});
+    return;
+  }
   const Region& region = context_.RegionOf(*span.place);
   if (region.name.empty()) return;
   const Range own = asctwin::BitsOf(region.range);
@@ -156,7 +162,8 @@ void Definedness::Undefine(Space space, std::vector<UndefinedPiece>& pieces, Sit
   }
 }
 
-void Definedness::OnInstruction(const char* api, const Footprint& footprint, Site site) {
+void Definedness::OnInstruction(const char* api, const Footprint& footprint, Site site, bool readsSurplus) {
+  followsSurplus_ = readsSurplus;
   auto shuffled = footprint.trace ? Shuffled(footprint, site) : std::vector<UndefinedPiece>();
   const std::vector<Flow>& flows = footprint.flows;
   for (auto flow = flows.begin(); flow != flows.end(); ++flow) {
@@ -185,6 +192,7 @@ void Definedness::OnInstruction(const char* api, const Footprint& footprint, Sit
     }
     Store(footprint, dst, site);
   }
+  followsSurplus_ = false;
   if (shuffled.empty()) return;
   const auto writes = [](const Flow& flow) { return flow.dst.place != nullptr; };
   Undefine(std::ranges::find_if(flows, writes)->dst.place->space, shuffled, site);
@@ -211,14 +219,34 @@ uint64_t Definedness::DefinedBytes(const Place& place, uint64_t address) {
 }
 
 void Definedness::OnScalarRead(const Actor& actor, const Access& access) {
+  SettleLoad();
   // Bounds has already reported a scalar read that is further out.
   if (access.place->space == Space::Global &&
       !ReadableRange(context_.RegionOf(*access.place), context_.chip).Holds(access.range))
     return;
   if (!IsUndefined(*access.place, access.range)) return;
-  context_.Report(
-      UseOfUndefined(found_[0].why, actor.site,
-                     fmt::format("{} of {} gets", actor.api, context_.Describe(*access.place, access.range))));
+  const Undefined why = found_[0].why;
+  Fault fault = UseOfUndefined(why, actor.site,
+                               fmt::format("{} of {} gets", actor.api, context_.Describe(*access.place, access.range)));
+  if (access.place->space == Space::Global || actor.pipe != Pipe::S || access.range.Size() > sizeof(uint64_t))
+    return context_.Report(std::move(fault));
+  loaded_ = UndefinedLoad{std::move(fault), why, access.range.Size(), 0, {}};
+  std::memcpy(&loaded_->value, access.place->address, loaded_->bytes);
+}
+
+void Definedness::OnScalarWrite(const Access& access) {
+  if (loaded_ && (loaded_->storedTo || access.place->space != Space::Local || access.range.Size() != loaded_->bytes))
+    SettleLoad();
+  Define(*access.place, access.range);
+  if (loaded_) loaded_->storedTo = access.range;
+}
+
+void Definedness::JudgeLoad() {
+  UndefinedLoad load = *std::exchange(loaded_, std::nullopt);
+  const bool isMoved =
+      load.storedTo && std::memcmp(&load.value, reinterpret_cast<const void*>(load.storedTo->begin), load.bytes) == 0;
+  if (isMoved) return local_.Assign(asctwin::BitsOf(*load.storedTo), load.why);
+  context_.Report(std::move(load.fault));
 }
 
 }  // namespace asctwin

@@ -14,8 +14,15 @@ class Definedness {
  public:
   Definedness(CoreContext& context, IntervalMap<Undefined>& onChip) : context_(context), local_(onChip) {}
 
-  void OnInstruction(const char* api, const Footprint& footprint, Site site);
+  // With `readsSurplus`, what it reads beyond its buffers counts as undefined.
+  void OnInstruction(const char* api, const Footprint& footprint, Site site, bool readsSurplus);
   void OnScalarRead(const Actor& actor, const Access& access);
+  void OnScalarWrite(const Access& access);
+  // A scalar load of undefined data is only a move if the next event stores the same bits in the UB. Any other event
+  // calls this first.
+  void SettleLoad() {
+    if (loaded_) JudgeLoad();
+  }
   // A bit for each of the 64 bytes at `address` that is not wholly undefined.
   uint64_t DefinedBytes(const Place& place, uint64_t address);
   void Define(const Place& place, Range bytes);
@@ -25,6 +32,15 @@ class Definedness {
   void UndefineLocal(const UndefinedPiece& piece) { local_.Assign(piece.bits, piece.why); }
 
  private:
+  struct UndefinedLoad {
+    Fault fault;
+    Undefined why;
+    uint64_t bytes;
+    uint64_t value;
+    std::optional<Range> storedTo;
+  };
+
+  void JudgeLoad();
   bool IsUndefined(const Place& place, Range bytes);
   void Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces);
   // Adds the lanes of the flow's destination that come from undefined lanes of one source.
@@ -37,6 +53,8 @@ class Definedness {
 
   CoreContext& context_;
   IntervalMap<Undefined>& local_;  // Of all the block's memories.
+  std::optional<UndefinedLoad> loaded_;
+  bool followsSurplus_ = false;
   std::vector<UndefinedPiece> found_;
   std::vector<UndefinedPiece> results_;
 };

@@ -32,6 +32,16 @@ bool Race(const LoggedAccess& a, const LoggedAccess& b) {
   return a.core != b.core && LoggedAccess::Conflict(a.kind, b.kind) && !IsBefore(a, b) && !IsBefore(b, a);
 }
 
+// Null unless the run shows that the order of the two makes no difference.
+const char* WhyHarmless(const LoggedAccess& a, const LoggedAccess& b, Range range) {
+  if (a.kind == AccessKind::Write && b.kind == AccessKind::Write)
+    return HarmlessRaces::StoreTheSame(*a.harmless, a.site, *b.harmless, b.site, range) ? "both store the same values"
+                                                                                        : nullptr;
+  const LoggedAccess& read = a.Writes() ? b : a;
+  const bool isCopy = read.kind == AccessKind::Read && !read.cached && !read.byThread;
+  return isCopy && read.harmless->NeverUses(range) ? "what is read is never used" : nullptr;
+}
+
 Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range, const Regions& regions) {
   const auto verb = [](const LoggedAccess& access) { return LoggedAccess::VerbOf(access.kind); };
   const bool lostUpdate = first.kind == AccessKind::WriteBack || second.kind == AccessKind::WriteBack;
@@ -52,6 +62,10 @@ Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range
   }
   fault.message = fmt::format("{} on core {} {} {}, which {} on core {} {} with nothing to order them", subject.api,
                               subject.core, verb(subject), regions.Describe(range), other.api, other.core, verb(other));
+  if (const char* why = WhyHarmless(first, second, range)) {
+    fault.severity = Severity::Warning;
+    fault.message += fmt::format("; in this run {}", why);
+  }
   fault.remedy = first.Writes() && second.Writes() ? "give each core bytes of its own, or order the cores with SyncAll"
                                                    : "put SyncAll() between them";
   if (first.onCube != second.onCube || range.begin >= SharedAddresses::kFirst) {
@@ -192,7 +206,8 @@ void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, cons
                             since != nullptr ? since : Now(),
                             nextRelease_,
                             actor.site,
-                            actor.api};
+                            actor.api,
+                            &harmless};
   addedSinceCut_ = true;
   // A loop's turns mostly continue each other, and make one entry.
   const UnderWay entry{accesses_.size(), IndexOf(actor.pipe), std::exchange(epoch_, 0)};
@@ -282,8 +297,13 @@ void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& reg
   IntervalMap<Witnesses> witnesses;
   for (const LoggedAccess* access : accesses) {
     witnesses.ForEach(access->range, [&](Range range, const Witnesses& earlier) {
-      const auto other = std::find_if(earlier.accesses.begin(), earlier.accesses.end(),
-                                      [&](const LoggedAccess* known) { return Race(*known, *access); });
+      // A harmless race must not hide another.
+      const auto races = [&](const LoggedAccess* known) { return Race(*known, *access); };
+      const auto first = std::ranges::find_if(earlier.accesses, races);
+      auto other = std::find_if(first, earlier.accesses.end(), [&](const LoggedAccess* known) {
+        return races(known) && WhyHarmless(*known, *access, range) == nullptr;
+      });
+      if (other == earlier.accesses.end()) other = first;
       if (other != earlier.accesses.end()) {
         faults.Add(Explain(**other, *access, range, regions));
       } else if (earlier.MayHaveForgottenARaceWith(*access)) {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "check/context.h"
+#include "check/order/harmless_races.h"
 #include "events/fault.h"
 
 namespace asctwin {
@@ -69,6 +70,7 @@ struct LoggedAccess {
   uint32_t before;        // It ends before this release of its core.
   Site site;
   const char* api;
+  const HarmlessRaces* harmless;  // What its core knows.
 
   bool Writes() const { return Writes(kind); }
 };
@@ -126,6 +128,8 @@ class CoreLog {
   void RedeemPromises();
 
   std::span<const LoggedAccess> Accesses() const { return accesses_; }
+
+  HarmlessRaces harmless;
 
  private:
   struct UnderWay {

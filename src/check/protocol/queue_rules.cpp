@@ -79,6 +79,14 @@ void QueueRules::ReportUseAfterFree(Site site, const char* api, const Place& ten
 
 void QueueRules::RequireEmptyQueues() {
   for (const Buffer& buffer : buffers_) {
+    if (buffer.state == State::Held) {
+      context_.Report({FaultKind::Leak,
+                       buffer.lastChange,
+                       "this tensor is never given back to its queue",
+                       {},
+                       "call FreeTensor after its last use",
+                       Severity::Warning});
+    }
     if (buffer.state != State::Queued) continue;
     context_.Report(
         {FaultKind::QueueMisuse,

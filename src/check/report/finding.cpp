@@ -83,7 +83,8 @@ std::optional<FaultKind> FaultKindNamed(std::string_view name) {
   return found != std::end(kKindNames) ? std::optional(static_cast<FaultKind>(found - kKindNames)) : std::nullopt;
 }
 
-Finding::Finding(Fault cause) : fault(std::move(cause)), chain(Locate(fault.site)) {
+Finding::Finding(Fault cause)
+    : fault(std::move(cause)), chain(fault.place ? std::vector{*fault.place} : Locate(fault.site)) {
   for (const Remark& remark : fault.related) related.push_back(Locate(remark.site));
 }
 

@@ -29,6 +29,28 @@ bool ParseStrict(const std::string& text) {
   return text == "1";
 }
 
+// A race or undefined data often only follows from an earlier mistake, whose remedy is then the one to try.
+std::vector<FaultList::Entry> CausesFirst(std::vector<FaultList::Entry> entries) {
+  const auto isCause = [](const FaultList::Entry& entry) {
+    const FaultKind kind = entry.fault.kind;
+    return kind != FaultKind::PipeRace && kind != FaultKind::CoreRace && kind != FaultKind::Uninitialized &&
+           kind != FaultKind::UnwrittenOutput && kind != FaultKind::StreamRace &&
+           entry.fault.severity == Severity::Error;
+  };
+  const auto effects = std::stable_partition(entries.begin(), entries.end(), isCause);
+  std::set<Site> causes;
+  for (auto cause = entries.begin(); cause != effects; ++cause) causes.insert(cause->fault.site);
+  causes.erase(nullptr);
+  for (auto effect = effects; effect != entries.end(); ++effect) {
+    Fault& fault = effect->fault;
+    const bool follows =
+        causes.contains(fault.site) || (!fault.related.empty() && causes.contains(fault.related[0].site));
+    if (follows && fault.severity == Severity::Error)
+      fault.remedy = "this may only follow from the finding above at the same call; fix that first";
+  }
+  return entries;
+}
+
 // A program may start its children before it first uses asctwin itself.
 bool GatherFromDescendants() try {
   if (Environment("ASCTWIN_CHECK") == "error") CountDescendantsErrors();
@@ -116,6 +138,10 @@ Reporter::Reporter()
   }
 }
 
+bool Reporter::Suppresses(const Finding& finding) const {
+  return std::ranges::any_of(suppressions_, [&](const Suppression& rule) { return rule.Covers(finding); });
+}
+
 std::optional<std::string> Reporter::Submit(const FaultList& faults) {
   if (faults.Entries().empty() && !hasNewNotes_) return std::nullopt;
   hasNewNotes_ = false;
@@ -124,13 +150,11 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
   FindingList batch;
   std::set<size_t> fresh;
   std::optional<size_t> firstError;
-  for (const auto& [fault, count] : faults.Entries()) {
+  for (const auto& [fault, count] : CausesFirst(faults.Entries())) {
     if (fault.severity == Severity::Strict && !isStrict_) continue;
     Finding finding(fault);
     finding.fault.severity = std::max(fault.severity, Severity::Warning);
-    if (std::any_of(suppressions_.begin(), suppressions_.end(),
-                    [&](const Suppression& rule) { return rule.Covers(finding); }))
-      continue;
+    if (Suppresses(finding)) continue;
     const auto [index, isFresh] = findings_.Add(finding, count);
     batch.Add(finding, count);
     if (currentScope != nullptr)

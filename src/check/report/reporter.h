@@ -99,6 +99,8 @@ class Reporter {
   // Whether faults of Severity::Strict are reported. Otherwise Submit drops them.
   bool IsStrict() const { return isStrict_; }
 
+  bool Suppresses(const Finding& finding) const;
+
   // Returns the text of the first error among them that is not suppressed.
   std::optional<std::string> Submit(const FaultList& faults);
   std::optional<std::string> Submit(Fault fault);

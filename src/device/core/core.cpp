@@ -74,6 +74,7 @@ void Core::Run() {
   mutexes.Clear();
   buffers.Clear();
   local.Clear();
+  localArrays.Clear();
   strips.Clear();
   cube.Clear();
   lastExtreme.count = 0;

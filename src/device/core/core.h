@@ -10,6 +10,7 @@
 #include "asctwin/abi/calls.h"
 #include "chip/chip.h"
 #include "device/core/cube_memory.h"
+#include "device/core/local_arrays.h"
 #include "device/core/local_memory.h"
 #include "device/cube/cube_state.h"
 #include "device/launch/block.h"
@@ -36,7 +37,7 @@ struct Candidates {
 
 class Core {
  public:
-  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this) {}
+  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this), localArrays(*this) {}
 
   // Makes it a member of the block, whose other cores may use its memory from then on.
   void Join(Scheduler& owner, Block& own, size_t member);
@@ -136,6 +137,7 @@ class Core {
   Mutexes mutexes;
   Buffers buffers;
   Threads threads;
+  LocalArrays localArrays;
   Strips strips;
   CubeState cube;
   Candidates lastExtreme;

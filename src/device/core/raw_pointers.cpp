@@ -40,10 +40,16 @@ void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
   core.Tell(kScalars, &CoreObserver::OnScalarAccess, place, bytes, use);
 }
 
-ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use) {
+ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use, bool isCopy = false) {
   Core* const core = watchedCore;
   if (core == nullptr || bytes == 0) return;
   const bool isOnDevice = core->local.Shows(address) || core->request->device->memory.IsReserved(address);
+  if (LocalArrays& arrays = core->localArrays; arrays.AreWatched()) {
+    const bool writes = use == ScalarUse::Write || use == ScalarUse::UncachedWrite;
+    isOnDevice ? arrays.OnDeviceAccess()
+               : arrays.OnStackAccess(__builtin_return_address(0), static_cast<const std::byte*>(address), bytes,
+                                      writes, isCopy);
+  }
   if (!isOnDevice && core->request->hostPointers.empty()) return;
   core->site = __builtin_return_address(0);
   isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
@@ -66,6 +72,10 @@ void* PointerTo(Core& core, const Place& place) {
 
 void AnnounceRawAccess(const volatile void* address, uint32_t bytes, ScalarUse use) {
   OnAccess(const_cast<const void*>(address), bytes, use);
+}
+
+void AnnounceStoredValue(const void* value) {
+  if (watchedCore != nullptr) watchedCore->Tell(kScalars, &CoreObserver::OnStoredValue, value);
 }
 
 void CopyUnseen(void* dst, const void* src, size_t bytes) { std::memcpy(dst, src, bytes); }
@@ -140,7 +150,7 @@ ASCTWIN_SIZE_HOOKS(8)
 ASCTWIN_SIZE_HOOKS(16)
 
 void* __asctwin_memmove(void* dst, const void* src, size_t bytes) {
-  OnAccess(src, bytes, ScalarUse::Read);
+  OnAccess(src, bytes, ScalarUse::Read, true);
   OnAccess(dst, bytes, ScalarUse::Write);
   return std::memmove(dst, src, bytes);
 }

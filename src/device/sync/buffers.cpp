@@ -81,6 +81,24 @@ LocalBuffer Buffers::At(OnChip memory, uint32_t offset, uint64_t bytes) {
   return {place, static_cast<uint32_t>(bytes)};
 }
 
+LocalBuffer Buffers::View(OnChip memory, uint32_t offset, uint64_t bytes) {
+  const uint32_t size = SizeOf(memory, core_.Arch()) - UsageOf(memory).variables;
+  const uint64_t reachable = size + (memory == OnChip::UB ? core_.Arch().reservedUbBytes : 0);
+  if (offset >= size || offset + bytes <= reachable || memory == OnChip::TSCM) return At(memory, offset, bytes);
+  // On the chip the length is only a field, so the kernel goes on. An access beyond the memory is a fault of its own.
+  core_.Notice({FaultKind::LocalMemoryFull,
+                core_.site,
+                fmt::format("a tensor of {} bytes at offset {} is declared beyond the {} bytes of the {}", bytes,
+                            offset, size, NameOf(memory)),
+                {},
+                "its length counts elements, not bytes",
+                Severity::Warning});
+  const uint32_t peak = UsageOf(memory).peak;
+  const LocalBuffer rest = At(memory, offset, size - offset);
+  UsageOf(memory).peak = peak;
+  return {rest.place, static_cast<uint32_t>(bytes)};
+}
+
 const Place& Buffers::Static(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment) {
   for (const auto& [known, place] : statics_) {
     if (known == declaration) return place;
@@ -233,10 +251,15 @@ Buffers::Entry& Buffers::EntryOf(const Place& tensor, const char* api) {
 
 bool Buffers::Enqueue(Queue& queue, const Place& tensor, FlagKind flag) {
   Entry& entry = EntryOf(tensor, "EnQue");
+  // A tensor that was freed while it was queued has stayed there until now, when another takes its place.
+  const auto isStale = [&](int8_t index) { return entries_[index].state != State::Queued; };
+  queue.waitingCount =
+      static_cast<int>(std::remove_if(queue.waiting, queue.waiting + queue.waitingCount, isStale) - queue.waiting);
   Tell({Action::EnQue, nullptr, tensor, &queue, flag});
   if (queue.waitingCount == kMaxBuffers)
     core_.Fail(FaultKind::QueueMisuse, "EnQue: the queue is full; each EnQue needs a DeQue");
   queue.waiting[queue.waitingCount++] = tensor.buffer;
+  queue.wasFilled = true;
   SetFlag(entry, flag);
   Move(entry, State::Queued);
   return true;
@@ -245,7 +268,7 @@ bool Buffers::Enqueue(Queue& queue, const Place& tensor, FlagKind flag) {
 LocalBuffer Buffers::Dequeue(Queue& queue, const Place* tensor) {
   int8_t* const end = queue.waiting + queue.waitingCount;
   int8_t* const taken = tensor != nullptr ? std::find(queue.waiting, end, tensor->buffer) : queue.waiting;
-  if (taken == end) core_.Fail(FaultKind::QueueMisuse, "DeQue: the queue is empty; each DeQue needs an earlier EnQue");
+  if (taken == end) return DequeueAgain(queue);
   const int index = static_cast<uint8_t>(*taken);
   Tell({Action::DeQue, nullptr, entries_[index].place, &queue});
   std::copy(taken + 1, end, taken);
@@ -255,12 +278,22 @@ LocalBuffer Buffers::Dequeue(Queue& queue, const Place* tensor) {
   return ViewOf(index);
 }
 
+// A queue of depth 1 keeps its one tensor in a field, which DeQue does not clear.
+LocalBuffer Buffers::DequeueAgain(Queue& queue) {
+  const char* rule = "DeQue: the queue is empty; each DeQue needs an earlier EnQue";
+  if (queue.depth != 1 || !queue.wasFilled) core_.Fail(FaultKind::QueueMisuse, "{}", rule);
+  core_.Notice({FaultKind::QueueMisuse,
+                core_.site,
+                rule,
+                {},
+                "at depth 1 this gives the last tensor again, and waits for nothing",
+                Severity::Warning});
+  return ViewOf(queue.waiting[0]);
+}
+
 void Buffers::Free(Queue& queue, const Place& tensor) {
   Entry& entry = EntryOf(tensor, "FreeTensor");
   Tell({Action::Free, nullptr, tensor, &queue});
-  // The chip's next EnQue would take its place.
-  queue.waitingCount =
-      static_cast<int>(std::remove(queue.waiting, queue.waiting + queue.waitingCount, tensor.buffer) - queue.waiting);
   SetFlag(entry, {queue.filled.to, queue.filled.from});
   Move(entry, State::Free);
 }
@@ -293,7 +326,7 @@ LocalBuffer ClaimBuffer(OnChip memory, uint32_t bytes, Pool* pool) {
 }
 LocalBuffer UnclaimedLocalMemory(OnChip memory) { return Enter().buffers.Unclaimed(memory); }
 LocalBuffer LocalMemoryAt(OnChip memory, uint32_t offset, uint64_t bytes) {
-  return Enter().buffers.At(memory, offset, bytes);
+  return Enter().buffers.View(memory, offset, bytes);
 }
 void ClaimQueueBuffers(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool) {
   Enter().buffers.ClaimFor(queue, memory, count, bytes, pool);

@@ -36,6 +36,8 @@ class Buffers {
   LocalBuffer Unclaimed(OnChip memory);
   // A buffer that the kernel places by itself.
   LocalBuffer At(OnChip memory, uint32_t offset, uint64_t bytes);
+  // The same for a static tensor, which may be declared longer than the memory.
+  LocalBuffer View(OnChip memory, uint32_t offset, uint64_t bytes);
   // Variables are placed from their memory's end downwards, since they are only met as the kernel runs.
   const Place& Static(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment);
   std::optional<Place> StaticAround(const std::byte* address) const;
@@ -73,6 +75,7 @@ class Buffers {
   };
 
   LocalBuffer ViewOf(int index) const { return {entries_[index].place, entries_[index].place.bufferBytes}; }
+  LocalBuffer DequeueAgain(Queue& queue);
   void Tell(const QueueEvent& step) const;
   void TellOwnFlag(FlagEvent::Action action, const Entry& entry) const;
   Entry& EntryOf(const Place& tensor, const char* api);

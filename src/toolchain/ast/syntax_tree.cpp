@@ -87,14 +87,76 @@ std::optional<Node> Node::Definition() const {
   return clang_isDeclaration(definition.kind) != 0 ? std::optional(Node(*code_, definition)) : std::nullopt;
 }
 
-bool Node::IsVolatile() const {
-  return clang_isVolatileQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor_))) != 0;
+void Node::Walk(const std::function<bool(const Node&)>& visit) const {
+  Visit(cursor_,
+        [&](CXCursor child) { return visit(Node(*code_, child)) ? CXChildVisit_Recurse : CXChildVisit_Continue; });
 }
 
-bool Node::HoldsAddresses() const {
-  CXType type = clang_getCanonicalType(clang_getCursorType(cursor_));
+std::vector<Node> Node::Arguments() const {
+  std::vector<Node> arguments;
+  for (int i = 0; i < clang_Cursor_getNumArguments(cursor_); ++i)
+    arguments.emplace_back(*code_, clang_Cursor_getArgument(cursor_, i));
+  return arguments;
+}
+
+Node Node::AsWritten() const {
+  const std::vector<Node> children = Children();
+  if (children.size() != 1 || clang_isExpression(children[0].Kind()) == 0) return *this;
+  // What the compiler has added, a call of a conversion function included, has no tokens of its own.
+  const bool isAdded = First() == children[0].First() && Last() == children[0].Last();
+  return isAdded || Kind() == CXCursor_ParenExpr ? children[0].AsWritten() : *this;
+}
+
+Node Node::Pattern() const {
+  const CXCursor pattern = clang_getSpecializedCursorTemplate(cursor_);
+  if (clang_Cursor_isNull(pattern) != 0) return *this;
+  return Node(*code_, pattern).Definition().value_or(Node(*code_, pattern));
+}
+
+bool Node::IsConstant() const {
+  if (clang_isDeclaration(Kind()) != 0) {
+    // The elements of an array have lost their qualifiers, which the array has gained.
+    return clang_isConstQualifiedType(Type()) != 0 || TypeKind() == CXType_LValueReference;
+  }
+  const std::unique_ptr<void, decltype(&clang_EvalResult_dispose)> value(clang_Cursor_Evaluate(cursor_),
+                                                                         clang_EvalResult_dispose);
+  return value != nullptr;
+}
+
+bool Node::TakesTemplateRange() const {
+  const std::vector<Node> parameters = Arguments();
+  return !(Pattern() == *this) && parameters.size() >= 2 && parameters[0].TypeKind() == CXType_Pointer &&
+         parameters[1].TypeKind() == CXType_Pointer;
+}
+
+CXType Node::TypeOfElements() const {
+  CXType type = Type();
   while (clang_getArrayElementType(type).kind != CXType_Invalid) type = clang_getArrayElementType(type);
-  return type.kind == CXType_Pointer || type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+  return type;
+}
+
+std::optional<Node> Node::Record() const {
+  if (TypeOfElements().kind != CXType_Record) return std::nullopt;
+  return Node(*code_, clang_getTypeDeclaration(TypeOfElements()));
+}
+
+std::vector<Node> Node::Fields() const {
+  std::vector<CXCursor> cursors;
+  const auto add = [](CXCursor field, CXClientData all) {
+    static_cast<std::vector<CXCursor>*>(all)->push_back(field);
+    return CXVisit_Continue;
+  };
+  clang_Type_visitFields(Type(), add, &cursors);
+  std::vector<Node> fields;
+  for (const CXCursor& cursor : cursors) fields.emplace_back(*code_, cursor);
+  return fields;
+}
+
+bool Node::IsVolatile() const { return clang_isVolatileQualifiedType(Type()) != 0; }
+
+bool Node::HoldsAddresses() const {
+  const CXTypeKind kind = TypeOfElements().kind;
+  return kind == CXType_Pointer || kind == CXType_LValueReference || kind == CXType_RValueReference;
 }
 
 SyntaxTree::SyntaxTree(const DeviceCode& code, const std::string& standard)

@@ -27,6 +27,12 @@ class Node {
 
   std::vector<Node> Children() const;
   void ForEachDescendant(const std::function<void(const Node&)>& visit) const;
+  // The same, but it enters only the nodes for which `visit` returns true.
+  void Walk(const std::function<bool(const Node&)>& visit) const;
+  // The arguments of a call, or the parameters of a function.
+  std::vector<Node> Arguments() const;
+  // An expression without the conversions and parentheses around it.
+  Node AsWritten() const;
   // The statement that a function, a lambda or a loop runs.
   std::optional<Node> Body() const;
   // The class, namespace or function that a declaration belongs to.
@@ -36,8 +42,28 @@ class Node {
   // For an instance of a template this is the instance, whose places are those in the template's text.
   std::optional<Node> Definition() const;
 
+  Node FirstDeclaration() const { return {*code_, clang_getCanonicalCursor(cursor_)}; }
+  // The template of an instance, or else the declaration itself.
+  Node Pattern() const;
+
+  bool IsDefaulted() const { return clang_CXXMethod_isDefaulted(cursor_) != 0; }
+  bool IsVirtual() const { return clang_CXXMethod_isVirtual(cursor_) != 0; }
+  bool IsDynamicCall() const { return clang_Cursor_isDynamicCall(cursor_) != 0; }
+  bool HasStaticStorage() const { return clang_Cursor_hasVarDeclGlobalStorage(cursor_) == 1; }
+  // Whether a variable is const, or the compiler can fold an expression.
+  bool IsConstant() const;
+  // Whether this is an instance of a function template whose first two parameters are iterators.
+  bool TakesTemplateRange() const;
+
+  // These speak of the node's type, through any number of aliases.
+  CXTypeKind TypeKind() const { return Type().kind; }
+  int64_t Bytes() const { return std::max<int64_t>(clang_Type_getSizeOf(Type()), 0); }
+  bool IsArray() const { return TypeKind() == CXType_ConstantArray; }
+  // The class of a value, or of an array's elements.
+  std::optional<Node> Record() const;
+  std::vector<Node> Fields() const;
   bool IsVolatile() const;
-  // Whether the type is a pointer, a reference or an array of pointers, through any number of aliases.
+  // Whether the type is a pointer, a reference or an array of pointers.
   bool HoldsAddresses() const;
 
   bool operator==(const Node& other) const { return clang_equalCursors(cursor_, other.cursor_) != 0; }
@@ -46,6 +72,9 @@ class Node {
   };
 
  private:
+  CXType Type() const { return clang_getCanonicalType(clang_getCursorType(cursor_)); }
+  CXType TypeOfElements() const;
+
   const DeviceCode* code_;
   CXCursor cursor_;
 };

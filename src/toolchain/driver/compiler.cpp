@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/settings.h"
+#include "toolchain/driver/compiler_messages.h"
 #include "toolchain/driver/header_search.h"
 #include "toolchain/driver/missing_api.h"
 #include "toolchain/lower/tokens.h"
@@ -117,7 +118,7 @@ Arguments Compiler::KernelFlags(const Architecture& architecture, bool portable)
 }
 
 Arguments InstrumentationFlags() {
-  return {"-fno-sanitize=all", "-fsanitize=thread", "-U__SANITIZE_THREAD__",
+  return {"-fno-sanitize=all", "-fsanitize=thread,array-bounds", "-U__SANITIZE_THREAD__",
           // The accesses of a loop only join into ranges if they come from one instruction.
           "-fno-unroll-loops",
           // There are no hooks for wide vectors, and by default none for the read of `+=`.
@@ -139,7 +140,7 @@ std::string Compiler::Run(const Arguments& arguments) const {
   std::string output;
   if (RunProcess(command_ + arguments, &output) == 0) return output;
   while (output.ends_with('\n')) output.pop_back();
-  throw Error("compiling failed:\n{}{}", output, MissingApiNote(output));
+  throw Error("compiling failed:\n{}{}", ForTheUser(output), MissingApiNote(output));
 }
 
 std::string Compiler::Preprocess(const fs::path& source, const Arguments& flags, const fs::path& scratch) const {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "device/launch/twins.h"
 #include "toolchain/driver/core_inference.h"
+#include "toolchain/driver/refusals.h"
 #include "toolchain/driver/twin_object.h"
 #include "toolchain/lower/kernels.h"
 
@@ -15,12 +16,18 @@ Arguments AicFlags(const Architecture& architecture) {
           fmt::format("-D{}_CUBE__", architecture.macroStem)};
 }
 
-void FinishWithSyntaxTree(const fs::path& file, const Arguments& flags) {
+// It replaces the file's contents.
+void RunSyntaxTool(const fs::path& file, const Arguments& flags, const Arguments& more = {}) {
   std::string standard = "-std=c++17";
   for (const std::string& flag : flags) standard = flag.starts_with("-std=") ? flag : standard;
   std::string said;
-  if (RunProcess({ToolkitHome() / "libexec/asctwin-ast", file, standard}, &said) != 0)
+  if (RunProcess(Arguments{ToolkitHome() / "libexec/asctwin-ast", file, standard} + more, &said) != 0)
     throw Error("{}", said.empty() ? "libclang crashed on " + file.filename().string() : said);
+}
+
+// The vendor's CPU mode compiles kernels with the host's compiler, which takes all of C++.
+bool IsForCpuMode(const Arguments& flags) {
+  return std::ranges::any_of(flags, [](const std::string& flag) { return flag.starts_with("-DASCENDC_CPU_DEBUG"); });
 }
 
 std::string UsersTextOf(const DeviceCode& code) {
@@ -68,12 +75,19 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   if (rewritten) {
     const fs::path folder = UnusedName(scratch_);
     fs::create_directory(folder);
-    WriteFile(arguments.emplace_back(folder / source_.filename().replace_extension(".ii")), rewritten->text);
-    if (rewritten->needsSyntaxTree) FinishWithSyntaxTree(arguments.back(), options_.flags);
+    const bool needsTree = rewritten->text.empty();
+    WriteFile(arguments.emplace_back(folder / source_.filename().replace_extension(".ii")),
+              needsTree ? rewritten->withKeywords : rewritten->text);
+    if (needsTree) RunSyntaxTool(arguments.back(), options_.flags);
   } else {
     // The original gives better diagnostics, with its macros still in place.
     arguments += {"-x", "c++", source_};
   }
+
+  const bool isFirstOfItsCore = build.isChecked == (options_.checking == Checking::Checked);
+  if (options_.checksLanguage && options_.checking != Checking::Plain && isFirstOfItsCore && !code->functions.empty() &&
+      !IsForCpuMode(options_.flags))
+    WriteFile(build.toCheck = UnusedName(scratch_), rewritten ? rewritten->withKeywords : text);
 
   const Inputs read = compiler.InputsOf(text, options_.flags);
   const auto testsCore = [](const fs::path& file) { return ReadFile(file).find("__DAV_") != std::string::npos; };
@@ -99,6 +113,7 @@ void DeviceSource::ChooseBuilds(const Preprocessed& first) {
 
   const bool hasAic = exports || (hints.mayUseAic && differs);
   aic.isCopy = !differs;
+  if (hasAic && !aic.isCopy && aic.arguments.empty()) Prepare(aic);
   if (hasAic) builds_.push_back(aic);
   if (options_.checking != Checking::Both) return;
   builds_.push_back({false, true});
@@ -116,6 +131,20 @@ std::string DeviceSource::Compile(Build& build) {
   return Compiler::ForDevice().Run(flags + build.arguments);
 }
 
+std::string DeviceSource::CheckLanguage(const Build& build) const {
+  if (build.toCheck.empty() || build.isCopy) return "";
+  RunSyntaxTool(build.toCheck, options_.flags, {std::to_string(options_.launches.architecture->number)});
+  return ReadFile(build.toCheck);
+}
+
+void DeviceSource::AddRefusals(const std::string& refusals, const fs::path& object) const {
+  const fs::path source = UnusedName(scratch_) += ".cpp";
+  const fs::path alone = UnusedName(scratch_) += ".o";
+  WriteFile(source, SourceThatReports(refusals));
+  fs::copy_file(object, alone);
+  Compiler::ForDevice().Run({"-r", "-nostdlib", "-fPIC", "-o", object, alone, source});
+}
+
 void DeviceSource::Finish(const Build& build) const {
   const bool isCheckedTwin = build.isChecked && options_.checking == Checking::Both;
   if (!build.isChecked && !build.isAic) return;
@@ -128,7 +157,13 @@ void DeviceSource::Finish(const Build& build) const {
 std::string DeviceSource::CompileTo(const fs::path& object) {
   for (Build& build : builds_) build.object = builds_.size() == 1 ? object : UnusedName(scratch_) += ".o";
   Arguments warnings(builds_.size());
-  ForEachInParallel(builds_.size(), [&](size_t i) { warnings[i] = Compile(builds_[i]); });
+  Arguments refusals(builds_.size());
+  // The language is checked beside the compiles, which take longer. A compile error is the better one, so it comes
+  // first.
+  ForEachInParallel(2 * builds_.size(), [&](size_t job) {
+    const size_t i = job % builds_.size();
+    job == i ? warnings[i] = Compile(builds_[i]) : refusals[i] = CheckLanguage(builds_[i]);
+  });
   if (!hasDeviceCode_) return warnings[0];
 
   for (size_t i = 1; i < builds_.size(); ++i) {
@@ -146,6 +181,7 @@ std::string DeviceSource::CompileTo(const fs::path& object) {
     objects.push_back(build.object);
   }
   if (builds_.size() > 1) Compiler::ForDevice().Run(Arguments{"-r", "-nostdlib", "-o", object} + objects);
+  if (const auto first = std::ranges::max(refusals, {}, &std::string::size); !first.empty()) AddRefusals(first, object);
   return warnings[0];
 }
 

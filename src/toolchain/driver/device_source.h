@@ -17,6 +17,7 @@ class DeviceSource {
     Checking checking;
     bool isLinkedWithOthers = false;   // Its device functions may call those of other sources, or be called by them.
     Arguments preprocessorFlags = {};  // These are only given once, as those that write a list of dependencies must be.
+    bool checksLanguage = true;        // A checked build then also finds what the chip's compiler would refuse.
   };
 
   // Preprocesses and rewrites the first build. Its files go into `scratch`.
@@ -38,12 +39,15 @@ class DeviceSource {
     bool isCopy = false;  // Its code is that of the AIV, so it needs only other names.
     Arguments arguments = {};
     fs::path object = {};
+    fs::path toCheck = {};  // Its text with the keywords, if its language is to be checked.
   };
   struct Preprocessed;
 
   Preprocessed Prepare(Build& build, const Arguments& moreFlags = {});
   void ChooseBuilds(const Preprocessed& first);
   std::string Compile(Build& build);
+  std::string CheckLanguage(const Build& build) const;
+  void AddRefusals(const std::string& refusals, const fs::path& object) const;
   void Finish(const Build& build) const;
 
   const fs::path source_;

@@ -9,6 +9,7 @@
 #include "base/settings.h"
 #include "runtime/system.h"
 #include "toolchain/driver/compiler_output.h"
+#include "toolchain/driver/refusals.h"
 #include "toolchain/project/source_files.h"
 
 namespace asctwin {
@@ -185,6 +186,7 @@ int Drive(const CommandLine& line) {
                             : line.output.empty() ? source.stem().string() + ".o"
                                                   : line.output;
     fmt::print(stderr, "{}", prepared.CompileTo(object));
+    RequireDeviceCode(object);
     if (links) command.push_back(object);
   }
   if (command.size() == flagsAlone) return 0;

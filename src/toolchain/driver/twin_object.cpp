@@ -10,6 +10,8 @@ std::string HookFor(std::string_view name) {
   constexpr std::string_view kSanitizer = "__tsan_";
   if (name.starts_with(kSanitizer))
     name.remove_prefix(kSanitizer.size());
+  else if (name == "__ubsan_handle_out_of_bounds")
+    name = "handle_out_of_bounds";
   else if (name != "memcpy" && name != "memmove" && name != "memset")
     return "";
   return "__asctwin_" + std::string(name);

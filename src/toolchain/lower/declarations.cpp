@@ -39,7 +39,7 @@ class DeclarationReader {
   static bool IsQualifier(std::string_view token) {
     static const Words qualifiers = {"const",        "volatile", "typename", "struct", "__restrict",
                                      "__restrict__", "*",        "&",        "::"};
-    return qualifiers.contains(token) || MemoryOfKeyword(token);
+    return qualifiers.contains(token) || MemoryOfKeyword(token) || token == "__gm__";
   }
 
   static bool RulesOutVariable(std::string_view word) {

@@ -69,8 +69,9 @@ bool TakesArguments(std::string_view keyword) {
 }
 
 bool IsKeyword(std::string_view token) {
-  return token.starts_with("__") && (IsFunctionKeyword(token) || MemoryOfKeyword(token) || TakesArguments(token) ||
-                                     token == "__cube__" || token == "__vector__" || token == "__kfc_workspace__");
+  return token.starts_with("__") &&
+         (IsFunctionKeyword(token) || MemoryOfKeyword(token) || TakesArguments(token) || token == "__gm__" ||
+          token == "__cube__" || token == "__vector__" || token == "__kfc_workspace__");
 }
 
 std::string WithoutKeywords(const Tokens& tokens, size_t first, size_t end) {

@@ -156,6 +156,7 @@ std::optional<Rewritten> Rewrite(const DeviceCode& code, const RewriteOptions& o
     if (tokens[at] == "ext_vector_type" || tokens[at] == "vector_size") RewriteVectorType(code, options, at, edits);
   }
   if (options.launches.architecture->hasVectorRegisters) RewriteVectorScopes(code, edits);
+  if (options.isChecked) WatchLocalArrays(code, edits);
   if (hasSimt) UseSimtMath(code, edits);
 
   const bool hasPrintf = hasSimt && code.Mentions(0, tokens.size(), "PRINTF");
@@ -168,11 +169,13 @@ std::optional<Rewritten> Rewrite(const DeviceCode& code, const RewriteOptions& o
       edits.Before(tokens[function.keyword], "__attribute__((visibility(\"protected\"))) ");
     }
   }
-  if (MayDeclareOnChipVariables(code) || MayPoll(code) || (hasSimt && MayUseWarps(code)))
-    return Rewritten{edits.AppliedTo(code.text), true};
-  if (edits.Empty()) return std::nullopt;
+  const bool needsTree = MayDeclareOnChipVariables(code) || MayPoll(code) || (hasSimt && MayUseWarps(code));
+  if (edits.Empty() && !needsTree) return std::nullopt;
+  Rewritten rewritten{edits.AppliedTo(code.text)};
+  if (needsTree) return rewritten;
   RemoveKeywords(tokens, edits);
-  return Rewritten{edits.AppliedTo(code.text), false};
+  rewritten.text = edits.AppliedTo(code.text);
+  return rewritten;
 }
 
 }  // namespace asctwin

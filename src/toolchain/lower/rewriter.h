@@ -22,8 +22,8 @@ struct RewriteOptions {
 };
 
 struct Rewritten {
-  std::string text;
-  bool needsSyntaxTree;  // The text still has its keywords, and the passes in toolchain/ast must finish it.
+  std::string withKeywords;
+  std::string text;  // Empty if the passes in toolchain/ast must finish the rewriting.
 };
 
 // Does all that the tokens alone decide. The result is empty if the original source will do.
@@ -36,6 +36,7 @@ bool LacksSupport(const DeviceCode& code);
 size_t FirstLaunch(const DeviceCode& code);
 void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
 void RewriteVectorScopes(const DeviceCode& code, Edits& edits);
+void WatchLocalArrays(const DeviceCode& code, Edits& edits);
 void RemoveKeywords(const Tokens& tokens, Edits& edits);
 
 }  // namespace asctwin

@@ -176,10 +176,15 @@ std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed) {
   return parts;
 }
 
-std::string PlaceIn(std::string_view preprocessed, std::string_view token) {
+SourceLocation LocationIn(std::string_view preprocessed, std::string_view token) {
   LineMarker last{preprocessed.substr(0, 0), 2, "", false};
   ForEachMarker({preprocessed.data(), token.data()}, [&](const LineMarker& marker) { last = marker; });
-  return fmt::format("{}:{}", last.file, last.line - 1 + std::count(last.text.end(), token.data(), '\n'));
+  return {last.file, last.line - 1 + static_cast<int>(std::count(last.text.end(), token.data(), '\n'))};
+}
+
+std::string PlaceIn(std::string_view preprocessed, std::string_view token) {
+  const SourceLocation location = LocationIn(preprocessed, token);
+  return fmt::format("{}:{}", location.file, location.line);
 }
 
 }  // namespace asctwin

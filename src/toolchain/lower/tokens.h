@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/source_location.h"
 
 namespace asctwin {
 
@@ -41,6 +42,7 @@ std::set<fs::path> FilesOf(std::string_view preprocessed);
 std::set<fs::path> UsersFilesOf(std::string_view preprocessed);
 // The stretches of text that are not from system headers, which asctwin's own are too.
 std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed);
+SourceLocation LocationIn(std::string_view preprocessed, std::string_view token);
 // "file:line"
 std::string PlaceIn(std::string_view preprocessed, std::string_view token);
 

@@ -44,7 +44,7 @@
 #define __out_pipe__(...)
 
 // All memory is the host's, so pointers need no qualifier. The rewriter gives on-chip variables their place.
-#define __gm__
+#define __gm__ ASCTWIN_KEYWORD(__gm__)
 #define __ubuf__ ASCTWIN_KEYWORD(__ubuf__)
 #define __cbuf__ ASCTWIN_KEYWORD(__cbuf__)
 #define __ca__ ASCTWIN_KEYWORD(__ca__)

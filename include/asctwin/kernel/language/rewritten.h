@@ -5,6 +5,7 @@
 #include "asctwin/abi/marks.h"
 #include "asctwin/kernel/language/launch.h"
 #include "asctwin/kernel/simt/short_vector.h"
+#include "asctwin/numerics/float16.h"
 
 namespace asctwin {
 
@@ -22,6 +23,25 @@ ASCTWIN_INLINE std::decay_t<Array> DynamicLocal() {
   MarkNeedsAiv();
   return static_cast<std::decay_t<Array>>(DynamicLocalMemory());
 }
+
+// Lives as long as an array of numbers on a core's stack. Any other array is left alone.
+class LocalArray {
+ public:
+  template <class T, size_t kCount>
+  ASCTWIN_INLINE LocalArray(T (&array)[kCount], bool isInitialized) {
+    using Element = std::remove_cv_t<std::remove_all_extents_t<T>>;
+    if constexpr (std::is_arithmetic_v<Element> || std::is_same_v<Element, Half> || std::is_same_v<Element, BFloat16>)
+      AddLocalArray(start_ = array, sizeof array, isInitialized);
+  }
+  // This takes an array whose length is only known at run time.
+  LocalArray(...) {}
+  ASCTWIN_INLINE ~LocalArray() {
+    if (start_ != nullptr) RemoveLocalArray(start_);
+  }
+
+ private:
+  const volatile void* start_ = nullptr;
+};
 
 // Lives for one turn of a loop in which lanes may skip a warp operation, and keeps them from running ahead.
 struct TurnOfWarp {

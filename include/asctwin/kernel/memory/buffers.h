@@ -68,11 +68,12 @@ class TQueBind {
  public:
   template <class T>
   ASCTWIN_INLINE LocalTensor<T> AllocTensor() {
+    RequireDepth("AllocTensor: a queue of depth 0 takes only the form with the tensor as its argument");
     return {asctwin::AllocFromQueue(queue_), kPosition};
   }
   template <class T>
   ASCTWIN_INLINE void AllocTensor(LocalTensor<T>& tensor) {
-    tensor = AllocTensor<T>();
+    tensor = {asctwin::AllocFromQueue(queue_), kPosition};
   }
 
   template <class T>
@@ -86,6 +87,7 @@ class TQueBind {
 
   template <class T = uint8_t>
   ASCTWIN_INLINE LocalTensor<T> DeQue() {
+    RequireDepth("DeQue: a queue of depth 0 takes only the form with the tensor as its argument");
     return {asctwin::Dequeue(queue_, nullptr), kPosition};
   }
   template <TPosition from, TPosition to, class T>
@@ -123,6 +125,10 @@ class TQueBind {
   friend class TBufPool;
   static constexpr TPosition kPosition = asctwin::PositionBetween(source, destination);
 
+  ASCTWIN_INLINE static void RequireDepth(const char* message) {
+    if constexpr (depth == 0) asctwin::NoticeRule(asctwin::FaultKind::QueueMisuse, asctwin::Severity::Error, message);
+  }
+
   asctwin::Queue queue_{asctwin::FlagBetween(source, destination), depth};
 };
 
@@ -146,6 +152,10 @@ class TBuf {
   }
   template <class T>
   ASCTWIN_INLINE LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset) const {
+    // The length is only a field of the tensor. An access beyond the buffer is an error of its own.
+    const int64_t room = asctwin::ElementsInBytes<T>(byteOffset < buffer_.bytes ? buffer_.bytes - byteOffset : 0);
+    asctwin::CheckLimits("TBuf::Get", asctwin::Limit{"the length", count, 0, room}.OnlyWarns(),
+                         asctwin::Limit{"bufOffset", byteOffset}.MultipleOf(asctwin::kBlockBytes).OnlyWarns());
     LocalTensor<T> tensor = Get<uint8_t>()[byteOffset].template ReinterpretCast<T>();
     tensor.SetSize(count);
     return tensor;

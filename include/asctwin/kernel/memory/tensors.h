@@ -51,6 +51,7 @@ ASCTWIN_INLINE std::remove_cv_t<T> ReadScalar(const Place& place, uint64_t index
 template <class T>
 ASCTWIN_INLINE void WriteScalar(const Place& place, uint64_t index, const std::remove_cv_t<T>& value) {
   WriteUnseen(ScalarAt<T>(place, index, ScalarUse::Write), value);
+  if constexpr (kCheckedBuild) AnnounceStoredValue(&value);
 }
 
 // What the two tensors share, whatever their element type.
@@ -76,6 +77,7 @@ class TensorView {
   Place place_;
   uint64_t bytes_ = 0;
   AscendC::TPosition position_ = AscendC::TPosition::GM;
+  bool lacksSize_ = false;
   AscendC::ShapeInfo shape_;
 };
 
@@ -133,7 +135,12 @@ class GlobalTensor : public asctwin::TensorView {
 
   ASCTWIN_INLINE GlobalTensor() : TensorView(asctwin::Space::Global) {}
 
-  ASCTWIN_INLINE void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+  ASCTWIN_INLINE void SetGlobalBuffer(T* buffer) {
+    SetGlobalBuffer(buffer, 0);
+    lacksSize_ = true;
+  }
+  ASCTWIN_INLINE void SetGlobalBuffer(T* buffer, uint64_t count) {
+    lacksSize_ = false;
     place_.address = place_.origin = reinterpret_cast<std::byte*>(const_cast<std::remove_cv_t<T>*>(buffer));
     bytes_ = asctwin::BytesOfElements<T>(count);
   }
@@ -155,7 +162,14 @@ class GlobalTensor : public asctwin::TensorView {
   ASCTWIN_INLINE T* GetPhyAddr(uint64_t offset = 0) const {
     return reinterpret_cast<T*>(place_.address + asctwin::BytesOfElements<T>(offset));
   }
-  ASCTWIN_INLINE uint64_t GetSize() const { return asctwin::ElementsInBytes<T>(bytes_); }
+  ASCTWIN_INLINE uint64_t GetSize() const {
+    if (asctwin::kCheckedBuild && lacksSize_) {
+      asctwin::NoticeRule(asctwin::FaultKind::Uninitialized, asctwin::Severity::Error,
+                          "GetSize: this GlobalTensor was given no size",
+                          "pass the number of elements to SetGlobalBuffer");
+    }
+    return asctwin::ElementsInBytes<T>(bytes_);
+  }
 
   // The L2 cache changes speed only.
   template <CacheRwMode = CacheRwMode::RW>
