@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs each libFuzzer target of tests/fuzz for MINUTES (default: 20), or only the targets that are named.
+# The target "instructions" is the property test of that folder instead, with a million instructions.
 # What a target has learnt, and any input that broke it, stays in build/fuzz/TARGET.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -23,7 +24,12 @@ for number, kind in enumerate(["<f2", ">f4", "u1", "?", ">c8", "V1", "V2"]):
     numpy.save(f"{sys.argv[1]}/{number}", numpy.zeros((2, 3, 2)[: number % 4], kind, "CF"[number % 2]))' "$1"
 }
 
-for target in ${*:-${!sources[@]}}; do
+for target in ${*:-instructions ${!sources[@]}}; do
+  if [[ $target == instructions ]]; then
+    cmake --build build --target instruction_fuzz
+    ASCTWIN_FUZZ_INSTRUCTIONS=${ASCTWIN_FUZZ_INSTRUCTIONS:-1000000} ctest --test-dir build -R '^instruction_fuzz$' --output-on-failure
+    continue
+  fi
   folder=build/fuzz/$target
   mkdir -p "$folder/corpus"
   "seed_$target" "$folder/corpus"

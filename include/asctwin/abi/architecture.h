@@ -41,10 +41,18 @@ struct Architecture {
   bool hasFullCompare = false;
   // The count of And and Or counts elements. Otherwise it counts 16-bit lanes.
   bool logicCountsElements = false;
+  // A shift may go further than the width of its elements, and cannot round.
+  bool shiftsAnyDistance = false;
+  // Gather and Scatter of 8-bit and 16-bit elements reach only 65536 elements.
+  bool hasNarrowGatherOffsets = false;
   // Sums of int16 wrap before they are narrowed to int8.
   bool wrapsNarrowingSums = false;
   // A Cast can choose to saturate, whatever the control bits say.
   bool saturatesPerInstruction = false;
+  // The bits of the control register that a kernel may set.
+  uint64_t controlBits = 0;
+  // InitSocState also resets the control register, loop mode and the scale of SetDeqScale.
+  bool initResetsAllModes = false;
   // Reductions need neither scratch memory nor the scalar unit, and write every group of a repeat.
   bool reducesInRegisters = false;
   // The high-level APIs take rows of any length and more element types, and compute in float.
@@ -100,6 +108,7 @@ inline constexpr Architecture kDav2201 = {
     .allocationPadding = 32,
     .countUsesMask = true,
     .comparesWholeRepeats = true,
+    .controlBits = 1ULL << 48 | 1ULL << 59,
     .hf32DroppedBits = 12,
     .shiftsSums = true,
     .hasDirectCubeRoutes = true,
@@ -129,8 +138,12 @@ inline constexpr Architecture kDav3510 = {
     .fusesMultiplyAdd = true,
     .hasFullCompare = true,
     .logicCountsElements = true,
+    .shiftsAnyDistance = true,
+    .hasNarrowGatherOffsets = true,
     .wrapsNarrowingSums = true,
     .saturatesPerInstruction = true,
+    .controlBits = 0x1FULL << 6 | 1ULL << 45 | 1ULL << 48 | 1ULL << 50 | 1ULL << 53 | 1ULL << 59 | 1ULL << 60,
+    .initResetsAllModes = true,
     .reducesInRegisters = true,
     .runsHighLevelInRegisters = true,
     .hf32DroppedBits = 13,

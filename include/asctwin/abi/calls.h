@@ -121,6 +121,7 @@ struct SpecialRegisters {
   Place quantizerTable;
   uint64_t compactedCount = 0;
   uint16_t mergedCounts[4] = {};
+  bool mergeCouldStop = false;  // Whether the last MrgSort had ifExhaustedSuspension.
   uint16_t storeAtomicType = 0;
   bool takesTurns = false;
   uint8_t* hcclContexts[2] = {};

@@ -54,7 +54,7 @@ struct Lanes {
     CoreMask,  // What SetVectorMask left.
   };
   Form form;
-  uint32_t repeats;
+  uint32_t repeats;  // As the kernel gave them. Most instructions keep only the low 8 bits.
   uint64_t mask[2];
 };
 
@@ -147,10 +147,9 @@ struct CopyInstruction {
   bool fills = false;         // Writes the padding value in place of the source.
   bool anyAlignment = false;  // For the later parts of a copy that takes several instructions.
   uint8_t subBlock = 0;       // Whose UB a cube core writes.
-  // What is wrong with the API's arguments, although the chip carries on.
-  uint32_t droppedBytes = 0;
-  const char* brokenLimit = nullptr;
-  int64_t valuePastLimit = 0;
+  // Only the rules read these two.
+  uint32_t droppedBytes = 0;   // What rounding has taken off the length.
+  uint32_t ubTensorBytes = 0;  // The declared length of the tensor in the UB, for a copy of padded rows.
 };
 
 void Issue(const VectorInstruction& instruction);

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "device/copy/atomic_copy.h"
+#include "device/copy/copy_rules.h"
 #include "device/copy/routes.h"
 #include "device/core/execute.h"
 #include "device/vector/arithmetic.h"
@@ -13,8 +14,8 @@ namespace {
 using Loop = CopyInstruction::Loop;
 using PadSource = CopyInstruction::Padding::Source;
 
-// Every burst of a real copy has a place of its own in the UB, so a copy with more is a runaway.
-constexpr uint64_t kMaxBursts = 1 << 24;
+// This is several bursts for each byte of the UB, so a copy with more is a runaway.
+constexpr uint64_t kMaxBursts = 1 << 20;
 // Loop mode adds two.
 constexpr int kMaxLoops = CopyInstruction::kMaxLoops + 2;
 
@@ -38,7 +39,7 @@ class Copy : public Step {
 
   bool Plan() {
     // A length that has been rounded down to nothing breaks a rule too.
-    if (core_.Wants(kBrokenRules)) CheckArguments();
+    if (core_.Wants(kBrokenRules)) CheckCopyLengths(core_, in_);
     if (burstBytes_ == 0 || bursts_ == 0) return false;
     if (bursts_ > kMaxBursts)
       core_.Fail(FaultKind::BadArgument, "{}: a copy has at most {} bursts, but this one has more", in_.api,
@@ -51,6 +52,11 @@ class Copy : public Step {
 
     if (in_.dst.space == Space::Global) atomic_ = AtomicModeOf(core_.registers);
     return true;
+  }
+
+  void CheckRules() const {
+    if (in_.dst.space == Space::Global) core_.modes.RelyOn(CoreMode::Atomic, in_.api);
+    if (!atomic_) CheckCopyOverlaps(core_, in_, std::span(loops_, loopCount_), burstBytes_);
   }
 
   Work Describe() const {
@@ -107,21 +113,6 @@ class Copy : public Step {
     }
     loops_[loopCount_++] = loop;
     bursts_ = std::min(bursts_ * std::min(loop.count, kMaxBursts + 1), kMaxBursts + 1);
-  }
-
-  void CheckArguments() const {
-    if (in_.droppedBytes != 0) {
-      core_.Notice(
-          {FaultKind::BadArgument,
-           core_.site,
-           fmt::format("{}: the length must be a multiple of 32 bytes, but is {}, so the last {} bytes are not copied",
-                       in_.api, in_.burstBytes + in_.droppedBytes, in_.droppedBytes),
-           {},
-           "use DataCopyPad, which takes any length",
-           Severity::Warning});
-    }
-    if (in_.brokenLimit != nullptr)
-      core_.Notice(FaultKind::BadArgument, "{}: {}, but is {}", in_.api, in_.brokenLimit, in_.valuePastLimit);
   }
 
   void Require(const Place& place, int64_t Loop::*step, bool written) const {

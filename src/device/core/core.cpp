@@ -64,12 +64,14 @@ void Core::RunEntry() {
     entry(request->arguments);
   threads.Finish();
   strips.Run();
+  if (Wants(kBrokenRules)) modes.NoticeThoseLeftOn();
   flags.RequireNoWaiter();
 }
 
 void Core::Run() {
   site = nullptr;
   registers = {.systemWorkspace = request->systemWorkspace};
+  modes.Clear();
   flags.Clear();
   mutexes.Clear();
   buffers.Clear();

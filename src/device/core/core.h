@@ -11,6 +11,7 @@
 #include "chip/chip.h"
 #include "device/core/cube_memory.h"
 #include "device/core/local_memory.h"
+#include "device/core/modes.h"
 #include "device/cube/cube_state.h"
 #include "device/launch/block.h"
 #include "device/launch/launch.h"
@@ -36,7 +37,7 @@ struct Candidates {
 
 class Core {
  public:
-  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this) {}
+  Core() : modes(*this), flags(*this), mutexes(*this), buffers(*this), threads(*this) {}
 
   // Makes it a member of the block, whose other cores may use its memory from then on.
   void Join(Scheduler& owner, Block& own, size_t member);
@@ -132,6 +133,7 @@ class Core {
   Site site = nullptr;  // Of the API call in progress, or else of the last one.
 
   SpecialRegisters registers;
+  Modes modes;
   Flags flags;
   Mutexes mutexes;
   Buffers buffers;

@@ -1,8 +1,8 @@
 // Registers, scalar memory access and failure, as a kernel asks for them.
+#include <bit>
 #include <chrono>
 #include <cstring>
 
-#include "device/copy/atomic_copy.h"
 #include "device/core/core.h"
 #include "device/core/operands.h"
 #include "device/vector/arithmetic.h"
@@ -27,12 +27,14 @@ int64_t ProgramCounter() { return reinterpret_cast<intptr_t>(Enter().site); }
 void SetControlBits(int first, int last, uint64_t value) {
   Core& core = Enter();
   const uint64_t field = ~0ULL >> (63 - (last - first)) << first;
+  if (const uint64_t lacking = field & ~core.Arch().controlBits; lacking != 0) {
+    core.Notice(FaultKind::BadArgument, "SetCtrlSpr: bit {} of the control register cannot be set on {}",
+                std::countr_zero(lacking), core.chip->name);
+  }
   core.registers.control = (core.registers.control & ~field) | (value << first & field);
   if (ControlBit(core, kSaturateIntegersBit))
     core.Fail(FaultKind::BadArgument, "SetCtrlSpr: saturating integer arithmetic (bit 53) is not supported yet");
 }
-
-void SetAtomicCopies(Op op, ElementType type) { SetAtomicMode(Enter().registers, op, type); }
 
 namespace {
 

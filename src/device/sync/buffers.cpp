@@ -21,6 +21,7 @@ void Buffers::Clear() {
 void Buffers::Tell(const QueueEvent& step) const { core_.Tell(kSync, &CoreObserver::OnQueue, step); }
 
 void Buffers::Open(void* pipe) {
+  core_.modes.NoteInitialized();
   Tell({Action::OpenPipe, pipe});
   pipe_ = pipe;
   Reset();

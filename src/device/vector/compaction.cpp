@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "device/core/operands.h"
+#include "device/vector/rules.h"
 
 namespace asctwin {
 namespace {
@@ -18,7 +19,10 @@ class Compaction : public Step {
 
   // How much is written depends on the data, so this has to choose the elements.
   bool Plan() {
-    if (Lanes() == 0) return false;
+    if (Lanes() == 0) {
+      NoticeNoWork(core_, in_.api, in_.repeats == 0 ? "repeatTimes" : "the mask");
+      return false;
+    }
     RequireSources(Lanes());
     T* end = packed_ = reinterpret_cast<T*>(Staging<std::byte>(Lanes() * sizeof(T)));
     ForEachChosen([&](const T* element) { *end++ = *element; });

@@ -1,6 +1,11 @@
 // Runs Gather, Scatter, Gatherb and Brcb.
+#include <algorithm>
 #include <cstring>
+#include <vector>
 
+#include "device/core/operands.h"
+#include "device/vector/lane_rules.h"
+#include "device/vector/rules.h"
 #include "device/vector/walker.h"
 #include "numerics/elements.h"
 
@@ -19,14 +24,12 @@ class IndexedMove : public Step {
         byBlock_(instruction.kind == IndexedKind::GatherBlocks || instruction.kind == IndexedKind::Spread),
         elementBytes_(BytesOf(instruction.dst.type)),
         unitLanes_(byBlock_ ? kBlockBytes / elementBytes_ : 1),
-        lanes_(byBlock_ ? ActiveLanes::FirstOf(uint64_t{instruction.lanes.repeats} * kBlocksPerRepeat * unitLanes_,
-                                               kBlocksPerRepeat * unitLanes_)
-                        : ActiveLanes(core, instruction.lanes, 8 * elementBytes_, instruction.api)),
+        lanes_(byBlock_ ? WholeRepeats() : ActiveLanes(core, instruction.lanes, 8 * elementBytes_, instruction.api)),
         walked_(core, scatters_ ? instruction.src : instruction.dst, lanes_),
         indexed_((scatters_ ? instruction.dst : instruction.src).place),
         granule_(Layout::GranuleOf({&walked_}, lanes_)) {}
 
-  bool Plan() const {
+  bool Plan() {
     if (lanes_.Empty()) return false;
     walked_.Require(core_, lanes_, in_.api, scatters_ ? "the source" : "the destination", !scatters_);
     core_.RequireAligned(indexed_, kBlockBytes, in_.api, scatters_ ? "the destination" : "the source");
@@ -38,21 +41,18 @@ class IndexedMove : public Step {
     const uint64_t units = UnitOf({lanes_.Repeats() - 1, lanes_.EndOf(lanes_.Repeats() - 1), 0});
     core_.RequireMapped(in_.offsets.place, 0, static_cast<int64_t>(units * sizeof(uint32_t)), in_.api, false);
     core_.RequireAligned(in_.offsets.place, kBlockBytes, in_.api, "the offsets");
+    offsets_ = reinterpret_cast<const uint32_t*>(in_.offsets.place.address);
+    // An offset must not change between its check and its use.
+    if (scatters_ || Overlap(BytesAt(in_.offsets.place, 0, units * sizeof(uint32_t)), WalkedBytes()))
+      offsets_ = static_cast<uint32_t*>(std::memcpy(Staging<uint32_t>(units), offsets_, units * sizeof(uint32_t)));
     return true;
   }
 
   void CheckRules() const {
-    const uint32_t unitBytes = unitLanes_ * elementBytes_;
-    uint64_t stray = 0;
-    if (Spreads()) return;
-    lanes_.ForEachRun(granule_, [&](const LaneRun& run) {
-      for (const uint32_t offset : std::span(OffsetsOf(run), run.count / unitLanes_)) {
-        if (((in_.baseOffset + offset) & (unitBytes - 1)) != 0) stray = uint64_t{in_.baseOffset} + offset;
-      }
-    });
-    if (stray != 0)
-      core_.Notice(FaultKind::Misaligned, "{}: offsets count bytes and must be multiples of {}, but one is {}", in_.api,
-                   unitBytes, stray);
+    core_.Check(in_.api, {BlockStrideOf(in_.dst, lanes_)});
+    if (Spreads()) return CheckSpreadIsApart();
+    CheckIsApart(CheckOffsets());
+    if (scatters_) CheckOffsetsDiffer();
   }
 
   Work Describe() const {
@@ -73,7 +73,9 @@ class IndexedMove : public Step {
     lanes_.ForEachRun(granule_, [&](const LaneRun& run) {
       const uint32_t* offsets = OffsetsOf(run);
       const uint64_t count = run.count / unitLanes_;
-      flows.push_back({Flow::Kind::Address, {}, {ByteSpan(in_.offsets.place, offsets, count * sizeof(uint32_t))}});
+      flows.push_back({Flow::Kind::Address,
+                       {},
+                       {BytesAt(in_.offsets.place, UnitOf(run) * sizeof(uint32_t), count * sizeof(uint32_t))}});
       for (uint64_t i = 0; i < count; ++i) {
         const uint64_t offset = uint64_t{in_.baseOffset} + offsets[i];
         const Span chosen = ByteSpan(indexed_, indexed_.address + offset, unitBytes);
@@ -107,8 +109,98 @@ class IndexedMove : public Step {
   // What Brcb reads for each repeat.
   uint64_t SpreadBytes() const { return uint64_t{kBlocksPerRepeat} * elementBytes_; }
   uint64_t UnitOf(const LaneRun& run) const { return (run.repeat * lanes_.PerRepeat() + run.lane) / unitLanes_; }
-  const uint32_t* OffsetsOf(const LaneRun& run) const {
-    return reinterpret_cast<const uint32_t*>(in_.offsets.place.address) + UnitOf(run);
+  const uint32_t* OffsetsOf(const LaneRun& run) const { return offsets_ + UnitOf(run); }
+  uint32_t UnitBytes() const { return unitLanes_ * elementBytes_; }
+  Span WalkedBytes() const { return BytesAt((scatters_ ? in_.src : in_.dst).place, 0, walked_.Extent(lanes_)); }
+
+  ActiveLanes WholeRepeats() const {
+    if (in_.lanes.repeats == 0) NoticeNoWork(core_, in_.api, "repeatTime");
+    const uint32_t perRepeat = kBlocksPerRepeat * unitLanes_;
+    return ActiveLanes::FirstOf(uint64_t{RepeatsOf(core_, in_.lanes, in_.api)} * perRepeat, perRepeat);
+  }
+
+  // Calls `visit` with where each unit of a repeat lies in the walked operand, and in the indexed one.
+  template <class Visit>
+  void ForEachUnitOf(uint64_t repeat, Visit visit) const {
+    lanes_.ForEachRunOf(repeat, unitLanes_, [&](const LaneRun& run) {
+      visit(walked_.At(run), indexed_.address + in_.baseOffset + *OffsetsOf(run));
+    });
+  }
+
+  // Shipped operators spread in place.
+  void CheckSpreadIsApart() const {
+    if (!Overlap(WalkedBytes(), BytesAt(indexed_, 0, lanes_.Repeats() * SpreadBytes()))) return;
+    WrittenBytes written(indexed_.address, indexed_.address + lanes_.Repeats() * SpreadBytes());
+    lanes_.ForEachRun(granule_, [&](const LaneRun& run) { written.Add(walked_.At(run), walked_.BytesOf(run)); });
+    if (!written.HasAnyOf(indexed_.address, lanes_.Repeats() * SpreadBytes())) return;
+    core_.Notice({.kind = FaultKind::BadArgument,
+                  .site = core_.site,
+                  .message = fmt::format("{}: the destination must not overlap the source", in_.api),
+                  .severity = Severity::Warning});
+  }
+
+  // Returns the largest one.
+  uint32_t CheckOffsets() const {
+    uint32_t largest = 0;
+    uint64_t stray = 0;
+    const uint32_t lowBits = UnitBytes() - 1;
+    lanes_.ForEachRun(granule_, [&](const LaneRun& run) {
+      for (const uint32_t offset : std::span(OffsetsOf(run), run.count / unitLanes_)) {
+        largest = std::max(largest, offset);
+        if (((in_.baseOffset + offset) & lowBits) != 0) stray = uint64_t{in_.baseOffset} + offset;
+      }
+    });
+    if (stray != 0)
+      core_.Notice(FaultKind::Misaligned, "{}: offsets count bytes and must be multiples of {}, but one is {}", in_.api,
+                   UnitBytes(), stray);
+    // One that is past the UB fails the launch.
+    const bool isNarrow = core_.Arch().hasNarrowGatherOffsets && UnitBytes() <= 2 && largest < core_.LocalBytes();
+    core_.Check(in_.api, {Limit{"each offset", largest, 0, int64_t{UnitBytes()} * 65536 - 1}.If(isNarrow)});
+    return largest;
+  }
+
+  // Shipped operators gather in place, where no repeat needs what an earlier one has overwritten.
+  void CheckIsApart(uint32_t largestOffset) const {
+    const Span walked = WalkedBytes();
+    if (!Overlap(walked, BytesAt(indexed_, in_.baseOffset, uint64_t{largestOffset} + UnitBytes()))) return;
+    WrittenBytes written(walked_.Base(), walked_.Base() + walked.count);
+    Sharing sharing = Sharing::None;
+    const auto readsWritten = [&](uint64_t repeat) {
+      bool found = false;
+      ForEachUnitOf(repeat, [&](const std::byte* inTurn, const std::byte* chosen) {
+        found |= inTurn != chosen && written.HasAnyOf(scatters_ ? inTurn : chosen, UnitBytes());
+      });
+      return found;
+    };
+    for (uint64_t repeat = 0; repeat < lanes_.Repeats() && sharing != Sharing::AcrossRepeats; ++repeat) {
+      const bool isAcross = readsWritten(repeat);
+      ForEachUnitOf(repeat, [&](const std::byte* inTurn, const std::byte* chosen) {
+        written.Add(scatters_ ? chosen : inTurn, UnitBytes());
+      });
+      if (readsWritten(repeat)) sharing = isAcross ? Sharing::AcrossRepeats : Sharing::WithinRepeat;
+    }
+    NoticeSharing(core_, in_.api, sharing, in_.dst.place.address, in_.src.place.address, Severity::Warning);
+  }
+
+  // It is harmless where the lanes hold the same value, but which of two others stays is not defined.
+  void CheckOffsetsDiffer() const {
+    std::vector<std::pair<const std::byte*, const std::byte*>> moves;
+    for (uint64_t repeat = 0; repeat < lanes_.Repeats(); ++repeat)
+      ForEachUnitOf(repeat, [&](const std::byte* from, const std::byte* to) { moves.emplace_back(to, from); });
+    std::sort(moves.begin(), moves.end());
+    const auto isSamePlace = [](const auto& a, const auto& b) { return a.first == b.first; };
+    const auto clashes = [&](const auto& a, const auto& b) {
+      return isSamePlace(a, b) && std::memcmp(a.second, b.second, UnitBytes()) != 0;
+    };
+    auto twice = std::adjacent_find(moves.begin(), moves.end(), clashes);
+    const Severity severity = twice != moves.end() ? Severity::Error : Severity::Warning;
+    if (twice == moves.end()) twice = std::adjacent_find(moves.begin(), moves.end(), isSamePlace);
+    if (twice == moves.end()) return;
+    core_.Notice({.kind = FaultKind::BadArgument,
+                  .site = core_.site,
+                  .message = fmt::format("{}: the offsets must all differ, but two are {}", in_.api,
+                                         twice->first - indexed_.address - in_.baseOffset),
+                  .severity = severity});
   }
 
   void Spread() const {
@@ -131,6 +223,7 @@ class IndexedMove : public Step {
   const Layout walked_;
   const Place& indexed_;
   const uint32_t granule_;
+  const uint32_t* offsets_ = nullptr;
 };
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <cstring>
 #include <vector>
 
+#include "base/align.h"
 #include "device/vector/arithmetic.h"
+#include "device/vector/rules.h"
 #include "device/vector/walker.h"
 #include "numerics/elements.h"
 
@@ -23,7 +25,8 @@ class Reduction : public Step {
         in_(instruction),
         type_(instruction.dst.type),
         size_(BytesOf(type_)),
-        lanes_(core, instruction.lanes, BitsOf(instruction.src.type), instruction.api),
+        lanes_(core, instruction.lanes, BitsOf(instruction.src.type), instruction.api,
+               instruction.scope == Scope::All ? ActiveLanes::Extra::ManyRepeats : ActiveLanes::Extra::None),
         src_(core, instruction.src, lanes_),
         granule_(Layout::GranuleOf({&src_}, lanes_)),
         combinePairs_(simd::FindPairwise(instruction.op, type_)),
@@ -40,6 +43,12 @@ class Reduction : public Step {
     src_.Require(core_, lanes_, in_.api, "the source", false);
     RequireDestination();
     return true;
+  }
+
+  void CheckRules() const {
+    if (UsesScratch()) core_.RequireAligned(in_.scratch.place, kBlockBytes, in_.api, "sharedTmpBuffer");
+    if (in_.scope != Scope::All && ReadsEarlierResults())
+      NoticeSharing(core_, in_.api, Sharing::AcrossRepeats, in_.dst.place.address, src_.Base(), Severity::Error);
   }
 
   Work Describe() const { return {in_.api, Operation::Reduce, type_, in_.src.type, lanes_.Count(), in_.op}; }
@@ -66,11 +75,10 @@ class Reduction : public Step {
                        isNew ? results(repeat, group, group + 1) : Span{},
                        {src_.SpanOf(run)}});
     });
-    if (whole && in_.scratch.kind == Operand::Kind::Tensor && !core_.Arch().reducesInRegisters && !SumsOnScalarUnit() &&
-        lanes_.Repeats() > 1) {
+    if (UsesScratch()) {
       // The scratch may be the source or the destination, so it is spoilt after the one and around the other.
       const Place& scratch = in_.scratch.place;
-      std::byte* const end = scratch.address + lanes_.Repeats() * size_ * (in_.op == Op::Add ? 1 : 2);
+      std::byte* const end = scratch.address + ScratchBytes();
       for (const auto& [first, last] : {std::pair(scratch.address, std::min(end, ResultAt(0, 0))),
                                         std::pair(std::max(scratch.address, ResultAt(0, 1)), end)}) {
         if (first < last) flows.push_back({Flow::Kind::Garbage, ByteSpan(scratch, first, last - first)});
@@ -143,6 +151,44 @@ class Reduction : public Step {
     core_.RequireAligned(in_.dst.place, std::min(BytesPerRepeat(), kBlockBytes), in_.api, "the destination");
   }
 
+  bool ReadsEarlierResults() const {
+    const std::byte* const begin = std::max(ResultAt(0, 0), src_.Base());
+    const uint64_t last = lanes_.Repeats() - 1;
+    const std::byte* const end = std::min(ResultAt(last, 0) + BytesPerRepeat(), src_.Base() + src_.Extent(lanes_));
+    const auto isAhead = [&](uint64_t repeat) {
+      return ResultAt(repeat - 1, 0) + BytesPerRepeat() <= src_.At({repeat, 0, 0});
+    };
+    if (begin >= end || last == 0 || (isAhead(1) && isAhead(last))) return false;
+    WrittenBytes written(begin, end);
+    bool found = false;
+    for (uint64_t repeat = 0; repeat <= last && !found; ++repeat) {
+      lanes_.ForEachRunOf(repeat, granule_,
+                          [&](const LaneRun& run) { found |= written.HasAnyOf(src_.At(run), src_.BytesOf(run)); });
+      ForEachWrittenRange(repeat, [&](uint32_t first, uint32_t past) {
+        written.Add(ResultAt(repeat, first), uint64_t{past - first} * ResultBytes());
+      });
+    }
+    return found;
+  }
+
+  bool UsesScratch() const {
+    return in_.scope == Scope::All && in_.scratch.kind == Operand::Kind::Tensor && !core_.Arch().reducesInRegisters &&
+           !SumsOnScalarUnit() && lanes_.Repeats() > 1;
+  }
+
+  // Each round leaves one result for each repeat of the round before it, and the maxima and minima have an index too.
+  // To trace an index back, every round is kept, each from the start of a block.
+  uint64_t ScratchBytes() const {
+    const uint64_t resultBytes = uint64_t{size_} * (in_.op == Op::Add ? 1 : 2);
+    uint64_t round = lanes_.Repeats() * resultBytes;
+    uint64_t earlier = 0;
+    while (in_.result != Result::Value && round > resultBytes) {
+      earlier += AlignUp(round, kBlockBytes);
+      round = (round + kRepeatBytes - 1) / kRepeatBytes * resultBytes;
+    }
+    return earlier + round;
+  }
+
   bool SumsOnScalarUnit() const {
     return in_.scope == Scope::All && in_.op == Op::Add && in_.lanes.form == Lanes::Form::Count &&
            !core_.Arch().reducesInRegisters;
@@ -209,6 +255,9 @@ class Reduction : public Step {
     if (in_.result != Result::Index) std::memcpy(to + (in_.result == Result::IndexThenValue ? size_ : 0), value, size_);
     if (in_.result == Result::Value) return;
     const uint64_t index = IndexOf(value, firstRepeat, endRepeat);
+    if (size_ == 2 && index > UINT16_MAX && in_.scope == Scope::All)
+      core_.Notice(FaultKind::BadArgument, "{}: the index of a 16-bit element must be at most 65535, but is {}",
+                   in_.api, index);
     std::memcpy(to + (in_.result == Result::ValueThenIndex ? size_ : 0), &index,
                 in_.result == Result::Index ? sizeof(uint32_t) : size_);
   }

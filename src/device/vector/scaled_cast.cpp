@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "device/core/operands.h"
+#include "device/vector/lane_rules.h"
 #include "device/vector/walker.h"
 
 namespace asctwin {
@@ -64,6 +65,18 @@ class ScaledCast : public Step {
     src_.Require(core_, lanes_, in_.api, "the source", false);
     RequireScale(core_, in_);
     return true;
+  }
+
+  void CheckRules() const {
+    core_.Check(in_.api, {BlockStrideOf(wide_, lanes_)});
+    const bool isSigned = (core_.registers.quantizer >> kQuantizerSignBit & 1) != 0;
+    if (in_.usesTable || isSigned == (in_.dst.type == ElementType::Int8)) return;
+    // The bytes are the same whichever type the tensor has, so a kernel can still read them rightly.
+    core_.Notice({.kind = FaultKind::BadArgument,
+                  .site = core_.site,
+                  .message = fmt::format("{}: SetDeqScale has signMode {}, so the destination must be of {}", in_.api,
+                                         isSigned, isSigned ? "int8_t" : "uint8_t"),
+                  .severity = Severity::Warning});
   }
 
   Work Describe() const {

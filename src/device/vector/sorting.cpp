@@ -5,6 +5,7 @@
 #include <span>
 
 #include "device/core/operands.h"
+#include "device/vector/rules.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
@@ -65,7 +66,10 @@ class Sort : public Step {
   // Where each record goes is part of the footprint, so this orders the keys too.
   bool Plan() {
     RequireRepeats(core_, in_.api, in_.repeats);
-    if (count_ == 0) return false;
+    if (count_ == 0) {
+      NoticeNoWork(core_, in_.api, "repeatTime");
+      return false;
+    }
     RequireOperand(core_, in_.api, "the destination", in_.dst, count_ * kRecordBytes, Use::Write);
     RequireOperand(core_, in_.api, "the scores", in_.scores, count_ * size_, Use::Read);
     RequireOperand(core_, in_.api, "the indices", in_.indices, count_ * kIndexBytes, Use::Read);
@@ -159,6 +163,7 @@ class Merge : public Step {
     keys_ = Staging<Key>(2 * repeats * total_);
     Key* const spare = keys_ + repeats * total_;
     std::fill_n(core_.registers.mergedCounts, kLists, 0);
+    core_.registers.mergeCouldStop = in_.stopsWhenOneEnds;
     for (uint64_t repeat = 0; repeat < repeats; ++repeat) MergeRepeat(repeat, spare);
     count_ = repeats == 0 ? 0 : (repeats - 1) * total_ + TakeFromFirstRepeat();
     if (count_ == 0) return false;
@@ -210,7 +215,8 @@ class Merge : public Step {
 
   uint64_t CheckedRepeats() const {
     constexpr uint32_t kLongestList = 4095;
-    RequireRepeats(core_, in_.api, in_.repeats);
+    const uint64_t repeats = NarrowField(core_, in_.api, "repeatTimes", in_.repeats, 8);
+    if (in_.repeats == 0) NoticeNoWork(core_, in_.api, "repeatTimes");
     if (in_.validBits != 3 && in_.validBits != 7 && in_.validBits != 15)
       core_.Fail(FaultKind::BadArgument, "{}: validBit must be 3, 7 or 15, but is {}", in_.api, in_.validBits);
     if (const uint32_t longest = *std::max_element(lengths_.begin(), lengths_.end()); longest > kLongestList)
@@ -221,11 +227,11 @@ class Merge : public Step {
       regular = regular && lengths_[list] == lengths_[0] &&
                 in_.lists[list].address == in_.lists[0].address + list * lengths_[0] * kRecordBytes;
     }
-    if (regular || in_.repeats <= 1) return in_.repeats;
+    if (regular || repeats <= 1) return repeats;
     core_.Notice(FaultKind::BadArgument,
                  "{}: {} repeats need four lists of one length, side by side, that are merged to their ends; only the "
                  "first repeat runs",
-                 in_.api, in_.repeats);
+                 in_.api, repeats);
     return 1;
   }
 

@@ -4,6 +4,8 @@
 #include "base/align.h"
 #include "device/adv/high_level.h"
 #include "device/vector/arithmetic.h"
+#include "device/vector/lane_rules.h"
+#include "device/vector/rules.h"
 #include "device/vector/walker.h"
 #include "numerics/elements.h"
 
@@ -26,9 +28,12 @@ ActiveLanes LanesOfUnmaskedCompare(Core& core, const VectorInstruction& instruct
   const auto whole = [&](uint64_t repeats) { return ActiveLanes::FirstOf(repeats * perRepeat, perRepeat); };
   if (instruction.lanes.form != Lanes::Form::Count) {
     const uint64_t counter = static_cast<uint32_t>(core.registers.mask[0]);
-    return whole(core.registers.maskIsCount ? (counter + perRepeat - 1) / perRepeat : instruction.lanes.repeats);
+    if (core.registers.maskIsCount) return whole((counter + perRepeat - 1) / perRepeat);
+    if (instruction.lanes.repeats == 0) NoticeNoWork(core, instruction.api, "repeatTime");
+    return whole(RepeatsOf(core, instruction.lanes, instruction.api));
   }
   const uint64_t count = RequireCount(core, instruction.lanes, instruction.api);
+  if (count == 0) NoticeNoWork(core, instruction.api, "the count");
   if (count % perRepeat != 0 && core.Wants(kBrokenRules)) {
     core.Notice({FaultKind::BadArgument,
                  core.site,
@@ -46,7 +51,8 @@ ActiveLanes LanesOf(Core& core, const VectorInstruction& instruction) {
   if (instruction.op == Op::Compare && !toRegister && core.Arch().comparesWholeRepeats)
     return LanesOfUnmaskedCompare(core, instruction);
   const bool copiesTensor = instruction.op == Op::Copy && instruction.src[0].kind == Operand::Kind::Tensor;
-  const ActiveLanes lanes(core, instruction.lanes, WidestBits(instruction), instruction.api, copiesTensor);
+  const ActiveLanes lanes(core, instruction.lanes, WidestBits(instruction), instruction.api,
+                          copiesTensor ? ActiveLanes::Extra::MasksBytes : ActiveLanes::Extra::None);
   return toRegister ? ActiveLanes::FirstOf(lanes.PerRepeat(), lanes.PerRepeat()) : lanes;
 }
 
@@ -83,20 +89,7 @@ class VectorStep : public Step {
     return true;
   }
 
-  // The chip starts a repeat before earlier ones have ended, so no repeat may read what an earlier one wrote.
-  void CheckRules() const {
-    if (!dst_.IsTensor() || granule_ != 0 || !lanes_.HasNoHoles()) return;
-    for (int i = 0; i < 2; ++i) {
-      const Layout& source = src_[i];
-      if (!Overtakes(source)) continue;
-      const bool sameStart = source.Base() == dst_.Base();
-      if (sameStart && (lanes_.Repeats() == 1 || BitsOf(in_.dst.type) <= BitsOf(in_.src[i].type))) continue;
-      core_.Notice(FaultKind::BadArgument,
-                   "{}: the destination at UB offset {} partly overlaps the source at offset {}, and overwrites "
-                   "elements that are still to be read; operands must be the same or apart",
-                   in_.api, dst_.Base() - core_.localMemory, source.Base() - core_.localMemory);
-    }
-  }
+  void CheckRules() const { CheckLaneRules(core_, in_, lanes_, dst_, src_, granule_); }
 
   Work Describe() const {
     return {in_.api, Operation::Elementwise, in_.dst.type, in_.src[0].type, lanes_.Count(), in_.op};

@@ -2,10 +2,14 @@
 
 #include <bit>
 
+#include "device/vector/rules.h"
+
 namespace asctwin {
 namespace {
 
 constexpr uint32_t kMaskBits = 128;
+// Far more than the UB holds, so only a runaway with strides of 0 has as many.
+constexpr uint64_t kRunawayRepeats = 1 << 16;
 
 uint64_t LowBits(uint64_t count) { return count >= 64 ? ~0ULL : (1ULL << count) - 1; }
 
@@ -19,39 +23,53 @@ uint64_t RequireCount(Core& core, const Lanes& lanes, const char* api) {
   return count;
 }
 
-ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, bool masksBytes)
+uint32_t RepeatsOf(const Core& core, const Lanes& lanes, const char* api) {
+  if (lanes.repeats <= UINT8_MAX) return lanes.repeats;
+  return NarrowField(core, api, "repeatTime", static_cast<int32_t>(lanes.repeats), 8);
+}
+
+ActiveLanes::ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, Extra extra)
     : perRepeat_(8 * kRepeatBytes >> std::countr_zero(widestBits)) {
-  SpecialRegisters& registers = core.registers;
-  const uint64_t first = lanes.mask[0];
-  switch (lanes.form) {
-    case Lanes::Form::Count:
-      ResetMaskAfterCount(core);
-      TakeFirst(RequireCount(core, lanes, api));
-      return;
-    case Lanes::Form::Leading: {
-      if (static_cast<int64_t>(first) < 0) {
-        core.Notice(FaultKind::BadArgument, "{}: the mask must not be negative, but is {}", api,
-                    static_cast<int64_t>(first));
-      }
-      // A mask above the lanes of a repeat stands for all of them.
-      const uint64_t leading = std::min<uint64_t>(first, perRepeat_);
-      registers.mask[0] = registers.maskIsCount ? first : LowBits(leading);
-      registers.mask[1] = registers.maskIsCount || leading <= 64 ? 0 : LowBits(leading - 64);
-      break;
-    }
-    case Lanes::Form::Bits: std::copy_n(lanes.mask, 2, registers.mask); break;
-    case Lanes::Form::CoreMask: break;
+  const bool hasCount = lanes.form == Lanes::Form::Count;
+  if (hasCount) {
+    ResetMaskAfterCount(core);
+    TakeFirst(RequireCount(core, lanes, api));
+  } else {
+    core.modes.RelyOn(CoreMode::Counter, api);
+    SetCoreMask(core, lanes, api);
+    TakeCoreMask(core, lanes, api, extra);
   }
-  if (perRepeat_ > kMaskBits && !masksBytes)
+  if (!Empty()) return;
+  const bool counts = hasCount || core.registers.maskIsCount;
+  if (counts || lanes.repeats <= UINT8_MAX)
+    NoticeNoWork(core, api, counts ? "the count" : lanes.repeats == 0 ? "repeatTime" : "the mask");
+}
+
+void ActiveLanes::SetCoreMask(Core& core, const Lanes& lanes, const char* api) const {
+  SpecialRegisters& registers = core.registers;
+  if (lanes.form == Lanes::Form::Bits) std::copy_n(lanes.mask, 2, registers.mask);
+  if (lanes.form != Lanes::Form::Leading) return;
+  const uint64_t given = lanes.mask[0];
+  if (static_cast<int64_t>(given) < 0) {
+    core.Notice(FaultKind::BadArgument, "{}: the mask must not be negative, but is {}", api,
+                static_cast<int64_t>(given));
+  }
+  // A mask above the lanes of a repeat stands for all of them.
+  const uint64_t leading = std::min<uint64_t>(given, perRepeat_);
+  registers.mask[0] = registers.maskIsCount ? given : LowBits(leading);
+  registers.mask[1] = registers.maskIsCount || leading <= 64 ? 0 : LowBits(leading - 64);
+}
+
+void ActiveLanes::TakeCoreMask(Core& core, const Lanes& lanes, const char* api, Extra extra) {
+  const SpecialRegisters& registers = core.registers;
+  if (perRepeat_ > kMaskBits && extra != Extra::MasksBytes)
     core.Fail(FaultKind::BadArgument, "{}: 8-bit types only have the form that takes a count", api);
-  if (registers.maskIsCount)
-    TakeFirst(static_cast<uint32_t>(registers.mask[0]));
-  else if (perRepeat_ <= kMaskBits)
-    TakeBits(registers.mask, lanes.repeats);
-  else if (lanes.form == Lanes::Form::Leading)
-    TakeLeading(first, lanes.repeats);
-  else
+  if (registers.maskIsCount) return TakeFirst(static_cast<uint32_t>(registers.mask[0]));
+  const uint32_t repeats = extra == Extra::ManyRepeats ? lanes.repeats : RepeatsOf(core, lanes, api);
+  if (perRepeat_ <= kMaskBits) return TakeBits(registers.mask, repeats);
+  if (lanes.form != Lanes::Form::Leading)
     core.Fail(FaultKind::BadArgument, "{} of 8-bit types with a mask of bits is not supported yet", api);
+  TakeLeading(lanes.mask[0], repeats);
 }
 
 ActiveLanes ActiveLanes::FirstOf(uint64_t count, uint32_t perRepeat) {
@@ -117,21 +135,25 @@ Layout::Layout(Core& core, const Operand& operand, const ActiveLanes& lanes, con
   }
 }
 
+uint64_t Layout::ExtentOfRepeat(const ActiveLanes& lanes, uint64_t repeat) const {
+  const uint32_t end = lanes.EndOf(repeat);
+  // With a block stride of 0, an earlier whole block reaches further than a last partial one.
+  const uint32_t last = blockBits_ == 0 && laneBits_ != 0 ? std::min(end, 8 * kBlockBytes / laneBits_) : end;
+  return (BitOffset({repeat, last - 1, 1}) + elementBits_ + 7) / 8;
+}
+
 uint64_t Layout::Extent(const ActiveLanes& lanes) const {
-  const auto endOf = [&](uint64_t repeat) {
-    const uint32_t end = lanes.EndOf(repeat);
-    // With a block stride of 0, an earlier whole block reaches further than a last partial one.
-    const uint32_t last = blockBits_ == 0 && laneBits_ != 0 ? std::min(end, 8 * kBlockBytes / laneBits_) : end;
-    return (BitOffset({repeat, last - 1, 1}) + elementBits_ + 7) / 8;
-  };
-  const uint64_t repeats = lanes.Repeats();
-  return repeats > 1 ? std::max(endOf(repeats - 1), endOf(repeats - 2)) : endOf(0);
+  const uint64_t last = lanes.Repeats() - 1;
+  return last > 0 ? std::max(ExtentOfRepeat(lanes, last), ExtentOfRepeat(lanes, last - 1)) : ExtentOfRepeat(lanes, 0);
 }
 
 void Layout::Require(Core& core, const ActiveLanes& lanes, const char* api, const char* name, bool written) const {
   if (place_ == nullptr) return;
   core.RequireMapped(*place_, 0, static_cast<int64_t>(Extent(lanes)), api, written);
   if (laneBits_ != 0) core.RequireAligned(*place_, kBlockBytes, api, name);
+  if (lanes.Repeats() >= kRunawayRepeats) {
+    core.Fail(FaultKind::BadArgument, "{}: the count must fit the UB, but makes {} repeats", api, lanes.Repeats());
+  }
 }
 
 uint32_t Layout::GranuleOf(std::initializer_list<const Layout*> layouts, const ActiveLanes& lanes) {

@@ -27,12 +27,21 @@ inline void ResetMaskAfterCount(Core& core) {
 // The count of an instruction that takes one. Fails the launch if that is negative.
 uint64_t RequireCount(Core& core, const Lanes& lanes, const char* api);
 
+// How many repeats the chip runs, whose field for them has 8 bits.
+uint32_t RepeatsOf(const Core& core, const Lanes& lanes, const char* api);
+
 // The lanes that work, once the core's mask has been taken into account.
 class ActiveLanes {
  public:
-  // Also leaves the core's mask as the instruction does. `widestBits` sets the lanes of a repeat. A repeat of 8-bit or
-  // 4-bit elements has more lanes than the mask has bits, so these need a count, unless `masksBytes`.
-  ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, bool masksBytes = false);
+  // The ways in which a few instructions take more than the others.
+  enum class Extra : uint8_t {
+    None,
+    MasksBytes,   // A repeat of 8-bit elements has more lanes than the mask has bits, so others need a count for them.
+    ManyRepeats,  // More than 255.
+  };
+
+  // Also leaves the core's mask as the instruction does. `widestBits` sets the lanes of a repeat.
+  ActiveLanes(Core& core, const Lanes& lanes, uint32_t widestBits, const char* api, Extra extra = Extra::None);
   static ActiveLanes FirstOf(uint64_t count, uint32_t perRepeat);
 
   uint32_t PerRepeat() const { return perRepeat_; }
@@ -74,6 +83,8 @@ class ActiveLanes {
   };
 
   explicit ActiveLanes(uint32_t perRepeat) : perRepeat_(perRepeat) {}
+  void SetCoreMask(Core& core, const Lanes& lanes, const char* api) const;
+  void TakeCoreMask(Core& core, const Lanes& lanes, const char* api, Extra extra);
   void TakeFirst(uint64_t count);
   void TakeLeading(uint64_t count, uint32_t repeats);
   void TakeBits(const uint64_t (&mask)[2], uint32_t repeats);
@@ -106,8 +117,11 @@ class Layout {
     return {place_, BitAddress(base_) + BitOffset(run), elementBits_, laneBits_ == 0 ? 1 : run.count};
   }
 
-  // The bytes from the base up to the last active lane.
+  uint64_t BytesOf(const LaneRun& run) const { return (BitOffset(run) % 8 + run.count * laneBits_ + 7) / 8; }
+
+  // The bytes from the base up to the last active lane, and up to the last of one repeat.
   uint64_t Extent(const ActiveLanes& lanes) const;
+  uint64_t ExtentOfRepeat(const ActiveLanes& lanes, uint64_t repeat) const;
   bool IsTensor() const { return place_ != nullptr && laneBits_ != 0; }
   bool HasSameLanesAs(const Layout& other) const {
     return base_ == other.base_ && laneBits_ == other.laneBits_ && blockBits_ == other.blockBits_;

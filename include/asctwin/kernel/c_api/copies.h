@@ -79,10 +79,7 @@ ASCTWIN_INLINE void CopyPadded(const Route& route, uint32_t bytes, CopyInstructi
   CopyInstruction copy = Along<T>(route, bytes, loop);
   copy.padding = {before, static_cast<uint32_t>(RoundUpToBlocks(data + after) - data),
                   withPadValue ? Source::Register : Source::FirstElement, touching};
-  if (before > kBlockBytes || after > kBlockBytes) {
-    copy.brokenLimit = "each padding must be at most 32 bytes";
-    copy.valuePastLimit = before > after ? before : after;
-  }
+  CheckPadding(route.api, before, after);
   Issue(copy);
 }
 

@@ -1,6 +1,8 @@
 // DataCopy and DataCopyPad in their plain and strided forms, and the modes that colour them.
 #pragma once
 
+#include "asctwin/abi/fields.h"
+#include "asctwin/abi/modes.h"
 #include "asctwin/kernel/memory/tensors.h"
 
 namespace AscendC {
@@ -8,8 +10,11 @@ namespace AscendC {
 // Here a stride is the gap from the end of one burst to the start of the next.
 struct DataCopyParams {
   DataCopyParams() = default;
-  DataCopyParams(uint16_t bursts, uint16_t length, uint16_t srcGap, uint16_t dstGap)
-      : blockCount(bursts), blockLen(length), srcStride(srcGap), dstStride(dstGap) {}
+  ASCTWIN_INLINE DataCopyParams(int64_t bursts, int64_t length, int64_t srcGap, int64_t dstGap)
+      : blockCount(asctwin::Narrow<uint16_t>("DataCopyParams", "blockCount", bursts)),
+        blockLen(asctwin::Narrow<uint16_t>("DataCopyParams", "blockLen", length)),
+        srcStride(asctwin::Narrow<uint16_t>("DataCopyParams", "srcGap", srcGap, asctwin::SeverityOfStride(bursts))),
+        dstStride(asctwin::Narrow<uint16_t>("DataCopyParams", "dstGap", dstGap, asctwin::SeverityOfStride(bursts))) {}
   uint16_t blockCount = 1;
   uint16_t blockLen = 0;
   union {
@@ -25,8 +30,12 @@ struct DataCopyParams {
 struct DataCopyExtParams {
   using Gap = std::conditional_t<asctwin::kArchitecture.hasExtendedCopies, int64_t, uint32_t>;
   DataCopyExtParams() = default;
-  DataCopyExtParams(uint16_t bursts, uint32_t bytes, Gap srcGap, Gap dstGap, uint32_t reserved)
-      : blockCount(bursts), blockLen(bytes), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
+  ASCTWIN_INLINE DataCopyExtParams(int64_t bursts, uint32_t bytes, Gap srcGap, Gap dstGap, uint32_t reserved)
+      : blockCount(asctwin::Narrow<uint16_t>("DataCopyExtParams", "blockCount", bursts)),
+        blockLen(bytes),
+        srcStride(srcGap),
+        dstStride(dstGap),
+        rsv(reserved) {}
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
   Gap srcStride = 0;
@@ -110,13 +119,9 @@ constexpr uint64_t RoundUpToBlocks(uint64_t bytes) { return (bytes + kBlockBytes
 template <class T>
 ASCTWIN_INLINE CopyInstruction Bursts(const char* api, const Place& dst, const Place& src, uint64_t bytes,
                                       CopyInstruction::Loop loop) {
-  constexpr uint64_t kMostBursts = 4095;
+  CheckLimits(api, Limit{"blockCount", static_cast<int64_t>(loop.count), 0, 4095});
   CopyInstruction copy{api, ElementTypeOf<T>(), dst, src, bytes, 1, {loop}};
   copy.takesLoopMode = dst.space != src.space && dst.memory == src.memory;
-  if (loop.count > kMostBursts) {
-    copy.brokenLimit = "blockCount must be at most 4095";
-    copy.valuePastLimit = static_cast<int64_t>(loop.count);
-  }
   return copy;
 }
 template <class T>
@@ -160,7 +165,6 @@ ASCTWIN_INLINE CopyInstruction PaddedBursts(const TensorView& dst, const TensorV
                                             uint32_t padBytes) {
   static_assert(mode == AscendC::PaddingMode::Normal || kArchitecture.hasExtendedCopies,
                 "only the 950 has PaddingMode::Compact");
-  constexpr int64_t kLongestBurst = 2097151;
   const int64_t bytes = params.blockLen;
   const auto step = [&](const TensorView& side, int64_t gap) -> int64_t {
     if (side.Where().space == Space::Global) return bytes + gap;
@@ -170,11 +174,23 @@ ASCTWIN_INLINE CopyInstruction PaddedBursts(const TensorView& dst, const TensorV
   };
   CopyInstruction copy = Bursts<T>("DataCopyPad", dst, src, bytes,
                                    {params.blockCount, step(dst, params.dstStride), step(src, params.srcStride)});
-  if (bytes > kLongestBurst || bytes % sizeof(T) != 0) {
-    copy.brokenLimit = "blockLen counts bytes, and must be a multiple of the element size up to 2097151";
-    copy.valuePastLimit = bytes;
+  CheckLimits("DataCopyPad", Limit{"blockLen, in bytes,", bytes, 0, 2097151}.MultipleOf(sizeof(T)));
+  const bool isIn = src.Where().space == Space::Global;
+  if constexpr (kArchitecture.hasExtendedCopies) {
+    const bool hasGaps = params.blockCount > 1;
+    CheckLimits(
+        "DataCopyPad",
+        Limit{"the gap in GM", isIn ? params.srcStride : params.dstStride, isIn ? -bytes : 0, (1LL << 40) - 1}.If(
+            hasGaps),
+        Limit{"the gap in the UB", isIn ? params.dstStride : params.srcStride, 0, 65535}.If(
+            hasGaps && mode == AscendC::PaddingMode::Normal));
   }
+  copy.ubTensorBytes = (isIn ? dst : src).DeclaredBytes();
   return copy;
+}
+
+ASCTWIN_INLINE void CheckPadding(const char* api, uint32_t leftBytes, uint32_t rightBytes) {
+  CheckLimits(api, Limit{"each padding, in bytes,", leftBytes > rightBytes ? leftBytes : rightBytes, 0, kBlockBytes});
 }
 
 template <class T, AscendC::PaddingMode mode, class Params, class Value>
@@ -192,9 +208,11 @@ ASCTWIN_INLINE void CopyInPadded(const TensorView& dst, const TensorView& src, c
   const Source source = !isAskedFor ? Source::FirstElement : pad.isPad ? Source::Value : Source::Register;
   copy.padding = {left, static_cast<uint32_t>(RoundUpToBlocks(data + right) - data), source, kCompact,
                   BitsOfValue(pad.paddingValue)};
-  if (left > kBlockBytes || right > kBlockBytes) {
-    copy.brokenLimit = "each padding must be at most 32 bytes";
-    copy.valuePastLimit = left > right ? left : right;
+  CheckPadding("DataCopyPad", left, right);
+  if constexpr (sizeof(T) == 8) {
+    CheckLimits("DataCopyPad",
+                Limit{"paddingValue of a 64-bit type", static_cast<int64_t>(copy.padding.value), 0, 0}.If(
+                    source == Source::Value && left + copy.padding.after != 0));
   }
   Issue(copy);
 }
@@ -265,10 +283,10 @@ struct LoopModeParams {
 
 #if __NPU_ARCH__ == 3510
 ASCTWIN_INLINE void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
-  asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
-  (direction == DataCopyMVType::OUT_TO_UB ? registers.loopIn : registers.loopOut) = {
-      {params.loop1Size, static_cast<int64_t>(params.loop1DstStride), static_cast<int64_t>(params.loop1SrcStride)},
-      {params.loop2Size, static_cast<int64_t>(params.loop2DstStride), static_cast<int64_t>(params.loop2SrcStride)}};
+  asctwin::SetLoopMode(
+      direction == DataCopyMVType::OUT_TO_UB,
+      {{params.loop1Size, static_cast<int64_t>(params.loop1DstStride), static_cast<int64_t>(params.loop1SrcStride)},
+       {params.loop2Size, static_cast<int64_t>(params.loop2DstStride), static_cast<int64_t>(params.loop2SrcStride)}});
 }
 ASCTWIN_INLINE void ResetLoopModePara(DataCopyMVType direction) { SetLoopModePara({1, 1}, direction); }
 #endif

@@ -13,6 +13,8 @@ ASCTWIN_INLINE void BilinearInterpolation(const LocalTensor<T>& dst, const Local
                                           uint16_t dstBlkStride, uint16_t vROffset, uint8_t vRepeat,
                                           const LocalTensor<uint8_t>& scratch) {
   ASCTWIN_REQUIRE_TYPE("BilinearInterpolation", T, kF16, kF16)
+  using asctwin::Limit;
+  CheckLimits("BilinearInterpolation", Limit{"hRepeat", hRepeat, 1, 255}, Limit{"vRepeat", vRepeat, 1, 255});
   if (vRepeat > 1 && (vROffset < B16_DATA_NUM_PER_REPEAT || vROffset % B16_DATA_NUM_PER_BLOCK != 0))
     asctwin::Refuse("BilinearInterpolation: vROffset must be a multiple of 16, and at least 128");
   Issue(asctwin::InterpolateInstruction{"BilinearInterpolation", mask.Over<true, T>(vRepeat),

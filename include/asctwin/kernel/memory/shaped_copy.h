@@ -124,6 +124,34 @@ constexpr ElementType MovedTypeOf() {
   return kBitsOf<T> < 8 && !inBytes ? ElementType::Int4 : kByBytes[__builtin_ctz(sizeof(T))];
 }
 
+// These four fields have 16 bits on the 910B. They are wide here, so that the copy can report what is lost.
+ASCTWIN_INLINE AscendC::Nd2NzParams AsTheChipHolds(AscendC::Nd2NzParams params) {
+  if constexpr (!kArchitecture.hasExtendedCopies) {
+    const auto narrow = [](auto& field, const char* name, Severity severity) __attribute__((always_inline)) {
+      field = Narrow<uint16_t>("DataCopy", name, static_cast<int64_t>(field), severity);
+    };
+    narrow(params.dValue, "dValue", Severity::Error);
+    narrow(params.srcDValue, "srcDValue", SeverityOfStride(params.nValue));
+    narrow(params.srcNdMatrixStride, "srcNdMatrixStride", SeverityOfStride(params.ndNum));
+    narrow(params.dstNzMatrixStride, "dstNzMatrixStride", SeverityOfStride(params.ndNum));
+  }
+  return params;
+}
+
+// Shipped operators leave a stride at 0 where there is nothing to step over.
+template <class T>
+ASCTWIN_INLINE void CheckNd2NzIntoUb(const AscendC::Nd2NzParams& params) {
+  const bool hasRows = params.nValue > 1;
+  const bool hasMatrices = params.ndNum > 1;
+  CheckLimits("DataCopy", Limit{"ndNum", params.ndNum, 0, 4095}, Limit{"nValue", params.nValue, 0, 16384},
+              Limit{"dValue", params.dValue, 0, 65535},
+              Limit{"srcNdMatrixStride", static_cast<int64_t>(params.srcNdMatrixStride), 0, 65535}.If(hasMatrices),
+              Limit{"srcDValue", static_cast<int64_t>(params.srcDValue), 1, 65535}.If(hasRows),
+              Limit{"dstNzC0Stride", params.dstNzC0Stride, 1, 16384}.If(params.dValue * sizeof(T) > kBlockBytes),
+              Limit{"dstNzNStride", params.dstNzNStride, 1, 16384}.If(hasRows),
+              Limit{"dstNzMatrixStride", params.dstNzMatrixStride, 1, 65535}.If(hasMatrices));
+}
+
 // The end of each row is filled up to a block with zeros.
 template <class T, class Params>
 ASCTWIN_INLINE void CopyToFractals(const TensorView& dst, MatrixView src, const Params& params, uint32_t matrices,
@@ -145,7 +173,9 @@ ASCTWIN_INLINE void CopyToFractals(const TensorView& dst, MatrixView src, const 
 namespace AscendC {
 
 template <class T, template <class> class From>
-ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const From<T>& src, const Nd2NzParams& params) {
+ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const From<T>& src, const Nd2NzParams& given) {
+  const Nd2NzParams params = asctwin::AsTheChipHolds(given);
+  if (dst.Where().memory == asctwin::OnChip::UB) asctwin::CheckNd2NzIntoUb<T>(params);
   asctwin::CopyToFractals<T>(
       dst,
       asctwin::RowMajor(src.Where(), asctwin::MovedTypeOf<T, true>(), params.nValue, params.dValue, params.srcDValue),
@@ -195,7 +225,7 @@ template <class T>
 ASCTWIN_INLINE void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kRow = BLOCK_CUBE * kSize;
-  asctwin::CopyInstruction copy{
+  const asctwin::CopyInstruction copy{
       "DataCopy",
       asctwin::ElementTypeOf<T>(),
       dst.Where(),
@@ -205,16 +235,28 @@ ASCTWIN_INLINE void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& s
       {{params.nValue, params.dstDStride * kSize, kRow},
        {static_cast<uint64_t>(params.dValue / BLOCK_CUBE), kRow, params.srcNStride * kRow},
        {params.ndNum, params.dstNdMatrixStride * kSize, params.srcNdMatrixStride * kRow * BLOCK_CUBE}}};
-  if (params.dValue % BLOCK_CUBE != 0) {
-    copy.brokenLimit = "dValue must be a multiple of 16";
-    copy.valuePastLimit = params.dValue;
-  }
+  using asctwin::Limit;
+  const bool hasMatrices = params.ndNum > 1;
+  CheckLimits("DataCopy", Limit{"ndNum", params.ndNum, 0, 4095}, Limit{"nValue", params.nValue, 1, 8192},
+              Limit{"dValue", params.dValue, 1, 8192}.MultipleOf(BLOCK_CUBE),
+              Limit{"srcNdMatrixStride", params.srcNdMatrixStride, 1, 512}.If(hasMatrices),
+              Limit{"srcNStride", params.srcNStride, 0, 4096}.If(params.dValue > BLOCK_CUBE),
+              Limit{"dstDStride", params.dstDStride, 1, 65535}.If(params.nValue > 1),
+              Limit{"dstNdMatrixStride", params.dstNdMatrixStride, 1, 65535}.If(hasMatrices));
   Issue(copy);
 }
 
 }  // namespace AscendC
 
 namespace asctwin {
+
+// `piece` counts the elements that lie side by side on this axis.
+ASCTWIN_INLINE void CheckSlice(const AscendC::SliceInfo& slice, int64_t piece, int64_t burstLen) {
+  const int64_t withLastGap = int64_t{slice.endIndex} - slice.startIndex + 1 + slice.stride;
+  CheckLimits("DataCopy", Limit{"a slice's burstLen", slice.burstLen, burstLen, burstLen},
+              Limit{"a slice's endIndex", slice.endIndex, slice.startIndex, slice.shapeValue}.If(slice.shapeValue != 0),
+              Limit{"endIndex - startIndex + 1 + stride of a slice", withLastGap}.MultipleOf(piece + slice.stride));
+}
 
 template <class T>
 ASCTWIN_INLINE void CopySlices(const TensorView& dst, const TensorView& src, const AscendC::SliceInfo* to,
@@ -232,6 +274,8 @@ ASCTWIN_INLINE void CopySlices(const TensorView& dst, const TensorView& src, con
     const int64_t piece = axis == 0 ? static_cast<int64_t>(copy.burstBytes / sizeof(T)) : 1;
     const int64_t period = piece + from[axis].stride;
     if (piece == 0 || from[axis].endIndex < from[axis].startIndex) Refuse("DataCopy: a slice must not be empty");
+    CheckSlice(from[axis], piece, axis == 0 ? from[0].burstLen : 1);
+    CheckSlice(to[axis], piece, axis == 0 ? from[0].burstLen : 1);
     copy.loops[axis] = {
         static_cast<uint64_t>((from[axis].endIndex - from[axis].startIndex + 1 + from[axis].stride) / period),
         (piece + to[axis].stride) * dstUnit, period * srcUnit};
@@ -263,6 +307,9 @@ template <class T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
 ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, dim>& params) {
   ASCTWIN_REQUIRE_TYPE("DataCopy with NdDmaParams", T, kNone, kAny)
   constexpr int64_t kSize = sizeof(T);
+  constexpr auto kIsPadding = [](uint16_t size) { return size <= UINT8_MAX || size == NdDmaConfig::unsetPad; };
+  static_assert(kIsPadding(config.loopLpSize) && kIsPadding(config.loopRpSize),
+                "the paddings of an NdDmaConfig are 0 to 255");
   const NdDmaLoopInfo<dim>& info = params.loopInfo;
   asctwin::PaddedAxis axes[dim];
   for (int i = 0; i < dim; ++i) {

@@ -59,6 +59,7 @@ class TensorView {
   void SetShapeInfo(const AscendC::ShapeInfo& info) { shape_ = info; }
   AscendC::ShapeInfo GetShapeInfo() const { return shape_; }
   ASCTWIN_INLINE const Place& Where() const { return place_; }
+  ASCTWIN_INLINE uint64_t DeclaredBytes() const { return bytes_; }
 
  protected:
   ASCTWIN_INLINE explicit TensorView(Space space) { place_.space = space; }

@@ -47,14 +47,11 @@ ASCTWIN_INLINE GM_ADDR GetHcclContext() {
   return asctwin::CoreRegisters().hcclContexts[group];
 }
 
-ASCTWIN_INLINE void InitSocState() {
-  SetMaskNorm();
-  ResetMask();
-  asctwin::SetAtomicCopies(asctwin::Op::Add, asctwin::ElementType::Undefined);
-}
+ASCTWIN_INLINE void InitSocState() { asctwin::ResetModes(); }
 
 template <int8_t firstBit, int8_t lastBit>
 ASCTWIN_INLINE int64_t GetCtrlSpr() {
+  static_assert(0 <= firstBit && firstBit <= lastBit && lastBit < 64, "the control register has bits 0 to 63");
   return static_cast<int64_t>(asctwin::CoreRegisters().control << (63 - lastBit) >> (63 - lastBit + firstBit));
 }
 template <int8_t firstBit, int8_t lastBit>

@@ -41,6 +41,7 @@ struct VdeqInfo {
 
 // For int16 to 8 bits: one scale for all lanes, or a table with one for each lane of a block.
 ASCTWIN_INLINE void SetDeqScale(float scale, int16_t offset, bool isSigned) {
+  CheckLimits("SetDeqScale", asctwin::Limit{"offset", offset, -256, 255}.OnlyWarns());
   asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
   registers.quantizer = asctwin::QuantizerBits(scale, offset, isSigned);
   registers.quantizerIsSet = true;
@@ -57,18 +58,18 @@ ASCTWIN_INLINE void SetDeqScale(const LocalTensor<T>& table, const VdeqInfo& inf
   registers.quantizerTable = table.Where();
 }
 
-#define ASCTWIN_CAST_WITH_SCALE(Name)                                                                                 \
-  template <class T, class U, bool isVecDeq = true, bool halfBlock = true>                                            \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count) {                    \
-    auto cast = asctwin::Contiguous(#Name, asctwin::Op::Cast, 0, asctwin::Counted(count), dst, src);                  \
-    if (sizeof(T) == 1) cast.dst.repeatStride = DEFAULT_REPEAT_STRIDE;                                                \
-    asctwin::CastWithScale<isVecDeq, halfBlock>(cast, dst, src);                                                      \
-  }                                                                                                                   \
-  template <class T, class U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>                     \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, asctwin::Mask mask, uint8_t repeats, \
-                           const UnaryRepeatParams& params) {                                                         \
-    asctwin::CastWithScale<isVecDeq, halfBlock>(                                                                      \
-        asctwin::Repeated<isSetMask>(#Name, asctwin::Op::Cast, 0, dst, src, mask, repeats, params), dst, src);        \
+#define ASCTWIN_CAST_WITH_SCALE(Name)                                                                                  \
+  template <class T, class U, bool isVecDeq = true, bool halfBlock = true>                                             \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count) {                     \
+    auto cast = asctwin::Contiguous(#Name, asctwin::Op::Cast, 0, asctwin::Counted(count), dst, src);                   \
+    if (sizeof(T) == 1) cast.dst.repeatStride = DEFAULT_REPEAT_STRIDE;                                                 \
+    asctwin::CastWithScale<isVecDeq, halfBlock>(cast, dst, src);                                                       \
+  }                                                                                                                    \
+  template <class T, class U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>                      \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, asctwin::Mask mask, uint32_t repeats, \
+                           const UnaryRepeatParams& params) {                                                          \
+    asctwin::CastWithScale<isVecDeq, halfBlock>(                                                                       \
+        asctwin::Repeated<isSetMask>(#Name, asctwin::Op::Cast, 0, dst, src, mask, repeats, params), dst, src);         \
   }
 
 ASCTWIN_CAST_WITH_SCALE(CastDequant)
@@ -83,13 +84,13 @@ ASCTWIN_INLINE void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& 
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
-                               asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {
+                               asctwin::Mask mask, uint32_t repeats, const BinaryRepeatParams& params) {
   static_assert(std::is_same_v<T, half> && std::is_same_v<U, int32_t>, "AddDeqRelu takes int32 and gives half");
   Issue(asctwin::Repeated<isSetMask>("AddDeqRelu", asctwin::Op::AddRelu, 0, dst, src0, src1, mask, repeats, params));
 }
 template <bool isSetMask>
 ASCTWIN_INLINE void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
-                               const LocalTensor<int32_t>& src1, asctwin::Mask mask, uint8_t repeats,
+                               const LocalTensor<int32_t>& src1, asctwin::Mask mask, uint32_t repeats,
                                const BinaryRepeatParams& params) {
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeats, params);
 }

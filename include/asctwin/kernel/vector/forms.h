@@ -1,17 +1,30 @@
 // What the vector APIs share: masks, repeat strides, and the macros that spell out each API's overloads.
 #pragma once
 
+#include "asctwin/abi/fields.h"
+#include "asctwin/abi/modes.h"
 #include "asctwin/kernel/memory/tensors.h"
+
+namespace asctwin {
+
+// A loss is only a warning, since the call that gets the parameters may have one repeat, and then no use for it.
+template <class Field>
+ASCTWIN_INLINE Field NarrowStride(const char* name, int64_t blocks) {
+  return Narrow<Field>("repeatParams", name, blocks, Severity::Warning);
+}
+
+}  // namespace asctwin
 
 namespace AscendC {
 
 struct UnaryRepeatParams {
   UnaryRepeatParams() = default;
-  UnaryRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint8_t dstRepeat, uint8_t srcRepeat, bool upperHalf = false)
-      : dstBlkStride(dstBlock),
-        srcBlkStride(srcBlock),
-        dstRepStride(dstRepeat),
-        srcRepStride(srcRepeat),
+  ASCTWIN_INLINE UnaryRepeatParams(int64_t dstBlock, int64_t srcBlock, int64_t dstRepeat, int64_t srcRepeat,
+                                   bool upperHalf = false)
+      : dstBlkStride(asctwin::NarrowStride<uint16_t>("dstBlkStride", dstBlock)),
+        srcBlkStride(asctwin::NarrowStride<uint16_t>("srcBlkStride", srcBlock)),
+        dstRepStride(asctwin::NarrowStride<uint8_t>("dstRepStride", dstRepeat)),
+        srcRepStride(asctwin::NarrowStride<uint8_t>("srcRepStride", srcRepeat)),
         halfBlock(upperHalf) {}
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint16_t dstBlkStride = 1;
@@ -25,14 +38,14 @@ struct UnaryRepeatParams {
 
 struct BinaryRepeatParams {
   BinaryRepeatParams() = default;
-  BinaryRepeatParams(uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, uint8_t dstRepeat, uint8_t src0Repeat,
-                     uint8_t src1Repeat)
-      : dstBlkStride(dstBlock),
-        src0BlkStride(src0Block),
-        src1BlkStride(src1Block),
-        dstRepStride(dstRepeat),
-        src0RepStride(src0Repeat),
-        src1RepStride(src1Repeat) {}
+  ASCTWIN_INLINE BinaryRepeatParams(int64_t dstBlock, int64_t src0Block, int64_t src1Block, int64_t dstRepeat,
+                                    int64_t src0Repeat, int64_t src1Repeat)
+      : dstBlkStride(asctwin::NarrowStride<uint8_t>("dstBlkStride", dstBlock)),
+        src0BlkStride(asctwin::NarrowStride<uint8_t>("src0BlkStride", src0Block)),
+        src1BlkStride(asctwin::NarrowStride<uint8_t>("src1BlkStride", src1Block)),
+        dstRepStride(asctwin::NarrowStride<uint8_t>("dstRepStride", dstRepeat)),
+        src0RepStride(asctwin::NarrowStride<uint8_t>("src0RepStride", src0Repeat)),
+        src1RepStride(asctwin::NarrowStride<uint8_t>("src1RepStride", src1Repeat)) {}
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint8_t dstBlkStride = 1;
   uint8_t src0BlkStride = 1;
@@ -50,18 +63,17 @@ struct BinaryConfig {
 };
 inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG;
 
-ASCTWIN_INLINE void SetMaskCount() { asctwin::CoreRegisters().maskIsCount = true; }
-ASCTWIN_INLINE void SetMaskNorm() { asctwin::CoreRegisters().maskIsCount = false; }
+ASCTWIN_INLINE void SetMaskCount() { asctwin::SetMaskMode(true); }
+ASCTWIN_INLINE void SetMaskNorm() { asctwin::SetMaskMode(false); }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 ASCTWIN_INLINE void SetVectorMask(uint64_t high, uint64_t low) {
-  asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
-  registers.mask[0] = low;
-  registers.mask[1] = high;
+  asctwin::SetMaskBits(low, high);
 }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 ASCTWIN_INLINE void SetVectorMask(int32_t lanes) {
+  CheckLimits("SetVectorMask", asctwin::Limit{"len", lanes});
   const auto leading = [](int32_t count) { return count >= 64 ? ~0ULL : count <= 0 ? 0 : (1ULL << count) - 1; };
   if (mode == MaskMode::COUNTER)
     SetVectorMask<T>(0, static_cast<uint32_t>(lanes));
@@ -135,10 +147,11 @@ ASCTWIN_INLINE Operand Scalar() {
   return {{}, Operand::Kind::Scalar, ElementTypeOf<T>()};
 }
 
-// The operands of the forms that take repeat strides.
+// The operands of the forms that take repeat strides. The vendor's API has 8 bits for the repeats. Here they stay wide
+// until they reach the device, which can then report what is lost.
 template <bool isSetMask, class T, class U>
 ASCTWIN_INLINE VectorInstruction Repeated(const char* api, Op op, uint8_t mode, const AscendC::LocalTensor<T>& dst,
-                                          const AscendC::LocalTensor<U>& src, Mask mask, uint8_t repeats,
+                                          const AscendC::LocalTensor<U>& src, Mask mask, uint32_t repeats,
                                           const AscendC::UnaryRepeatParams& params) {
   return {api,
           op,
@@ -152,7 +165,7 @@ ASCTWIN_INLINE VectorInstruction Repeated(const char* api, Op op, uint8_t mode, 
 template <bool isSetMask, class T, class U>
 ASCTWIN_INLINE VectorInstruction Repeated(const char* api, Op op, uint8_t mode, const AscendC::LocalTensor<T>& dst,
                                           const AscendC::LocalTensor<U>& src0, const AscendC::LocalTensor<U>& src1,
-                                          Mask mask, uint8_t repeats, const AscendC::BinaryRepeatParams& params) {
+                                          Mask mask, uint32_t repeats, const AscendC::BinaryRepeatParams& params) {
   return {api,
           op,
           mode,

@@ -43,25 +43,25 @@ struct ExactConfig {
 inline constexpr ExactConfig kExact;
 
 // Operators pass these functions as template arguments, so the forms with a count and with a number for a mask have
-// exactly the documented types.
-#define ASCTWIN_UNARY(Name, op, defaults, on910B, on950)                                                              \
-  template <class T, const decltype(defaults)& config = defaults>                                                     \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {              \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
-    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,  \
-                              src));                                                                                  \
-  }                                                                                                                   \
-  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                              \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::Mask mask, uint8_t repeats, \
-                           const UnaryRepeatParams& params) {                                                         \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                     \
-    Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src, mask,       \
-                                       repeats, params));                                                             \
-  }                                                                                                                   \
-  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                              \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t mask, uint8_t repeats,      \
-                           const UnaryRepeatParams& params) {                                                         \
-    Name<T, isSetMask, config>(dst, src, asctwin::Mask(mask), repeats, params);                                       \
+// exactly the documented types. The repeats of the latter are deduced, so that a call keeps all their bits.
+#define ASCTWIN_UNARY(Name, op, defaults, on910B, on950)                                                               \
+  template <class T, const decltype(defaults)& config = defaults>                                                      \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {               \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
+    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst,   \
+                              src));                                                                                   \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                               \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::Mask mask, uint32_t repeats, \
+                           const UnaryRepeatParams& params) {                                                          \
+    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
+    Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src, mask,        \
+                                       repeats, params));                                                              \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults, class Repeats = uint8_t>      \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t mask, Repeats repeats,       \
+                           const UnaryRepeatParams& params) {                                                          \
+    Name<T, isSetMask, config>(dst, src, asctwin::Mask(mask), repeats, params);                                        \
   }
 
 #define ASCTWIN_BINARY(Name, op, defaults, on910B, on950)      \
@@ -80,14 +80,14 @@ inline constexpr ExactConfig kExact;
 #define ASCTWIN_BINARY_WITH_MASK(Name, op, defaults, on910B, on950)                                                    \
   template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                               \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
-                           asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {                    \
+                           asctwin::Mask mask, uint32_t repeats, const BinaryRepeatParams& params) {                   \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
     Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, dst, src0, src1, mask, \
                                        repeats, params));                                                              \
   }                                                                                                                    \
-  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults>                               \
+  template <class T, bool isSetMask = true, const decltype(defaults)& config = defaults, class Repeats = uint8_t>      \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
-                           uint64_t mask, uint8_t repeats, const BinaryRepeatParams& params) {                         \
+                           uint64_t mask, Repeats repeats, const BinaryRepeatParams& params) {                         \
     Name<T, isSetMask, config>(dst, src0, src1, asctwin::Mask(mask), repeats, params);                                 \
   }
 
@@ -114,14 +114,14 @@ inline constexpr ExactConfig kExact;
   }                                                                                                                    \
   template <class T, bool isSetMask = true>                                                                            \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
-                           asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {                     \
+                           asctwin::Mask mask, uint32_t repeats, const UnaryRepeatParams& params) {                    \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
     Issue(                                                                                                             \
         WithScalar(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, 0, dst, src, mask, repeats, params), scalar)); \
   }                                                                                                                    \
-  template <class T, bool isSetMask = true>                                                                            \
+  template <class T, bool isSetMask = true, class Repeats = uint8_t>                                                   \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
-                           uint64_t mask, uint8_t repeats, const UnaryRepeatParams& params) {                          \
+                           uint64_t mask, Repeats repeats, const UnaryRepeatParams& params) {                          \
     Name<T, isSetMask>(dst, src, scalar, asctwin::Mask(mask), repeats, params);                                        \
   }
 
@@ -138,7 +138,7 @@ inline constexpr ExactConfig kExact;
   template <class = BinaryDefaultType, bool isSetMask = true, const BinaryConfig& config = DEFAULT_BINARY_CONFIG,     \
             class T, class First>                                                                                     \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const First& src0, const LocalTensor<T>& src1,                  \
-                           asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {                    \
+                           asctwin::Mask mask, uint32_t repeats, const UnaryRepeatParams& params) {                   \
     ASCTWIN_REQUIRE_TYPE(#Name " with the scalar first or in a tensor", T, kNone, on950)                              \
     Issue(asctwin::WithEitherScalar<config.scalarTensorIndex>(                                                        \
         asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, 0, dst, src1, mask, repeats, params), src0, src1));      \
@@ -155,7 +155,7 @@ inline constexpr ExactConfig kExact;
   }                                                                                                           \
   template <class T, class U, bool isSetMask = true>                                                          \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, \
-                           asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {           \
+                           asctwin::Mask mask, uint32_t repeats, const BinaryRepeatParams& params) {          \
     ASCTWIN_REQUIRE_TYPE(#Name, U, on910B, on950)                                                             \
     ASCTWIN_REQUIRE_TYPE(#Name, T, results, results)                                                          \
     Issue(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::op, 0, dst, src0, src1, mask, repeats, params));   \
@@ -222,8 +222,9 @@ ASCTWIN_SHIFT_BY_TENSOR(ShiftRight)
 
 template <class T, bool isSetMask = true>
 ASCTWIN_INLINE void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::ScalarOf<T> distance,
-                               asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params, bool rounds) {
+                               asctwin::Mask mask, uint32_t repeats, const UnaryRepeatParams& params, bool rounds) {
   ASCTWIN_REQUIRE_TYPE("ShiftRight", T, kInts16 | kInts32, kInts16 | kInts32)
+  CheckLimits("ShiftRight", asctwin::Limit{"roundEn", rounds, 0, 0}.If(asctwin::kArchitecture.shiftsAnyDistance));
   const auto op = rounds && std::is_signed_v<T> ? asctwin::Op::ShiftRightRounded : asctwin::Op::ShiftRight;
   Issue(WithScalar(asctwin::Repeated<isSetMask>("ShiftRight", op, 0, dst, src, mask, repeats, params), distance));
 }
@@ -236,7 +237,7 @@ ASCTWIN_INLINE void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, a
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, asctwin::ScalarOf<U> scalar,
-                         asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {
+                         asctwin::Mask mask, uint32_t repeats, const UnaryRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Axpy", U, kFloats, kFloats | kBF16)
   Issue(WithScalar(asctwin::Repeated<isSetMask>("Axpy", asctwin::Op::MulAddDst, 0, dst, src, mask, repeats, params),
                    scalar));
@@ -249,7 +250,7 @@ ASCTWIN_INLINE void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, R
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, asctwin::Mask mask,
-                         uint8_t repeats, const UnaryRepeatParams& params) {
+                         uint32_t repeats, const UnaryRepeatParams& params) {
   Issue(asctwin::Repeated<isSetMask>("Cast", asctwin::Op::Cast, static_cast<uint8_t>(mode), dst, src, mask, repeats,
                                      params));
 }
@@ -260,6 +261,6 @@ ASCTWIN_INLINE void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& sr
 }
 
 // What a Cast from int32 to half multiplies by.
-ASCTWIN_INLINE void SetDeqScale(half scale) { asctwin::CoreRegisters().dequantScale = scale; }
+ASCTWIN_INLINE void SetDeqScale(half scale) { asctwin::SetDequantScale(scale); }
 
 }  // namespace AscendC

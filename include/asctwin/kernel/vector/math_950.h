@@ -21,6 +21,15 @@ ASCTWIN_INLINE void MovePairs(const char* api, const AscendC::LocalTensor<T>& mi
   }
 }
 
+// The destinations have `dstCount` elements each, and the source has `srcCount`.
+template <class T>
+ASCTWIN_INLINE void CheckBothApart(const char* api, const AscendC::LocalTensor<T>& dst0,
+                                   const AscendC::LocalTensor<T>& dst1, uint64_t dstCount,
+                                   const AscendC::LocalTensor<T>& src, uint64_t srcCount) {
+  CheckApart(api, dst0.Where(), dstCount * sizeof(T), src.Where(), srcCount * sizeof(T));
+  CheckApart(api, dst1.Where(), dstCount * sizeof(T), src.Where(), srcCount * sizeof(T));
+}
+
 ASCTWIN_INLINE uint32_t PairsIn(int32_t count) {
   if (count < 0 || count % 2 != 0) Refuse("Interleave and DeInterleave take an even count that is not negative");
   return static_cast<uint32_t>(count) / 2;
@@ -34,6 +43,8 @@ template <class T>
 ASCTWIN_INLINE void Interleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
                                const LocalTensor<T>& src1, int32_t count) {
   const uint32_t pairs = asctwin::PairsIn(count);
+  asctwin::CheckBothApart("Interleave", dst0, dst1, count, src0, count);
+  asctwin::CheckBothApart("Interleave", dst0, dst1, count, src1, count);
   asctwin::MovePairs<true>("Interleave", dst0, src0, src1, 0, pairs);
   asctwin::MovePairs<true>("Interleave", dst1, src0, src1, pairs, pairs);
 }
@@ -41,12 +52,15 @@ ASCTWIN_INLINE void Interleave(const LocalTensor<T>& dst0, const LocalTensor<T>&
 template <class T>
 ASCTWIN_INLINE void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,
                                  int32_t count) {
+  asctwin::CheckBothApart("DeInterleave", dst0, dst1, count / 2, src, count);
   asctwin::MovePairs<false>("DeInterleave", src, dst0, dst1, 0, asctwin::PairsIn(count));
 }
 template <class T>
 ASCTWIN_INLINE void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
                                  const LocalTensor<T>& src1, int32_t count) {
   const uint32_t pairs = asctwin::PairsIn(count);
+  asctwin::CheckBothApart("DeInterleave", dst0, dst1, count, src0, count);
+  asctwin::CheckBothApart("DeInterleave", dst0, dst1, count, src1, count);
   asctwin::MovePairs<false>("DeInterleave", src0, dst0, dst1, 0, pairs);
   asctwin::MovePairs<false>("DeInterleave", src1, dst0, dst1, pairs, pairs);
 }

@@ -18,8 +18,10 @@ ASCTWIN_INLINE void Duplicate(const LocalTensor<T>& dst, asctwin::ScalarOf<T> sc
 }
 template <class T, bool isSetMask = true>
 ASCTWIN_INLINE void Duplicate(const LocalTensor<T>& dst, asctwin::ScalarOf<T> scalar, asctwin::Mask mask,
-                              uint8_t repeats, uint16_t blockStride, uint8_t repeatStride) {
+                              uint32_t repeats, uint16_t blockStride, int64_t wideRepeatStride) {
   ASCTWIN_REQUIRE_TYPE("Duplicate", T, kNumbers & ~kInts8 & ~kInts64, kAny)
+  const auto repeatStride =
+      asctwin::Narrow<uint8_t>("Duplicate", "dstRepeatStride", wideRepeatStride, asctwin::SeverityOfStride(repeats));
   asctwin::Issue({"Duplicate",
                   asctwin::Op::Copy,
                   0,
@@ -49,7 +51,7 @@ ASCTWIN_INLINE void CreateVecIndex(const LocalTensor<T>& dst, asctwin::ScalarOf<
 }
 template <class T>
 ASCTWIN_INLINE void CreateVecIndex(const LocalTensor<T>& dst, asctwin::ScalarOf<T> first, asctwin::Mask mask,
-                                   uint8_t repeats, uint16_t blockStride, uint8_t repeatStride) {
+                                   uint32_t repeats, uint16_t blockStride, uint8_t repeatStride) {
   ASCTWIN_REQUIRE_TYPE("CreateVecIndex", T, kFloats | kI16 | kI32, kFloats | kI16 | kI32)
   asctwin::Issue({"CreateVecIndex",
                   asctwin::Op::Iota,
@@ -73,9 +75,12 @@ struct CopyRepeatParams {
 
 // Unlike any other instruction's, its counter is of the elements in each repeat, which may be more than eight blocks.
 template <class T, bool isSetMask = true>
-ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::Mask mask, uint8_t repeats,
+ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, asctwin::Mask mask, uint32_t repeats,
                          const CopyRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Copy", T, kNumbers & ~kInts8 & ~kInts64, kAny)
+  using asctwin::Limit;
+  CheckLimits("Copy", Limit{"dstRepeatSize", params.dstRepeatSize, 0, 4095}.If(repeats > 1),
+              Limit{"srcRepeatSize", params.srcRepeatSize, 0, 4095}.If(repeats > 1));
   asctwin::VectorInstruction copy{"Copy",
                                   asctwin::Op::Copy,
                                   0,
@@ -86,7 +91,7 @@ ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, a
   if (!asctwin::CoreRegisters().maskIsCount) return Issue(copy);
   copy.dst.repeatStride = Std::min(DEFAULT_BLK_NUM * params.dstStride, UINT16_MAX);
   copy.src[0].repeatStride = Std::min(DEFAULT_BLK_NUM * params.srcStride, UINT16_MAX);
-  for (int repeat = 0; repeat < repeats; ++repeat) {
+  for (int left = asctwin::Narrow<uint8_t>("Copy", "repeatTime", repeats); left > 0; --left) {
     Issue(copy);
     copy.dst.place.address += params.dstRepeatSize * size_t{asctwin::kBlockBytes};
     copy.src[0].place.address += params.srcRepeatSize * size_t{asctwin::kBlockBytes};
@@ -113,7 +118,7 @@ struct GatherRepeatParams {
 };
 
 template <class T>
-ASCTWIN_INLINE void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeats,
+ASCTWIN_INLINE void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t repeats,
                          const BrcbRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Brcb", T, kNumbers & ~kInts8 & ~kInts64, kNumbers)
   if constexpr (asctwin::kArchitecture.countUsesMask) ResetMask();
@@ -128,7 +133,7 @@ ASCTWIN_INLINE void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, u
 
 template <class T>
 ASCTWIN_INLINE void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-                            uint8_t repeats, const GatherRepeatParams& params) {
+                            uint32_t repeats, const GatherRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Gatherb", T, kNumbers & ~kInts8 & ~kInts64, kNumbers)
   const uint16_t blockStride = params.dstBlkStride == 0 ? 1 : params.dstBlkStride;
   Issue(asctwin::IndexedInstruction{"Gatherb",
@@ -151,7 +156,7 @@ ASCTWIN_INLINE void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src
   }                                                                                                                    \
   template <class T>                                                                                                   \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, \
-                           uint32_t base, asctwin::Mask mask, uint8_t repeats, uint16_t repeatStride) {                \
+                           uint32_t base, asctwin::Mask mask, uint32_t repeats, uint16_t repeatStride) {               \
     ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, kNumbers)                                                                   \
     Issue(asctwin::IndexedInstruction{#Name, asctwin::IndexedInstruction::Kind::Name, mask.Over<true, T>(repeats),     \
                                       asctwin::Strided(dst, 1, repeatStride), asctwin::Strided(src, 1, repeatStride),  \

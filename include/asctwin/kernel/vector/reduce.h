@@ -28,13 +28,15 @@ ASCTWIN_INLINE void ReduceGroups(const char* api, Op op, ReduceScope scope, cons
                                  AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
   ASCTWIN_REQUIRE_TYPE("this reduction", T, kFloats, kFloats | kInts16 | kInts32)
   const auto result = op == Op::Add ? ReduceInstruction::Result::Value : static_cast<ReduceInstruction::Result>(order);
+  const Severity ofStrides = SeverityOfStride(repeats);
   Issue(ReduceInstruction{api,
                           op,
                           scope,
                           result,
                           mask.Over<isSetMask, T>(static_cast<uint32_t>(repeats)),
-                          Strided(dst, 1, static_cast<uint16_t>(dstRepStride)),
-                          Strided(src, static_cast<uint16_t>(srcBlkStride), static_cast<uint16_t>(srcRepStride)),
+                          Strided(dst, 1, Narrow<uint16_t>(api, "dstRepStride", dstRepStride, ofStrides)),
+                          Strided(src, Narrow<uint16_t>(api, "srcBlkStride", srcBlkStride),
+                                  Narrow<uint16_t>(api, "srcRepStride", srcRepStride, ofStrides)),
                           {}});
 }
 
@@ -44,8 +46,9 @@ ASCTWIN_INLINE void ReduceAll(const char* api, Op op, const AscendC::LocalTensor
                               int32_t srcRepStride, bool withIndex) {
   ASCTWIN_REQUIRE_TYPE("this reduction", T, kFloats, kFloats | (kInts & ~kInts8))
   using Result = ReduceInstruction::Result;
+  const auto stride = Narrow<uint16_t>(api, "srcRepStride", srcRepStride, SeverityOfStride(lanes.repeats));
   Issue(ReduceInstruction{api, op, ReduceScope::All, withIndex ? Result::ValueThenIndex : Result::Value, lanes,
-                          Dense(dst), Strided(src, 1, static_cast<uint16_t>(srcRepStride)), Dense(scratch)});
+                          Dense(dst), Strided(src, 1, stride), Dense(scratch)});
 }
 
 }  // namespace asctwin

@@ -43,7 +43,7 @@ ASCTWIN_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                            CMPMODE mode, asctwin::Mask mask, uint8_t repeats, const BinaryRepeatParams& params) {
+                            CMPMODE mode, asctwin::Mask mask, uint32_t repeats, const BinaryRepeatParams& params) {
   asctwin::IssueCompare<T>(
       asctwin::Repeated<isSetMask>("Compare", asctwin::Op::Compare, 0, src0, src0, src1, mask, repeats, params),
       asctwin::BitsIn(dst), mode);
@@ -66,7 +66,7 @@ ASCTWIN_INLINE void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& sr
   }                                                                                                                 \
   template <class T, class U, bool isSetMask = true>                                                                \
   ASCTWIN_INLINE void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, asctwin::ScalarOf<T> scalar,       \
-                           CMPMODE mode, asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {    \
+                           CMPMODE mode, asctwin::Mask mask, uint32_t repeats, const UnaryRepeatParams& params) {   \
     asctwin::IssueCompare<T>(                                                                                       \
         WithScalar(asctwin::Repeated<isSetMask>(#Name, asctwin::Op::Compare, 0, src, src, mask, repeats, params),   \
                    scalar),                                                                                         \
@@ -90,7 +90,7 @@ ASCTWIN_INLINE void Compares(const LocalTensor<U>& dst, const First& src0, const
 template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
           const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class First>
 ASCTWIN_INLINE void Compares(const LocalTensor<U>& dst, const First& src0, const LocalTensor<T>& src1, CMPMODE mode,
-                             asctwin::Mask mask, uint8_t repeats, const UnaryRepeatParams& params) {
+                             asctwin::Mask mask, uint32_t repeats, const UnaryRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Compares with the scalar first or in a tensor", T, kNone, kAny)
   const auto unary =
       asctwin::Repeated<isSetMask>("Compares", asctwin::Op::Compare, 0, src1, src1, mask, repeats, params);
@@ -108,7 +108,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src0,
-                           const LocalTensor<T>& src1, SELMODE mode, asctwin::Mask mask, uint8_t repeats,
+                           const LocalTensor<T>& src1, SELMODE mode, asctwin::Mask mask, uint32_t repeats,
                            const BinaryRepeatParams& params) {
   asctwin::IssueSelect<T>(
       asctwin::Repeated<true>("Select", asctwin::Op::Select, 0, dst, src0, src1, mask, repeats, params),
@@ -123,7 +123,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src,
-                           asctwin::ScalarOf<T> scalar, SELMODE, asctwin::Mask mask, uint8_t repeats,
+                           asctwin::ScalarOf<T> scalar, SELMODE, asctwin::Mask mask, uint32_t repeats,
                            const BinaryRepeatParams& params) {
   asctwin::IssueSelect<T>(
       WithScalar(asctwin::Repeated<true>("Select", asctwin::Op::Select, 0, dst, src, src, mask, repeats, params),
@@ -144,7 +144,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
 template <class = BinaryDefaultType, class U = uint8_t, bool isSetMask = true,
           const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class First>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const First& src0,
-                           const LocalTensor<T>& src1, SELMODE, asctwin::Mask mask, uint8_t repeats,
+                           const LocalTensor<T>& src1, SELMODE, asctwin::Mask mask, uint32_t repeats,
                            const BinaryRepeatParams& params) {
   ASCTWIN_REQUIRE_TYPE("Select with the scalar first or in a tensor", T, kNone, kNumbers)
   const auto both = asctwin::Repeated<true>("Select", asctwin::Op::Select, 0, dst, src1, src1, mask, repeats, params);
@@ -156,7 +156,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits
 // These two take the core's mask. The compare register holds the bits for the first, and the scalar for the second.
 template <class T, SELMODE mode>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                           uint8_t repeats, const BinaryRepeatParams& params) {
+                           uint32_t repeats, const BinaryRepeatParams& params) {
   static_assert(mode == SELMODE::VSEL_CMPMASK_SPR,
                 "Select with the address of its bits in the compare register is not supported yet");
   asctwin::IssueSelect<T>(
@@ -165,7 +165,7 @@ ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0
 }
 template <class T, class U>
 ASCTWIN_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src,
-                           uint8_t repeats, const BinaryRepeatParams& params) {
+                           uint32_t repeats, const BinaryRepeatParams& params) {
   auto instruction = asctwin::Repeated<false>("Select", asctwin::Op::Select, 0, dst, src, src, 0, repeats, params);
   instruction.src[1] = asctwin::CompareRegister(asctwin::ElementTypeOf<T>());
   asctwin::IssueSelect<T>(instruction, asctwin::BitsIn(bits));

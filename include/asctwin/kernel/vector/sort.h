@@ -65,7 +65,12 @@ ASCTWIN_INLINE void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& 
 // How many records the last merge took from each list.
 template <class Count>
 ASCTWIN_INLINE void GetMrgSortResult(Count& first, Count& second, Count& third, Count& fourth) {
-  const uint16_t* merged = asctwin::CoreRegisters().mergedCounts;
+  const asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
+  if (!registers.mergeCouldStop) {
+    NoticeRule(asctwin::FaultKind::BadArgument, asctwin::Severity::Warning,
+               "GetMrgSortResult must follow a MrgSort whose ifExhaustedSuspension is true");
+  }
+  const uint16_t* merged = registers.mergedCounts;
   first = merged[0];
   second = merged[1];
   third = merged[2];

@@ -1,6 +1,7 @@
 // Transposes within the UB.
 #pragma once
 
+#include "asctwin/abi/fields.h"
 #include "asctwin/abi/special_instructions.h"
 #include "asctwin/kernel/memory/tensors.h"
 
@@ -41,10 +42,11 @@ constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = asctwin::TileInstruction::kRows;
 
 struct TransDataTo5HDParams {
   TransDataTo5HDParams() = default;
-  TransDataTo5HDParams(bool dstUpper, bool srcUpper, uint8_t repeats, uint16_t dstRepeat, uint16_t srcRepeat)
+  ASCTWIN_INLINE TransDataTo5HDParams(bool dstUpper, bool srcUpper, int64_t repeats, uint16_t dstRepeat,
+                                      uint16_t srcRepeat)
       : dstHighHalf(dstUpper),
         srcHighHalf(srcUpper),
-        repeatTimes(repeats),
+        repeatTimes(asctwin::Narrow<uint8_t>("TransDataTo5HDParams", "repeatTimes", repeats)),
         dstRepStride(dstRepeat),
         srcRepStride(srcRepeat) {}
   bool dstHighHalf = false;
@@ -66,6 +68,8 @@ ASCTWIN_INLINE void TransposeAs(ElementType type, const Place& dst, const Place&
   if (params.transposeType == Layout::TRANSPOSE_ND2ND_B16) {
     if ((SetOf(type) & (kArchitecture.runsHighLevelInRegisters ? types::kF16 | types::kInts16 : types::kU16)) == 0)
       Refuse("Transpose: TRANSPOSE_ND2ND_B16 does not take this element type on this chip");
+    CheckLimits("Transpose", Limit{"hSize", params.hSize, 16, 16}.OnlyWarns(),
+                Limit{"wSize", params.wSize, 16, 16}.OnlyWarns());
     return Issue(TransposeInstruction{"Transpose", type, dst, src, 1, 16, 16});
   }
   const uint32_t channels = params.cSize;
