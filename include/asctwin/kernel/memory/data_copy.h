@@ -209,6 +209,13 @@ ASCTWIN_INLINE void CopyInPadded(const TensorView& dst, const TensorView& src, c
   copy.padding = {left, static_cast<uint32_t>(RoundUpToBlocks(data + right) - data), source, kCompact,
                   BitsOfValue(pad.paddingValue)};
   CheckPadding("DataCopyPad", left, right);
+  // Shipped operators ask for this all the time, and then leave the rest of the block unused.
+  if (pad.isPad && !isAskedFor && copy.padding.after != 0) {
+    NoticeRule(
+        FaultKind::BadArgument, Severity::Strict,
+        "DataCopyPad: with no left or right padding, the rest of the block gets the first element, not paddingValue",
+        "set rightPadding to the elements that fill the block, or isPad to false");
+  }
   if constexpr (sizeof(T) == 8) {
     CheckLimits("DataCopyPad",
                 Limit{"paddingValue of a 64-bit type", static_cast<int64_t>(copy.padding.value), 0, 0}.If(
