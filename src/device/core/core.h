@@ -12,6 +12,7 @@
 #include "device/core/cube_memory.h"
 #include "device/core/local_arrays.h"
 #include "device/core/local_memory.h"
+#include "device/core/modes.h"
 #include "device/cube/cube_state.h"
 #include "device/launch/block.h"
 #include "device/launch/launch.h"
@@ -37,7 +38,7 @@ struct Candidates {
 
 class Core {
  public:
-  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this), localArrays(*this) {}
+  Core() : modes(*this), flags(*this), mutexes(*this), buffers(*this), threads(*this), localArrays(*this) {}
 
   // Makes it a member of the block, whose other cores may use its memory from then on.
   void Join(Scheduler& owner, Block& own, size_t member);
@@ -133,6 +134,7 @@ class Core {
   Site site = nullptr;  // Of the API call in progress, or else of the last one.
 
   SpecialRegisters registers;
+  Modes modes;
   Flags flags;
   Mutexes mutexes;
   Buffers buffers;
