@@ -15,7 +15,10 @@ CoreChecker::CoreChecker(const CoreInfo& core, const Shared& launch,
                          std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip)
     : context_(core, launch.regions, launch.undefinedGm),
       log_(context_.index, core.role.isAic, launch.channels),
-      running_(std::make_unique<Running>(context_, log_, launch.autoSync, std::move(undefinedOnChip))) {}
+      crossCore_(context_, launch.signals),
+      running_(std::make_unique<Running>(context_, log_, launch.autoSync, std::move(undefinedOnChip))) {
+  if (Reporter::Instance().IsStrict()) running_->redundantFlags.emplace(context_);
+}
 
 void CoreChecker::AcquirePolled() {
   if (!polled_) return;
@@ -138,6 +141,7 @@ void CoreChecker::OnThreadsEnd(Site site) {
 
 void CoreChecker::OnFlag(Site site, const FlagEvent& flag) {
   running_->flags.OnFlag(site, flag);
+  if (running_->redundantFlags) running_->redundantFlags->OnFlag(site, flag, Settled().pipes.Progress());
   if (flag.action == FlagEvent::Action::Set) Settled().pipes.OnSetFlag(flag.kind, flag.slot);
   if (flag.action == FlagEvent::Action::Wait) Settled().pipes.OnWaitFlag(flag.kind, flag.slot);
 }
@@ -147,7 +151,13 @@ void CoreChecker::OnPipeBarrier(Site, Pipe pipe, Origin) {
   fenced_ |= pipe == Pipe::All;
 }
 
+void CoreChecker::OnGlobalBarrier(Site) {
+  Settled().pipes.OnGlobalBarrier();
+  fenced_ = true;
+}
+
 void CoreChecker::OnRelease(Site, Pipe pipe, uint64_t channel) {
+  crossCore_.OnRelease(channel);
   if (pipe == Pipe::All) return log_.Release(channel);
   const PipeRaces::Clock& complete = Settled().pipes.KnownTo(pipe);
   running_->announced.push_back({log_.ReleaseUpTo(channel, complete), channel, complete});
@@ -156,6 +166,7 @@ void CoreChecker::OnRelease(Site, Pipe pipe, uint64_t channel) {
 void CoreChecker::OnAcquire(Site, uint64_t channel) {
   // Past this, signals that are never answered would make each wait slow.
   constexpr size_t kMostAnnounced = 64;
+  crossCore_.OnAcquire(channel);
   log_.Acquire(channel);
   auto& announced = Settled().announced;
   std::erase_if(announced, [&](const Announced& one) {
@@ -180,6 +191,7 @@ void CoreChecker::OnEnd(bool returned) {
   if (returned) {
     running_->queues.RequireEmptyQueues();
     running_->flags.OnReturn();
+    if (running_->redundantFlags) running_->redundantFlags->OnReturn();
   }
   // A fault may have ended the core within a vector function.
   if (running_->threads) OnThreadsEnd(nullptr);

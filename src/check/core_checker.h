@@ -4,8 +4,11 @@
 #include <memory>
 #include <optional>
 
+#include "check/protocol/cross_core_rules.h"
 #include "check/protocol/flag_rules.h"
 #include "check/protocol/queue_rules.h"
+#include "check/protocol/redundant_flags.h"
+#include "check/protocol/signal_memory.h"
 #include "check/reg/register_checker.h"
 #include "check/simt/thread_checker.h"
 
@@ -18,6 +21,7 @@ class CoreChecker final : public CoreObserver {
     const Regions& regions;
     UndefinedMemory& undefinedGm;
     Channels& channels;
+    CrossCoreSignals& signals;
     bool autoSync;
   };
 
@@ -28,12 +32,18 @@ class CoreChecker final : public CoreObserver {
 
   void OnFlag(Site site, const FlagEvent& flag) override;
   void OnPipeBarrier(Site site, Pipe pipe, Origin origin) override;
+  void OnGlobalBarrier(Site site) override;
   void OnQueue(Site site, const QueueEvent& step) override { running_->queues.OnQueue(site, step); }
   void OnMutex(Site site, const MutexEvent& step) override { running_->flags.OnMutex(site, step); }
   void OnUnitFlag(Site site, const UnitFlagEvent& step) override { running_->flags.OnUnitFlag(site, step); }
   void OnUnitFlagsCleared(Site) override { running_->flags.OnUnitFlagsCleared(); }
   void OnRelease(Site site, Pipe pipe, uint64_t channel) override;
   void OnAcquire(Site site, uint64_t channel) override;
+  void OnCrossCoreFlag(Site site, const CrossCoreFlagEvent& flag) override { crossCore_.OnFlag(site, flag); }
+  void OnFlagsReserved(Site site, const ReservedFlagsEvent& flags) override { crossCore_.OnFlagsReserved(site, flags); }
+  void OnSignalMemory(Site site, const SignalMemoryEvent& memory) override {
+    CheckSignalMemory(context_, site, memory);
+  }
 
   void OnScalarAccess(Site site, const Place& place, uint64_t bytes, ScalarUse use) override;
   void OnCacheFlush(Site site, const void* lineOrNull) override;
@@ -79,6 +89,7 @@ class CoreChecker final : public CoreObserver {
     Definedness definedness;
     ScalarCache cache;
     AccessBatch batch;
+    std::optional<RedundantFlags> redundantFlags;  // Only under --strict.
     std::optional<RegisterChecker> registers;
     std::optional<ThreadChecker> threads;
     std::vector<Announced> announced;
@@ -97,6 +108,7 @@ class CoreChecker final : public CoreObserver {
 
   CoreContext context_;
   CoreLog log_;
+  CrossCoreRules crossCore_;
   std::unique_ptr<Running> running_;
   // Another core may release to a polled word between its announcement and the load itself.
   std::optional<Poll> polled_;

@@ -47,8 +47,8 @@ CoreObserver& LaunchChecker::OnCoreStart(const CoreInfo& core) {
   if (--block.coresToCome == 0) starting_.erase(core.block);
   std::unique_ptr<CoreChecker>& checker = cores_[core.index];
   lock.unlock();
-  checker = std::make_unique<CoreChecker>(core, CoreChecker::Shared{regions_, undefined_, channels_, autoSync_},
-                                          std::move(undefinedOnChip));
+  checker = std::make_unique<CoreChecker>(
+      core, CoreChecker::Shared{regions_, undefined_, channels_, signals_, autoSync_}, std::move(undefinedOnChip));
   return *checker;
 }
 
@@ -79,6 +79,7 @@ FaultList LaunchChecker::Finish(bool completed) {
   for (const Range range : written) written_.Assign(range, {});
   if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, faults);
   if (!completed) return faults;
+  signals_.Finish(faults);
   for (const Region& region : regions_.Named()) CheckOutput(region, faults);
   if (regions_.Named().empty()) CheckWrittenAllocations(faults);
   return faults;

@@ -8,6 +8,7 @@
 #include "check/context.h"
 #include "check/order/core_races.h"
 #include "check/order/stream_races.h"
+#include "check/protocol/cross_core_rules.h"
 
 namespace asctwin {
 
@@ -41,6 +42,7 @@ class LaunchChecker final : public Observer {
   const bool autoSync_;
   const Site site_;
   Channels channels_;
+  CrossCoreSignals signals_;
   std::mutex mutex_;
   std::map<uint32_t, std::unique_ptr<CoreChecker>> cores_;
   // What the cores of a block share waits here, by its number, until the last of them has started.

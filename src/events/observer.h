@@ -50,6 +50,8 @@ class CoreObserver {
   // ---- kSync
   virtual void OnFlag(Site /*site*/, const FlagEvent& /*flag*/) {}
   virtual void OnPipeBarrier(Site /*site*/, Pipe /*pipe*/, Origin /*origin*/) {}
+  // The scalar unit waits for all earlier accesses to GM.
+  virtual void OnGlobalBarrier(Site /*site*/) {}
   virtual void OnQueue(Site /*site*/, const QueueEvent& /*step*/) {}
   virtual void OnMutex(Site /*site*/, const MutexEvent& /*step*/) {}
   virtual void OnUnitFlag(Site /*site*/, const UnitFlagEvent& /*step*/) {}
@@ -57,6 +59,9 @@ class CoreObserver {
   // What `pipe` has finished when its core releases a channel comes before what any core does after acquiring it.
   virtual void OnRelease(Site /*site*/, Pipe /*pipe*/, uint64_t /*channel*/) {}
   virtual void OnAcquire(Site /*site*/, uint64_t /*channel*/) {}
+  virtual void OnCrossCoreFlag(Site /*site*/, const CrossCoreFlagEvent& /*flag*/) {}
+  virtual void OnFlagsReserved(Site /*site*/, const ReservedFlagsEvent& /*flags*/) {}
+  virtual void OnSignalMemory(Site /*site*/, const SignalMemoryEvent& /*memory*/) {}
 
   // ---- kScalars
   // While SIMT threads run, this is an access of the one that ThreadRank names. A raw pointer into GM has no origin.

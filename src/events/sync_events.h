@@ -2,7 +2,9 @@
 #pragma once
 
 #include <bitset>
+#include <optional>
 
+#include "asctwin/abi/cross_core.h"
 #include "asctwin/abi/matrices.h"
 #include "chip/pipes.h"
 #include "events/instruction_event.h"
@@ -32,6 +34,31 @@ struct QueueEvent {
   Place tensor = {};
   const Queue* queue = nullptr;
   FlagKind flag = {};  // The one that EnQue sets.
+};
+
+// A set is told after the release of its channel, and a wait after the acquire.
+struct CrossCoreFlagEvent {
+  bool sets;
+  CoreGroup group;
+  int id;
+  uint64_t channel;
+  uint32_t receivers = 0;  // Of a set: the cores that must wait for it.
+};
+
+// An API takes cross-core flags for its own use.
+struct ReservedFlagsEvent {
+  const char* api;
+  int first;
+  int count;
+};
+
+// An API signals through memory of the kernel's, which the device itself leaves alone.
+struct SignalMemoryEvent {
+  const char* api;
+  const char* name;
+  const Place& place;
+  uint64_t bytes;
+  std::optional<uint64_t> zeroBlockAt = {};  // The offset of 32 bytes that must hold zeros by now.
 };
 
 struct MutexEvent {

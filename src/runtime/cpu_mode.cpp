@@ -29,6 +29,7 @@ void OpenDevice() {
 void BeginCpuModeLaunch() { OpenDevice(); }
 
 void OverrideCoresForKernelMode() {
+  NoteCpuModeLaunch();
   if (kernelMode != KernelMode::MIX_MODE)
     OverrideCores(kernelMode == KernelMode::AIC_MODE ? CoresPerBlock{1, 0} : CoresPerBlock{});
 }

@@ -172,6 +172,10 @@ void OverrideCores(CoresPerBlock cores) noexcept {
   if (innermostLaunch != nullptr) innermostLaunch->cores = cores;
 }
 
+void NoteCpuModeLaunch() noexcept {
+  if (innermostLaunch != nullptr) innermostLaunch->isOfCpuMode = true;
+}
+
 StatedLaunch::StatedLaunch(int architecture, bool autoSync, const LaunchShape& shape) noexcept
     : architecture_(architecture), autoSync_(autoSync), shape_(shape), site_(__builtin_return_address(0)) {}
 
@@ -187,6 +191,8 @@ void StatedLaunch::Start(const KernelCall& call) noexcept {
   GuardLaunch(site_, [&](std::shared_ptr<Stream>& stream) {
     stream = Stream::From(shape_.stream);
     KernelTask task{RequestOf(shape_, architecture_, call, cores), autoSync_};
+    task.request.mayStartInParts = !isOfCpuMode;
+    task.request.isOfCpuMode = isOfCpuMode;
     if (stream->IsBehind() && call.mayBeCopied) return DeferLaunch(*stream, std::move(task), call.argumentBytes);
     stream->AwaitBacklog();
     RunLaunch(*stream, std::move(task), call.argumentBytes);

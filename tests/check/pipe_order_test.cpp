@@ -203,8 +203,9 @@ class PipeOrder : public testing::TestWithParam<Setting> {
         RunKernel({&CurrentDevice(), &FindChip(GetParam().chip), 1, {Interpret}, &arguments, nullptr, {&checker}})
             .fault);
     const FaultList faults = checker.Finish(true);
-    return std::any_of(faults.Entries().begin(), faults.Entries().end(),
-                       [](const FaultList::Entry& entry) { return entry.fault.kind == FaultKind::PipeRace; });
+    return std::any_of(faults.Entries().begin(), faults.Entries().end(), [](const FaultList::Entry& entry) {
+      return entry.fault.kind == FaultKind::PipeRace && entry.fault.severity == Severity::Error;
+    });
   }
 
  private:

@@ -58,6 +58,8 @@ struct Architecture {
   bool hasExtendedFixpipe = false;
   // Fixpipe can shift an integer sum right before it scales it.
   bool shiftsSums = false;
+  // Matmul loads rows that lie more than 65535 elements apart without intrinsicsCheck.
+  bool loadsLongRows = false;
 
   // ---- Copies
   // The AIC copies between GM and L0 or from L1 to GM, and fills L0.
@@ -136,6 +138,7 @@ inline constexpr Architecture kDav3510 = {
     .hf32DroppedBits = 13,
     .hasNzLeftMatrix = true,
     .hasExtendedFixpipe = true,
+    .loadsLongRows = true,
     .aicWritesUb = true,
     .hasExtendedCopies = true,
     .ordersVectorAfterVector = true,

@@ -22,18 +22,10 @@ struct FlagKind {
 void SetFlag(FlagKind kind, int id);
 void WaitFlag(FlagKind kind, int id);
 void PipeBarrier(Pipe pipe);
+// Holds the scalar unit until earlier accesses to GM, and if `includesUb` those to the UB, are done.
+void AwaitAccesses(bool includesUb);
 int FindFreeFlag(FlagKind kind, bool reserve);
 void ReleaseFlag(FlagKind kind, int id);
-
-// Waits for this many vector cores, or for all of the launch if 0.
-void SyncCores(int cores);
-void SyncCoresOfBothKinds();
-void SignalCore(int core, int event);
-void WaitForCore(int core, int event);
-// Blocks that take turns in the order of their numbers.
-void StartTakingTurns();
-void WaitForTurn();
-void PassTurnOn();
 
 // ---- On-chip buffers
 
@@ -123,6 +115,7 @@ struct SpecialRegisters {
   uint16_t mergedCounts[4] = {};
   uint16_t storeAtomicType = 0;
   bool takesTurns = false;
+  bool isInBatchMode = false;
   uint8_t* hcclContexts[2] = {};
   bool padValueIsSet = false;
   uint64_t padValue = 0;

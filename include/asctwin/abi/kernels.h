@@ -47,6 +47,7 @@ class PendingLaunch {
   virtual void Start(const KernelCall& call) noexcept = 0;
 
   CoresPerBlock cores = {0, 0};  // If there are any, they outrank what the kernel says.
+  bool isOfCpuMode = false;
 
  protected:
   ~PendingLaunch();
@@ -59,6 +60,8 @@ class PendingLaunch {
 
 // Gives the next launch these cores, whatever its kernel says.
 void OverrideCores(CoresPerBlock cores) noexcept;
+// Says that the next launch is one of ICPU_RUN_KF, which cannot state all that a real one does.
+void NoteCpuModeLaunch() noexcept;
 
 // The values between <<< and >>>. Some forms only mean SIMT if the kernel may have threads.
 struct LaunchShape {
@@ -87,6 +90,9 @@ class StatedLaunch final : public PendingLaunch {
   const LaunchShape shape_;
   const void* const site_;
 };
+
+// The code of a kernel with `__schedmode__` starts with this.
+void SetScheduleMode(int mode);
 
 // The build of a device function that suits the calling core. It fails the launch if a checked one is missing.
 void* FunctionForThisCore(void* function, bool isChecked);

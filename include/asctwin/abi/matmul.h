@@ -32,6 +32,16 @@ struct MatmulState {
     CubeCoreForAll,   // The vector cores wait for its results.
   };
 
+  // What its types and its MatmulConfig say. Only the rules ask for this.
+  struct Declared {
+    bool transposesA;
+    bool transposesB;
+    bool checksLongRows;
+    bool isMdl;
+    bool needsEnd;
+    bool hasStaticTiling;  // The vendor's compiler then works out the steps and depths by itself.
+  };
+
   void SetWholeShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t columnsOfC);
 
   MatmulOperand a, b, c, bias;
@@ -40,6 +50,7 @@ struct MatmulState {
   bool splitsChannels;
   bool stepsThroughDepth;  // Each tile covers only baseK.
   bool biasHasBatches;
+  Declared declared;
   Requantization conversion = {};
   bool roundsToHFloat32 = false;
   bool tiesGoAway = false;
@@ -72,5 +83,8 @@ void StoreTile(MatmulState& state, const MatmulTarget& target);
 void MultiplyAll(MatmulState& state, const MatmulTarget& target);
 void MultiplyBatch(MatmulState& state, const MatmulTarget& target, const MatmulBatch& batch);
 void WaitForMatmul();
+void EndMatmul(const MatmulState& state);
+// For the objects that vector cores drive. `workspace` may only be null if the vendor's build would supply it.
+void CheckRegistration(int objects, const void* workspace, bool buildSuppliesWorkspace);
 
 }  // namespace asctwin

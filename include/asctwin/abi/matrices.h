@@ -139,6 +139,7 @@ struct CubeRegisters {
     uint16_t count = 1;
     uint16_t srcStride = 0;
     uint32_t dstStride = 0;
+    bool isSet = false;
   };
 
   FeatureMap maps[2];

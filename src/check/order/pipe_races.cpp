@@ -17,7 +17,12 @@ bool CompilerOrders(int first, int second) {
   return first == kScalar || second == kScalar || (first == kVector && second == kVector);
 }
 
-std::string RemedyFor(Pipe first, Pipe second) {
+bool IsOfCApi(const Actor& actor) { return std::string_view(actor.api).starts_with("asc_"); }
+
+std::string RemedyFor(Pipe first, Pipe second, bool isAic) {
+  if (first == Pipe::FIX && !isAic) return "wait for the Matmul first, as with WaitIterateAll";
+  // A cube core has no flags for its scalar unit.
+  if (isAic && (first == Pipe::S || second == Pipe::S)) return "put PipeBarrier<PIPE_ALL>() between them";
   if (first == second) return fmt::format("put PipeBarrier<PIPE_{}>() between them", NameOf(first));
   const std::string event = NameOf(FlagKind{first, second});
   const bool queueWould =
@@ -28,7 +33,8 @@ std::string RemedyFor(Pipe first, Pipe second) {
 
 }  // namespace
 
-PipeRaces::PipeRaces(CoreContext& context, bool autoSync) : context_(context), autoSync_(autoSync), actors_(1) {
+PipeRaces::PipeRaces(CoreContext& context, bool autoSync)
+    : context_(context), autoSync_(autoSync), isStrict_(Reporter::Instance().IsStrict()), actors_(1) {
   epochs_.fill(1);
 }
 
@@ -56,9 +62,23 @@ void PipeRaces::OnSetFlag(FlagKind kind, int slot) { flags_[slot] = Complete(Ind
 void PipeRaces::OnWaitFlag(FlagKind kind, int slot) { Join(known_[IndexOf(kind.to)], flags_[slot]); }
 
 void PipeRaces::OnPipeBarrier(Pipe pipe) {
+  ++progress_;
   if (pipe != Pipe::All) return Join(known_[IndexOf(pipe)], Complete(IndexOf(pipe)));
   known_.fill(epochs_);
   for (uint32_t& epoch : epochs_) ++epoch;
+}
+
+void PipeRaces::OnGlobalBarrier() {
+  ++progress_;
+  for (const Pipe pipe : {Pipe::S, Pipe::MTE2, Pipe::MTE3, Pipe::FIX}) Join(known_[kScalar], Complete(IndexOf(pipe)));
+  if (threadsUseGm_) Join(known_[kScalar], Complete(kVector));
+}
+
+const char* PipeRaces::WhyNoAutoSync(const Actor& first, const Actor& second) const {
+  if (context_.core.role.isAic) return "on cube cores";
+  if (IsOfCApi(first) || IsOfCApi(second)) return "to calls of the C API";
+  if ((first.pipe == Pipe::S && first.atomic) || (second.pipe == Pipe::S && second.atomic)) return "to scalar atomics";
+  return nullptr;
 }
 
 void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& touch,
@@ -69,24 +89,31 @@ void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range ran
   if (pipe == otherPipe &&
       (pipe == kScalar || (pipe == kVector && context_.chip.architecture->ordersVectorAfterVector)))
     return;
+  const bool isForCompiler = autoSync_ && CompilerOrders(otherPipe, pipe);
+  const char* exception = isForCompiler ? WhyNoAutoSync(other, actor) : nullptr;
+  const bool isClosed = isForCompiler && exception == nullptr;
   // The compiler's flag is a real one, and may order other accesses as well.
-  const bool scalarAtomic = (pipe == kScalar && actor.atomic) || (otherPipe == kScalar && other.atomic);
-  if (autoSync_ && CompilerOrders(otherPipe, pipe) && !scalarAtomic) return Join(known_[pipe], Complete(otherPipe));
+  if (isClosed) Join(known_[pipe], Complete(otherPipe));
+  if (isClosed && !isStrict_) return;
 
   const Pipe earlier = PipeAt(otherPipe);
+  std::string remedy = RemedyFor(earlier, actor.pipe, context_.core.role.isAic);
+  if (exception != nullptr) remedy += fmt::format("; auto-sync does not apply {}", exception);
   context_.Report(
       {FaultKind::PipeRace,
        actor.site,
-       fmt::format("{} on pipe {} {} {} while {} on pipe {} may still be {} them", actor.api, NameOf(actor.pipe),
+       fmt::format("{}{} on pipe {} {} {} while {} on pipe {} may still be {} them",
+                   isClosed ? "this relies on auto-sync, without which " : "", actor.api, NameOf(actor.pipe),
                    access.writes ? "writes" : "reads", context_.Describe(*access.place, range), other.api,
                    NameOf(earlier), otherWrites ? "writing" : "reading"),
        {{other.site, fmt::format("the earlier {} on pipe {}", otherWrites ? "write" : "read", NameOf(earlier))}},
-       earlier == Pipe::FIX && !context_.core.role.isAic ? "wait for the Matmul first, as with WaitIterateAll"
-                                                         : RemedyFor(earlier, actor.pipe)});
+       std::move(remedy),
+       isClosed ? Severity::Strict : Severity::Error});
 }
 
 void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded) {
   const int pipe = IndexOf(actor.pipe);
+  ++progress_;
   // The scalar unit issues everything, so what it has waited for comes before every later instruction.
   Join(known_[pipe], known_[kScalar]);
   const auto isGlobal = [](const Access& access) { return access.place->space == Space::Global; };
@@ -114,10 +141,12 @@ void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses,
     if (!writes && pipe == kScalar) continue;
     for (const Access& access : accesses) {
       if (access.writes != writes) continue;
-      if (pipe == kVector && isGlobal(access))
+      if (pipe == kVector && isGlobal(access)) {
         byThreads_.push_back({touch, access.range, writes});
-      else
+        threadsUseGm_ = true;
+      } else {
         Record(access.place->space, pipe, {touch, access.range, writes});
+      }
     }
   }
 }

@@ -23,9 +23,12 @@ class PipeRaces {
   void OnSetFlag(FlagKind kind, int slot);
   void OnWaitFlag(FlagKind kind, int slot);
   void OnPipeBarrier(Pipe pipe);
+  void OnGlobalBarrier();
   // The scalar unit has learned this from another core.
   void OnKnownComplete(const Clock& complete) { Join(known_[IndexOf(Pipe::S)], complete); }
 
+  // Changes with each access and each barrier.
+  uint64_t Progress() const { return progress_; }
   uint32_t EpochOf(Pipe pipe) const { return epochs_[IndexOf(pipe)]; }
   // What is complete before the pipe's next instruction starts.
   const Clock& KnownTo(Pipe pipe) const { return known_[IndexOf(pipe)]; }
@@ -56,11 +59,17 @@ class PipeRaces {
   void RequireOrder(const Actor& actor, const Access& access, Range range, int otherPipe, const Touch& other,
                     bool otherWrites);
 
+  // Null if the vendor's compiler would order the two, and otherwise why it does not.
+  const char* WhyNoAutoSync(const Actor& first, const Actor& second) const;
+
   uint32_t NumberOf(const Actor& actor);
   void Record(Space space, int pipe, const Deferred& access);
 
   CoreContext& context_;
   const bool autoSync_;
+  const bool isStrict_;
+  uint64_t progress_ = 0;
+  bool threadsUseGm_ = false;
   std::vector<Actor> actors_;
   std::array<uint32_t, 64> recentActors_{};  // By a hash of their site.
   Clock epochs_;

@@ -1,5 +1,6 @@
 #include "asctwin/abi/matmul.h"
 
+#include "device/adv/matmul_rules.h"
 #include "device/copy/routes.h"
 #include "device/cube/cube_unit.h"
 #include "device/cube/matrix_views.h"
@@ -62,6 +63,7 @@ class MatmulStep {
     takesPart_ = onCube == core.role.isAic;
     if (!takesPart_) return;
     CheckTiling();
+    if (core.Wants(kBrokenRules)) CheckMatmulRules(core, state, api);
     // The object orders its own work with all that the core has done.
     core.Drain(Pipe::All);
     saved_ = {std::exchange(core.cube.registers.roundsToHFloat32, state.roundsToHFloat32),
@@ -157,7 +159,7 @@ class MatmulStep {
     if (takesPart_ && (worker == nullptr || worker == &core_)) work();
     if (takesPart_) Finish(target.waits);
     if (worker == &core_)
-      PassResultsOn(core_);
+      SendSignal(core_, kResultsEvent);
     else if (worker != nullptr && !core_.role.isAic)
       AwaitResults(core_, api_, *worker);
   }

@@ -41,6 +41,10 @@ struct LaunchRequest {
   std::optional<Dim3> threads = {};                // Only for a SIMT launch.
   std::optional<uint64_t> dynamicLocalBytes = {};  // The size of `extern __ubuf__` arrays, if the launch states it.
   std::vector<const void*> hostPointers = {};      // The arguments that point at the host's memory.
+  std::optional<uint64_t> workspaceBytes = {};     // What an operator's tiling asked for, with the system's part.
+  // Whether its blocks may start before there are cores for all of them, unless the kernel has `__schedmode__(1)`.
+  bool mayStartInParts = false;
+  bool isOfCpuMode = false;  // ICPU_RUN_KF runs a kernel without the system workspace that it has on the chip.
 };
 
 struct LaunchResult {

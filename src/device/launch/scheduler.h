@@ -36,6 +36,7 @@ struct CrossCoreState {
   std::map<const void*, Groups> groups;           // By workspace.
   std::map<uint32_t, Barrier> barriers;           // By the number of cores that they are for.
   std::map<std::pair<int, int>, Signal> signals;  // By sender and event.
+  std::map<uintptr_t, int> slots;                 // Numbers the slots of IBSet, by their addresses.
 };
 
 class Scheduler {
@@ -45,6 +46,7 @@ class Scheduler {
 
   const LaunchRequest& Request() const { return request_; }
   const std::atomic<bool>& Stopping() const { return stopping_; }
+  uint32_t BlocksAtOnce() const;
 
   // The rest is for a running core.
   void Yield(Core& core);
@@ -60,7 +62,6 @@ class Scheduler {
   };
 
   void RunCores();
-  uint32_t BlocksAtOnce() const;
   bool MayStartBlock() const;
   std::unique_ptr<CoreFiber> StartBlock(Fibers& suspended);
   std::unique_ptr<CoreFiber> NextInBlock(Fibers& suspended);

@@ -40,6 +40,7 @@ class Buffers {
   const Place& Static(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment);
   std::optional<Place> StaticAround(const std::byte* address) const;
   const Place& Dynamic();
+  uint32_t ClaimedUbBytes() const { return usage_[0].claimed; }
   uint32_t PeakBytes() const { return usage_[0].peak + usage_[0].variables; }
 
   void ClaimFor(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool);

@@ -72,7 +72,21 @@ void Flags::RequireNoWaiter() {
        fmt::format("call SetFlag<HardEvent::{}>({}) before the wait", NameOf(kind), id)});
 }
 
-void SetFlag(FlagKind kind, int id) { EnterWithStripsWaiting().flags.Set(kind, id); }
+void SetFlag(FlagKind kind, int id) {
+  Core& core = EnterWithStripsWaiting();
+  // A TPipe may hand these out, but without one the system keeps them for itself.
+  if ((id == 6 || id == 7) && core.Wants(kBrokenRules) && core.buffers.CurrentPipe() == nullptr && core.Has(kind)) {
+    core.Notice(
+        {FaultKind::FlagMisuse,
+         core.site,
+         fmt::format("SetFlag<{}>: without a TPipe, the event id {} is reserved for the system", NameOf(kind), id),
+         {},
+         "use the ids 0 to 5",
+         Severity::Warning});
+  }
+  core.flags.Set(kind, id);
+}
+
 void WaitFlag(FlagKind kind, int id) { EnterWithStripsWaiting().flags.Wait(kind, id); }
 int FindFreeFlag(FlagKind kind, bool reserve) { return EnterWithStripsWaiting().flags.FindFree(kind, reserve); }
 void ReleaseFlag(FlagKind kind, int id) { EnterWithStripsWaiting().flags.Release(kind, id); }
@@ -84,6 +98,14 @@ void PipeBarrier(Pipe pipe) {
   } else if (pipe == Pipe::All || core.Has(pipe)) {
     core.Drain(pipe, Origin::Kernel);
   }
+}
+
+void AwaitAccesses(bool includesUb) {
+  Core& core = EnterWithStripsWaiting();
+  // Every pipe of a vector core works on the UB, and no barrier covers the memories of a cube core.
+  if (includesUb && !core.role.isAic) return core.Drain(Pipe::All, Origin::Kernel);
+  core.threads.Finish();
+  core.Tell(kSync, &CoreObserver::OnGlobalBarrier);
 }
 
 }  // namespace asctwin

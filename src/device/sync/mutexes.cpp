@@ -27,8 +27,10 @@ void Mutexes::TellFlag(FlagEvent::Action action, FlagKind kind, int id) const {
 }
 
 void Mutexes::Lock(Pipe pipe, int id, bool blocks) {
+  if (pipe == Pipe::All) core_.Notice(FaultKind::FlagMisuse, "a mutex is locked for one pipe, and not for PIPE_ALL");
   if (!core_.Has(pipe)) return;
   At(id);
+  core_.Check("Lock", {Limit{"the mutex id", id, 0, kUsersIds - 1}.OnlyWarns()});
   core_.Tell(kSync, &CoreObserver::OnMutex, MutexEvent{true, pipe, id});
   if (blocks) AwaitLastHolder(pipe, id);
 }
@@ -50,7 +52,13 @@ int Mutexes::Reserve() {
   core_.Fail(FaultKind::FlagMisuse, "all {} mutex ids are in use; give one back with ReleaseMutexID", kUsersIds);
 }
 
-void Mutexes::Release(int id) { At(id).reserved = false; }
+void Mutexes::Release(int id) {
+  if (std::exchange(At(id).reserved, false) || !core_.Wants(kBrokenRules)) return;
+  core_.Notice({.kind = FaultKind::FlagMisuse,
+                .site = core_.site,
+                .message = fmt::format("ReleaseMutexID: mutex {} is not one that AllocMutexID has handed out", id),
+                .severity = Severity::Warning});
+}
 
 void LockMutex(Pipe pipe, int id, bool blocks) { EnterWithStripsWaiting().mutexes.Lock(pipe, id, blocks); }
 void UnlockMutex(Pipe pipe, int id, bool blocks) { EnterWithStripsWaiting().mutexes.Unlock(pipe, id, blocks); }

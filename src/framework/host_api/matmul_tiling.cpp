@@ -1,5 +1,6 @@
 #include "asctwin/host/matmul_tiling.h"
 
+#include <bit>
 #include <tuple>
 
 #include "asctwin/host/log.h"
@@ -94,7 +95,7 @@ class MatmulTiler {
     const int64_t bitsB = BitsOfMatrix(in_.b);
     int64_t m = Side(&Sizes::m, out_.singleCoreM, 128, kSide);
     int64_t n = Side(&Sizes::n, out_.singleCoreN, 256, kSide);
-    const int64_t thinnest = OrElse(in_.base.k, DepthUnit());
+    const int64_t thinnest = RoundedUp(OrElse(in_.base.k, OrElse(in_.leastBase.k, 1)), DepthUnit());
     const bool goesToUb =
         in_.c.position >= matmul_tiling::TPosition::VECIN && in_.c.position <= matmul_tiling::TPosition::VECCALC;
     // The kernel needs room of its own beside a tile in the UB, unless it has chosen the tile itself.
@@ -114,15 +115,15 @@ class MatmulTiler {
     }
     const int64_t deepest = std::min(8 * in_.l0aBytes / (m * bitsA), 8 * in_.l0bBytes / (n * bitsB));
     const int64_t usual = std::max(deepest / 2 / DepthUnit(), int64_t{1}) * DepthUnit();
-    const int64_t block = 256 / std::min(bitsA, bitsB);
-    const int64_t k = Side(&Sizes::k, out_.singleCoreK, usual, out_.singleCoreK <= block ? block : DepthUnit());
+    const int64_t k = RoundedUp(Side(&Sizes::k, out_.singleCoreK, usual, DepthUnit()), DepthUnit());
     std::tie(out_.baseM, out_.baseN, out_.baseK) = std::tuple(m, n, k);
     out_.dbL0A = 2 * m * k * bitsA <= 8 * in_.l0aBytes ? 2 : 1;
     out_.dbL0B = 2 * n * k * bitsB <= 8 * in_.l0bBytes ? 2 : 1;
     out_.dbL0C = 2 * m * n * 4 <= in_.l0cBytes ? 2 : 1;
   }
 
-  // Both operands get the same number of steps along K, twice over if those are not all.
+  // Both operands get the same number of steps along K, twice over if those are not all. That number is then a power
+  // of two, which leaves room for the kernels that raise the steps of one operand afterwards.
   void FillL1() {
     const int64_t stepBytes = (out_.baseM * BitsOfMatrix(in_.a) + out_.baseN * BitsOfMatrix(in_.b)) * out_.baseK / 8;
     const int64_t biasBytes = out_.isBias != 0 ? out_.baseN * 4 : 0;
@@ -132,7 +133,7 @@ class MatmulTiler {
     const int64_t all = PiecesOf(out_.singleCoreK, out_.baseK);
     const int64_t copies = all <= fitting || fitting == 1 ? 1 : 2;
     out_.stepM = out_.stepN = 1;
-    out_.stepKa = out_.stepKb = static_cast<int32_t>(std::min(all, fitting / copies));
+    out_.stepKa = out_.stepKb = static_cast<int32_t>(all <= fitting ? all : std::bit_floor<uint64_t>(fitting / copies));
     out_.depthA1 = out_.depthB1 = static_cast<int32_t>(out_.stepKa * copies);
     out_.shareL1Size = static_cast<int32_t>(out_.depthA1 * stepBytes + biasBytes);
     out_.shareL0CSize = out_.dbL0C * out_.baseM * out_.baseN * 4;

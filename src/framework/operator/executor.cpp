@@ -227,6 +227,7 @@ void Executor::Tile() {
   tiling_.data.assign(buffer.data(), buffer.data() + dirtyBytes);
   tiling_.key = context.GetTilingKey();
   tiling_.blocks = context.GetBlockDim();
+  tiling_.asksForBatchMode = context.GetScheduleMode() == 1;
   tiling_.localMemoryBytes = context.GetLocalMemorySize();
   tiling_.initializesOutputs = context.NeedAtomic();
   const size_t count = context.GetWorkspaceNum();
@@ -262,6 +263,8 @@ TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stre
   auto* systemPart = reinterpret_cast<uint8_t*>(ownPart - kSystemWorkspaceBytes);
   LaunchRequest request{
       .device = &CurrentDevice(), .chip = &op_->chip, .blocks = tiling_.blocks, .systemWorkspace = systemPart};
+  request.workspaceBytes = needed;
+  request.mayStartInParts = !tiling_.asksForBatchMode;
   if (tiling_.localMemoryBytes != 0) request.dynamicLocalBytes = tiling_.localMemoryBytes;
   const TaskOutcome outcome = Submit(stream, {std::move(request), kernel_.autoSync, std::move(arguments.regions)},
                                      kernel_.entry, arguments.addresses.data());

@@ -17,6 +17,7 @@ struct Tiling {
   uint64_t workspaceBytes = 0;    // With the system's part.
   uint32_t localMemoryBytes = 0;  // The UB that the kernel keeps from the SIMT cache. 0 if tiling did not say.
   bool initializesOutputs = false;
+  bool asksForBatchMode = false;
 };
 
 void RequireDeviceMemory(const TensorArgument& tensor, const std::string& label);

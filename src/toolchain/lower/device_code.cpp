@@ -41,6 +41,8 @@ void ReadSignature(const Tokens& tokens, DeviceFunction& function) {
       function.launchBound = OnOneLine(tokens, at + 1, close);
     else if (tokens[at - 1] == "__mix__")
       function.cores = OnOneLine(tokens, at + 1, close);
+    else if (tokens[at - 1] == "__schedmode__")
+      function.scheduleMode = OnOneLine(tokens, at + 1, close);
     else if (function.name.empty() && at > function.keyword && !IsAttribute(tokens[at - 1]))
       std::tie(function.name, function.parameters) = std::pair(tokens[NameBefore(tokens, function.keyword, at)], at);
     at = close;
@@ -66,7 +68,8 @@ std::optional<std::string_view> MemoryOfKeyword(std::string_view token) {
 }
 
 bool TakesArguments(std::string_view keyword) {
-  return keyword == "__launch_bounds__" || keyword == "__mix__" || keyword == "__task_type__";
+  return keyword == "__launch_bounds__" || keyword == "__mix__" || keyword == "__schedmode__" ||
+         keyword == "__task_type__";
 }
 
 bool IsKeyword(std::string_view token) {

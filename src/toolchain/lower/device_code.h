@@ -24,6 +24,7 @@ struct DeviceFunction {
   bool isKernel = false;
   bool hasThreads = false;  // It is a SIMT kernel, or a SIMT vector function.
   std::string launchBound = {};
+  std::string scheduleMode = {};
   std::string cores = {};  // The AICs and AIVs of a block, such as "1, 2", if a keyword says.
 };
 

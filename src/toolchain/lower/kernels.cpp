@@ -115,6 +115,7 @@ void RewriteKernel(const DeviceCode& code, const DeviceFunction& kernel, const R
     if (parameter.isKfcWorkspace && parameter.hasName)
       prologue = fmt::format(" ::asctwin::CoreRegisters().systemWorkspace = {};", name);
   }
+  if (!kernel.scheduleMode.empty()) prologue += fmt::format(" ::asctwin::SetScheduleMode({});", kernel.scheduleMode);
 
   // A member of the kernel's own name would hide the functions of that name which its code calls.
   const std::string name =

@@ -22,7 +22,7 @@ HOST_TYPES = {
         (np.int32, "DT_INT32"),
     ]
 }
-WORKSPACE = np.zeros(32, np.uint8)
+WORKSPACE = np.zeros(16 << 20, np.uint8)
 
 
 def tiling_of(shape, operands=np.float16, result=np.float32, cores=1, prepare=lambda tiler: None):
@@ -53,8 +53,8 @@ def tensor_at(address):
     return tensor
 
 
-def matmul_for(a, b, c, bias=None, position=GM, layout=asc.LayoutMode.NONE, **options):
-    left, right = (asc.adv.MatmulType(GM, ND, one.dtype, True, layout) for one in (a, b))
+def matmul_for(a, b, c, bias=None, position=GM, layout=asc.LayoutMode.NONE, may_flip=False, **options):
+    left, right = (asc.adv.MatmulType(GM, ND, one.dtype, may_flip, layout) for one in (a, b))
     result = asc.adv.MatmulType(position, ND, c.dtype, False, layout)
     return asc.adv.Matmul(
         left, right, result, None if bias is None else asc.adv.MatmulType(GM, ND, bias.dtype), **options
@@ -62,8 +62,8 @@ def matmul_for(a, b, c, bias=None, position=GM, layout=asc.LayoutMode.NONE, **op
 
 
 @asc.jit(check="error")
-def product(a, b, bias, c, tiling, flips_a, flips_b, workspace):
-    matmul = matmul_for(a, b, c, bias)
+def product(a, b, bias, c, tiling, flips_a, flips_b, workspace, may_flip: asc.ConstExpr):
+    matmul = matmul_for(a, b, c, bias, may_flip=may_flip)
     asc.adv.register_matmul(asc.TPipe(), workspace, matmul, tiling)
     down = tiling.m.ceildiv(tiling.single_core_m)
     row = asc.get_block_idx() % down * tiling.single_core_m
@@ -100,7 +100,10 @@ def test_products_with_tails_and_transposes(soc, is_cube_only, operands):
         (333, 517, 1100),
         *generator.integers(1, 200, (4, 3)),
     ]
-    for (m, n, k), flips_a, flips_b in itertools.product(shapes, (False, True), (False, True)):
+    # Only 16-bit operands may be left as they are where their type says isTrans.
+    is_free = np.dtype(operands).itemsize == 2
+    flips = [pair for pair in itertools.product((False, True), repeat=2) if is_free or pair[0] == pair[1]]
+    for (m, n, k), (flips_a, flips_b) in itertools.product(shapes, flips):
         a, b, bias = (
             random(generator, (m, k), operands),
             random(generator, (k, n), operands),
@@ -109,7 +112,9 @@ def test_products_with_tails_and_transposes(soc, is_cube_only, operands):
         c, tiling = np.zeros((m, n), result), tiling_of((m, n, k), operands, result, int(generator.integers(1, 9)))
         stored = a.T.copy() if flips_a else a, b.T.copy() if flips_b else b
         blocks = tiling.used_core_num if is_cube_only else (tiling.used_core_num + 1) // 2
-        product[blocks](*stored, bias, c, tiling, flips_a, flips_b, WORKSPACE, matmul_cube_only=is_cube_only)
+        product[blocks](
+            *stored, bias, c, tiling, flips_a, flips_b, WORKSPACE, is_free or flips_a, matmul_cube_only=is_cube_only
+        )
         bound = 0 if result is np.int32 else 1e-6 * (exact(abs(a), abs(b)) + abs(bias))
         assert (abs(c - (exact(a, b) + bias)) <= bound).all(), (m, n, k, flips_a, flips_b)
 
@@ -199,7 +204,7 @@ def test_each_tiling_covers_the_product_and_fits_the_chip(shape, operands, cores
     t, size = tiling_of(shape, operands, cores=cores), np.dtype(operands).itemsize
     assert -(-t.m // t.single_core_m) * -(-t.n // t.single_core_n) == t.used_core_num <= cores
     assert (t.m, t.n, t.single_core_k) == shape
-    assert t.base_m % 16 == t.base_n % 16 == t.base_k * size % 32 == 0
+    assert t.base_m % 16 == t.base_n % 16 == t.base_k % 16 == t.base_k * size % 32 == 0
     assert t.base_m * t.base_k * size * t.db_l0a <= 64 << 10 >= t.base_n * t.base_k * size * t.db_l0b
     assert t.base_m * t.base_n * 4 * t.db_l0c <= 128 << 10
     assert (t.base_m * t.depth_a1 + t.base_n * t.depth_b1) * t.base_k * size + t.base_n * 4 <= 512 << 10

@@ -44,7 +44,7 @@ ASCTWIN_INLINE void asc_sync_notify(pipe_t from, pipe_t to, int id) { set_flag(f
 ASCTWIN_INLINE void asc_sync_wait(pipe_t from, pipe_t to, int id) { wait_flag(from, to, id); }
 
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
-ASCTWIN_INLINE void asc_sync_data_barrier(mem_dsb_t) { AscendC::DataSyncBarrier<AscendC::MemDsbT::ALL>(); }
+ASCTWIN_INLINE void asc_sync_data_barrier(mem_dsb_t memory) { asctwin::AwaitAccesses(memory != DSB_DDR); }
 
 #if __NPU_ARCH__ == 3510
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };

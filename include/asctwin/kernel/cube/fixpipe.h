@@ -1,24 +1,12 @@
 // Fixpipe and the DataCopy from L0C, which convert and rearrange sums on their way out.
 #pragma once
 
-#include "asctwin/abi/matrices.h"
+#include "asctwin/abi/fixpipe.h"
 #include "asctwin/kernel/memory/data_copy.h"
-
-// A mode that starts with V has a parameter for each column.
-// clang-format off
-enum QuantMode_t {
-  NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8,
-  // Only the 950 has these.
-  QF322FP8_PRE, VQF322FP8_PRE, QF322HIF8_PRE, VQF322HIF8_PRE, QF322HIF8_PRE_HYBRID, VQF322HIF8_PRE_HYBRID,
-  QS322BF16_PRE, VQS322BF16_PRE, QF322F16_PRE, VQF322F16_PRE, QF322BF16_PRE, VQF322BF16_PRE, QF322F32_PRE, VQF322F32_PRE,
-};
-// clang-format on
 
 namespace AscendC {
 
 using ::QuantMode_t;
-
-enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
 struct FixpipeConfig {
   CO2Layout format;
@@ -138,27 +126,6 @@ constexpr bool ConvertsTo(QuantMode_t mode, ElementType to, ElementType from) {
 
 constexpr int64_t kRowsInMatrixStride = kArchitecture.hasExtendedFixpipe ? 1 : kFractalRows;
 
-// What all forms of the instruction come to. Strides count elements of the destination, and rows of the source.
-struct FixpipeCall {
-  const char* api;
-  AscendC::CO2Layout layout;
-  uint32_t rows;
-  uint32_t columns;
-  int64_t srcStride;
-  int64_t dstStride;
-  QuantMode_t mode;
-  uint64_t word;
-  bool relu;
-  uint8_t unitFlag;
-  bool splitsChannels;
-  uint32_t matrices = 1;
-  int64_t srcMatrixStride = 0;
-  int64_t dstMatrixStride = 0;
-  int64_t srcRowStride = 1;
-  uint8_t halves = 0;
-  uint8_t subBlock = 0;
-};
-
 ASCTWIN_INLINE Requantization ConversionOf(const FixpipeCall& call, ElementType to, const Place* words) {
   using Kind = Requantization::Kind;
   const Kind kind = call.mode < DEQF16 ? Kind::None : (call.mode - DEQF16) % 2 == 0 ? Kind::Word : Kind::WordPerColumn;
@@ -176,6 +143,8 @@ ASCTWIN_INLINE void StoreSums(const TensorView& dst, const TensorView& src, cons
   constexpr ElementType kType = ElementTypeOf<T>();
   if (!ConvertsTo(call.mode, kType, ElementTypeOf<Sum>()))
     Refuse("Fixpipe: on this chip, quantPre does not convert the source's element type to the destination's");
+  const Requantization conversion = ConversionOf(call, kType, words);
+  CheckFixpipe(call, dst.Where(), kType, conversion);
   const uint32_t rows = call.halves == 1 ? call.rows / 2 : call.rows;
   const uint32_t columns = call.halves == 2 ? call.columns / 2 : call.columns;
   const uint32_t width = sizeof(T) == 1 ? 2 * kFractalRows : call.splitsChannels ? kFractalRows / 2 : kFractalRows;
@@ -194,12 +163,8 @@ ASCTWIN_INLINE void StoreSums(const TensorView& dst, const TensorView& src, cons
     for (uint8_t half = 0; half < parts; ++half) {
       const MatrixView part =
           from.Rows(half * (call.rows - rows), rows).Columns(half * (call.columns - columns), columns);
-      MatrixStore store{call.api,
-                        to.Columns(0, columns - unpaired),
-                        part.Columns(0, columns - unpaired),
-                        ConversionOf(call, kType, words),
-                        static_cast<UnitFlag>(call.unitFlag),
-                        call.halves != 0 ? half : call.subBlock};
+      MatrixStore store{call.api,   to.Columns(0, columns - unpaired),    part.Columns(0, columns - unpaired),
+                        conversion, static_cast<UnitFlag>(call.unitFlag), call.halves != 0 ? half : call.subBlock};
       Issue(store);
       if (unpaired == 0) continue;
       store.dst = to.Columns(columns - unpaired, unpaired);
@@ -260,6 +225,10 @@ ASCTWIN_INLINE void CopySums(const TensorView& dst, const TensorView& src,
   using AscendC::CO2Layout;
   const CubeRegisters& registers = CoreCubeRegisters();
   const CubeRegisters::Batch batch = params.nz2ndEn ? registers.stores : CubeRegisters::Batch{};
+  if (params.nz2ndEn && !batch.isSet && coreRole.isAic) {
+    NoticeRule(FaultKind::BadArgument, Severity::Error,
+               "DataCopy with nz2ndEn needs SetFixpipeNz2ndFlag first, or it takes what an earlier kernel has set");
+  }
   StoreSums<T, Sum>(
       dst, src, nullptr,
       {"DataCopy", params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.mSize, params.nSize, params.srcStride,
@@ -291,7 +260,8 @@ ASCTWIN_FIXPIPE(LocalTensor)
 #undef ASCTWIN_FIXPIPE
 
 ASCTWIN_INLINE void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t srcStride, uint32_t dstStride) {
-  asctwin::CoreCubeRegisters().stores = {matrices, srcStride, dstStride};
+  asctwin::CheckLimits("SetFixpipeNz2ndFlag", asctwin::Limit{"ndNum", matrices, 1}.OnlyWarns());
+  asctwin::CoreCubeRegisters().stores = {matrices, srcStride, dstStride, true};
 }
 ASCTWIN_INLINE void SetFixpipePreQuantFlag(uint64_t word) { asctwin::CoreCubeRegisters().quantizer = word; }
 

@@ -83,6 +83,8 @@ using LoadDataRepeatParamWithStride = LoadDataRepeatParam;
 enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
 
 ASCTWIN_INLINE void SetFmatrix(uint16_t height, uint16_t width, const uint8_t padding[PAD_SIZE], FmatrixMode mode) {
+  asctwin::CheckLimits("the feature map", asctwin::Limit{"l1H", height, 0, INT16_MAX},
+                       asctwin::Limit{"l1W", width, 0, INT16_MAX});
   asctwin::CoreCubeRegisters().maps[mode == FmatrixMode::FMATRIX_RIGHT] = {
       height, width, {padding[0], padding[1], padding[2], padding[3]}};
 }
@@ -91,6 +93,7 @@ ASCTWIN_INLINE void SetLoadDataPaddingValue(T value) {
   asctwin::CoreCubeRegisters().padValue = asctwin::BitsOfValue(value);
 }
 ASCTWIN_INLINE void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
+  asctwin::CheckLimits("SetLoadDataRepeat", asctwin::Limit{"repeatMode", params.repeatMode, 0, 1});
   asctwin::CoreCubeRegisters().repeat = {params.repeatStride, params.repeatTime, params.repeatMode != 0,
                                          params.dstStride};
 }
@@ -106,6 +109,8 @@ ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& sr
   constexpr ElementType kType = MovedTypeOf<T>();
   constexpr uint32_t kWidth = ElementsInBlock(kType);
   if (params.enSmallK) Refuse("LoadData: this chip has no enSmallK");
+  CheckLimits("LoadData", Limit{"strideW", params.strideW, 0, 63}, Limit{"strideH", params.strideH, 0, 63},
+              Limit{"mStartPt", params.mStartPt, 0, INT16_MAX}, Limit{"kStartPt", params.kStartPt}.MultipleOf(kWidth));
   if (config.isSetFMatrix)
     SetFmatrix(params.l1H, params.l1W, params.padList, static_cast<FmatrixMode>(params.fMatrixCtrl));
   if (config.isSetPadding) SetLoadDataPaddingValue(params.padValue);
@@ -121,6 +126,11 @@ ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& sr
 
   const bool isRight = dst.Where().memory == OnChip::L0B;
   const bool transposes = isRight || params.enTranspose;
+  if (!kArchitecture.hasNzLeftMatrix && transposes && (kBitsOf<T> == 8 || (isRight && kBitsOf<T> == 4))) {
+    NoticeRule(FaultKind::BadArgument, Severity::Error,
+               "LoadData: on this chip, an image of these elements cannot be transposed or go to the L0B",
+               "use LoadDataWithTranspose");
+  }
   const uint32_t height = transposes ? columns.count : rows.count;
   const uint32_t width = transposes ? rows.count : columns.count;
   // What is transposed goes in squares.

@@ -100,9 +100,14 @@ ASCTWIN_INLINE Place FractalsOn(const TensorView& tensor, int64_t fractals) {
   return place;
 }
 
+ASCTWIN_INLINE Limit TransposesOnlyFromL1(const TensorView& src, bool transposes) {
+  return Limit{"ifTranspose, for a source in GM,", transposes, 0, 0}.If(src.Where().space == Space::Global);
+}
+
 template <class T>
 ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
                                  const AscendC::LoadData2DParams& params) {
+  CheckLimits("LoadData", TransposesOnlyFromL1(src, params.ifTranspose));
   constexpr ElementType kType = MovedTypeOf<T>();
   constexpr int64_t kFractal = int64_t{kFractalRows} * kFractalRows;
   const int64_t srcStep = params.addrMode != 0 ? -params.srcStride : params.srcStride;
@@ -129,6 +134,8 @@ ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
 template <class T>
 ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
                                  const AscendC::LoadData2DParamsV2& params) {
+  CheckLimits("LoadData", Limit{"mStep", params.mStep, 0, 255}, Limit{"kStep", params.kStep, 0, 255},
+              TransposesOnlyFromL1(src, params.ifTranspose));
   constexpr ElementType kType = MovedTypeOf<T>();
   const int64_t srcStep = params.srcStride;
   const Place first =
@@ -165,6 +172,8 @@ template <class T, class Params>
 ASCTWIN_INLINE void TransposeSquares(const TensorView& dst, const TensorView& src, const Params& params,
                                      int64_t srcUnit, int64_t srcFractalStep) {
   constexpr ElementType kType = MovedTypeOf<T>();
+  if (kBitsOf<T> == 4 && dst.Where().memory != OnChip::L0B)
+    NoticeRule(FaultKind::BadArgument, Severity::Error, "LoadDataWithTranspose takes 4-bit elements only to the L0B");
   for (int64_t i = 0; i < params.repeatTimes; ++i) {
     const int64_t from = params.startIndex + (params.addrMode != 0 ? -i : i) * params.srcStride;
     MarkNeedsAic();
@@ -208,6 +217,9 @@ ASCTWIN_INLINE void LoadDataWithTranspose(const LocalTensor<T>& dst, const Local
 
 template <class T>
 ASCTWIN_INLINE void Fill(const LocalTensor<T>& dst, const InitConstValueParams<asctwin::ScalarOf<T>>& params) {
+  using asctwin::Limit;
+  asctwin::CheckLimits("Fill", Limit{"repeatTimes", params.repeatTimes, 0, INT16_MAX},
+                       Limit{"blockNum", params.blockNum, 0, INT16_MAX}, Limit{"dstGap", params.dstGap, 0, INT16_MAX});
   const bool isInL0 = dst.Where().memory == asctwin::OnChip::L0A || dst.Where().memory == asctwin::OnChip::L0B;
   const int64_t unit = isInL0 ? asctwin::kFractalBytes : asctwin::kBlockBytes;
   asctwin::CopyInstruction fill{"Fill",

@@ -1,10 +1,10 @@
 // The Matmul object. Its state is a plain struct, on which the device works.
 #pragma once
 
-#include "asctwin/abi/marks.h"
 #include "asctwin/abi/matmul.h"
 #include "asctwin/kernel/api.h"
 #include "asctwin/kernel/cube/matmul_config.h"
+#include "asctwin/kernel/cube/matmul_registration.h"
 
 namespace AscendC {
 
@@ -77,6 +77,7 @@ class MatmulObject {
                                     : !kIsClient                ? Driver::CubeCore
                                     : A::ibShare && B::ibShare  ? Driver::FirstVectorCore
                                                                 : Driver::EachVectorCore;
+  static constexpr bool kIsServed = kDriver == Driver::EachVectorCore || kDriver == Driver::FirstVectorCore;
 
   ASCTWIN_INLINE void Init(const TCubeTiling* given, AscendC::TPipe* = nullptr) {
     constexpr MatmulApiStaticTiling kStatic = StaticTilingOf(kGiven);
@@ -85,7 +86,9 @@ class MatmulObject {
     if (kStatic.baseM > 0) tiling.baseM = kStatic.baseM;
     if (kStatic.baseN > 0) tiling.baseN = kStatic.baseN;
     if (kStatic.baseK > 0) tiling.baseK = kStatic.baseK;
-    if (given == nullptr) SetOrgShape(tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK);
+    if (kStatic.isBias != 0) tiling.isBias = 1;
+    if (given == nullptr)
+      state_.SetWholeShape(tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK, tiling.singleCoreK, 0);
     if (kConfig.scheduleType == ScheduleType::OUTER_PRODUCT)
       tiling.iterateOrder = kConfig.iterateOrder == IterateOrder::ORDER_N;
     state_.conversion.relu = kConfig.enableRelu;
@@ -95,36 +98,43 @@ class MatmulObject {
 
   ASCTWIN_INLINE void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k); }
   ASCTWIN_INLINE void SetOrgShape(int m, int n, int ka, int kb, int resultColumns = 0) {
+    Require(!kIsClient || kConfig.enableSetOrgShape, "SetOrgShape: the MatmulConfig has enableSetOrgShape = false");
     state_.SetWholeShape(m, n, ka, kb, resultColumns);
   }
-  ASCTWIN_INLINE void SetSingleShape(int m, int n, int k) { SetTail(m, n, k); }
-  ASCTWIN_INLINE void SetTail(int m = -1, int n = -1, int k = -1) {
+  ASCTWIN_INLINE void SetSingleShape(int m, int n, int k) {
     if (m != -1) state_.tiling.singleCoreM = m;
     if (n != -1) state_.tiling.singleCoreN = n;
     if (k != -1) state_.tiling.singleCoreK = k;
   }
+  ASCTWIN_INLINE void SetTail(int m = -1, int n = -1, int k = -1) {
+    Require(!kIsClient || kConfig.enableSetTail, "SetTail: the MatmulConfig has enableSetTail = false");
+    SetSingleShape(m, n, k);
+  }
 
-  ASCTWIN_INLINE void SetTensorA(const Global<SrcAT>& a, bool isTransposed = false) { Set(state_.a, a, isTransposed); }
-  ASCTWIN_INLINE void SetTensorA(const Local<SrcAT>& a, bool isTransposed = false) { Set(state_.a, a, isTransposed); }
+  ASCTWIN_INLINE void SetTensorA(const Global<SrcAT>& a, bool isTransposed = false) { SetA(a, isTransposed); }
+  ASCTWIN_INLINE void SetTensorA(const Local<SrcAT>& a, bool isTransposed = false) { SetA(a, isTransposed); }
   ASCTWIN_INLINE void SetTensorA(SrcAT value) { SetScalar(state_.a, BitsOfValue(value)); }
-  ASCTWIN_INLINE void SetTensorB(const Global<SrcBT>& b, bool isTransposed = false) { Set(state_.b, b, isTransposed); }
-  ASCTWIN_INLINE void SetTensorB(const Local<SrcBT>& b, bool isTransposed = false) { Set(state_.b, b, isTransposed); }
+  ASCTWIN_INLINE void SetTensorB(const Global<SrcBT>& b, bool isTransposed = false) { SetB(b, isTransposed); }
+  ASCTWIN_INLINE void SetTensorB(const Local<SrcBT>& b, bool isTransposed = false) { SetB(b, isTransposed); }
   ASCTWIN_INLINE void SetTensorB(SrcBT value) { SetScalar(state_.b, BitsOfValue(value)); }
-  ASCTWIN_INLINE void SetBias(const Global<BiasT>& bias) { Set(state_.bias, bias, false); }
-  ASCTWIN_INLINE void SetBias(const Local<BiasT>& bias) { Set(state_.bias, bias, false); }
+  ASCTWIN_INLINE void SetBias(const Global<BiasT>& bias) { SetBiasTo(bias); }
+  ASCTWIN_INLINE void SetBias(const Local<BiasT>& bias) { SetBiasTo(bias); }
   ASCTWIN_INLINE void DisableBias() { state_.bias.isSet = false; }
   ASCTWIN_INLINE void ClearBias() { DisableBias(); }
 
   ASCTWIN_INLINE void SetQuantScalar(uint64_t word) {
+    Require(!kIsClient || kConfig.enableQuantVector, "SetQuantScalar: the MatmulConfig has enableQuantVector = false");
     state_.conversion.kind = Requantization::Kind::Word;
     state_.conversion.word = word;
   }
   template <template <class> class Tensor>
   ASCTWIN_INLINE void SetQuantVector(const Tensor<uint64_t>& words) {
+    Require(!kIsClient || kConfig.enableQuantVector, "SetQuantVector: the MatmulConfig has enableQuantVector = false");
     state_.conversion.kind = Requantization::Kind::WordPerColumn;
     state_.conversion.words = words.Where();
   }
   ASCTWIN_INLINE void SetHF32(bool rounds = false, int32_t tiesGoAway = 0) {
+    Require(!kIsClient || !rounds, "SetHF32 is only for kernels that define ASCENDC_CUBE_ONLY", Severity::Warning);
     state_.roundsToHFloat32 = rounds;
     state_.tiesGoAway = tiesGoAway != 0;
   }
@@ -144,6 +154,7 @@ class MatmulObject {
   // Without `sync`, a client's one call stands for all tiles, and each is then computed when it is fetched.
   template <bool sync = true>
   ASCTWIN_INLINE bool Iterate(bool keepsSums = false) {
+    Require(Allows(ITERATE_MODE_NORMAL), "Iterate: the MatmulConfig's iterateMode or enableMixDualMaster rules it out");
     isDeferred_ = !sync && !coreRole.isAic;
     keepsSums_ = keepsSums;
     if (!isDeferred_) return MultiplyTile(state_, keepsSums, nullptr);
@@ -157,6 +168,11 @@ class MatmulObject {
 
   template <bool sync = true, bool = false, template <class> class Tensor>
   ASCTWIN_INLINE void GetTensorC(const Tensor<DstT>& c, uint8_t atomic = 0, bool isSequential = false) {
+    Require(!kIsClient || kConfig.enableGetTensorC, "GetTensorC: the MatmulConfig has enableGetTensorC = false");
+    // Where the cube core cannot write the UB, tiles wait in GM until they are fetched.
+    Require(!isDeferred_ || c.Where().space == Space::Global || kArchitecture.aicWritesUb ||
+                workspace_.Where().address != nullptr,
+            "GetTensorC: an asynchronous Iterate needs SetWorkspace first");
     if (isDeferred_ && !MultiplyTile(state_, keepsSums_, nullptr))
       Refuse("GetTensorC: every tile has been fetched already");
     StoreTile(state_, {c.Where(), atomic, isSequential || (isDeferred_ && c.Where().space == Space::Local)});
@@ -178,17 +194,21 @@ class MatmulObject {
   ASCTWIN_INLINE void WaitGetTensorC() { WaitForMatmul(); }
 
   template <bool sync = true, template <class> class Tensor>
-  ASCTWIN_INLINE void IterateAll(const Tensor<DstT>& c, uint8_t atomic = 0, bool isSequential = false, bool = false,
-                                 bool isFake = false) {
+  ASCTWIN_INLINE void IterateAll(const Tensor<DstT>& c, uint8_t atomic = 0, bool isSequential = false,
+                                 bool isAwaited = false, bool isFake = false) {
+    Require(Allows(ITERATE_MODE_ALL), "IterateAll: the MatmulConfig's iterateMode rules it out");
+    answers_ += !sync && isAwaited;
     if (!isFake) MultiplyAll(state_, {c.Where(), atomic, isSequential, sync || coreRole.isAic});
   }
-  ASCTWIN_INLINE void WaitIterateAll() { WaitForMatmul(); }
+  ASCTWIN_INLINE void WaitIterateAll() {
+    AwaitAnswer("WaitIterateAll waits forever, since no IterateAll<false> with waitIterateAll = true is under way");
+  }
 
   ASCTWIN_INLINE void SetBatchNum(int32_t ofA, int32_t ofB) {
     batch_ = {static_cast<uint32_t>(ofA), static_cast<uint32_t>(ofB)};
   }
   // The forms differ in the types of their arguments alone, and callers pass literals to both.
-  template <bool sync = true, bool = false, template <class> class Tensor, class Second>
+  template <bool sync = true, bool isAwaited = false, template <class> class Tensor, class Second>
   ASCTWIN_INLINE void IterateBatch(const Tensor<DstT>& c, Second second, uint32_t third, bool, uint32_t strideA = 0,
                                    uint32_t strideB = 0, uint32_t = 0, bool keepsSums = false, uint8_t atomic = 0) {
     if constexpr (std::is_same_v<Second, bool>) {
@@ -198,11 +218,21 @@ class MatmulObject {
       batch_ = {static_cast<uint32_t>(second), third};
     }
     if (keepsSums) Refuse("IterateBatch with enPartialSum is not supported yet");
+    Require(Allows(ITERATE_MODE_BATCH),
+            "IterateBatch: the MatmulConfig's iterateMode or enableMixDualMaster rules it out");
+    Require(!kConfig.doMultiDataLoad, "IterateBatch only takes the Norm template, and not MDL", Severity::Warning);
+    Require(A::layout == B::layout, "IterateBatch: A and B must have the same LayoutMode", Severity::Warning);
+    Require(kBitsOf<SrcAT> >= 8, "IterateBatch does not take int4b_t");
+    Require(sync || c.Where().space == Space::Global, "IterateBatch<false> cannot write to the UB");
+    answers_ += !sync && isAwaited;
     MultiplyBatch(state_, {c.Where(), atomic, false, sync}, {batch_.ofA, batch_.ofB, strideA, strideB});
   }
-  template <bool sync = true, bool = false>
+  template <bool sync = true, bool isAwaited = false>
   ASCTWIN_INLINE void IterateNBatch(uint32_t rounds, uint32_t ofA, uint32_t ofB, bool, uint32_t strideA = 0,
                                     uint32_t strideB = 0, uint32_t = 0) {
+    Require(Allows(ITERATE_MODE_N_BATCH),
+            "IterateNBatch: the MatmulConfig's iterateMode or enableMixDualMaster rules it out");
+    answers_ += !sync && isAwaited;
     MultiplyBatch(state_, {workspace_.Where(), 0, false, sync}, {ofA, ofB, strideA, strideB, rounds});
     batchesFetched_ = 0;
   }
@@ -216,11 +246,44 @@ class MatmulObject {
     AscendC::DataCopy(c, GetBatchTensorC(ofA, ofB), ElementsOfBatch(ofA, ofB));
     WaitForMatmul();
   }
-  ASCTWIN_INLINE void WaitIterateBatch() { WaitForMatmul(); }
+  ASCTWIN_INLINE void WaitIterateBatch() {
+    AwaitAnswer("WaitIterateBatch waits forever, since no IterateBatch<false, true> is under way");
+  }
 
-  ASCTWIN_INLINE void End() { Restart(); }
+  ASCTWIN_INLINE void End() {
+    EndMatmul(state_);
+    Restart();
+  }
 
  private:
+  ASCTWIN_INLINE static void Require(bool holds, const char* rule, Severity severity = Severity::Error) {
+    if (!holds) NoticeRule(FaultKind::BadArgument, severity, rule);
+  }
+  // The cube core's server is compiled without the calls that the config leaves out.
+  static constexpr bool Allows(IterateMode mode) {
+    if (kConfig.enableMixDualMaster) return mode == ITERATE_MODE_ALL;
+    return !kIsClient || (kConfig.iterateMode & mode) != 0;
+  }
+  ASCTWIN_INLINE void AwaitAnswer(const char* ifNoneComes) {
+    if (answers_ != 0)
+      --answers_;
+    else if (kIsServed && !coreRole.isAic)
+      NoticeRule(FaultKind::Deadlock, Severity::Error, ifNoneComes);
+    WaitForMatmul();
+  }
+
+  ASCTWIN_INLINE void SetA(const TensorView& a, bool isTransposed) {
+    Require(A::isTrans || !isTransposed, "SetTensorA transposes, which needs isTrans = true in the MatmulType of A");
+    Set(state_.a, a, isTransposed);
+  }
+  ASCTWIN_INLINE void SetB(const TensorView& b, bool isTransposed) {
+    Require(B::isTrans || !isTransposed, "SetTensorB transposes, which needs isTrans = true in the MatmulType of B");
+    Set(state_.b, b, isTransposed);
+  }
+  ASCTWIN_INLINE void SetBiasTo(const TensorView& bias) {
+    Require(kConfig.enableSetBias, "SetBias: the MatmulConfig has enableSetBias = false");
+    Set(state_.bias, bias, false);
+  }
   ASCTWIN_INLINE void Restart() {
     state_.nextTile = 0;
     isDeferred_ = false;
@@ -244,52 +307,27 @@ class MatmulObject {
     return AscendC::Std::max(ofA, ofB) * state_.tiling.singleCoreM * state_.tiling.singleCoreN;
   }
 
-  MatmulState state_{
-      OperandOfType<A>(), OperandOfType<B>(),           OperandOfType<C>(),      OperandOfType<Bias>(), kDriver,
-      Policy::kPolicy,    kConfig.isEnableChannelSplit, kConfig.isPartialOutput, kConfig.isBiasBatch};
+  MatmulState state_{OperandOfType<A>(),
+                     OperandOfType<B>(),
+                     OperandOfType<C>(),
+                     OperandOfType<Bias>(),
+                     kDriver,
+                     Policy::kPolicy,
+                     kConfig.isEnableChannelSplit,
+                     kConfig.isPartialOutput,
+                     kConfig.isBiasBatch,
+                     {A::isTrans, B::isTrans, kConfig.intrinsicsCheck, kConfig.doMultiDataLoad, kConfig.enableEnd,
+                      StaticTilingOf(kGiven).baseM > 0}};
   Global<DstT> workspace_;
   MatmulBatch batch_{1, 1};
   uint64_t batchesFetched_ = 0;
+  uint32_t answers_ = 0;  // The asynchronous calls whose end the cube core will signal.
   bool isDeferred_ = false;
   bool keepsSums_ = false;
   uint8_t subBlock_ = coreRole.subBlock;
 };
 
-// Each object may be followed by its tiling. True if this core only serves them, and so is done with the kernel.
-ASCTWIN_INLINE bool RegisterMatmuls() { return false; }
-template <class Object, class... Rest>
-ASCTWIN_INLINE bool RegisterMatmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest);
-template <class Object, class... Rest>
-ASCTWIN_INLINE auto RegisterMatmuls(Object& object, Rest&... rest) -> decltype((Rest::kDriver, ...), true) {
-  return RegisterMatmuls(object, static_cast<const TCubeTiling*>(nullptr), rest...);
-}
-template <class Object, class... Rest>
-ASCTWIN_INLINE bool RegisterMatmuls(Object& object, const TCubeTiling* tiling, Rest&&... rest) {
-  using Driver = MatmulState::Driver;
-  object.Init(tiling);
-  RegisterMatmuls(rest...);
-  const bool isClient = Object::kDriver == Driver::EachVectorCore || Object::kDriver == Driver::FirstVectorCore;
-  return isClient && coreRole.isAic && coreRole.isMixed;
-}
-template <class... Arguments>
-ASCTWIN_INLINE bool RegisterMatmulClients(Arguments&&... arguments) {
-  MarkNeedsAic();
-  MarkNeedsAiv();
-  return RegisterMatmuls(arguments...);
-}
-
 }  // namespace asctwin
-
-#ifdef ASCENDC_CUBE_ONLY
-#define ASCTWIN_MATMUL_IS_CLIENT false
-#define ASCTWIN_REGISTER_MATMULS RegisterMatmuls
-#else
-#define ASCTWIN_MATMUL_IS_CLIENT true
-#define ASCTWIN_REGISTER_MATMULS RegisterMatmulClients
-#endif
-
-#define REGIST_MATMUL_OBJ(pipe, workspace, ...) \
-  if (static_cast<void>(pipe), static_cast<void>(workspace), ::asctwin::ASCTWIN_REGISTER_MATMULS(__VA_ARGS__)) return
 
 namespace AscendC {
 

@@ -37,7 +37,7 @@
 #define __cube__ __aicore__ ASCTWIN_KEYWORD(__cube__)
 #define __mix__(cubeCores, vectorCores) __aicore__ ASCTWIN_KEYWORD(__mix__(cubeCores, vectorCores))
 #define __kfc_workspace__ ASCTWIN_KEYWORD(__kfc_workspace__)
-#define __schedmode__(mode)
+#define __schedmode__(mode) ASCTWIN_KEYWORD(__schedmode__(mode))
 #define __forceinline__ inline __attribute__((always_inline))
 #define __inout_pipe__(...)
 #define __in_pipe__(...)

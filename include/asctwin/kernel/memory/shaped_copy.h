@@ -133,6 +133,12 @@ ASCTWIN_INLINE void CopyToFractals(const TensorView& dst, MatrixView src, const 
                 src.type,
                 {params.nValue, int64_t{params.dstNzNStride} * width},
                 {FractalsFor(params.dValue, width) * width, 1, width, int64_t{params.dstNzC0Stride} * width}};
+  if (dst.Where().memory != OnChip::UB) {
+    CheckLimits("DataCopy", Limit{"the number of matrices", matrices, 0, 4095},
+                Limit{"nValue", params.nValue, 0, 16384},
+                Limit{"dstNzC0Stride", params.dstNzC0Stride, 1, 16384}.If(params.dValue > width),
+                Limit{"dstNzNStride", params.dstNzNStride, 1, 16384}.If(params.nValue > 1));
+  }
   for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
     Issue(MatrixCopy{"DataCopy", to, src});
     to.place.address += params.dstNzMatrixStride * sizeof(T);

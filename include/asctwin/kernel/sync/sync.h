@@ -63,15 +63,15 @@ struct TQueSync {
 };
 
 enum class MemDsbT { ALL, DDR, UB, SEQ };
-// Holds the scalar unit until earlier memory accesses are done.
-template <MemDsbT>
+// Holds the scalar unit until earlier accesses to that memory are done.
+template <MemDsbT memory>
 ASCTWIN_INLINE void DataSyncBarrier() {
-  pipe_barrier(PIPE_ALL);
+  asctwin::AwaitAccesses(memory != MemDsbT::DDR);
 }
 
 template <bool isAIVOnly = true>
 ASCTWIN_INLINE void SyncAll() {
-  isAIVOnly ? asctwin::SyncCores(0) : asctwin::SyncCoresOfBothKinds();
+  asctwin::SyncCores(!isAIVOnly);
 }
 
 template <uint8_t mode, pipe_t pipe>
@@ -82,31 +82,37 @@ ASCTWIN_INLINE void CrossCoreSetFlag(uint16_t flagId) {
 }
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 ASCTWIN_INLINE void CrossCoreWaitFlag(uint16_t flagId) {
+  // The 910B ignores the pipe of a wait.
+  if (pipe == PIPE_ALL && asctwin::kArchitecture.signalsSingleAiv) {
+    asctwin::NoticeRule(asctwin::FaultKind::FlagMisuse, asctwin::Severity::Error,
+                        "CrossCoreWaitFlag does not take PIPE_ALL", "name the pipe that must wait");
+  }
   asctwin::WaitForCrossCoreFlag(static_cast<asctwin::CoreGroup>(mode), flagId);
 }
 
-// The software forms poll their workspaces on the chip. Here they wait in the scheduler, and leave them alone.
 template <bool isAIVOnly = true>
-ASCTWIN_INLINE void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t usedCores = 0) {
-  asctwin::SyncCores(usedCores);
+ASCTWIN_INLINE void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t usedCores = 0) {
+  asctwin::SyncCoresThrough({gm.Where(), ub.Where()}, usedCores);
 }
 template <bool isAIVOnly = true>
-ASCTWIN_INLINE void IBSet(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t blockIdx,
+ASCTWIN_INLINE void IBSet(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t blockIdx,
                           int32_t eventId) {
-  asctwin::SignalCore(blockIdx, eventId);
+  asctwin::SignalCore({gm.Where(), ub.Where()}, isAIVOnly, blockIdx, eventId);
 }
 template <bool isAIVOnly = true>
-ASCTWIN_INLINE void IBWait(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t blockIdx,
+ASCTWIN_INLINE void IBWait(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t blockIdx,
                            int32_t eventId) {
-  asctwin::WaitForCore(blockIdx, eventId);
+  asctwin::WaitForCore({gm.Where(), ub.Where()}, isAIVOnly, blockIdx, eventId);
 }
 
-ASCTWIN_INLINE void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) {
-  asctwin::StartTakingTurns();
+ASCTWIN_INLINE void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+  asctwin::StartTakingTurns({gm.Where(), ub.Where()});
 }
-ASCTWIN_INLINE void WaitPreBlock(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) { asctwin::WaitForTurn(); }
-ASCTWIN_INLINE void NotifyNextBlock(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) {
-  asctwin::PassTurnOn();
+ASCTWIN_INLINE void WaitPreBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+  asctwin::WaitForTurn({gm.Where(), ub.Where()});
+}
+ASCTWIN_INLINE void NotifyNextBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+  asctwin::PassTurnOn({gm.Where(), ub.Where()});
 }
 
 }  // namespace AscendC

@@ -35,6 +35,7 @@ ge::graphStatus TileTotal(gert::TilingContext* context) {
   const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
   context->GetTilingData<CountTiling>()->count = x.GetDim(1);
   context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize() + x.GetDim(0) * sizeof(float);
+  context->SetScheduleMode(1);
   return context->SetBlockDim(x.GetDim(0));
 }
 
