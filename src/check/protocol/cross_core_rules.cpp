@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 namespace asctwin {
 namespace {
@@ -21,9 +22,8 @@ void CrossCoreSignals::Finish(FaultList& faults) const {
   for (const auto& [channel, signal] : pending_) {
     faults.Add({FaultKind::FlagMisuse,
                 signal.set.site,
-                fmt::format("cross-core flag {} is set in mode {} for {} cores, but {} of them never wait for it",
-                            signal.flag.id, static_cast<int>(signal.flag.group), signal.flag.receivers,
-                            signal.flag.receivers - signal.waits),
+                fmt::format("cross-core flag {} is set in mode {}, but {} that it signals waits for it", signal.flag.id,
+                            static_cast<int>(signal.flag.group), signal.waits == 0 ? "no core" : "not every core"),
                 {},
                 "give each CrossCoreSetFlag its CrossCoreWaitFlag on every core that it signals",
                 Severity::Warning,
