@@ -112,6 +112,15 @@ void CoreChecker::CheckScalarAccess(Site site, const Place& place, Range range, 
   log_.Add(range, reads ? Logged::AtomicRead : Logged::Atomic, actor);
 }
 
+void CoreChecker::OnBadInputs(Site, const BadInputs& inputs) {
+  Definedness& definedness = Settled().definedness;
+  for (const BadInputs::Element& element : inputs.elements) {
+    const bool isDefined =
+        (definedness.DefinedBytes(inputs.place, reinterpret_cast<uintptr_t>(element.address)) & 1) != 0;
+    if (isDefined) return context_.Report(inputs.faultOf(element));
+  }
+}
+
 RegisterTracer* CoreChecker::TraceRegisters(Site site) {
   Running& checks = *running_;
   if (!checks.registers) checks.registers.emplace(context_, checks.queues, checks.batch, checks.definedness);

@@ -47,6 +47,7 @@ class CoreChecker final : public CoreObserver {
   void OnThreadsEnd(Site site) override;
 
   void OnBrokenRule(Site, const Fault& fault) override { context_.Report(fault); }
+  void OnBadInputs(Site, const BadInputs& inputs) override;
   RegisterTracer* TraceRegisters(Site site) override;
   void OnEnd(bool returned) override;
 

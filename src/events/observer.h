@@ -35,6 +35,18 @@ struct CoreInfo {
   std::byte* cubeMemories;               // Null if the block has no AIC.
 };
 
+// Elements that lie outside an API's domain. Padding often does, so one is only a fault if it holds defined data.
+struct BadInputs {
+  struct Element {
+    const std::byte* address;
+    uint64_t index;
+    float value;
+  };
+  const Place& place;
+  const std::vector<Element>& elements;
+  std::function<Fault(const Element&)> faultOf;
+};
+
 // Listens to one core, on that core's thread. `site` is the API call or the access in the kernel's code.
 class CoreObserver {
  public:
@@ -75,6 +87,7 @@ class CoreObserver {
 
   // ---- kBrokenRules
   virtual void OnBrokenRule(Site /*site*/, const Fault& /*fault*/) {}
+  virtual void OnBadInputs(Site /*site*/, const BadInputs& /*inputs*/) {}
 
   // ---- kRegisterLanes. It is asked before each event, and must not answer with null.
   virtual RegisterTracer* TraceRegisters(Site /*site*/) { return nullptr; }

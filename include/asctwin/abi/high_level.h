@@ -3,14 +3,28 @@
 #pragma once
 
 #include "asctwin/abi/instructions.h"
+#include "asctwin/abi/temporary_sizes.h"
 
 namespace asctwin {
 
-// An API's sharedTmpBuffer, if it was given one. Nothing is kept there, but the checker takes it as overwritten.
+// The temporary memory of a call. Nothing is kept there, but the checker takes it as overwritten.
 struct Temporary {
-  Place place;
+  enum class Source : uint8_t {
+    None,    // This is a further step of a call, whose first step has been checked.
+    Buffer,  // The call's sharedTmpBuffer.
+    FreeUb,  // What the TPipe has not handed out.
+  };
+  constexpr Temporary Needing(const TemporarySizes& needed) const { return {source, place, bytes, needed}; }
+
+  Source source = Source::None;
+  Place place = {};
   uint32_t bytes = 0;
+  TemporarySizes sizes = {};
 };
+constexpr Temporary kWithoutBuffer{Temporary::Source::FreeUb};
+
+// Warns if the TPipe has handed out UB already.
+void CheckFillPrecedesBuffers();
 
 // Takes a count, and operands without gaps.
 void Issue(const VectorInstruction& instruction, const Temporary& temporary);

@@ -29,18 +29,6 @@ ASCTWIN_TILING_STRUCTS(ASCTWIN_TILING_CLASS)
 
 namespace asctwin {
 
-template <class Tiling>
-Tiling SoftMaxTilingFor(const ge::Shape& shape, uint32_t totalBytes, uint32_t bufferBytes) {
-  const RowBatches batches(shape);
-  return SoftMaxTilingOf<Tiling>(batches.rows, batches.width, 32 / std::max(totalBytes, 1U),
-                                 batches.RowsIn(bufferBytes));
-}
-
-// Counted from the last axis, and 1 for one that the shape lacks.
-inline uint32_t LengthFromEnd(const ge::Shape& shape, size_t axis) {
-  return axis < shape.GetDimNum() ? static_cast<uint32_t>(shape.GetDim(shape.GetDimNum() - 1 - axis)) : 1;
-}
-
 // `original` ends with the length of a row without its padding.
 template <class Tiling>
 Tiling NormTilingFor(const ge::Shape& shape, const ge::Shape& original, uint32_t bufferBytes) {
@@ -76,7 +64,7 @@ namespace AscendC {
   ASCTWIN_CHECKED_TILING(void, Function, Name, before, after, true, __VA_ARGS__)
 #define ASCTWIN_SOFTMAX(Function, Name, sizes, after)                                                            \
   ASCTWIN_TILING(Function, Name, (const ge::Shape& shape, ASCTWIN_HOST_LIST sizes, uint32_t bufferBytes), after, \
-                 asctwin::SoftMaxTilingFor<Tiling>(shape, totalBytes, bufferBytes))
+                 asctwin::SoftMaxTilingOf<Tiling>(asctwin::MatrixOf(shape, totalBytes), bufferBytes))
 #define ASCTWIN_NORM(Function, Name)                                                                 \
   ASCTWIN_TILING(Function, Name, (const ge::Shape& shape, uint32_t bufferBytes, uint32_t, bool), (), \
                  asctwin::NormTilingFor<Tiling>(shape, shape, bufferBytes))
@@ -107,8 +95,11 @@ ASCTWIN_TILING(GetTransposeTilingInfo, ConfusionTransposeTiling,
            asctwin::LengthFromEnd(shape, 0)})
 
 ASCTWIN_CHECKED_TILING(bool, GetDeepNormTilingInfo, DeepNormTiling,
-    (const ge::Shape& shape, const ge::Shape& original, uint32_t bufferBytes, uint32_t, bool, bool), (),
-    bufferBytes >= asctwin::RowBatches(shape).BytesFor(1), asctwin::NormTilingFor<Tiling>(shape, original, bufferBytes))
+    (const ge::Shape& shape, const ge::Shape& original, uint32_t bufferBytes, uint32_t typeSize, bool isReuseSource,
+     bool), (),
+    bufferBytes >= asctwin::tmp_size::DeepNorm(asctwin::TiledArchitecture(),
+                                               asctwin::MatrixOf(shape, typeSize, isReuseSource)).least,
+    asctwin::NormTilingFor<Tiling>(shape, original, bufferBytes))
 ASCTWIN_CHECKED_TILING(bool, TopKTilingFunc, TopkTiling,
     (const asctwin::Platform&, int32_t inner, int32_t outter, int32_t k, uint32_t, bool, TopKMode, bool), (),
     k > 0 && k <= inner && inner % 32 == 0, Tiling{4 * inner, inner * outter})
@@ -134,24 +125,25 @@ inline bool IsBasicBlockInSoftMax(const optiling::SoftMaxTiling& tiling, uint32_
 
 inline bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& original, uint32_t bufferBytes,
                                  uint32_t typeSize, tiling::RmsNormTiling& out, bool isBasicBlock = false) {
-  const asctwin::RowBatches batches(shape);
-  const asctwin::RowBatches unpadded(original);
+  const asctwin::tmp_size::Matrix padded = asctwin::MatrixOf(shape, typeSize);
+  const asctwin::tmp_size::Matrix unpadded = asctwin::MatrixOf(original, typeSize);
+  const auto rows = static_cast<uint32_t>(padded.rows);
   uint32_t most = 0;
   uint32_t least = 0;
   if (!GetRmsNormMaxMinTmpSize(shape, typeSize, most, least, isBasicBlock) || bufferBytes < least ||
-      unpadded.rows != batches.rows || unpadded.width > batches.width)
+      unpadded.rows != rows || unpadded.width > padded.width)
     return false;
   out.bLength = shape.GetDimNum() > 2 ? static_cast<uint32_t>(shape.GetDim(0)) : 1;
-  out.sLength = batches.rows / out.bLength;
-  out.hLength = batches.width;
-  out.originalHLength = unpadded.width;
+  out.sLength = rows / out.bLength;
+  out.hLength = static_cast<uint32_t>(padded.width);
+  out.originalHLength = static_cast<uint32_t>(unpadded.width);
   out.reciprocalOfHLength = 1.0F / static_cast<float>(unpadded.width);
-  out.mainBsLength = batches.RowsIn(bufferBytes);
+  out.mainBsLength = asctwin::BatchOf(rows, least, bufferBytes);
   out.mainBsLengthAlign = (out.mainBsLength + 7) / 8 * 8;
   out.mainBshLength = out.mainBsLength * out.hLength;
-  out.loopRound = batches.rows / out.mainBsLength;
+  out.loopRound = rows / out.mainBsLength;
   out.inputTailPos = out.loopRound * out.mainBshLength;
-  out.tailBsLength = batches.rows % out.mainBsLength;
+  out.tailBsLength = rows % out.mainBsLength;
   out.tailBshLength = out.tailBsLength * out.hLength;
   return true;
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "device/adv/contracts.h"
 #include "device/adv/high_level.h"
 #include "device/core/operands.h"
 #include "device/vector/arithmetic.h"
@@ -39,6 +40,8 @@ class AxisReduction : public HighLevelStep<AxisReduceInstruction> {
     BeginHighLevel(core_, in_.api, in_.temporary, operands);
     return true;
   }
+
+  void CheckRules() const { CheckDomain(core_, in_.api, in_.src, rows_); }
 
   Work Describe() const { return WorkOf(in_.api, in_.dst, in_.src, uint64_t{rows_.count} * rows_.used); }
 
@@ -157,7 +160,7 @@ class CumulativeSum : public HighLevelStep<ScanInstruction> {
     RequireWholeBlocks(core_, kApi, in_.src.type, rows.width);
     const auto operands = {AllOf(in_.dst, rows), RowOf(in_.lastRow, rows, 0), AllOf(in_.src, rows)};
     RequireOperands(core_, kApi, operands, 2);
-    BeginHighLevel(core_, kApi, in_.temporary, operands);
+    BeginHighLevel(core_, kApi, in_.temporary, operands, 2);
     return true;
   }
 
@@ -267,7 +270,7 @@ class AxisSort : public HighLevelStep<AxisSortInstruction> {
     const auto operands = {extent(in_.dst, in_.kept), extent(in_.dstIndices, in_.kept), AllOf(in_.src, in_.rows),
                            extent(in_.srcIndices, in_.rows.used), SpanOf(in_.finished, 0, in_.rows.count)};
     RequireOperands(core_, in_.api, operands, 2);
-    BeginHighLevel(core_, in_.api, in_.temporary, operands);
+    BeginHighLevel(core_, in_.api, in_.temporary, operands, 2);
     return true;
   }
 

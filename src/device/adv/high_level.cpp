@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "device/adv/contracts.h"
+#include "device/adv/temporary_memory.h"
 #include "device/core/operands.h"
 #include "device/vector/arithmetic.h"
 #include "device/vector/walker.h"
@@ -9,53 +11,31 @@
 
 namespace asctwin {
 
-namespace {
-
-// It changes no memory, and only tells observers that the chip would.
-struct ScratchUse : Step {
-  ScratchUse(Core&, const char* name, const Span& bytes) : api(name), spoilt(bytes) {}
-
-  bool Plan() const { return true; }
-  Work Describe() const {
-    return {.api = api,
-            .operation = Operation::Scratch,
-            .dstType = ElementType::UInt8,
-            .srcType = ElementType::Undefined,
-            .elements = spoilt.count,
-            .origin = Origin::Model};
-  }
-  void AddFlows(Footprint& footprint) const { footprint.flows.push_back({Flow::Kind::Garbage, spoilt}); }
-  void Run() const {}
-
-  const char* api;
-  Span spoilt;
-};
-
-}  // namespace
-
-// How much of its buffer an API uses is not published. Any that needs one fills at least the size of an operand if it
-// has the room, so no more than that is spoilt, and nothing from the next operand on.
-void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands) {
+void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands,
+                    size_t results) {
   core.Drain(Pipe::V);
-  if (!core.Wants(kInstructions)) return;
-  const Place& place = temporary.place;
-  if (place.origin == nullptr || temporary.bytes == 0) return;
-  const uint64_t begin = BitAddress(place.address);
-  uint64_t end = std::min(BitAddress(place.address + temporary.bytes), BitAddress(place.origin + place.bufferBytes));
-  end = std::min(end, begin + operands.begin()->EndBit() - operands.begin()->firstBit);
-  for (const Span& operand : operands) {
-    if (operand.firstBit > begin) {
-      end = std::min(end, operand.firstBit);
-    } else if (operand.EndBit() > begin) {
-      return core.Notice(FaultKind::BadArgument,
-                         "{}: sharedTmpBuffer must be apart from the operands, but starts inside one, at UB offset {}",
-                         api, place.address - core.localMemory);
-    }
-  }
-  if (end <= begin) return;
-  // Nothing here uses the buffer, so only a launch that goes on afterwards may mind where it starts.
-  if (core.request->policy.continuesAfterMisalignment) core.RequireAligned(place, kBlockBytes, api, "sharedTmpBuffer");
-  Execute<ScratchUse>(core, api, ByteSpan(place, place.address, (end - begin) / 8));
+  if (!core.Wants(kInstructions) || temporary.source == Temporary::Source::None) return;
+  if (core.Wants(kBrokenRules)) CheckInPlace(core, api, operands, results);
+  UseTemporary(core, api, temporary, operands);
+  if (ContractOf(api).usesReservedUb) UseReservedUb(core, api);
+}
+
+void BeginFunction(Core& core, const VectorInstruction& function, const Temporary& temporary) {
+  const uint64_t count = function.lanes.mask[0];
+  const auto operands = {SpanOf(function.dst, 0, count), SpanOf(function.src[0], 0, count),
+                         SpanOf(function.src[1], 0, count)};
+  BeginHighLevel(core, function.api, temporary, operands);
+  const auto length = static_cast<uint32_t>(count);
+  if (core.Wants(kBrokenRules)) CheckDomain(core, function.api, function.src[0], {1, length, length});
+}
+
+void EndFunction(Core& core, const VectorInstruction& function, const Temporary& temporary) {
+  core.Drain(Pipe::V);
+  if (!temporary.sizes.borrowsSource || !core.Wants(kInstructions)) return;
+  const Span source = SpanOf(function.src[0], 0, function.lanes.mask[0]);
+  if (Overlap(source, SpanOf(function.dst, 0, source.count))) return;
+  SpoilScratch(core, function.api, source);
+  core.Drain(Pipe::V);
 }
 
 void RequireRows(Core& core, const char* api, const Rows& rows) {

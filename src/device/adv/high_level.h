@@ -16,8 +16,13 @@ inline Span SpanOf(const Operand& operand, uint64_t first, uint64_t count) {
   return {&operand.place, BitAddress(operand.place.address) + first * bits, bits, count};
 }
 
-// Orders the API after earlier vector work, and spoils its temporary buffer.
-void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands);
+// Orders the API after earlier vector work, checks its contract, and spoils its temporary memory. The first `results`
+// of the operands are written.
+void BeginHighLevel(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands,
+                    size_t results = 1);
+// These two enclose an API that works lane by lane, once its operands are known to lie in the UB.
+void BeginFunction(Core& core, const VectorInstruction& function, const Temporary& temporary);
+void EndFunction(Core& core, const VectorInstruction& function, const Temporary& temporary);
 
 // The step of a high-level API. Its Plan ends with BeginHighLevel.
 template <class Instruction>

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "device/adv/contracts.h"
 #include "device/adv/high_level.h"
 #include "device/adv/row_formulas.h"
 #include "device/core/operands.h"
@@ -36,9 +37,11 @@ class RowsStep : public HighLevelStep<RowsInstruction> {
     size_t operands = 0;
     for (const RowOperand& result : in_.results) extents[operands++] = Require(result, true);
     for (const RowOperand& source : in_.sources) extents[operands++] = Require(source, false);
-    BeginHighLevel(core_, in_.api, in_.temporary, extents);
+    BeginHighLevel(core_, in_.api, in_.temporary, extents, in_.results.size());
     return true;
   }
+
+  void CheckRules() const { CheckDomain(core_, in_.api, in_.sources.begin()->tensor, rows_); }
 
   Work Describe() const {
     return WorkOf(in_.api, in_.results.begin()->tensor, in_.sources.begin()->tensor,

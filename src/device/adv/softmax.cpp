@@ -37,7 +37,7 @@ class SoftMaxStep : public HighLevelStep<SoftMaxInstruction> {
     const auto operands = {SpanOf(dst, 0, ElementsIn(rows)), SpanOf(sums, 0, rows.count * perBlock_),
                            SpanOf(maxima, 0, rows.count * perBlock_), SpanOf(src, 0, ElementsIn(rows))};
     RequireOperands(core_, kApi, operands, 3);
-    BeginHighLevel(core_, kApi, temporary, operands);
+    BeginHighLevel(core_, kApi, temporary, operands, 3);
     return true;
   }
 

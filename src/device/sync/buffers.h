@@ -25,6 +25,8 @@ class Buffers {
   void Close(const void* pipe, bool drain);
   void* CurrentPipe() const { return pipe_; }
   uint32_t StartFill(std::span<const std::byte> element, uint32_t bytes);
+  // Something else is about to use the free UB.
+  void ForgetFill() { filled_ = {}; }
 
   // Where a pool is null, memory comes from the TPipe.
   void OpenPool(Pool& pool, uint32_t bytes, Pool* parent);
@@ -41,6 +43,8 @@ class Buffers {
   std::optional<Place> StaticAround(const std::byte* address) const;
   const Place& Dynamic();
   uint32_t PeakBytes() const { return usage_[0].peak + usage_[0].variables; }
+  uint32_t ClaimedBytes() const { return usage_[0].claimed; }
+  uint32_t VariableBytes() const { return usage_[0].variables; }
 
   void ClaimFor(Queue& queue, OnChip memory, int count, uint32_t bytes, Pool* pool);
   LocalBuffer Alloc(Queue& queue);

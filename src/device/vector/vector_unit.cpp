@@ -3,6 +3,7 @@
 
 #include "base/align.h"
 #include "device/adv/high_level.h"
+#include "device/adv/temporary_memory.h"
 #include "device/vector/arithmetic.h"
 #include "device/vector/walker.h"
 #include "numerics/elements.h"
@@ -391,10 +392,12 @@ class VectorStep : public Step {
 class HighLevelVectorStep : public VectorStep {
  public:
   HighLevelVectorStep(Core& core, const VectorInstruction& instruction, const Temporary& temporary)
-      : VectorStep(core, instruction), core_(core) {
-    const auto spanOf = [count = instruction.lanes.mask[0]](const Operand& tensor) { return SpanOf(tensor, 0, count); };
-    const auto operands = {spanOf(instruction.dst), spanOf(instruction.src[0]), spanOf(instruction.src[1])};
-    BeginHighLevel(core, instruction.api, temporary, operands);
+      : VectorStep(core, instruction), core_(core), function_(instruction), temporary_(temporary) {}
+
+  bool Plan() {
+    if (!VectorStep::Plan()) return false;
+    BeginFunction(core_, function_, temporary_);
+    return true;
   }
 
   Work Describe() const {
@@ -403,10 +406,12 @@ class HighLevelVectorStep : public VectorStep {
     return work;
   }
 
-  void Finish() const { core_.Drain(Pipe::V); }
+  void Finish() const { EndFunction(core_, function_, temporary_); }
 
  private:
   Core& core_;
+  const VectorInstruction& function_;
+  const Temporary& temporary_;
 };
 
 // These instructions may join those that wait in strips, so they must not run them.
@@ -421,6 +426,7 @@ ASCTWIN_INLINE Core& EnterVectorUnit() {
 void Issue(const VectorInstruction& instruction) {
   if (coreRole.isAic) return;
   Core& core = EnterVectorUnit();
+  if (core.Wants(kInstructions)) UseReservedUb(core, instruction);
   if (core.Arch().fusesMultiplyAdd || !ReadsDestination(instruction.op)) return Execute<VectorStep>(core, instruction);
   // The product can then overflow before the sum is taken.
   VectorInstruction unfused = instruction;

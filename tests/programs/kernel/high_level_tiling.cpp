@@ -13,7 +13,35 @@ static Plain AsKernelSees(const optiling::TilingDef& tiling) {
   return plain;
 }
 
+// The expected sizes are worked out from the constants of the vendor's tiling library, for the 910B.
+static void TestVendorsSizes() {
+  uint32_t most = 0;
+  uint32_t least = 0;
+  const auto are = [&](uint32_t wantedLeast, uint32_t wantedMost) { return least == wantedLeast && most == wantedMost; };
+  const ge::Shape tile({4096});
+  GetErfMaxMinTmpSize(tile, 4, false, most, least);
+  EXPECT(are(3 * 256, 3 * 16384));
+  GetErfcMaxMinTmpSize(ge::Shape({8}), 2, false, most, least);
+  EXPECT(are(16 * 256, 16 * 256));
+  GetSinMaxMinTmpSize(tile, 4, true, most, least);
+  EXPECT(are(2 * 256, 2 * 16384));
+  GetSinMaxMinTmpSize({SinAlgo::RADIAN_REDUCTION}, ge::Shape({33}), 4, false, most, least);
+  EXPECT(are(544, 544));
+  GetPowerMaxMinTmpSize(tile, ge::Shape({1}), false, 2, false, most, least);
+  EXPECT(are(7 * 256 + 256, 14 * 8192 + 256));
+  GetGeluMaxMinTmpSize(tile, 2, most, least);
+  EXPECT(are(768, 3 * 16384));
+  GetReduceSumMaxMinTmpSize(ge::Shape({7, 128}), ge::DT_FLOAT, ReducePattern::AR, true, false, most, least);
+  EXPECT(are(7 * 64 * 4, 7 * 64 * 4));
+  EXPECT(GetSoftMaxMinTmpSize(ge::Shape({7, 64}), 4, false) == 544);
+  uint32_t operands = 0;
+  uint32_t extraBytes = 0;
+  GetAtanTmpBufferFactorSize(2, operands, extraBytes);
+  EXPECT(operands == 12 && extraBytes == 0);
+}
+
 int main() {
+  TestVendorsSizes();
 #define EXPECT_SAME_SIZE(Name, FIELDS) AsKernelSees<tiling::Name>(optiling::Name());
   ASCTWIN_TILING_STRUCTS(EXPECT_SAME_SIZE)
 
@@ -21,13 +49,13 @@ int main() {
   uint32_t least = 0;
   const ge::Shape padded({2, 5, 32, 27});
   GetLayerNormMaxMinTmpSize(padded, 4, false, most, least);
-  EXPECT(least >= 32 * 4 && most == 10 * least);
+  EXPECT(least == 3 * 32 * 4 + 2 * 64 && most == 3 * 320 * 4 + 2 * 64);
   optiling::LayerNormTiling norm;
   GetLayerNormNDTilingInfo(padded, least, 4, false, norm);
   const auto rows = AsKernelSees<tiling::LayerNormTiling>(norm);
   EXPECT(rows.bLength == 2 && rows.sLength == 5 && rows.hLength == 32 && rows.originalHLength == 27);
   GetLayerNormMaxMinTmpSize(ge::Shape({192, 32}), 4, true, true, false, most, least);
-  EXPECT(most == 256 && least == most);
+  EXPECT(least == 2 * 192 * 4 && most == 2 * 32 * 4 * 193 + 192 * 4);
 
   const ge::Shape scores({7, 64});
   tiling::SoftMaxTiling flash;

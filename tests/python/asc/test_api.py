@@ -109,7 +109,7 @@ def cases(x, y):
     yield from ((lambda z, x, y, n=n: getattr(asc, n)(z, x, y, N), v) for n, v in binary.items())
     yield from ((lambda z, x, y, n=n: getattr(asc, n)(z, x, 0.5, count=N), v) for n, v in scalar.items())
     yield from ((lambda z, x, y, n=n: getattr(asc.adv, n)(z, x), v) for n, v in adv.items())
-    yield lambda z, x, y: asc.adv.power(z, x, y, 8, tensor(asc.uint8, 1024)), into((x**y)[:8])
+    yield lambda z, x, y: asc.adv.power(z, x, y, 8, tensor(asc.uint8, 1280)), into((x**y)[:8])
     yield lambda z, x, y: asc.adv.exp(z, x, N, 0), np.exp(x)
     yield lambda z, x, y: asc.adv.axpy(z, x, 3), 3 * x + 1
     yield lambda z, x, y: asc.sub(z, x, y, [0b101], 1, asc.BinaryRepeatParams()), into((x - y)[[0, 2]], [0, 2])

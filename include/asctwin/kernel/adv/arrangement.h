@@ -60,6 +60,19 @@ ASCTWIN_INLINE void IssueChoice(const char* api, uint32_t rows, uint32_t width, 
       ChooseInstruction{api, rows, width, Dense(dst), {source(ifSet), source(ifClear)}, mask, maskRowStep, temporary});
 }
 
+// Returns the temporary memory that the shape takes.
+template <class T, class Mask, bool isReuseMask>
+ASCTWIN_INLINE TemporarySizes CheckSelect(const char* api, const AscendC::SelectWithBytesMaskShapeInfo& shape) {
+  constexpr uint32_t kMaskStep = kPerBlock < Mask >> 16 ? kPerBlock<Mask> : 16;
+  // Rows of the same length are selected as one.
+  const bool trimsMask = shape.maskLastAxis != shape.srcLastAxis;
+  const Limit source = Limit{"srcLastAxis", shape.srcLastAxis}.MultipleOf(kPerBlock<T>);
+  const Limit mask = Limit{"maskLastAxis", shape.maskLastAxis}.MultipleOf(kMaskStep);
+  CheckLimits(api, source.OnlyWarns(), trimsMask && shape.firstAxis > 1 ? mask : mask.OnlyWarns());
+  const uint64_t count = uint64_t{shape.firstAxis} * shape.srcLastAxis;
+  return tmp_size::Select(kArchitecture, count, trimsMask && !isReuseMask ? count * sizeof(Mask) : 0);
+}
+
 }  // namespace asctwin
 
 namespace AscendC {
@@ -72,7 +85,10 @@ namespace AscendC {
       static_assert((dim == 1 || dim == 2) && (axis == 0 || axis == 1), #Name ": dim must be 1 or 2, and axis 0 or 1"); \
       if (dim == 2 && srcShape[1 - axis] != dstShape[1 - axis])                                                \
         asctwin::Refuse(#Name ": the shapes may differ only in the axis that its template argument names");    \
-      Issue(asctwin::BroadcastInstruction{dim, dstShape, srcShape, Dense(dst), Dense(src), temporary}))
+      const asctwin::tmp_size::Matrix result{dim == 2 ? dstShape[0] : 1, dstShape[dim - 1], sizeof(T)};        \
+      const uint64_t srcCount = uint64_t{dim == 2 ? srcShape[0] : 1} * srcShape[dim - 1];                      \
+      Issue(asctwin::BroadcastInstruction{dim, dstShape, srcShape, Dense(dst), Dense(src),                     \
+                                          ASCTWIN_SIZED(Broadcast, result, srcCount, axis == 1)}))
 
 ASCTWIN_BROADCAST(Broadcast)
 ASCTWIN_BROADCAST(BroadCast)
@@ -84,8 +100,9 @@ ASCTWIN_BROADCAST(BroadCast)
                            const asctwin::SharedBuffer& buffer, const SelectWithBytesMaskShapeInfo& shape) {   \
     ASCTWIN_REQUIRE_TYPE(#Name, T, kFloats, kFloats)                                                           \
     ASCTWIN_REQUIRE_TYPE(#Name "'s mask", U, kBool | (kInts & ~kInts64), kBool | (kInts & ~kInts64))           \
+    const asctwin::TemporarySizes sizes = asctwin::CheckSelect<T, U, isReuseMask>(#Name, shape);               \
     IssueChoice(#Name, shape.firstAxis, shape.srcLastAxis, dst, ifSet, ifClear, Dense(mask), shape.maskLastAxis, \
-                TemporaryIn(buffer));                                                                          \
+                TemporaryIn(buffer).Needing(sizes));                                                           \
   }
 
 ASCTWIN_SELECT(Select,              LocalTensor<T>,       asctwin::ScalarOf<T>)
@@ -105,7 +122,12 @@ ASCTWIN_WITH_TEMPORARY(DropOut, (class T, bool isInitBitMode = false, uint32_t m
     const uint64_t maskRowStep = mode == 2 || mode == 3 ? shape.srcLastAxis : shape.maskLastAxis * (inBits ? 8ULL : 1);
     Operand kept = Dense(mask);
     if (inBits) kept.type = ElementType::Bit;
-    IssueChoice("DropOut", shape.firstAxis, shape.srcLastAxis, dst, src, 0, kept, maskRowStep, temporary);
+    if (!(keepProb > 0 && keepProb < 1)) {
+      NoticeRule(FaultKind::BadArgument, keepProb == 1 ? Severity::Warning : Severity::Error,
+                 "DropOut: keepProb must lie between 0 and 1, and be neither");
+    }
+    IssueChoice("DropOut", shape.firstAxis, shape.srcLastAxis, dst, src, 0, kept, maskRowStep,
+                ASCTWIN_SIZED(DropOut, {uint64_t{shape.firstAxis} * shape.srcLastAxis, sizeof(T)}));
     IssueFormula("DropOut", RowFormula::Scale, {}, shape.firstAxis * shape.srcLastAxis, dst, EachElement(dst),
                  Constant(1 / keepProb)))
 
@@ -118,10 +140,12 @@ ASCTWIN_WITH_TEMPORARY(Pad, (class T), (const LocalTensor<T>& dst, const LocalTe
     const uint32_t used = width == tiling.srcWidth ? tiling.srcOriWidth : tiling.srcWidth;
     if (uint64_t{used} + pad.leftPad + pad.rightPad > width || (width == tiling.srcWidth && pad.leftPad != 0))
       Refuse("Pad: the padding must fit a row's last block, and a row of whole blocks takes none on its left");
+    CheckLimits("Pad", Limit{"the number of the source's elements", int64_t{tiling.srcHeight} * tiling.srcWidth}
+                           .MultipleOf(kPerBlock<T>).OnlyWarns());
     const uint64_t value = BitsOfValue(static_cast<T>(pad.padValue));
     const MoveInstruction::Axis rows{tiling.srcHeight, width, 0};
-    Issue(MoveInstruction{"Pad", Dense(dst), Dense(src), {{rows.count, width, tiling.srcWidth}, {used, 1, 1}}, temporary,
-                          0, pad.leftPad});
+    Issue(MoveInstruction{"Pad", Dense(dst), Dense(src), {{rows.count, width, tiling.srcWidth}, {used, 1, 1}},
+                          ASCTWIN_SIZED(Pad, {tiling.srcHeight, tiling.srcWidth, sizeof(T)}), 0, pad.leftPad});
     Issue(MoveInstruction{"Pad", Dense(dst), Scalar<T>(), {rows, {pad.leftPad, 1, 0}}, {}, value});
     Issue(MoveInstruction{"Pad", Dense(dst), Scalar<T>(), {rows, {pad.rightPad, 1, 0}}, {}, value, pad.leftPad + used}))
 
@@ -130,6 +154,8 @@ ASCTWIN_WITH_TEMPORARY(UnPad, (class T), (const LocalTensor<T>& dst, const Local
     ASCTWIN_REQUIRE_TYPE("UnPad", T, kFloats | kInts16 | kInts32, kFloats | kInts16 | kInts32)
     if (tiling.srcWidth % asctwin::kPerBlock<T> != 0 || pad.rightPad >= asctwin::kPerBlock<T>)
       asctwin::Refuse("UnPad: a row must take a multiple of 32 bytes, and rightPad fewer than 32");
+    asctwin::CheckLimits("UnPad", asctwin::Limit{"leftPad", pad.leftPad, 0, 0}.OnlyWarns(),
+                         asctwin::Limit{"rightPad", pad.rightPad, 1}.OnlyWarns());
     const uint32_t width = tiling.srcWidth - pad.rightPad;
     Issue(asctwin::MoveInstruction{"UnPad", Dense(dst), Dense(src),
                                    {{tiling.srcHeight, width, tiling.srcWidth}, {width, 1, 1}}, temporary}))
@@ -137,8 +163,14 @@ ASCTWIN_WITH_TEMPORARY(UnPad, (class T), (const LocalTensor<T>& dst, const Local
 ASCTWIN_WITH_TEMPORARY(Transpose, (class T), (const LocalTensor<T>& dst, const LocalTensor<T>& src),
     (, TransposeType type, const ConfusionTransposeTiling& tiling),
     ASCTWIN_REQUIRE_TYPE("Transpose", T, kFloats | kInts16 | kInts32, kNumbers & ~kInts64)
+    if (static_cast<asctwin::Permutation>(type) >= asctwin::Permutation::Order021 &&
+        dst.Where().address == src.Where().address) {
+      asctwin::NoticeRule(asctwin::FaultKind::BadArgument, asctwin::Severity::Error,
+                          "Transpose of three axes: dst must not be src", "give the destination a buffer of its own");
+    }
     Issue(asctwin::PermuteInstruction{static_cast<asctwin::Permutation>(type),
-        {tiling.param0, tiling.param1, tiling.param2, tiling.param3}, Dense(dst), Dense(src), temporary}))
+        {tiling.param0, tiling.param1, tiling.param2, tiling.param3}, Dense(dst), Dense(src),
+        ASCTWIN_SIZED(Transpose, {tiling.param2, tiling.param3, sizeof(T)}, static_cast<uint32_t>(type))}))
 
 ASCTWIN_WITH_TEMPORARY(TransData, (const TransDataConfig& config, class T, class SrcLayout, class DstLayout),
     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (, const TransDataParams<SrcLayout, DstLayout>& layouts),
@@ -149,9 +181,10 @@ ASCTWIN_WITH_TEMPORARY(TransData, (const TransDataConfig& config, class T, class
                   (kPacked == DataFormat::NDC1HWC0 || kPacked == DataFormat::FRACTAL_Z_3D),
                   "TransData goes between NCDHW and either NDC1HWC0 or FRACTAL_Z_3D");
     const auto [n, c, d, h, w] = Std::get<kPacks ? 0 : 1>(Std::tie(layouts.srcLayout, layouts.dstLayout)).GetShape();
-    Issue(asctwin::PackChannelsInstruction{kPacks, kPacked == DataFormat::FRACTAL_Z_3D, static_cast<uint32_t>(n),
-        static_cast<uint32_t>(c), static_cast<uint32_t>(d), static_cast<uint32_t>(h * w), Dense(dst), Dense(src),
-        temporary}))
+    asctwin::PackChannelsInstruction pack{kPacks, kPacked == DataFormat::FRACTAL_Z_3D, static_cast<uint32_t>(n),
+        static_cast<uint32_t>(c), static_cast<uint32_t>(d), static_cast<uint32_t>(h * w), Dense(dst), Dense(src), {}};
+    pack.temporary = ASCTWIN_SIZED(TransData, {pack.batch, pack.channels, pack.depth, pack.plane}, kPacks, pack.isFractal);
+    Issue(pack))
 // clang-format on
 
 template <class T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr>
@@ -165,7 +198,10 @@ template <class T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32
 ASCTWIN_INLINE void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,
                               const uint32_t* srcShape, const BroadcastTiling* tiling) {
   ASCTWIN_REQUIRE_TYPE("Broadcast of any rank", T, kNone, kAny & ~kI4 & ~kFp4)
-  Issue(asctwin::BroadcastInstruction{tiling->oriRank, dstShape, srcShape, Dense(dst), Dense(src), {}});
+  asctwin::CheckLimits(
+      "Broadcast", asctwin::Limit{"the rank of the tiling", tiling->oriRank, constRank, constRank}.If(constRank > 0));
+  Issue(asctwin::BroadcastInstruction{tiling->oriRank, dstShape, srcShape, Dense(dst), Dense(src),
+                                      asctwin::kWithoutBuffer});
 }
 
 }  // namespace AscendC

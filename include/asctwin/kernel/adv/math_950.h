@@ -33,8 +33,8 @@ ASCTWIN_COUNTED(BitwiseNot, BITWISE_NOT, kInts, (ASCTWIN_TENSOR(dst), ASCTWIN_TE
 ASCTWIN_COUNTED(Rint, RINT, kFloats, (ASCTWIN_TENSOR(dst), ASCTWIN_TENSOR(src)),
     IssueFunction("Rint", Op::Round, temporary, count, dst, src))
 ASCTWIN_COUNTED(SinCos, SINCOS, kFloats, (ASCTWIN_TENSOR(sines), ASCTWIN_TENSOR(cosines), ASCTWIN_TENSOR(src)),
-    IssueFunction("SinCos", Op::Sin, temporary, count, sines, src);
-    IssueFunction("SinCos", Op::Cos, temporary, count, cosines, src))
+    IssueFunction("SinCos", Op::Sin, ASCTWIN_SIZED(RadianReduction, {count, sizeof(T)}), count, sines, src);
+    IssueFunction("SinCos", Op::Cos, ASCTWIN_SIZED(RadianReduction, {count, sizeof(T)}), count, cosines, src))
 ASCTWIN_COUNTED(Fma, FMA, kFloats, (ASCTWIN_TENSOR(dst), ASCTWIN_TENSOR(a), ASCTWIN_TENSOR(b), ASCTWIN_TENSOR(c)),
     IssueFormula("Fma", RowFormula::Fma, temporary, count, dst, EachElement(a), EachElement(b), EachElement(c)))
 
@@ -45,7 +45,7 @@ ASCTWIN_COUNTED(Fma, FMA, kFloats, (ASCTWIN_TENSOR(dst), ASCTWIN_TENSOR(a), ASCT
       IssueFormula("Hypot", asctwin::RowFormula::Hypot, temporary, count, dst, EachElement(a), EachElement(b)))
 
 ASCTWIN_HYPOT((, uint32_t count), count)
-ASCTWIN_HYPOT((), a.GetSize())
+ASCTWIN_HYPOT((), asctwin::CommonSize("Hypot", a, b))
 
 // Its results are bools, or of the type of its sources if that is among `results`.
 #define ASCTWIN_PREDICATE(Name, options, results, types, parameters, ...)                            \
@@ -80,9 +80,10 @@ ASCTWIN_OF_TWO(LogicalXor, LOGICAL_XOR)
   template <ASCTWIN_OPTIONS(Name##s, NAME), class A, class B>                                        \
   ASCTWIN_INLINE void Name##s(ASCTWIN_TENSOR(dst), const A& a, const B& b, uint32_t count) {         \
     ASCTWIN_REQUIRE_TYPE(#Name "s", T, kNone, kBool)                                                 \
+    static_assert(asctwin::kIsTensor<A> || asctwin::kIsTensor<B>, #Name "s needs a tensor among its sources"); \
     constexpr int kScalar = asctwin::kIsTensor<A> && asctwin::kIsTensor<B> ? config.scalarTensorIndex : -1; \
-    IssueFormula(#Name "s", asctwin::RowFormula::Name, {}, count, dst, asctwin::VectorOrScalar(a, kScalar == 0), \
-                 asctwin::VectorOrScalar(b, kScalar == 1));                                          \
+    IssueFormula(#Name "s", asctwin::RowFormula::Name, asctwin::kWithoutBuffer, count, dst,           \
+                 asctwin::VectorOrScalar(a, kScalar == 0), asctwin::VectorOrScalar(b, kScalar == 1)); \
   }
 
 ASCTWIN_WITH_SCALAR_OPERAND(LogicalAnd, LOGICAL_ANDS)
@@ -104,7 +105,7 @@ ASCTWIN_INLINE void Where(const LocalTensor<T>& dst, const A& ifTrue, const B& i
                           const LocalTensor<Condition>& conditions, uint32_t count) {
   ASCTWIN_REQUIRE_TYPE("Where", T, kNone, kNumbers | kBool)
   ASCTWIN_REQUIRE_TYPE("Where's condition", Condition, kNone, kBool)
-  IssueChoice("Where", 1, count, dst, ifTrue, ifFalse, Dense(conditions), count, {});
+  IssueChoice("Where", 1, count, dst, ifTrue, ifFalse, Dense(conditions), count, asctwin::kWithoutBuffer);
 }
 
 using PhiloxKey = uint32_t[2];
@@ -120,6 +121,8 @@ ASCTWIN_INLINE void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key
                                  const PhiloxRandomParams& params) {
   ASCTWIN_REQUIRE_TYPE("PhiloxRandom", T, kNone, kInts32 | kF32)
   static_assert(rounds == 7 || rounds == 10, "PhiloxRandom takes 7 or 10 rounds");
+  asctwin::CheckLimits("PhiloxRandom", asctwin::Limit{"row", params.row, 1}.OnlyWarns(),
+                       asctwin::Limit{"column", params.column, 1}.OnlyWarns());
   Issue(asctwin::PhiloxInstruction{Dense(dst), key, counter, rounds, params.row, params.column, params.stride});
 }
 template <uint16_t rounds = 7, class T>

@@ -74,6 +74,16 @@ ASCTWIN_INLINE Rows UnpaddedRows(const Tiling& tiling) {
   return {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.originalHLength};
 }
 
+template <class T, class Tiling>
+ASCTWIN_INLINE tmp_size::Matrix SequencesOf(const Tiling& tiling, bool isReuseSource) {
+  return {tiling.bLength * tiling.sLength, tiling.hLength, sizeof(T), isReuseSource};
+}
+
+template <class T, class Gamma>
+constexpr void RequirePreciseGamma() {
+  static_assert(AscendC::SupportType<Gamma, T, float>(), "gamma and beta must have the type of the source, or float");
+}
+
 // A padded length that was left out is the usual one.
 template <class T>
 ASCTWIN_INLINE uint32_t RowStepOf(const AscendC::LayerNormPara& para) {
@@ -86,7 +96,13 @@ ASCTWIN_INLINE void IssueWelfordFinalize(const RowOperand& mean, const RowOperan
                                          const AscendC::WelfordFinalizePara& para, bool isCorrection) {
   uint32_t headLength = para.abLength;
   float meanFactor = para.rRec;
+  CheckLimits("WelfordFinalize", Limit{"abLength", para.abLength}.MultipleOf(kPerBlock<float>).OnlyWarns());
   if (counts.tensor.kind == Operand::Kind::Absent) {
+    const int64_t columns = int64_t{para.headCountLength} + para.tailCountLength;
+    CheckLimits("WelfordFinalize",
+                Limit{"headCountLength + tailCountLength", columns, para.abLength, para.abLength}.OnlyWarns(),
+                Limit{"with a tailCount of 0, tailCountLength", para.tailCountLength, 0, 0}.If(
+                    para.tailCount == 0 && !kArchitecture.runsHighLevelInRegisters));
     const bool isEven = para.headCountLength == 0 || para.headCountLength == para.abLength;
     counts = Constant(isEven ? para.rnLength : para.headCount);
     if (isEven)
@@ -100,7 +116,7 @@ ASCTWIN_INLINE void IssueWelfordFinalize(const RowOperand& mean, const RowOperan
                         {mean, variance},
                         {means, squares, counts, Constant(para.tailCount), Constant(headLength), Constant(meanFactor),
                          Constant(isCorrection ? para.rRecWithCorrection : para.rRec)},
-                        temporary});
+                        ASCTWIN_SIZED(WelfordFinalize, {para.abLength, sizeof(float)})});
 }
 
 }  // namespace asctwin
@@ -113,9 +129,12 @@ ASCTWIN_WITH_TEMPORARY(RmsNorm,
     (const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma),
     (, asctwin::ScalarOf<T> epsilon, const RmsNormTiling& tiling),
     ASCTWIN_REQUIRE_TYPE("RmsNorm", T, kFloats, kFloats)
-    Issue(asctwin::RmsNormInstruction{{tiling.bLength * tiling.sLength, tiling.hLength, tiling.originalHLength},
-                                      asctwin::Dense(dst), asctwin::Dense(src), asctwin::Dense(gamma),
-                                      tiling.reciprocalOfHLength, static_cast<float>(epsilon), temporary}))
+    const asctwin::Rows rows{tiling.bLength * tiling.sLength, tiling.hLength, tiling.originalHLength};
+    asctwin::CheckBasicBlock<isBasicBlock>("RmsNorm", rows);
+    asctwin::CheckApart("RmsNorm: dst must not be gamma", dst, gamma);
+    Issue(asctwin::RmsNormInstruction{rows, asctwin::Dense(dst), asctwin::Dense(src), asctwin::Dense(gamma),
+                                      tiling.reciprocalOfHLength, static_cast<float>(epsilon),
+                                      ASCTWIN_SIZED(RmsNorm, asctwin::SequencesOf<T>(tiling, false))}))
 
 ASCTWIN_WITH_TEMPORARY(LayerNorm, (class T, bool isReuseSource = false),
     (const LocalTensor<T>& dst, const LocalTensor<T>& means, const LocalTensor<T>& variances, const LocalTensor<T>& src,
@@ -123,9 +142,12 @@ ASCTWIN_WITH_TEMPORARY(LayerNorm, (class T, bool isReuseSource = false),
     (, asctwin::ScalarOf<T> epsilon, const LayerNormTiling& tiling),
     using namespace asctwin;
     ASCTWIN_REQUIRE_TYPE("LayerNorm", T, kFloats, kFloats)
+    CheckApart("LayerNorm: outputMean must not be inputX", means, src);
+    CheckApart("LayerNorm: outputVariance must not be inputX", variances, src);
     Issue(RowsInstruction{"LayerNorm", RowFormula::LayerNorm, UnpaddedRows(tiling),
         {EachElement(dst, tiling.hLength), EachRow(means), EachRow(variances), kDropped},
-        {EachElement(src, tiling.hLength), EachElement(gamma), EachElement(beta), Constant(epsilon)}, temporary}))
+        {EachElement(src, tiling.hLength), EachElement(gamma), EachElement(beta), Constant(epsilon)},
+        ASCTWIN_SIZED(LayerNorm, SequencesOf<T>(tiling, isReuseSource))}))
 
 // `spreads` gets the reciprocals of the standard deviations, or else the variances.
 ASCTWIN_WITH_TEMPORARY(LayerNorm,
@@ -137,11 +159,14 @@ ASCTWIN_WITH_TEMPORARY(LayerNorm,
     ASCTWIN_REQUIRE_TYPE("LayerNorm", T, kFloats, kFloats | kBF16)
     ASCTWIN_REQUIRE_TYPE("LayerNorm", U, kFloats, kFloats | kBF16)
     static_assert(!config.isOnlyOutput, "LayerNorm has no isOnlyOutput");
+    RequirePreciseGamma<T, U>();
+    CheckApart("LayerNorm of [A, R]: output must not be inputX", dst, src);
     Issue(RowsInstruction{"LayerNorm", RowFormula::LayerNorm, {para.aLength, para.rLength, para.rLength},
         {EachElement(dst, RowStepOf<T>(para)), EachRow(means), config.isOutputRstd ? kDropped : EachRow(spreads),
          config.isOutputRstd ? EachRow(spreads) : kDropped},
         {EachElement(src, RowStepOf<T>(para)), config.isNoGamma ? Constant(1) : EachElement(gamma),
-         config.isNoBeta ? Constant(0) : EachElement(beta), Constant(epsilon)}, temporary}))
+         config.isNoBeta ? Constant(0) : EachElement(beta), Constant(epsilon)},
+        ASCTWIN_SIZED(LayerNormOfRows, {para.aLength, para.rLength, sizeof(T)}, config.isOutputRstd)}))
 
 ASCTWIN_WITH_TEMPORARY(Normalize,
     (class U, class T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM),
@@ -154,11 +179,14 @@ ASCTWIN_WITH_TEMPORARY(Normalize,
     ASCTWIN_REQUIRE_TYPE("Normalize", U, kFloats, kFloats | kBF16)
     static_assert(!config.isOnlyOutput && config.reducePattern == ReducePattern::AR,
                   "Normalize has no isOnlyOutput, and no pattern but AR");
+    RequirePreciseGamma<T, U>();
+    CheckApart("Normalize: output must not be inputX", dst, src);
+    CheckLimits("Normalize", Limit{"aLength", para.aLength, config.aLength, config.aLength}.OnlyWarns().If(config.aLength > 0));
     Issue(RowsInstruction{"Normalize", RowFormula::Normalize, {para.aLength, para.rLength, para.rLength},
         {EachElement(dst, RowStepOf<T>(para)), EachRow(rstds)},
         {EachElement(src, RowStepOf<T>(para)), EachRow(means), EachRow(variances),
          config.isNoGamma ? Constant(1) : EachElement(gamma), config.isNoBeta ? Constant(0) : EachElement(beta),
-         Constant(epsilon)}, temporary}))
+         Constant(epsilon)}, ASCTWIN_SIZED(Normalize, {para.aLength, para.rLength, sizeof(T)}, sizeof(U))}))
 
 ASCTWIN_WITH_TEMPORARY(DeepNorm, (class T, bool isReuseSrc = false, bool isBasicBlock = false),
     (const LocalTensor<T>& dst, const LocalTensor<T>& means, const LocalTensor<T>& variances, const LocalTensor<T>& src,
@@ -166,10 +194,12 @@ ASCTWIN_WITH_TEMPORARY(DeepNorm, (class T, bool isReuseSrc = false, bool isBasic
     (, asctwin::ScalarOf<T> alpha, asctwin::ScalarOf<T> epsilon, const DeepNormTiling& tiling),
     using namespace asctwin;
     ASCTWIN_REQUIRE_TYPE("DeepNorm", T, kFloats, kFloats)
+    CheckBasicBlock<isBasicBlock>("DeepNorm", {tiling.bLength * tiling.sLength, tiling.hLength, tiling.hLength});
+    if constexpr (!isReuseSrc) CheckApart("DeepNorm: without isReuseSrc, dst must not be src", dst, src);
     Issue(RowsInstruction{"DeepNorm", RowFormula::DeepNorm, UnpaddedRows(tiling),
         {EachElement(dst, tiling.hLength), EachRow(means), EachRow(variances)},
         {EachElement(src, tiling.hLength), EachElement(gx, tiling.hLength), EachElement(gamma), EachElement(beta),
-         Constant(alpha), Constant(epsilon)}, temporary}))
+         Constant(alpha), Constant(epsilon)}, ASCTWIN_SIZED(DeepNorm, SequencesOf<T>(tiling, isReuseSrc))}))
 
 ASCTWIN_WITH_TEMPORARY(LayerNormGrad, (class T, bool isReuseSource = false),
     (const LocalTensor<T>& dx, const LocalTensor<T>& normalized, const LocalTensor<T>& dy, const LocalTensor<T>& x,
@@ -181,7 +211,7 @@ ASCTWIN_WITH_TEMPORARY(LayerNormGrad, (class T, bool isReuseSource = false),
     Issue(RowsInstruction{"LayerNormGrad", RowFormula::LayerNormGrad, UnpaddedRows(tiling),
         {EachElement(dx, tiling.hLength), EachElement(normalized, tiling.hLength)},
         {EachElement(dy, tiling.hLength), EachElement(x, tiling.hLength), EachRow(means), EachRow(variances),
-         EachElement(gamma), Constant(epsilon)}, temporary}))
+         EachElement(gamma), Constant(epsilon)}, ASCTWIN_SIZED(LayerNormGrad, SequencesOf<T>(tiling, isReuseSource))}))
 
 ASCTWIN_WITH_TEMPORARY(LayerNormGradBeta, (class T, bool isReuseSource = false),
     (const LocalTensor<T>& dGamma, const LocalTensor<T>& dBeta, const LocalTensor<T>& normalized,
@@ -189,7 +219,8 @@ ASCTWIN_WITH_TEMPORARY(LayerNormGradBeta, (class T, bool isReuseSource = false),
     (, const LayerNormGradBetaTiling& tiling),
     ASCTWIN_REQUIRE_TYPE("LayerNormGradBeta", T, kFloats, kFloats)
     asctwin::AxisReduceInstruction sum{"LayerNormGradBeta", asctwin::Op::Add, true,
-        {tiling.bLength * tiling.sLength, tiling.hLength, tiling.hLength}, Dense(dGamma), Dense(dy), temporary};
+        {tiling.bLength * tiling.sLength, tiling.hLength, tiling.hLength}, Dense(dGamma), Dense(dy),
+        ASCTWIN_SIZED(LayerNormGradBeta, asctwin::SequencesOf<T>(tiling, isReuseSource))};
     sum.inFloat = true;
     sum.weights = Dense(normalized);
     Issue(sum);
@@ -208,13 +239,18 @@ ASCTWIN_WITH_TEMPORARY(WelfordUpdate,
     const uint32_t count = para.abComputeLength;
     if (para.rnLength != 1 || count > para.abLength)
       Refuse("WelfordUpdate: rnLength must be 1, and abComputeLength at most abLength");
+    CheckLimits("WelfordUpdate", Limit{"abLength", para.abLength}.MultipleOf(kPerBlock<T>).OnlyWarns(),
+                Limit{"abComputeLength", count, 1}.OnlyWarns());
+    CheckApart("WelfordUpdate: outputMean must not be inputX", means, src);
+    CheckApart("WelfordUpdate: outputVariance must not be inputX", squares, src);
     if constexpr (config.isInplace) {
       Issue(MoveInstruction{"WelfordUpdate", Dense(means), Dense(oldMeans), {{para.abLength, 1, 1}}});
       Issue(MoveInstruction{"WelfordUpdate", Dense(squares), Dense(oldSquares), {{para.abLength, 1, 1}}});
     }
     Issue(RowsInstruction{"WelfordUpdate", RowFormula::WelfordUpdate, {1, count, count},
         {EachElement(means), EachElement(squares)},
-        {EachElement(src), EachElement(oldMeans), EachElement(oldSquares), Constant(para.nRec)}, temporary}))
+        {EachElement(src), EachElement(oldMeans), EachElement(oldSquares), Constant(para.nRec)},
+        ASCTWIN_SIZED(WelfordUpdate, {count, sizeof(T), isReuseSource})}))
 
 #define ASCTWIN_WELFORD_FINALIZE(parameter, counts)                                                        \
   ASCTWIN_WITH_TEMPORARY(WelfordFinalize,                                                                  \

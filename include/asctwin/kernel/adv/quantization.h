@@ -57,7 +57,11 @@ ASCTWIN_INLINE void IssueQuantize(const AscendC::AscendQuantConfig& config, cons
     count = config.calcCount;
     scale.channels = offset.channels = config.scaleCount;
   }
-  Issue(QuantizeInstruction{count, Dense(dst), Dense(src), scale, offset, temporary});
+  const bool hasBuffer = temporary.source == Temporary::Source::Buffer;
+  CheckLimits("AscendQuant", Limit{"the count", count}.MultipleOf(kPerBlock<T>).OnlyWarns(),
+              Limit{"workLocalSize", config.workLocalSize, 0, temporary.bytes}.If(hasBuffer));
+  Issue(QuantizeInstruction{count, Dense(dst), Dense(src), scale, offset,
+                            ASCTWIN_SIZED(AscendQuant, {count, sizeof(T)})});
 }
 
 // A scale of 64 bits has a float in its low half.
@@ -92,7 +96,7 @@ ASCTWIN_INLINE void IssueDequant(const AscendC::LocalTensor<T>& dst, const Ascen
                         {shape.m, used, used},
                         {EachElement(dst, InWholeBlocks<T>(shape.n))},
                         {EachElement(src, shape.n), scale},
-                        temporary});
+                        ASCTWIN_SIZED(AscendDequant, {shape.m, shape.n, sizeof(T)})});
 }
 
 // The source is [k, n], or [n, k] if transposed, and its groups lie along k. A scale or offset is a tensor or a scalar.
@@ -121,13 +125,17 @@ ASCTWIN_INLINE void IssueAntiQuant(const AscendC::LocalTensor<T>& dst, const Asc
     else
       return Constant(values);
   };
+  CheckLimits("AscendAntiQuant", Limit{"when transposed, k", k}.MultipleOf(kPerBlock<U>).If(isTranspose));
+  const tmp_size::AntiQuantForm form{kIsTensor<Scale> ? uint64_t{n} * groups : 1, isTranspose,
+                                     kBitsOf<U> == 4 && kArchitecture.runsHighLevelInRegisters,
+                                     std::is_same_v<T, half>};
   const bool inHalves = std::is_same_v<T, half> && !kArchitecture.runsHighLevelInRegisters;
   Issue(RowsInstruction{"AscendAntiQuant",
                         inHalves ? RowFormula::AntiQuantizeInHalves : RowFormula::AntiQuantize,
                         rows,
                         {EachElement(dst, rows.width)},
                         {EachElement(src, rows.width), operand(scale), operand(offset)},
-                        temporary});
+                        ASCTWIN_SIZED(AscendAntiQuant, {rows.count, rows.width, 1}, form)});
 }
 
 }  // namespace asctwin

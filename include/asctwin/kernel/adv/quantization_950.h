@@ -50,6 +50,11 @@ ASCTWIN_INLINE void IssueScaled(const char* api, RowFormula formula, Rounding ro
                                 const AscendC::QuantizeParams& shape) {
   using Policy = AscendC::QuantizePolicy;
   static_assert(kIsTensor<Scale> != (config.policy == Policy::PER_TENSOR), "only PER_TENSOR takes a scalar scale");
+  constexpr bool kInGroups = config.policy == Policy::PER_GROUP;
+  constexpr bool kHasFloat4 = kBitsOf<T> == 4 || kBitsOf<U> == 4;
+  static_assert(!kHasFloat4 || (kInGroups && !config.hasOffset), "4-bit floats take only PER_GROUP, and no offset");
+  CheckLimits(api, Limit{"n", shape.n}.MultipleOf(kPerBlock<U>).OnlyWarns(),
+              Limit{"groupSize", shape.groupSize, 32}.MultipleOf(32).If(kInGroups));
   const auto operand = [&](const auto& values) {
     if constexpr (!kIsTensor<std::decay_t<decltype(values)>>)
       return Constant(values);

@@ -62,16 +62,32 @@ ASCTWIN_INLINE RowOperand Totals(const AscendC::LocalTensor<T>& totals, const As
   return EachRow(totals, config.mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL ? kPerBlock<T> : 1);
 }
 
-template <bool isDataFormatNZ, const AscendC::SoftmaxConfig& config, class T>
+template <class Total>
+ASCTWIN_INLINE tmp_size::Matrix WithTotalsOf(const Rows& rows) {
+  return {rows.count, rows.width, sizeof(Total)};
+}
+
+template <class Total, bool isBasicBlock, bool isDataFormatNZ, const AscendC::SoftmaxConfig& config, class T>
 ASCTWIN_INLINE void IssueSoftMax(const AscendC::LocalTensor<T>& dst, const Operand& sums, const Operand& maxima,
                                  const AscendC::LocalTensor<T>& src, const Temporary& temporary,
                                  const SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& shape) {
   static_assert(config.mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL, "SoftMax only has the mode SOFTMAX_NORMAL");
   const Rows rows = RowsOf<isDataFormatNZ>(src, tiling, shape, config);
-  Issue(SoftMaxInstruction{rows, Dense(dst), Dense(src), sums, maxima, temporary});
+  CheckBasicBlock<isBasicBlock>("SoftMax", rows, kRepeatBytes / sizeof(T));
+  Issue(SoftMaxInstruction{rows, Dense(dst), Dense(src), sums, maxima,
+                           ASCTWIN_SIZED(SoftMax, WithTotalsOf<Total>(rows))});
 }
 
-template <bool isUpdate, bool isDataFormatNZ, const AscendC::SoftmaxConfig& config, class T, class Total>
+// It shares the query of SoftMax, but needs memory only to widen halves.
+template <class T, class Total>
+ASCTWIN_INLINE TemporarySizes SimpleSoftMaxSizes(const Rows& rows) {
+  return tmp_size::SoftMax(kArchitecture, WithTotalsOf<Total>(rows))
+      .SurelyUsing(sizeof(T) == sizeof(float) ? 0 : sizeof(float) * rows.width)
+      .UnusedIf(kArchitecture.runsHighLevelInRegisters);
+}
+
+template <bool isUpdate, bool isBasicBlock, bool isDataFormatNZ, const AscendC::SoftmaxConfig& config, class T,
+          class Total>
 ASCTWIN_INLINE void IssueFlashV2(const AscendC::LocalTensor<T>& dst, const RowOperand& ownMaxima,
                                  const AscendC::LocalTensor<Total>& sums, const AscendC::LocalTensor<Total>& maxima,
                                  const AscendC::LocalTensor<T>& src, const AscendC::LocalTensor<T>& oldFactors,
@@ -79,6 +95,9 @@ ASCTWIN_INLINE void IssueFlashV2(const AscendC::LocalTensor<T>& dst, const RowOp
                                  const AscendC::LocalTensor<Total>& oldMaxima, const Temporary& temporary,
                                  const SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& shape) {
   const Rows rows = RowsOf<isDataFormatNZ>(src, tiling, shape, config);
+  CheckBasicBlock<isBasicBlock>("SoftmaxFlashV2", rows, kRepeatBytes / sizeof(T));
+  const tmp_size::FlashForm form{sizeof(T) == 2, isUpdate, isBasicBlock,
+                                 config.mode != AscendC::SoftmaxMode::SOFTMAX_NORMAL};
   Issue(RowsInstruction{"SoftmaxFlashV2",
                         RowFormula::SoftmaxFlashV2,
                         rows,
@@ -86,7 +105,7 @@ ASCTWIN_INLINE void IssueFlashV2(const AscendC::LocalTensor<T>& dst, const RowOp
                          isUpdate ? Totals(oldFactors, config) : kDropped, isUpdate ? ownMaxima : kDropped},
                         {EachElement(src, rows.width), isUpdate ? Totals(oldSums, config) : Constant(0),
                          isUpdate ? Totals(oldMaxima, config) : Constant(-__builtin_inff())},
-                        temporary});
+                        ASCTWIN_SIZED(SoftmaxFlashV2, WithTotalsOf<Total>(rows), form)});
 }
 
 template <bool isDataFormatNZ, class T>
@@ -100,7 +119,7 @@ ASCTWIN_INLINE void IssueSoftmaxGrad(const char* api, bool onlySums, const Ascen
                         rows,
                         {onlySums ? kDropped : EachElement(dst, rows.width), onlySums ? Totals(dst) : kDropped},
                         {EachElement(dy, rows.width), EachElement(y, rows.width)},
-                        temporary});
+                        ASCTWIN_SIZED(SoftmaxGrad, WithTotalsOf<T>(rows), onlySums)});
 }
 
 }  // namespace asctwin
@@ -127,19 +146,22 @@ struct SoftMaxParams {
   ASCTWIN_WITH_TEMPORARY(SoftMax, (class T, ASCTWIN_OPTIONS),                                                        \
       (const LocalTensor<Element>& dst, const LocalTensor<Total>& sums, const LocalTensor<Total>& maxima,            \
        const LocalTensor<Element>& src), ASCTWIN_SHAPE,                                                              \
-      asctwin::IssueSoftMax<isDataFormatNZ, config>(dst, Dense(sums), Dense(maxima), src, temporary, tiling, shape)) \
+      asctwin::IssueSoftMax<Total, isBasicBlock, isDataFormatNZ, config>(dst, Dense(sums), Dense(maxima), src,       \
+                                                                         temporary, tiling, shape))                  \
   ASCTWIN_WITH_TEMPORARY(SimpleSoftMax, (class T, ASCTWIN_OPTIONS),                                                  \
       (const LocalTensor<Element>& dst, const LocalTensor<Total>& sums, const LocalTensor<Total>& maxima,            \
        const LocalTensor<Element>& src), ASCTWIN_SHAPE,                                                              \
       const asctwin::Rows rows = asctwin::RowsOf<isDataFormatNZ>(src, tiling, shape, config);                        \
+      asctwin::CheckBasicBlock<isBasicBlock>("SimpleSoftMax", rows, asctwin::kRepeatBytes / sizeof(Element));        \
       Issue(asctwin::RowsInstruction{"SimpleSoftMax", asctwin::RowFormula::SimpleSoftMax, rows,                      \
-          {EachElement(dst, rows.width)}, {EachElement(src, rows.width), Totals(sums), Totals(maxima)}, temporary})) \
+          {EachElement(dst, rows.width)}, {EachElement(src, rows.width), Totals(sums), Totals(maxima)},              \
+          temporary.Needing(asctwin::SimpleSoftMaxSizes<Element, Total>(rows))}))                                    \
   ASCTWIN_WITH_TEMPORARY(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCTWIN_OPTIONS),                          \
       (const LocalTensor<Element>& dst, const LocalTensor<Total>& sums, const LocalTensor<Total>& maxima,            \
        const LocalTensor<Element>& src, const LocalTensor<Element>& oldFactors, const LocalTensor<Total>& oldSums,   \
        const LocalTensor<Total>& oldMaxima), ASCTWIN_SHAPE,                                                          \
-      asctwin::IssueFlashV2<isUpdate, isDataFormatNZ, config>(dst, asctwin::kDropped, sums, maxima, src, oldFactors, \
-                                                              oldSums, oldMaxima, temporary, tiling, shape))
+      asctwin::IssueFlashV2<isUpdate, isBasicBlock, isDataFormatNZ, config>(dst, asctwin::kDropped, sums, maxima,    \
+          src, oldFactors, oldSums, oldMaxima, temporary, tiling, shape))
 
 ASCTWIN_WITH_TOTALS(T, T)
 ASCTWIN_WITH_TOTALS(half, float)
@@ -147,7 +169,7 @@ ASCTWIN_WITH_TOTALS(half, float)
 ASCTWIN_WITH_TEMPORARY(SoftMax,
     (class T, bool isReuseSource = false, bool isBasicBlock = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG),
     (const LocalTensor<T>& dst, const LocalTensor<T>& src), ASCTWIN_SHAPE,
-    asctwin::IssueSoftMax<false, config>(dst, {}, {}, src, temporary, tiling, shape))
+    asctwin::IssueSoftMax<T, isBasicBlock, false, config>(dst, {}, {}, src, temporary, tiling, shape))
 
 ASCTWIN_WITH_TEMPORARY(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCTWIN_OPTIONS),
     (const LocalTensor<T>& dst, const LocalTensor<T>& ownMaxima, const LocalTensor<T>& sums,
@@ -155,8 +177,8 @@ ASCTWIN_WITH_TEMPORARY(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCTWIN_
      const LocalTensor<T>& oldSums, const LocalTensor<T>& oldMaxima), ASCTWIN_SHAPE,
     static_assert(config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC,
                   "SoftmaxFlashV2 with outReduceMax needs SOFTMAX_OUTPUT_WITHOUT_BRC");
-    asctwin::IssueFlashV2<isUpdate, isDataFormatNZ, config>(dst, EachRow(ownMaxima), sums, maxima, src, oldFactors,
-                                                            oldSums, oldMaxima, temporary, tiling, shape))
+    asctwin::IssueFlashV2<isUpdate, isBasicBlock, isDataFormatNZ, config>(dst, EachRow(ownMaxima), sums, maxima, src,
+        oldFactors, oldSums, oldMaxima, temporary, tiling, shape))
 
 ASCTWIN_WITH_TEMPORARY(SoftmaxFlashV3, (class T, class U, bool isUpdate = false, ASCTWIN_OPTIONS),
     (const LocalTensor<T>& dst, const LocalTensor<U>& means, const LocalTensor<U>& sums, const LocalTensor<U>& maxima,
@@ -168,19 +190,22 @@ ASCTWIN_WITH_TEMPORARY(SoftmaxFlashV3, (class T, class U, bool isUpdate = false,
     ASCTWIN_REQUIRE_TYPE("SoftmaxFlashV3", U, kF32, kF32)
     if (params.srcK < 512 || params.srcK % 64 != 0 || params.splitMeanCnt != 8)
       Refuse("SoftmaxFlashV3: srcK must be a multiple of 64 from 512 on, and splitMeanCnt must be 8");
+    CheckLimits("SoftmaxFlashV3", Limit{"srcM", params.srcM}.MultipleOf(8), Limit{"loopCnt", params.loopCnt, 1}.If(isUpdate));
     Issue(RowsInstruction{"SoftmaxFlashV3", RowFormula::SoftmaxFlashV3, {params.srcM, params.srcK, params.srcK},
         {EachElement(dst, params.srcK), Totals(means), Totals(sums), Totals(maxima),
          isUpdate ? Totals(oldFactors) : kDropped},
         {EachElement(src, params.srcK), isUpdate ? Totals(oldMeans) : Constant(0),
          isUpdate ? Totals(oldSums) : Constant(0), isUpdate ? Totals(oldMaxima) : Constant(-__builtin_inff()),
-         Constant(isUpdate ? params.loopCnt : 1), Constant(params.alpha)}, temporary}))
+         Constant(isUpdate ? params.loopCnt : 1), Constant(params.alpha)},
+        ASCTWIN_SIZED(SoftmaxFlashV3, {params.srcM, params.srcK, sizeof(U)}, isUpdate)}))
 
 ASCTWIN_WITH_TEMPORARY(LogSoftMax, (class T, bool isReuseSource = false, bool isDataFormatNZ = false),
     (const LocalTensor<T>& dst, const LocalTensor<T>& sums, const LocalTensor<T>& maxima, const LocalTensor<T>& src),
     (, const LogSoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}),
     const asctwin::Rows rows = asctwin::RowsOf<isDataFormatNZ>(src, tiling, shape);
     Issue(asctwin::RowsInstruction{"LogSoftMax", asctwin::RowFormula::LogSoftMax, rows,
-        {EachElement(dst, rows.width), Totals(sums), Totals(maxima)}, {EachElement(src, rows.width)}, temporary}))
+        {EachElement(dst, rows.width), Totals(sums), Totals(maxima)}, {EachElement(src, rows.width)},
+        ASCTWIN_SIZED(SoftMax, asctwin::WithTotalsOf<T>(rows))}))
 
 ASCTWIN_WITH_TEMPORARY(SoftmaxGrad, (class T, bool isReuseSource = false, bool isDataFormatNZ = false),
     (const LocalTensor<T>& dst, const LocalTensor<T>& dy, const LocalTensor<T>& y),
@@ -200,8 +225,7 @@ ASCTWIN_MISSING_API(SoftmaxFlash)
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t, uint32_t totalBytes,
                                                  uint32_t bufferBytes, bool = false, bool = false, bool = false,
                                                  bool = false) {
-  return asctwin::SoftMaxTilingOf<SoftMaxTiling>(shape.srcM, shape.srcK, ONE_BLK_SIZE / Std::max(totalBytes, 1U),
-                                                 asctwin::BatchOf(shape.srcM, shape.srcK, bufferBytes));
+  return asctwin::SoftMaxTilingOf<SoftMaxTiling>({shape.srcM, shape.srcK, totalBytes}, bufferBytes);
 }
 
 template <class T, class Total, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>

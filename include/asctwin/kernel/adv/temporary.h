@@ -2,13 +2,33 @@
 #pragma once
 
 #include "asctwin/abi/row_formulas.h"
+#include "asctwin/abi/rules.h"
+#include "asctwin/kernel/adv/row_sizes.h"
 #include "asctwin/kernel/vector/forms.h"
 
 namespace asctwin {
 
 using SharedBuffer = AscendC::LocalTensor<uint8_t>;
 
-ASCTWIN_INLINE Temporary TemporaryIn(const SharedBuffer& buffer) { return {buffer.Where(), buffer.GetLength()}; }
+ASCTWIN_INLINE Temporary TemporaryIn(const SharedBuffer& buffer) {
+  return {Temporary::Source::Buffer, buffer.Where(), buffer.GetLength()};
+}
+
+// For an API of which only these two operands may not be the same. No such call is known to fail on the chip.
+ASCTWIN_INLINE void CheckApart(const char* rule, const TensorView& dst, const TensorView& src) {
+  if (dst.Where().address == src.Where().address)
+    NoticeRule(FaultKind::BadArgument, Severity::Warning, rule, "give the destination a buffer of its own");
+}
+
+// The shape that isBasicBlock promises.
+template <bool isBasicBlock>
+ASCTWIN_INLINE void CheckBasicBlock(const char* api, const Rows& rows, int64_t narrowest = 64) {
+  if constexpr (isBasicBlock) {
+    CheckLimits(
+        api, Limit{"with isBasicBlock, the number of rows", rows.count}.MultipleOf(8).OnlyWarns(),
+        Limit{"with isBasicBlock, the length of a row", rows.width, narrowest, 2047}.MultipleOf(64).OnlyWarns());
+  }
+}
 
 template <class T>
 constexpr bool kIsTensor = std::is_base_of_v<TensorView, T>;
@@ -54,6 +74,9 @@ ASCTWIN_INLINE void IssueFormula(const char* api, RowFormula formula, const Temp
 
 #define ASCTWIN_LIST(...) __VA_ARGS__
 
+// The call's `temporary`, with the sizes that asctwin::tmp_size has for this chip and these arguments.
+#define ASCTWIN_SIZED(Name, ...) temporary.Needing(asctwin::tmp_size::Name(asctwin::kArchitecture, __VA_ARGS__))
+
 // Defines an API with and without a sharedTmpBuffer, which goes between the parameters `before` and `after`. Each list
 // is in parentheses, and `after` starts with a comma unless it is empty. The body finds the buffer in `temporary`.
 #define ASCTWIN_WITH_TEMPORARY(Name, options, before, after, ...)                                         \
@@ -64,7 +87,7 @@ ASCTWIN_INLINE void IssueFormula(const char* api, RowFormula formula, const Temp
   }                                                                                                       \
   template <ASCTWIN_LIST options>                                                                         \
   ASCTWIN_INLINE void Name(ASCTWIN_LIST before ASCTWIN_LIST after) {                                      \
-    const asctwin::Temporary temporary;                                                                   \
+    const asctwin::Temporary temporary = asctwin::kWithoutBuffer;                                         \
     __VA_ARGS__;                                                                                          \
   }
 

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "asctwin/kernel/adv/row_sizes.h"
+
 // clang-format off
 #define ASCTWIN_SOFTMAX_TILING(FIELD)                                                                       \
   FIELD(uint32_t, srcM)    FIELD(uint32_t, srcK)    FIELD(uint32_t, srcSize)                                \
@@ -88,9 +90,18 @@ ASCTWIN_TILING_STRUCTS(ASCTWIN_PLAIN_STRUCT)
 
 namespace asctwin {
 
-// For SoftMaxTiling and its kin: `rows` rows, `batch` at a time.
+// How many rows are worked on at a time.
+constexpr uint32_t BatchOf(uint64_t rows, uint64_t rowBytes, uint32_t bufferBytes) {
+  return static_cast<uint32_t>(tmp_size::Larger(tmp_size::Smaller(rows, bufferBytes / rowBytes), 1));
+}
+
+// For SoftMaxTiling and its kin. The matrix has the type of the sums and maxima.
 template <class Tiling>
-constexpr Tiling SoftMaxTilingOf(uint32_t rows, uint32_t width, uint32_t totalsPerRow, uint32_t batch) {
+constexpr Tiling SoftMaxTilingOf(const tmp_size::Matrix& matrix, uint32_t bufferBytes) {
+  const auto rows = static_cast<uint32_t>(matrix.rows);
+  const auto width = static_cast<uint32_t>(matrix.width);
+  const auto totalsPerRow = static_cast<uint32_t>(matrix.PerBlock());
+  const uint32_t batch = BatchOf(rows, sizeof(float) * tmp_size::SoftMaxRowFloats(matrix), bufferBytes);
   Tiling out;
   out.srcM = out.outMaxM = rows;
   out.srcK = out.splitK = width;
@@ -105,15 +116,6 @@ constexpr Tiling SoftMaxTilingOf(uint32_t rows, uint32_t width, uint32_t totalsP
   out.tailSplitSize = out.tailM * width;
   out.tailReduceSize = out.tailM * totalsPerRow;
   return out;
-}
-
-// A row takes its floats, and one repeat for its totals.
-constexpr uint64_t TemporaryBytesOfRow(uint32_t width) { return (uint64_t{width} + 7) / 8 * 32 + 256; }
-
-// How many rows are worked on at a time.
-constexpr uint32_t BatchOf(uint32_t rows, uint32_t width, uint32_t bufferBytes) {
-  const auto fitting = static_cast<uint32_t>(bufferBytes / TemporaryBytesOfRow(width));
-  return fitting == 0 || rows == 0 ? 1 : fitting < rows ? fitting : rows;
 }
 
 }  // namespace asctwin

@@ -1,6 +1,8 @@
 // Functions that fill a tensor by means of several instructions, which the checker sees one by one.
 #pragma once
 
+#include "asctwin/abi/high_level.h"
+#include "asctwin/abi/rules.h"
 #include "asctwin/kernel/memory/buffers.h"
 #include "asctwin/kernel/memory/data_copy.h"
 #include "asctwin/kernel/vector/math.h"
@@ -50,6 +52,7 @@ ASCTWIN_INLINE void InitOutput(const GlobalTensor<T>& dst, uint32_t count, asctw
 template <class T>
 ASCTWIN_INLINE void Fill(const GlobalTensor<T>& dst, uint64_t count, asctwin::ScalarOf<T> value) {
   ASCTWIN_REQUIRE_TYPE("Fill", T, kNumbers & ~kInts8 & ~kInts64, kNumbers)
+  asctwin::CheckFillPrecedesBuffers();
   asctwin::FillGlobal(dst, count, value);
   asctwin::OrderPipes<HardEvent::MTE3_S>();
 }
@@ -62,6 +65,10 @@ template <class T>
 ASCTWIN_INLINE void Arange(const LocalTensor<T>& dst, asctwin::ScalarOf<T> first, asctwin::ScalarOf<T> step,
                            int32_t count) {
   ASCTWIN_REQUIRE_TYPE("Arange", T, kFloats | kI16 | kI32, kFloats | kI16 | kI32 | kI64)
+  asctwin::CheckLimits("Arange", asctwin::Limit{"count", count, 1}.OnlyWarns());
+  if (static_cast<float>(step) < 0)
+    asctwin::NoticeRule(asctwin::FaultKind::BadArgument, asctwin::Severity::Warning,
+                        "Arange: diffValue must not be negative");
   // Floats grow from one block by additions, each of which rounds. For integers that makes no difference.
   constexpr int32_t kPerBlock = asctwin::kBlockBytes / sizeof(T);
   constexpr int32_t kPerRepeat = asctwin::kRepeatBytes / sizeof(T);

@@ -16,8 +16,10 @@ inline ge::graphStatus TileElementwise(gert::TilingContext* context) {
 
   const ge::DataType type = context->GetInputDesc(0)->GetDataType();
   auto* tiling = context->GetTilingData<ElementwiseTiling>();
-  // There is room for four tensors with two buffers each, or for three narrow ones and the floats to compute in.
-  tiling->split = SplitOverCores(context, shape.GetShapeSize(), 8 * std::max(ge::GetSizeByDataType(type), 4));
+  // There is room for four tensors with two buffers each, or for three narrow ones and the floats to compute in. A
+  // selection also takes a float and two bits for each element.
+  const uint32_t bytesPerElement = 8 * std::max(ge::GetSizeByDataType(type), 4) + 5;
+  tiling->split = SplitOverCores(context, shape.GetShapeSize(), bytesPerElement);
   ASCENDC_TPL_SEL_PARAM(context, static_cast<uint32_t>(type));
   return ge::GRAPH_SUCCESS;
 }
