@@ -104,12 +104,19 @@ const Contract& ContractOf(std::string_view api) {
   return found != std::end(kContracts) && found->api == api ? *found : kUsual;
 }
 
+Span WithinItsBuffer(const Span& operand) {
+  if (operand.place == nullptr) return {};
+  const uint64_t end = std::min(operand.EndBit(), BitAddress(operand.place->origin + operand.place->bufferBytes));
+  return end > operand.firstBit ? Span{operand.place, operand.firstBit, 1, end - operand.firstBit} : Span{};
+}
+
 void CheckInPlace(const Core& core, const char* api, std::span<const Span> operands, size_t results) {
   const InPlace rule = ContractOf(api).inPlace;
   if (rule == InPlace::Allowed) return;
   for (const Span& result : operands.first(results)) {
     for (const Span& source : operands.subspan(results)) {
-      if (Overlap(result, source)) return NoticeOverlap(core, api, rule, result, source);
+      if (Overlap(WithinItsBuffer(result), WithinItsBuffer(source)))
+        return NoticeOverlap(core, api, rule, result, source);
     }
   }
 }

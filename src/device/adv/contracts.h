@@ -33,6 +33,9 @@ struct Contract {
 
 const Contract& ContractOf(std::string_view api);
 
+// The part of an operand that lies in its buffer. An overrun is reported as such, and not as an overlap too.
+Span WithinItsBuffer(const Span& operand);
+
 // The first `results` of the operands are written.
 void CheckInPlace(const Core& core, const char* api, std::span<const Span> operands, size_t results);
 // Judges the used elements of rows that lie in the UB.

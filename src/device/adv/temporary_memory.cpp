@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/adv/contracts.h"
 #include "device/core/operands.h"
 
 namespace asctwin {
@@ -70,7 +71,8 @@ class TemporaryUse {
   uint64_t BytesBefore(std::span<const Span> operands, uint64_t bytes) const {
     for (const Span& operand : operands) {
       const Span scratch = BytesAt(place_, 0, bytes);
-      if (Overlap(scratch, operand)) bytes = (std::max(operand.firstBit, scratch.firstBit) - scratch.firstBit) / 8;
+      if (Overlap(scratch, WithinItsBuffer(operand)))
+        bytes = (std::max(operand.firstBit, scratch.firstBit) - scratch.firstBit) / 8;
     }
     return bytes;
   }
