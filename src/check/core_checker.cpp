@@ -131,6 +131,15 @@ void CoreChecker::OnStoredValue(Site, const void* value) {
   if (!lastStored_.Empty() && !threadsRun_) log_.harmless.OnValueStored(lastScalarSite_, lastStored_, value);
 }
 
+void CoreChecker::OnBadInputs(Site, const BadInputs& inputs) {
+  Definedness& definedness = Settled().definedness;
+  for (const BadInputs::Element& element : inputs.elements) {
+    const bool isDefined =
+        (definedness.DefinedBytes(inputs.place, reinterpret_cast<uintptr_t>(element.address)) & 1) != 0;
+    if (isDefined) return context_.Report(inputs.faultOf(element));
+  }
+}
+
 RegisterTracer* CoreChecker::TraceRegisters(Site site) {
   Running& checks = *running_;
   checks.definedness.SettleLoad();
