@@ -27,7 +27,7 @@ Region Regions::Around(uint64_t address) const {
   if (nearest != named_.end()) return *nearest;
   const Allocation allocation = memory_.Nearest(pointer).value_or(Allocation{memory_.Begin(), 0});
   return {RangeOf(allocation.address, allocation.bytes), Region::Role::Allocation,
-          fmt::format("a {}-byte allocation", allocation.bytes)};
+          fmt::format("a {}-byte allocation", allocation.bytes), allocation.isPadded};
 }
 
 std::string Regions::Describe(Range range) const {

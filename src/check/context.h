@@ -22,6 +22,7 @@ struct Region {
   Range range;
   Role role = Role::Allocation;
   std::string name;
+  bool isPadded = true;  // As its allocation is.
 };
 
 // One operand's neighbouring bytes, in one instruction.

@@ -78,10 +78,36 @@ FaultList LaunchChecker::Finish(bool completed) {
   for (const Range range : read) read_.Assign(range, {});
   for (const Range range : written) written_.Assign(range, {});
   if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, faults);
+  for (const Region& region : regions_.Named()) CheckInput(region, faults);
   if (!completed) return faults;
   for (const Region& region : regions_.Named()) CheckOutput(region, faults);
   if (regions_.Named().empty()) CheckWrittenAllocations(faults);
   return faults;
+}
+
+// Shipped operators, such as optimisers, update inputs that they do not declare as in place. So this only warns.
+void LaunchChecker::CheckInput(const Region& region, FaultList& faults) const {
+  if (region.role != Region::Role::Input || !written_.HoldsAny(region.range)) return;
+  IntervalMap<Present> readOnly;
+  readOnly.Assign(region.range, {});
+  for (const Region& other : regions_.Named()) {
+    if (other.role != Region::Role::Input) readOnly.Erase(other.range);
+  }
+  for (const auto& [index, core] : cores_) {
+    for (const LoggedAccess& access : core->Log().Accesses()) {
+      if (!access.Writes() || !ReachesGm(access) || !readOnly.HoldsAny(access.range)) continue;
+      faults.Add({FaultKind::OutOfBounds,
+                  access.site,
+                  fmt::format("this writes {}, which is not an output, so its caller expects it to be unchanged",
+                              regions_.Describe(access.range.Within(region.range))),
+                  {},
+                  "write to an output or the workspace; to work in place, declare an output with the input's name",
+                  Severity::Warning,
+                  access.core,
+                  region.name});
+      break;
+    }
+  }
 }
 
 void LaunchChecker::CheckOutput(const Region& region, FaultList& faults) const {

@@ -33,6 +33,7 @@ class LaunchChecker final : public Observer {
     int coresToCome;
   };
 
+  void CheckInput(const Region& region, FaultList& faults) const;
   void CheckOutput(const Region& region, FaultList& faults) const;
   void CheckWrittenAllocations(FaultList& faults) const;
 

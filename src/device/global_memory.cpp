@@ -90,7 +90,7 @@ std::optional<uint64_t> GlobalMemory::TakeSparse(uint64_t extent) {
   return sparse_.Take(extent);
 }
 
-std::byte* GlobalMemory::Allocate(uint64_t bytes, uint64_t capacity, uint64_t gap) {
+std::byte* GlobalMemory::Allocate(uint64_t bytes, uint64_t capacity, uint64_t gap, bool isPadded) {
   const std::lock_guard lock(mutex_);
   if (bytes > capacity || inUse_ > capacity - bytes) return nullptr;
   const auto extentWith = [&](uint64_t unused) { return AlignUp(bytes + kLargestPadding + unused, kAlignment); };
@@ -102,6 +102,7 @@ std::byte* GlobalMemory::Allocate(uint64_t bytes, uint64_t capacity, uint64_t ga
     offset = TakeDense(block.extent);
   }
   if (!offset) return nullptr;
+  block.isPadded = isPadded;
   blocks_[*offset] = block;
   inUse_ += bytes;
   return begin_ + *offset;
@@ -116,7 +117,7 @@ std::optional<Allocation> GlobalMemory::Free(const void* address) {
   inUse_ -= block.bytes;
   if (block.bytes >= kReturnToSystemBytes) Zero(begin_ + offset, block.bytes);
   block.source->Give(offset, block.extent);
-  return Allocation{begin_ + offset, block.bytes, block.extent};
+  return Allocation{begin_ + offset, block.bytes, block.extent, block.isPadded};
 }
 
 void GlobalMemory::Zero(std::byte* address, uint64_t bytes) {
@@ -138,7 +139,7 @@ std::optional<Allocation> GlobalMemory::Nearest(const void* address) const {
     const uint64_t end = before->first + before->second.bytes;
     if (nearest == blocks_.end() || offset <= end || offset - end <= nearest->first - offset) nearest = before;
   }
-  return Allocation{begin_ + nearest->first, nearest->second.bytes, nearest->second.extent};
+  return Allocation{begin_ + nearest->first, nearest->second.bytes, nearest->second.extent, nearest->second.isPadded};
 }
 
 uint64_t GlobalMemory::BytesInUse() const {

@@ -16,7 +16,8 @@ namespace asctwin {
 struct Allocation {
   std::byte* address = nullptr;
   uint64_t bytes = 0;
-  uint64_t extent = 0;  // With its padding and its gap.
+  uint64_t extent = 0;   // With its padding and its gap.
+  bool isPadded = true;  // False if the chip would only round its size up to whole blocks.
 };
 
 class GlobalMemory {
@@ -26,7 +27,7 @@ class GlobalMemory {
   // Null if more than `capacity` bytes would then be in use. Addresses are multiples of 512. While addresses are
   // plentiful, `gap` bytes stay unused after the allocation, so that an overrun is not taken for its neighbour's
   // access.
-  std::byte* Allocate(uint64_t bytes, uint64_t capacity, uint64_t gap = 0);
+  std::byte* Allocate(uint64_t bytes, uint64_t capacity, uint64_t gap = 0, bool isPadded = true);
   // Empty if `address` is not the start of a live allocation.
   std::optional<Allocation> Free(const void* address);
   // The allocation that holds `address`, or else the one closest to it.
@@ -66,6 +67,7 @@ class GlobalMemory {
     uint64_t bytes;
     uint64_t extent;
     Holes* source;
+    bool isPadded = true;
   };
 
   bool Within(const void* address, uint64_t bytes, uint64_t limit) const {

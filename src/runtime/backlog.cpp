@@ -10,6 +10,7 @@
 #include "check/report/reporter.h"
 #include "device/launch/watchdog.h"
 #include "runtime/api_call.h"
+#include "runtime/call_rules.h"
 
 namespace asctwin {
 namespace {
@@ -31,6 +32,7 @@ struct Progress {
 };
 
 __thread const Backlog* servedByThisThread;
+__thread int callbacksOnThisThread;
 
 [[noreturn]] void ReportStalls(const std::list<Remark>& stalls) {
   const std::string reason = fmt::format("no stream has gone on for {} s", TimeoutSeconds());
@@ -90,7 +92,9 @@ bool Backlog::IsServedByThisThread() const { return servedByThisThread == this; 
 namespace progress {
 
 Deadline After(int32_t milliseconds) {
-  if (milliseconds <= 0) return std::nullopt;
+  if (milliseconds == -1) return std::nullopt;
+  if (milliseconds <= 0)
+    RefuseCall(ACL_ERROR_RT_PARAM_INVALID, fmt::format("the timeout must be -1 or above 0, but is {}", milliseconds));
   return std::chrono::steady_clock::now() + std::chrono::milliseconds(milliseconds);
 }
 
@@ -129,14 +133,18 @@ void RunCallback(void (*function)(void*), void* userData) {
   struct Running {
     Running() {
       Change([] { ++Progress::Instance().callbacks; });
+      ++callbacksOnThisThread;
     }
     ~Running() {
+      --callbacksOnThisThread;
       Change([] { --Progress::Instance().callbacks; });
     }
   };
   const Running running;
   function(userData);
 }
+
+bool IsInCallback() { return callbacksOnThisThread != 0; }
 
 }  // namespace progress
 }  // namespace asctwin

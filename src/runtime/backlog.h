@@ -39,7 +39,7 @@ namespace progress {
 using Condition = std::function<bool()>;
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
-// Empty for -1, which means forever, and for any other time that is not positive.
+// Empty for -1, which means forever. Any other time that is not positive is refused.
 Deadline After(int32_t milliseconds);
 
 void Change(const std::function<void()>& change);
@@ -49,6 +49,7 @@ void Stall(const Condition& holds, Site site, std::string_view what);
 bool Await(const Condition& holds, Deadline deadline = {});
 // Runs a function of the program's. While it runs, a stall is no deadlock.
 void RunCallback(void (*function)(void*), void* userData);
+bool IsInCallback();
 
 }  // namespace progress
 }  // namespace asctwin

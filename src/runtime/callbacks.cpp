@@ -6,6 +6,7 @@
 #include <map>
 
 #include "runtime/api_call.h"
+#include "runtime/call_rules.h"
 #include "runtime/stream.h"
 
 namespace asctwin {
@@ -35,6 +36,8 @@ class Subscriptions {
 
   void Add(const Stream& stream, uint64_t thread) {
     const std::lock_guard lock(mutex_);
+    if (inboxes_[thread].senders == 0 && SubscribedThreads() >= kMostThreads)
+      throw Error("at most {} threads may subscribe", kMostThreads).WithCode(ACL_ERROR_RT_THREAD_SUBSCRIBE);
     if (!threadOf_.emplace(stream.number, thread).second)
       throw Error("a thread has already subscribed to this stream").WithCode(ACL_ERROR_RT_STREAM_SUBSCRIBE);
     ++inboxes_[thread].senders;
@@ -48,6 +51,11 @@ class Subscriptions {
     threadOf_.erase(found);
     --inboxes_[thread].senders;
     changed_.notify_all();
+  }
+
+  bool Has(const Stream& stream) {
+    const std::lock_guard lock(mutex_);
+    return threadOf_.contains(stream.number);
   }
 
   // Gives the stream's thread, which then expects a delivery even if it unsubscribes first.
@@ -84,10 +92,16 @@ class Subscriptions {
   }
 
  private:
+  static constexpr int64_t kMostThreads = 1024;
+
   struct Inbox {
     int senders = 0;  // The thread's streams, and the callbacks that have been announced but not delivered.
     std::deque<std::shared_ptr<Callback>> callbacks;
   };
+
+  int64_t SubscribedThreads() const {
+    return std::ranges::count_if(inboxes_, [](const auto& entry) { return entry.second.senders != 0; });
+  }
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -114,7 +128,22 @@ void HandOver(const Stream& stream, uint64_t thread, const std::shared_ptr<Callb
                   "a stream waits for this callback, which its subscribed thread must run with aclrtProcessReport");
 }
 
+// The vendor's own sample mixes them.
+void CheckOneKindOfCallback(const Stream& stream) {
+  if (!stream.hasCallbacks || !stream.hasHostFunctions) return;
+  NoticeCall(FaultKind::BadArgument, Severity::Warning,
+             "a stream takes either aclrtLaunchCallback or aclrtLaunchHostFunc, but this one has had both");
+}
+
 void LaunchCallback(Stream& stream, const std::shared_ptr<Callback>& callback, bool blocks) {
+  stream.hasCallbacks = true;
+  CheckOneKindOfCallback(stream);
+  // Jittor does this, and leaks memory unless the callback runs.
+  if (!Subscriptions::Instance().Has(stream)) {
+    NoticeCall(FaultKind::BadArgument, Severity::Warning,
+               "no thread has subscribed to the stream, so on the chip this returns 107015 and the callback never runs",
+               "call aclrtSubscribeReport first, or use aclrtLaunchHostFunc");
+  }
   const uint64_t thread = Subscriptions::Instance().Announce(stream);
   const auto task = [=](const Stream& on) {
     thread == Subscriptions::kNobody ? RunHere(on, *callback) : HandOver(on, thread, callback, blocks);
@@ -144,6 +173,8 @@ aclError aclrtLaunchCallback(aclrtCallback function, void* userData, aclrtCallba
 aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* userData) {
   return Guard(__func__, [&] {
     const auto on = Stream::From(stream);
+    on->hasHostFunctions = true;
+    CheckOneKindOfCallback(*on);
     on->Defer(
         [callback = std::make_shared<Callback>(function, userData)](const Stream& at) { RunHere(at, *callback); });
   });

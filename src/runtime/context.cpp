@@ -6,6 +6,7 @@
 #include "check/report/reporter.h"
 #include "numerics/elements.h"
 #include "runtime/call_log.h"
+#include "runtime/call_rules.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
 #include "runtime/system.h"
@@ -60,6 +61,7 @@ Context* PrimaryContext() {
 }
 
 void SynchronizeDevice(progress::Deadline deadline) {
+  NoticeIfInCallback();
   const auto streams = Context::Current()->Streams();
   for (const auto& stream : streams) stream->JoinHost(deadline);
   for (const auto& stream : streams) stream->ThrowFailure();
@@ -106,12 +108,20 @@ int Context::CurrentDeviceIndex() { return threadDevice; }
 void Context::Add(std::shared_ptr<Stream> stream) {
   const std::lock_guard lock(mutex_);
   const uint64_t number = stream->number;
+  if (stopsOnFailure_) stream->StopOnFailure();
   streams_[number] = std::move(stream);
 }
 
 void Context::Remove(const Stream& stream) {
   const std::lock_guard lock(mutex_);
   streams_.erase(stream.number);
+}
+
+void Context::StopOnFailure() {
+  const std::lock_guard lock(mutex_);
+  stopsOnFailure_ = true;
+  defaultStream->StopOnFailure();
+  for (const auto& [number, stream] : streams_) stream->StopOnFailure();
 }
 
 std::vector<std::shared_ptr<Stream>> Context::Streams() const {
@@ -242,7 +252,14 @@ aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value) {
 }
 
 aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
-  return Guard(__func__, [&] { NotNull(value, "the result") = OptionOf(Context::Current().get(), option); });
+  return Guard(__func__, [&] {
+    int64_t& result = NotNull(value, "the result");
+    const int64_t own = OptionOf(Context::Current().get(), option);
+    if (own == Context::kUnset)
+      throw Error("a context's options have no defaults, and this one is not set")
+          .WithCode(ACL_ERROR_RT_SYSPARAMOPT_NOT_SET);
+    result = own;
+  });
 }
 
 aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) {

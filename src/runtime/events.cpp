@@ -2,6 +2,7 @@
 #include <chrono>
 
 #include "check/order/stream_races.h"
+#include "runtime/call_rules.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
 #include "runtime/system.h"
@@ -37,7 +38,12 @@ class Event {
     Signal,  // It is not ready, and holds up each stream that waits for it. So it does again after a reset.
   };
 
-  explicit Event(Kind kind) : kind(kind) {}
+  Event(Kind kind, uint32_t flags) : kind(kind), flags(flags) {
+    if (kind == Kind::Signal) ++signals;
+  }
+  ~Event() {
+    if (kind == Kind::Signal) --signals;
+  }
 
   static std::shared_ptr<Event> From(aclrtEvent handle) {
     if (handle == nullptr) throw Error("the event must not be null");
@@ -78,6 +84,9 @@ class Event {
   }
 
   const Kind kind;
+  const uint32_t flags;
+  // Only this kind holds one of the device's events for as long as it lives.
+  static inline std::atomic<int> signals = 0;
 
  private:
   // A record that streams are already waiting for.
@@ -91,10 +100,36 @@ class Event {
   std::list<Awaited> awaited_;
 };
 
-void CreateEvent(aclrtEvent* event, Event::Kind kind) {
+void CreateEvent(aclrtEvent* event, Event::Kind kind, uint32_t flags) {
+  constexpr int kMostSignals = 65536;
   Context::Current();
   aclrtEvent& result = NotNull(event, "the result");
-  result = Handles<Event>::Instance().Create(kind);
+  if (kind == Event::Kind::Signal && Event::signals >= kMostSignals) {
+    RefuseCall(ACL_ERROR_RT_NO_EVENT_RESOURCE,
+               fmt::format("a device has at most {} events with ACL_EVENT_SYNC", kMostSignals),
+               "destroy those that are no longer needed, or use aclrtCreateEventExWithFlag");
+  }
+  result = Handles<Event>::Instance().Create(kind, flags);
+}
+
+void CheckSyncFlag(const Event& event) {
+  if ((event.flags & ACL_EVENT_SYNC) != 0) return;
+  NoticeCall(FaultKind::BadArgument, Severity::Error,
+             fmt::format("the event must have been created with ACL_EVENT_SYNC, but its flags are {:#x}", event.flags));
+}
+
+void ResetEvent(Event& event) {
+  if (event.kind == Event::Kind::Ex) {
+    RefuseCall(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "an event of aclrtCreateEventExWithFlag cannot be reset",
+               "record it again, which needs no reset");
+  }
+  CheckSyncFlag(event);
+  // The vendor's own sample resets one of these.
+  if (event.kind == Event::Kind::Plain && (event.flags & ACL_EVENT_SYNC) != 0) {
+    NoticeCall(FaultKind::BadArgument, Severity::Warning, "resetting an event of aclrtCreateEvent is undefined",
+               "create it with aclrtCreateEventWithFlag and ACL_EVENT_SYNC");
+  }
+  event.Reset();
 }
 
 void WaitInStream(Stream& stream, std::shared_ptr<const Mark> mark) {
@@ -110,17 +145,26 @@ void WaitInStream(Stream& stream, std::shared_ptr<const Mark> mark) {
 bool IsComplete(const Event& event) {
   const auto mark = event.Latest();
   if (!mark) return event.kind == Event::Kind::Ex;
-  if (!mark->IsReached()) return false;
-  System::Instance().streamRaces.Wait(StreamRaces::kHost, mark->clock);
-  return true;
+  return mark->IsReached() && PollFromHost(mark->clock);
 }
 
-std::chrono::steady_clock::time_point TimeOf(aclrtEvent event, std::string_view name) {
-  const auto mark = Event::From(event)->Latest();
+std::chrono::steady_clock::time_point TimeOf(aclrtEvent handle, std::string_view name) {
+  const auto event = Event::From(handle);
+  const auto mark = event->Latest();
   if (!mark) throw Error("the {} event must have been recorded", name).WithCode(ACL_ERROR_RT_PARAM_INVALID);
   if (!mark->IsReached())
     throw Error("the {} event is not complete; synchronise its stream first", name)
         .WithCode(ACL_ERROR_RT_PARAM_INVALID);
+  if ((event->flags & ACL_EVENT_TIME_LINE) == 0) {
+    RefuseCall(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID,
+               fmt::format("the {} event must have been created with ACL_EVENT_TIME_LINE, but its flags are {:#x}",
+                           name, event->flags));
+  }
+  if (IsChecking() && !System::Instance().streamRaces.HostHasWaitedFor(mark->clock.own)) {
+    NoticeCall(FaultKind::StreamRace, Severity::Error,
+               fmt::format("the tasks before the {} event may still be running, and then it has no time yet", name),
+               "call aclrtSynchronizeStream first");
+  }
   return mark->time;
 }
 
@@ -130,16 +174,17 @@ std::chrono::steady_clock::time_point TimeOf(aclrtEvent event, std::string_view 
 using namespace asctwin;
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
-  return Guard(__func__, [&] { CreateEvent(event, Event::Kind::Plain); });
+  return Guard(__func__, [&] { CreateEvent(event, Event::Kind::Plain, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE); });
 }
 
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags) {
-  return Guard(__func__,
-               [&] { CreateEvent(event, (flags & ACL_EVENT_SYNC) != 0 ? Event::Kind::Signal : Event::Kind::Plain); });
+  return Guard(__func__, [&] {
+    CreateEvent(event, (flags & ACL_EVENT_SYNC) != 0 ? Event::Kind::Signal : Event::Kind::Plain, flags);
+  });
 }
 
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t) {
-  return Guard(__func__, [&] { CreateEvent(event, Event::Kind::Ex); });
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
+  return Guard(__func__, [&] { CreateEvent(event, Event::Kind::Ex, flags); });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
@@ -156,23 +201,26 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return Guard(__func__, [&] {
     Stream::From(stream);
-    Event::From(event)->Reset();
+    ResetEvent(*Event::From(event));
   });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
   return Guard(__func__, [&] {
     const auto waiter = Stream::From(stream);
-    if (auto mark = Event::From(event)->MarkToWaitFor()) WaitInStream(*waiter, std::move(mark));
+    const auto awaited = Event::From(event);
+    CheckSyncFlag(*awaited);
+    if (auto mark = awaited->MarkToWaitFor()) WaitInStream(*waiter, std::move(mark));
   });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
   return Guard(__func__, [&] {
+    NoticeIfInCallback();
     const auto mark = Event::From(event)->Latest();
     if (!mark) return;
     mark->stream->AwaitTicket(mark->ticket);
-    System::Instance().streamRaces.Wait(StreamRaces::kHost, mark->clock);
+    NoteHostJoined(mark->clock);
     mark->stream->ThrowFailure();
   });
 }

@@ -39,6 +39,11 @@ class Handles {
     RefuseHandle(handle, T::kHandleName, DestroyedAt(handle), T::kBadHandleCode);
   }
 
+  size_t Count() const {
+    const std::lock_guard lock(mutex_);
+    return live_.size();
+  }
+
   // False if it was not live.
   bool TryDestroy(const void* handle) {
     std::shared_ptr<T> object;

@@ -4,6 +4,7 @@
 
 #include "check/launch_checker.h"
 #include "runtime/api_call.h"
+#include "runtime/leaks.h"
 #include "runtime/memory.h"
 #include "runtime/system.h"
 
@@ -55,8 +56,7 @@ TaskOutcome RunTask(Stream& stream, KernelTask task) {
                     .WithCode(result.hung ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
   }
   if (checker) {
-    if (auto race = system.streamRaces.OnTask(stream.number, call.name, call.site, checker->Touched()))
-      faults.Add(std::move(*race));
+    if (auto race = FindStreamRace(stream.number, checker->Touched())) faults.Add(std::move(*race));
   }
   if (const auto error = reporter.Submit(faults); error && reporter.Mode() == CheckMode::Error) {
     stream.Fail(Error("{}", *error).WithCode(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
@@ -95,6 +95,7 @@ void RunLaunch(Stream& stream, KernelTask task, size_t argumentBytes) {
   const std::span arguments(static_cast<const std::byte*>(task.request.arguments), argumentBytes);
   RunTask(stream, std::move(task));
   NoteUncheckedLaunch(arguments);
+  leaks::OnPassed(arguments);
 }
 
 // As on the chip, the arguments are those of the moment of the launch.

@@ -1,7 +1,8 @@
 #include "runtime/stream.h"
 
-#include "check/order/stream_races.h"
+#include "runtime/call_rules.h"
 #include "runtime/handles.h"
+#include "runtime/pinned_memory.h"
 #include "runtime/system.h"
 
 namespace asctwin {
@@ -24,11 +25,21 @@ void CreateStream(aclrtStream* stream) {
   Stream* created = Handles<Stream>::Instance().Create(context.get());
   context->Add(created->shared_from_this());
   result = created;
+  // The default stream is one of them.
+  if (constexpr size_t kMostStreams = 1984; Handles<Stream>::Instance().Count() == kMostStreams) {
+    NoticeCall(FaultKind::BadArgument, Severity::Warning,
+               fmt::format("a device has at most {} streams, so on the chip this call returns 207008", kMostStreams),
+               "destroy the streams that are no longer needed");
+  }
 }
 
 void DestroyStream(aclrtStream handle, bool waits) {
   if (handle == nullptr) throw Error("the stream must not be null");
   const auto stream = Stream::From(handle);
+  if (stream->context != Context::Current().get()) {
+    RefuseCall(ACL_ERROR_RT_STREAM_CONTEXT, "the stream must belong to the current context, but belongs to another",
+               "call aclrtSetCurrentContext first");
+  }
   waits ? stream->AwaitBacklog() : stream->Abandon();
   stream->NoteJoined();
   if (const auto context = Handles<Context>::Instance().Find(stream->context)) context->Remove(*stream);
@@ -41,11 +52,19 @@ void Synchronize(aclrtStream handle, progress::Deadline deadline) {
   stream->ThrowFailure();
 }
 
+void SetFailureMode(Stream& stream, uint64_t mode) {
+  if (mode > ACL_STOP_ON_FAILURE) throw Error("the mode must be 0 or 1, but is {}", mode);
+  if (stream.hasFailureMode.exchange(true))
+    RefuseCall(ACL_ERROR_RT_PARAM_INVALID, "a stream's failure mode is set once, and this one's has been set");
+  if (mode == ACL_STOP_ON_FAILURE) Handles<Context>::Instance().Get(stream.context)->StopOnFailure();
+}
+
 }  // namespace
 
 Stream::Stream(const void* context) : number(NextStreamNumber()), context(context) {}
 
 std::shared_ptr<Stream> Stream::From(aclrtStream handle) {
+  NoticeIfInCallback();
   return handle != nullptr ? Handles<Stream>::Instance().Get(handle) : Context::Current()->defaultStream;
 }
 
@@ -104,8 +123,17 @@ void Stream::JoinHost(progress::Deadline deadline) const {
 }
 
 // Whether or not this call is checked, earlier ones may have been.
-void Stream::NoteJoined() const {
-  System::Instance().streamRaces.Wait(StreamRaces::kHost, System::Instance().streamRaces.Record(number));
+void Stream::NoteJoined() const { NoteHostJoined(System::Instance().streamRaces.Record(number)); }
+
+void NoteHostJoined(const StreamClock& clock) {
+  System::Instance().streamRaces.Wait(StreamRaces::kHost, clock);
+  CopiesInFlight::Instance().EndAwaited();
+}
+
+bool PollFromHost(const StreamClock& clock) {
+  if (IsChecking() && !System::Instance().streamRaces.Poll(clock.own)) return false;
+  NoteHostJoined(clock);
+  return true;
 }
 
 void JoinDefaultStream() {
@@ -144,15 +172,12 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseco
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return Guard(__func__, [&] {
     const auto asked = Stream::From(stream);
-    const bool isComplete = !asked->IsBehind();
-    NotNull(status, "the result") = isComplete ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
-    if (isComplete) asked->NoteJoined();
+    aclrtStreamStatus& result = NotNull(status, "the result");
+    const bool isComplete = !asked->IsBehind() && PollFromHost(System::Instance().streamRaces.Record(asked->number));
+    result = isComplete ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   });
 }
 
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
-  return Guard(__func__, [&] {
-    if (mode > ACL_STOP_ON_FAILURE) throw Error("the mode must be 0 or 1, but is {}", mode);
-    Stream::From(stream)->StopOnFailure(mode == ACL_STOP_ON_FAILURE);
-  });
+  return Guard(__func__, [&] { SetFailureMode(*Stream::From(stream), mode); });
 }

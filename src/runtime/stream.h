@@ -11,6 +11,7 @@
 
 #include "asctwin/acl/runtime.h"
 #include "base/error.h"
+#include "check/order/stream_races.h"
 #include "device/device.h"
 #include "runtime/backlog.h"
 
@@ -37,7 +38,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   static void FailNextSynchronize(Error error);
   // False after a failure, if the stream has been told to stop at one.
   bool RunsTasks() const;
-  void StopOnFailure(bool stops) { stopsOnFailure_ = stops; }
+  void StopOnFailure() { stopsOnFailure_ = true; }
   // The tasks that have not started never run.
   void Abandon();
   bool IsAbandoned() const { return isAbandoned_; }
@@ -57,6 +58,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   const uint64_t number;
   const void* const context;
+  // What the rules of later calls depend on.
+  std::atomic<bool> hasFailureMode = false;
+  std::atomic<bool> hasHostFunctions = false;
+  std::atomic<bool> hasCallbacks = false;
 
  private:
   mutable std::mutex mutex_;
@@ -67,10 +72,17 @@ class Stream : public std::enable_shared_from_this<Stream> {
   const std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
 };
 
+// Tells the checker that the host knows of the end of these tasks.
+void NoteHostJoined(const StreamClock& clock);
+// What a query answers for tasks that have run. If it is true, the host has joined them.
+bool PollFromHost(const StreamClock& clock);
+
 class Context {
  public:
   static constexpr const char* kHandleName = "context";
   static constexpr int kBadHandleCode = ACL_ERROR_RT_CONTEXT_NULL;
+
+  static constexpr int64_t kUnset = INT64_MIN;
 
   explicit Context(Device& own) : device(own) {}
 
@@ -87,16 +99,19 @@ class Context {
 
   void Add(std::shared_ptr<Stream> stream);
   void Remove(const Stream& stream);
+  // For all its streams, and those that it gets later.
+  void StopOnFailure();
   // The default one, and then the others in the order that they were made.
   std::vector<std::shared_ptr<Stream>> Streams() const;
 
   Device& device;
   const std::shared_ptr<Stream> defaultStream = std::make_shared<Stream>(this);
-  std::atomic<int64_t> deterministic = 0;
+  std::atomic<int64_t> deterministic = kUnset;
 
  private:
   mutable std::mutex mutex_;
   std::map<uint64_t, std::shared_ptr<Stream>> streams_;
+  bool stopsOnFailure_ = false;
 };
 
 }  // namespace asctwin

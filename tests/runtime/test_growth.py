@@ -18,7 +18,8 @@ def program(asctwin, tmp_path_factory):
 
 @pytest.mark.parametrize("case", [case for case in CASES if not case.startswith("limited")])
 def test_each_costs_at_most_two_pages_under_the_checker(asctwin, program, case):
-    result = asctwin.program(program, case, env={"ASCTWIN_CHECK": "error"})
+    # Some cases have more streams than a chip does.
+    result = asctwin.program(program, case, env={"ASCTWIN_CHECK": "error", "ASCTWIN_SUPPRESS": "bad-argument"})
     assert result.stderr == ""
     peak = int(result.stdout.split()[-2]) << 10
     assert peak < (32 << 20) + MANY * 2 * resource.getpagesize()

@@ -25,6 +25,14 @@ def test_case(run_case, case, check):
     assert run_case(case, check) == ""
 
 
+def test_a_host_function_cannot_wait_for_itself(run_case):
+    assert "may deadlock" in run_case("faulty_host_function_that_waits_for_itself")
+
+
+def test_pinned_memory_is_stale_until_the_host_has_waited(run_case):
+    assert run_case("faulty_read_of_pinned_memory") == ""
+
+
 def test_a_deferred_fault_fails_the_synchronise(run_case):
     assert "[out-of-bounds]" in run_case("faulty_launch_behind_a_host_function", status=None)
 

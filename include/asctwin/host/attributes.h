@@ -61,6 +61,29 @@ struct ContinuousVectorVector {
 
 namespace asctwin {
 
+// The type that host code reads an attribute as. That of a list is the type of its elements.
+struct ReadAs {
+  enum class Kind { Unknown, Bool, Char, Integer, Real, ListOfLists };
+
+  Kind kind;
+  size_t bytes = 0;
+  bool isList = false;
+};
+
+template <class T>
+constexpr ReadAs ReadAsPointee(const T*) {
+  if constexpr (std::is_same_v<T, bool>) return {ReadAs::Kind::Bool, 1};
+  if constexpr (std::is_same_v<T, char>) return {ReadAs::Kind::Char, 1};
+  if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) return {ReadAs::Kind::Integer, sizeof(T)};
+  if constexpr (std::is_floating_point_v<T>) return {ReadAs::Kind::Real, sizeof(T)};
+  if constexpr (std::is_same_v<T, gert::ContinuousVectorVector>) return {ReadAs::Kind::ListOfLists};
+  return {ReadAs::Kind::Unknown, 0, std::is_same_v<T, gert::ContinuousVector>};
+}
+template <class T>
+constexpr ReadAs ReadAsPointee(const gert::TypedContinuousVector<T>*) {
+  return {ReadAsPointee(static_cast<const T*>(nullptr)).kind, sizeof(T), true};
+}
+
 class Attribute {
  public:
   enum class Type { Bool, Int, Float, String, ListBool, ListInt, ListFloat, ListListInt };
@@ -81,6 +104,8 @@ class Attribute {
   bool HasValue() const { return hasValue_; }
   // What GetAttrPointer points at.
   const void* Data() const;
+  // The same, for host code. The checker hears of a type that is not the attribute's.
+  const void* DataAs(ReadAs type, size_t index) const;
 
  private:
   Type type_;
@@ -99,7 +124,8 @@ struct RuntimeAttrs {
   size_t GetAttrNum() const { return values.size(); }
   template <class T>
   const T* GetAttrPointer(size_t index) const {
-    return index < values.size() ? static_cast<const T*>(values[index].Data()) : nullptr;
+    constexpr asctwin::ReadAs kType = asctwin::ReadAsPointee(static_cast<const T*>(nullptr));
+    return index < values.size() ? static_cast<const T*>(values[index].DataAs(kType, index)) : nullptr;
   }
 
   const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }

@@ -49,8 +49,8 @@ struct OpParamDef {
   ASCTWIN_SETTER(Format, (std::vector<ge::Format> list), formats = std::move(list))
   ASCTWIN_SETTER(FormatList, (std::vector<ge::Format> list), formats = std::move(list), anyFormat = true)
   ASCTWIN_SETTER(Follow, (const char* input, FollowType what = FollowType::ALL), follows = input, followed = what)
-  ASCTWIN_SETTER(ValueDepend, (Option option, DependScope = DependScope::ALL),
-                 passing = option == IGNORE ? passing : Passing::Array)
+  ASCTWIN_SETTER(ValueDepend, (Option option, DependScope scope = DependScope::ALL),
+                 passing = option == IGNORE ? passing : Passing::Array, dependScope = scope)
   ASCTWIN_SETTER(Scalar, (), passing = Passing::Scalar)
   ASCTWIN_SETTER(ScalarList, (), passing = Passing::ScalarList)
   ASCTWIN_SETTER(To, (ge::DataType type), toType = type)
@@ -78,6 +78,7 @@ struct OpParamDef {
   std::string follows;
   FollowType followed = FollowType::ALL;
   Passing passing = Passing::Tensor;
+  DependScope dependScope = DependScope::ALL;
   ge::DataType toType = ge::DT_UNDEFINED;
   std::string toTypeOf;
   uint32_t version = 0;

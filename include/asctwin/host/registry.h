@@ -24,6 +24,9 @@ struct HostFunctions {
   // Only unit tests call this, since kernels are found by their types and key here.
   ge::graphStatus (*simplifiedKey)(gert::TilingContext*, ge::char_t*) = nullptr;
   std::vector<Attribute> privateAttributes;  // They follow the OpDef's.
+  // A bit for each input whose values all host code may read, and for each that only tiling may.
+  uint64_t dataDependencies = 0;
+  uint64_t tilingDataDependencies = 0;
 };
 
 struct HostRegistry {
@@ -98,9 +101,8 @@ class OpImplRegisterV2 {
     return AddPrivate(asctwin::Attribute(static_cast<std::conditional_t<kIsWhole, int64_t, Value>>(value)));
   }
 
-  // Host code can read every input here, so it need not say which it reads.
-  OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
-  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
+  OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> inputs);
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs);
   // The OpDef says this too, and is what counts.
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 

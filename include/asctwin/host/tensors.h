@@ -5,6 +5,13 @@
 
 #include "asctwin/host/ge_types.h"
 
+namespace asctwin {
+
+// Host code has asked for the values of an input without declaring that it depends on them.
+void NoticeUndeclaredRead(const char* input);
+
+}  // namespace asctwin
+
 namespace gert {
 
 class Shape {
@@ -195,7 +202,10 @@ class Tensor : public TensorShapes, public CompileTimeTensorDesc {
     return static_cast<T*>(GetAddr());
   }
   const void* GetAddr() const { return const_cast<Tensor*>(this)->GetAddr(); }
-  void* GetAddr() { return GetPlacement() == kFollowing ? this + 1 : data_.GetAddr(); }
+  void* GetAddr() {
+    if (withheldInput != nullptr) asctwin::NoticeUndeclaredRead(withheldInput);
+    return GetPlacement() == kFollowing ? this + 1 : data_.GetAddr();
+  }
   size_t GetSize() const { return data_.GetSize(); }
   void SetSize(size_t bytes) { data_.SetSize(bytes); }
   TensorPlacement GetPlacement() const { return data_.GetPlacement(); }
@@ -207,6 +217,8 @@ class Tensor : public TensorShapes, public CompileTimeTensorDesc {
 
   // Only a tensor that reaches its kernel with gaps has one.
   std::optional<Stride> viewStride;
+  // The input's name, if its values stay on the device and its address is therefore null.
+  const char* withheldInput = nullptr;
 
  private:
   TensorData data_;

@@ -23,11 +23,8 @@ class TilingDef {
 
   // A member of this type lists the member before it.
   struct Listing {
-    Listing(TilingDef* owner, const char* name, const char* type, const void* member, size_t elementBytes,
-            size_t arrayLength) {
-      owner->fields_.push_back({name, type, elementBytes, arrayLength,
-                                static_cast<const char*>(member) - reinterpret_cast<const char*>(owner)});
-    }
+    Listing(TilingDef* owner, const char* name, const char* type, void* member, size_t elementBytes,
+            size_t arrayLength);
   };
 
   explicit TilingDef(const char* name) : name_(name) {}
@@ -86,7 +83,7 @@ class TilingDef {
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
   Type name;                                     \
-  Listing name##Listing_{this, #name, #Type, static_cast<const TilingDef*>(&name), 0, 0};
+  Listing name##Listing_{this, #name, #Type, static_cast<TilingDef*>(&name), 0, 0};
 
 #define END_TILING_DATA_DEF \
   }                         \

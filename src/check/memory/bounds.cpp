@@ -8,8 +8,8 @@ namespace asctwin {
 
 Range ReadableRange(const Region& region, const Chip& chip) {
   if (region.name.empty()) return region.range;
-  return {region.range.begin,
-          region.range.begin + AlignUp(region.range.Size(), kBlockBytes) + chip.architecture->allocationPadding};
+  const uint64_t padding = region.isPadded ? chip.architecture->allocationPadding : 0;
+  return {region.range.begin, region.range.begin + AlignUp(region.range.Size(), kBlockBytes) + padding};
 }
 
 bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access) {

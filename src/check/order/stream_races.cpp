@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "check/context.h"
 
 namespace asctwin {
@@ -55,8 +57,7 @@ std::optional<Fault> StreamRaces::FindRace(const Use& use, const TaskAccess& acc
                     Regions({}).Describe(range), earlier.api, byHost ? "a" : "another", doing),
         {{earlier.site, "that was submitted here"}},
         byHost ? "call aclrtSynchronizeStream first"
-               : "order the streams with aclrtRecordEvent and aclrtStreamWaitEvent",
-        Severity::Warning};
+               : "order the streams with aclrtRecordEvent and aclrtStreamWaitEvent"};
   };
   uses_.ForEach(access.range, [&](Range range, const Uses& uses) {
     if (uses.write) compare(range, *uses.write, "writing");
@@ -101,6 +102,18 @@ StreamClock StreamRaces::Record(uint64_t stream) {
   const std::lock_guard lock(mutex_);
   const auto found = timelines_.find(stream);
   return found != timelines_.end() ? found->second.clock : StreamClock();
+}
+
+bool StreamRaces::HostHasWaitedFor(StreamPoint point) {
+  const std::lock_guard lock(mutex_);
+  return IsJoined(point);
+}
+
+bool StreamRaces::Poll(StreamPoint point) {
+  const std::lock_guard lock(mutex_);
+  if (IsJoined(point)) return true;
+  uint64_t& polled = timelines_.at(point.stream).polled;
+  return std::exchange(polled, std::max(polled, point.task)) >= point.task;
 }
 
 void StreamRaces::JoinHost(StreamPoint point) {

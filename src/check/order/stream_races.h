@@ -47,6 +47,10 @@ class StreamRaces {
   // All that is complete once the stream's tasks so far are.
   StreamClock Record(uint64_t stream);
   void Wait(uint64_t waiter, const StreamClock& clock);
+  bool HostHasWaitedFor(StreamPoint point);
+  // What a query answers. Tasks that the host has not waited for are still running the first time that it asks, as they
+  // may be on the chip, so only a program that looks at the answer and asks again gets order from it.
+  bool Poll(StreamPoint point);
 
  private:
   struct Use {
@@ -64,7 +68,8 @@ class StreamRaces {
   // A stream that the host has not caught up with.
   struct Timeline {
     StreamClock clock;
-    uint64_t joined;  // The host has waited for its tasks up to this one.
+    uint64_t joined;      // The host has waited for its tasks up to this one.
+    uint64_t polled = 0;  // And it has asked about those up to this one.
   };
 
   Timeline& TimelineOf(uint64_t stream);

@@ -79,6 +79,7 @@ void Core::Run() {
   lastExtreme.count = 0;
   lastReference = {};
   lastCopiedFrom = nullptr;
+  tilingCopies = nullptr;
   storedBytes = 0;
   isWithinInstruction_ = false;
   polls_ = 0;

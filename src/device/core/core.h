@@ -141,6 +141,7 @@ class Core {
   Candidates lastExtreme;
   Place lastReference;  // What a tensor's operator() last gave.
   const void* lastCopiedFrom = nullptr;
+  TilingCopy* tilingCopies = nullptr;  // The innermost of those that have a field which tiling never set.
   uint64_t storedBytes = 0;
   std::string printed;
 

@@ -43,6 +43,8 @@ void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
 ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use) {
   Core* const core = watchedCore;
   if (core == nullptr || bytes == 0) return;
+  if (core->tilingCopies != nullptr || !core->request->tiling.unsetFields.empty())
+    CheckTilingAccess(*core, address, bytes, use != ScalarUse::Read, __builtin_return_address(0));
   const bool isOnDevice = core->local.Shows(address) || core->request->device->memory.IsReserved(address);
   if (!isOnDevice && core->request->hostPointers.empty()) return;
   core->site = __builtin_return_address(0);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "asctwin/abi/kernels.h"
+#include "device/core/tiling_data.h"
 #include "device/device.h"
 #include "events/observer.h"
 
@@ -37,6 +38,7 @@ struct LaunchRequest {
   uint8_t* systemWorkspace = nullptr;
   std::vector<Observer*> observers = {};
   LaunchPolicy policy = {};
+  LaunchTiling tiling = {};
   std::optional<Dim3> grid = {};                   // Only if the blocks are not a plain row.
   std::optional<Dim3> threads = {};                // Only for a SIMT launch.
   std::optional<uint64_t> dynamicLocalBytes = {};  // The size of `extern __ubuf__` arrays, if the launch states it.

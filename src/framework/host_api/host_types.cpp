@@ -6,6 +6,8 @@
 #include "asctwin/host/tiling_data.h"
 #include "base/error.h"
 #include "device/global_memory.h"
+#include "framework/operator/host_call.h"
+#include "framework/operator/tiling.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
@@ -97,6 +99,15 @@ std::string TypeUtils::DataTypeToSerialString(DataType type) {
 }  // namespace ge
 
 namespace optiling {
+
+TilingDef::Listing::Listing(TilingDef* owner, const char* name, const char* type, void* member, size_t elementBytes,
+                            size_t arrayLength) {
+  owner->fields_.push_back(
+      {name, type, elementBytes, arrayLength, static_cast<char*>(member) - reinterpret_cast<char*>(owner)});
+  // Arrays are left out, since few tilings fill them to their ends.
+  if (asctwin::IsTrialRun() && elementBytes != 0 && arrayLength == 0)
+    *static_cast<std::byte*>(member) = asctwin::kUnsetMark;
+}
 
 template <class Visit>
 size_t TilingDef::LayOut(Visit visit) const {
@@ -240,9 +251,11 @@ bool ValuesAsShape(const gert::Tensor* tensor, gert::Shape& values) {
   if (tensor == nullptr || tensor->GetShapeSize() > static_cast<int64_t>(gert::Shape::kMaxDimNum)) return false;
   const auto type = static_cast<ElementType>(tensor->GetDataType());
   if ((SetOf(type) & types::kInts) == 0) return false;
+  const char* data = tensor->GetData<char>();
+  if (data == nullptr && tensor->GetShapeSize() != 0) return false;
   values.SetScalar();
   for (int64_t i = 0; i < tensor->GetShapeSize(); ++i)
-    values.AppendDim(static_cast<int64_t>(LoadNumber(tensor->GetData<char>() + BytesOf(type, i), type)));
+    values.AppendDim(static_cast<int64_t>(LoadNumber(data + BytesOf(type, i), type)));
   return true;
 }
 

@@ -23,6 +23,25 @@ bool HostRegistry::AddTilingStruct(const char* name, optiling::TilingDef* (*make
 }  // namespace asctwin
 
 namespace gert {
+namespace {
+
+uint64_t BitsOfInputs(std::initializer_list<int32_t> inputs) {
+  uint64_t bits = 0;
+  for (const int32_t input : inputs) bits |= input >= 0 && input < 64 ? uint64_t{1} << input : 0;
+  return bits;
+}
+
+}  // namespace
+
+OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(std::initializer_list<int32_t> inputs) {
+  functions_->dataDependencies |= BitsOfInputs(inputs);
+  return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::TilingInputsDataDependency(std::initializer_list<int32_t> inputs) {
+  functions_->tilingDataDependencies |= BitsOfInputs(inputs);
+  return *this;
+}
 
 OpImplRegisterV2& OpImplRegisterV2::AddPrivate(const asctwin::Attribute& value) {
   // The registrations of infershape and tiling may both list them.

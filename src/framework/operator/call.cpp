@@ -71,9 +71,19 @@ std::optional<int> Distance(const Call& call, const Combination& combination, bo
               fmt::join(allowed, " or "), fmt::join(given, ", "));
 }
 
+bool DependsOnValues(const Operator& op, size_t parameter, HostStage stage) {
+  const ops::OpParamDef& declared = op.Parameters()[parameter];
+  const bool isTiling = stage == HostStage::Tiling;
+  if (declared.passing != ops::OpParamDef::Passing::Tensor &&
+      (isTiling || declared.dependScope == ops::DependScope::ALL))
+    return true;
+  const uint64_t registered = op.functions.dataDependencies | (isTiling ? op.functions.tilingDataDependencies : 0);
+  return parameter < 64 && (registered >> parameter & 1) != 0;
+}
+
 // A generated aclnn call is given its outputs. So inference is written for the other routes, and counts as they do.
 gert::ComputeNodeInfo NodeToInfer(const Operator& op, const Call& call) {
-  return MakeNode(op, call, AbsentTensors::AreSkipped);
+  return MakeNode(op, call, AbsentTensors::AreSkipped, HostStage::Inference);
 }
 
 void InferTypes(const Operator& op, Call& call) {
@@ -139,7 +149,7 @@ void Apply(const Operator& op, const Combination& combination, Call& call) {
   }
 }
 
-gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent) {
+gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent, HostStage stage) {
   gert::ComputeNodeInfo node{op.name};
   for (size_t i = 0; i < call.tensors.size(); ++i) {
     NodeSide& side = op.IsOutput(i) ? node.outputs : node.inputs;
@@ -153,7 +163,12 @@ gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTenso
       tensor.SetStorageFormat(argument.format);
       tensor.GetShape().MutableOriginShape() = ToShape(argument.shape);
       tensor.GetShape().MutableStorageShape() = ToShape(argument.KernelShape());
-      tensor.SetData(argument.Data(), argument.Bytes());
+      if (argument.hostValues || argument.Count() == 0 || DependsOnValues(op, i, stage)) {
+        tensor.SetData(argument.Data(), argument.Bytes());
+      } else {
+        tensor.SetData(gert::TensorData(nullptr, nullptr, argument.Bytes(), gert::kOnDeviceHbm));
+        tensor.withheldInput = op.Parameters()[i].name.c_str();
+      }
       if (!op.Parameters()[i].takesStrides || argument.IsContiguous()) continue;
       tensor.viewStride.emplace();
       for (const int64_t stride : argument.strides) tensor.viewStride->AppendStride(stride);

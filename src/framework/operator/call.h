@@ -33,7 +33,10 @@ std::vector<const Combination*> MatchCombinations(const Operator& op, const Call
 // Gives each tensor the combination's type and format.
 void Apply(const Operator& op, const Combination& combination, Call& call);
 
-gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent);
+// Which function a node is for. They differ in the inputs whose values they get.
+enum class HostStage { Inference, Tiling };
+
+gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent, HostStage stage);
 
 // Fills in the type of each output whose type is Undefined, and the shape of each that `hasShape` does not mark.
 void InferOutputs(const Operator& op, Call& call, const std::vector<bool>& hasShape);

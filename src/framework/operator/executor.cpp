@@ -2,8 +2,6 @@
 
 #include "asctwin/acl/descriptors.h"
 #include "device/global_memory.h"
-#include "framework/operator/host_call.h"
-#include "framework/operator/template_key.h"
 #include "numerics/elements.h"
 #include "runtime/api_call.h"
 #include "runtime/memory.h"
@@ -13,8 +11,6 @@
 namespace asctwin {
 namespace {
 
-constexpr size_t kTilingCapacity = 256 << 10;
-constexpr size_t kMostWorkspaces = 16;
 // For each output whose shape the kernel decides: the rank, and room for eight dimensions.
 constexpr size_t kWordsPerReportedShape = 9;
 
@@ -34,9 +30,9 @@ class KernelArguments {
     }
   }
 
-  std::byte* AddBytes(const void* data, uint64_t bytes, const char* name) {
+  std::byte* AddBytes(const void* data, uint64_t bytes, const char* name, Region::Role role = Region::Role::Input) {
     std::byte* address = owned_.emplace_back(CopyToDevice(data, bytes)).get();
-    if (IsChecking()) regions.push_back({RangeOf(address, bytes), Region::Role::Input, name});
+    if (IsChecking()) regions.push_back({RangeOf(address, bytes), role, name});
     return address;
   }
 
@@ -114,7 +110,8 @@ class KernelArguments {
     regions.push_back(
         {RangeOf(dense_[parameter][member], declared.takesStrides ? tensor.Reach() : tensor.Bytes()), role,
          fmt::format("{}{} ({})", op_.Label(parameter),
-                     declared.presence == ops::DYNAMIC ? fmt::format("[{}]", member) : "", Describe(tensor))});
+                     declared.presence == ops::DYNAMIC ? fmt::format("[{}]", member) : "", Describe(tensor)),
+         CurrentDevice().memory.Nearest(dense_[parameter][member]).value_or(Allocation()).isPadded});
   }
 
   // In the layout that ListTensorDesc reads. The first header also holds the count, and each other its index.
@@ -137,18 +134,6 @@ class KernelArguments {
   std::vector<std::vector<std::byte*>> dense_;
   std::vector<DeviceBuffer> owned_;
 };
-
-void RequireLaunchable(const Operator& op, gert::TilingContext& context) {
-  const auto refuse = [&](const std::string& rule) {
-    throw Error("the tiling of {} returned success, but its result is illegal: {}", op.name, rule)
-        .WithCode(ACLNN_ERR_INNER_TILING_ERROR)
-        .Because(Error::Cause::BadTiling);
-  };
-  if (const size_t bytes = context.GetRawTilingData()->GetDataSize(); bytes > kTilingCapacity)
-    refuse(fmt::format("the tiling data must be at most {} bytes, but is {}", kTilingCapacity, bytes));
-  if (const uint32_t blocks = context.GetBlockDim(); blocks == 0 || blocks > kMaxBlocks)
-    refuse(fmt::format("SetBlockDim must get 1 to {} blocks, but got {}", kMaxBlocks, blocks));
-}
 
 void TakeReportedShapes(const Operator& op, Call& call, const uint64_t* words) {
   for (size_t i = op.InputCount(); i < call.tensors.size(); ++i) {
@@ -176,12 +161,14 @@ void RequireDeviceMemory(const TensorArgument& tensor, const std::string& label)
     throw Error("{} must be in memory from aclrtMalloc, but its {} bytes at {} are not", label, tensor.Reach(),
                 tensor.storage);
   }
+  if (IsChecking()) CheckWithinAllocation(tensor.Data(), tensor.Reach(), label);
 }
 
 void RequireWorkspace(const void* workspace, uint64_t bytes, uint64_t needed) {
   if (needed != 0 && workspace == nullptr)
     throw Error("the workspace must not be null, since {} bytes are needed", needed).WithCode(ACLNN_ERR_PARAM_NULLPTR);
   if (bytes < needed) throw Error("the workspace must have {} bytes, but has {}", needed, bytes);
+  if (needed != 0 && IsChecking()) CheckWithinAllocation(workspace, needed, "the workspace");
 }
 
 Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::move(op)), call_(std::move(call)) {
@@ -196,46 +183,20 @@ Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::mov
       hasWork |= op_->IsOutput(i) && tensor.Count() != 0;
     }
   }
-  if (hasOutputs && !hasWork) return;
-  Tile();
+  if (hasOutputs && !hasWork) {
+    if (IsChecking()) tiling_.failure = CheckTilingOfEmptyCall(*op_, call_);
+    return;
+  }
+  tiling_ = RunTiling(*op_, call_);
   variant_.key = tiling_.key;
   variant_.checked = IsChecking();
   kernel_ = op_->KernelFor(variant_);
 }
 
-void Executor::Tile() {
-  if (op_->functions.tiling == nullptr)
-    throw Error("{} has no tiling function for {}", op_->name, op_->chip.family).WithCode(ACLNN_ERR_INNER_TILING_ERROR);
-  const gert::ComputeNodeInfo node = MakeNode(*op_, call_, call_.absentTensors);
-  static thread_local std::vector<std::byte> buffer(kTilingCapacity);
-  static thread_local size_t dirtyBytes = 0;
-  std::memset(buffer.data(), 0, std::exchange(dirtyBytes, kTilingCapacity));
-
-  fe::PlatFormInfos platform(op_->chip);
-  gert::TilingData data(buffer.data(), kTilingCapacity);
-  const auto workspaces = gert::ContinuousVector::Create<size_t>(kMostWorkspaces);
-  gert::TilingContext context(node, &platform, op_->CompileInfo(node), &data,
-                              reinterpret_cast<gert::ContinuousVector*>(workspaces.get()),
-                              Context::CurrentDeterminism());
-  CallHost("the tiling of " + op_->name, op_->chip, ACLNN_ERR_INNER_TILING_ERROR, [&] {
-    const ge::graphStatus status = op_->functions.tiling(&context);
-    return context.GetTilingKey() == kInvalidTilingKey ? ge::GRAPH_FAILED : status;
-  });
-  RequireLaunchable(*op_, context);
-
-  dirtyBytes = context.GetRawTilingData()->GetDataSize();
-  tiling_.data.assign(buffer.data(), buffer.data() + dirtyBytes);
-  tiling_.key = context.GetTilingKey();
-  tiling_.blocks = context.GetBlockDim();
-  tiling_.localMemoryBytes = context.GetLocalMemorySize();
-  tiling_.initializesOutputs = context.NeedAtomic();
-  const size_t count = context.GetWorkspaceNum();
-  const size_t* sizes = context.GetWorkspaceSizes(count);
-  tiling_.workspaceBytes = std::accumulate(sizes, sizes + count, uint64_t{0});
-}
-
 TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stream) {
-  if (!Launches() || !stream.RunsTasks()) return {!Launches()};
+  const bool runs = stream.RunsTasks();
+  if (tiling_.failure) stream.Fail(Error("{}", *tiling_.failure).WithCode(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION));
+  if (!Launches() || !runs) return {!Launches()};
   const uint64_t needed = tiling_.workspaceBytes;
   RequireWorkspace(workspace, workspaceBytes, needed);
 
@@ -244,7 +205,8 @@ TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stre
   const std::byte* shapes = nullptr;
   if (op_->ReportsShapes()) {
     const std::vector<uint64_t> words(kWordsPerReportedShape * (call_.tensors.size() - op_->InputCount()));
-    shapes = arguments.AddBytes(words.data(), words.size() * sizeof(uint64_t), "the output shapes");
+    shapes =
+        arguments.AddBytes(words.data(), words.size() * sizeof(uint64_t), "the output shapes", Region::Role::Workspace);
     arguments.addresses.push_back(const_cast<std::byte*>(shapes));
   }
   // The kernel's part comes after the system's, whether or not tiling asked for that much.
@@ -262,6 +224,7 @@ TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stre
   auto* systemPart = reinterpret_cast<uint8_t*>(ownPart - kSystemWorkspaceBytes);
   LaunchRequest request{
       .device = &CurrentDevice(), .chip = &op_->chip, .blocks = tiling_.blocks, .systemWorkspace = systemPart};
+  if (IsChecking()) request.tiling = {arguments.addresses.back(), tiling_.data.size(), tiling_.unsetFields};
   if (tiling_.localMemoryBytes != 0) request.dynamicLocalBytes = tiling_.localMemoryBytes;
   const TaskOutcome outcome = Submit(stream, {std::move(request), kernel_.autoSync, std::move(arguments.regions)},
                                      kernel_.entry, arguments.addresses.data());

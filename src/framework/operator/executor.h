@@ -5,19 +5,10 @@
 #include <vector>
 
 #include "framework/operator/call.h"
+#include "framework/operator/tiling.h"
 #include "runtime/launch.h"
 
 namespace asctwin {
-
-// What the operator's tiling function decided.
-struct Tiling {
-  std::vector<std::byte> data;
-  uint64_t key = 0;
-  uint32_t blocks = 0;
-  uint64_t workspaceBytes = 0;    // With the system's part.
-  uint32_t localMemoryBytes = 0;  // The UB that the kernel keeps from the SIMT cache. 0 if tiling did not say.
-  bool initializesOutputs = false;
-};
 
 void RequireDeviceMemory(const TensorArgument& tensor, const std::string& label);
 void RequireWorkspace(const void* workspace, uint64_t bytes, uint64_t needed);
@@ -39,8 +30,6 @@ class Executor {
   bool Launches() const { return kernel_.entry != nullptr; }
 
  private:
-  void Tile();
-
   std::shared_ptr<const Operator> op_;
   Call call_;
   Tiling tiling_;

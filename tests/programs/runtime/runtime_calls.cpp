@@ -27,6 +27,8 @@ CASE(options) {
   int64_t ofProcess = -1, ofContext = -1;
   OK(aclrtSetSysParamOpt(ACL_OPT_DETERMINISTIC, 1));
   OK(aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, &ofProcess));
+  EXPECT(aclrtCtxGetSysParamOpt(ACL_OPT_DETERMINISTIC, &ofContext) == 107021);
+  OK(aclrtCtxSetSysParamOpt(ACL_OPT_DETERMINISTIC, 0));
   OK(aclrtCtxGetSysParamOpt(ACL_OPT_DETERMINISTIC, &ofContext));
   EXPECT(ofProcess == 1 && ofContext == 0 && aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, nullptr) != 0);
 }
@@ -147,6 +149,30 @@ CASE(copies) {
   EXPECT(aclrtMemset(memory.Address(), 3, 0, 4) == 107000);
   EXPECT(aclrtMemcpy(nullptr, 4, rows, 4, ACL_MEMCPY_HOST_TO_DEVICE) != 0);
   EXPECT(memory.Read() == std::vector<uint8_t>{1, 2, 0, 3, 4, 0});
+}
+
+CASE(refusals_have_the_documented_codes) {
+  const DeviceArray<uint8_t> memory(std::vector<uint8_t>(4));
+  char host[4] = {};
+  size_t bytes;
+  aclrtStream stream;
+  aclrtContext context;
+  EXPECT(aclrtMemcpyAsync(host, 2, host + 2, 2, ACL_MEMCPY_HOST_TO_HOST, nullptr) == 207000);
+  EXPECT(aclrtMemcpy2dAsync(host, 1, host + 2, 1, 1, 2, ACL_MEMCPY_HOST_TO_HOST, nullptr) == 100000);
+  EXPECT(aclrtMemcpy2d(memory.Address(), 1, memory.Address() + 2, 1, 1, 2, ACL_MEMCPY_DEVICE_TO_DEVICE) == 100000);
+  EXPECT(aclrtSynchronizeDeviceWithTimeout(-2) == 107000);
+  std::thread([&] { EXPECT(aclrtGetMemInfo(ACL_HBM_MEM, &bytes, &bytes) == 107002); }).join();
+  OK(aclrtCreateStream(&stream));
+  OK(aclrtCreateContext(&context, 0));
+  EXPECT(aclrtDestroyStream(stream) == 107003);
+}
+
+CASE(at_most_1024_threads_subscribe) {
+  aclrtStream stream;
+  for (uint64_t thread = 1; thread <= 1025; ++thread) {
+    OK(aclrtCreateStream(&stream));
+    EXPECT(aclrtSubscribeReport(thread, stream) == (thread <= 1024 ? 0 : 107012));
+  }
 }
 
 int main(int, char** argv) { return RunCase(argv[1]); }

@@ -2,6 +2,7 @@
 // ASCTWIN_TILING_STRUCT and the DTYPE_ macros, after a first look at the marks that these macros leave.
 #pragma once
 
+#include "asctwin/abi/tiling_data.h"
 #include "asctwin/kernel/language/builtins.h"
 
 namespace asctwin {
@@ -16,6 +17,27 @@ ASCTWIN_INLINE Struct LoadTiling(const void* data) {
     __builtin_memcpy(static_cast<void*>(&tiling), data, sizeof tiling);
   return tiling;
 }
+
+ASCTWIN_INLINE const void* TilingSource(const void* data) {
+  if constexpr (kCheckedBuild) RequireTilingSource(data);
+  return data;
+}
+
+// While it lives, the checker reports loads of the fields that tiling never set. The plain build has nothing of it.
+class WatchedTiling {
+ public:
+  template <class Struct>
+  ASCTWIN_INLINE WatchedTiling(const Struct& tiling, const void* source) : copy_{&tiling, sizeof tiling, source} {
+    if constexpr (kCheckedBuild) WatchTilingCopy(copy_);
+  }
+  ASCTWIN_INLINE ~WatchedTiling() {
+    if constexpr (kCheckedBuild) ForgetTilingCopy(copy_);
+  }
+  WatchedTiling(const WatchedTiling&) = delete;
+
+ private:
+  TilingCopy copy_;
+};
 
 }  // namespace asctwin
 
@@ -43,17 +65,20 @@ constexpr Struct convert_from_bytes(const uint8_t* bytes) {
 
 // A unit test may bring its own of these two.
 #ifndef GET_TILING_DATA_WITH_STRUCT
-#define GET_TILING_DATA_WITH_STRUCT(Struct, name, data) Struct name = ::asctwin::LoadTiling<Struct>(data);
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, data)                       \
+  Struct name = ::asctwin::LoadTiling<Struct>(::asctwin::TilingSource(data)); \
+  const ::asctwin::WatchedTiling name##Watched(name, data);
 #endif
 #ifndef GET_TILING_DATA
 #define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(ASCTWIN_TILING_STRUCT, name, data)
 #endif
-#define GET_TILING_DATA_MEMBER(Struct, member, name, data)      \
-  const auto name##Whole = ::asctwin::LoadTiling<Struct>(data); \
+#define GET_TILING_DATA_MEMBER(Struct, member, name, data)                               \
+  const auto name##Whole = ::asctwin::LoadTiling<Struct>(::asctwin::TilingSource(data)); \
   auto name = name##Whole.member;
 #define __tiling_data_ptr__ __gm__
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) \
-  auto* name = const_cast<Struct*>(reinterpret_cast<const Struct*>(data));
+  auto* name =                                              \
+      const_cast<Struct*>(static_cast<const Struct*>(::asctwin::TilingSource(reinterpret_cast<const void*>(data))));
 #define COPY_TILING_WITH_STRUCT(Struct, source, name)              \
   const Struct name##Copy = ::asctwin::LoadTiling<Struct>(source); \
   const Struct* name = &name##Copy;

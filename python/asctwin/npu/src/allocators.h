@@ -61,6 +61,7 @@ class DeviceAllocator final : public c10::DeviceAllocator {
 
   std::pair<size_t, size_t> getMemoryInfo(c10::DeviceIndex index) override {
     RequireIndex(index);
+    Require(EnterContext());
     size_t free = 0, total = 0;
     Require(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
     return {free, total};
