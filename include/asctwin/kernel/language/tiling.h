@@ -23,19 +23,26 @@ ASCTWIN_INLINE const void* TilingSource(const void* data) {
   return data;
 }
 
-// While it lives, the checker reports loads of the fields that tiling never set. The plain build has nothing of it.
-class WatchedTiling {
+// A kernel's own copy of its tiling data. While it lives, the checker reports loads of fields that tiling never set.
+template <class Struct>
+class KernelTiling {
  public:
-  template <class Struct>
-  ASCTWIN_INLINE WatchedTiling(const Struct& tiling, const void* source) : copy_{&tiling, sizeof tiling, source} {
+  ASCTWIN_INLINE explicit KernelTiling(const void* source)
+      : tiling_(LoadTiling<Struct>(TilingSource(source))), copy_{&tiling_, sizeof tiling_, source} {
     if constexpr (kCheckedBuild) WatchTilingCopy(copy_);
   }
-  ASCTWIN_INLINE ~WatchedTiling() {
+  ASCTWIN_INLINE ~KernelTiling() {
     if constexpr (kCheckedBuild) ForgetTilingCopy(copy_);
   }
-  WatchedTiling(const WatchedTiling&) = delete;
+  KernelTiling(const KernelTiling&) = delete;
+
+  // The compiler announces no loads from a local variable, so the checked build hides that this is one.
+  ASCTWIN_INLINE Struct& Fields() {
+    return kCheckedBuild ? *static_cast<Struct*>(const_cast<void*>(copy_.address)) : tiling_;
+  }
 
  private:
+  Struct tiling_;
   TilingCopy copy_;
 };
 
@@ -65,9 +72,9 @@ constexpr Struct convert_from_bytes(const uint8_t* bytes) {
 
 // A unit test may bring its own of these two.
 #ifndef GET_TILING_DATA_WITH_STRUCT
-#define GET_TILING_DATA_WITH_STRUCT(Struct, name, data)                       \
-  Struct name = ::asctwin::LoadTiling<Struct>(::asctwin::TilingSource(data)); \
-  const ::asctwin::WatchedTiling name##Watched(name, data);
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, data) \
+  ::asctwin::KernelTiling<Struct> name##Owner{data};    \
+  Struct& name = name##Owner.Fields();
 #endif
 #ifndef GET_TILING_DATA
 #define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(ASCTWIN_TILING_STRUCT, name, data)
