@@ -75,7 +75,8 @@ void Malloc(void** address, size_t bytes, aclrtMemMallocPolicy policy, bool isPa
 
 std::optional<Fault> FindStreamRace(uint64_t stream, std::span<const TaskAccess> accesses) {
   for (const TaskAccess& access : accesses) leaks::OnUsed(reinterpret_cast<const void*>(access.range.begin));
-  return System::Instance().streamRaces.OnTask(stream, CurrentCall().name, CurrentCall().site, accesses);
+  return System::Instance().streamRaces.OnTask(stream, CurrentCall().name, CurrentCall().site, accesses,
+                                               Regions(CurrentDevice().memory));
 }
 
 void NoteTask(uint64_t stream, std::span<const TaskAccess> accesses) {

@@ -174,6 +174,10 @@ def test_race_names_both_sides_and_the_fix_without_colour(run_case):
     assert "\x1b" not in text
 
 
+def test_stream_race_names_the_allocation(run_case):
+    assert "bytes [0, 256) of a 4096-byte allocation" in run_case("ReadBackWithoutSynchronise").only()["message"]
+
+
 def test_repeats_fold_into_one_finding(run_case):
     outcome = run_case("DoubleBufferingSkipsDeQue")
     assert (outcome.only()["count"], outcome.only()["cores"]) == (16, [0, 1, 2, 3])

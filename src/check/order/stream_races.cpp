@@ -45,7 +45,8 @@ bool StreamRaces::IsComplete(StreamPoint point, const StreamClock& clock) const 
   return known != others.end() && known->stream == point.stream && point.task <= known->task;
 }
 
-std::optional<Fault> StreamRaces::FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock) const {
+std::optional<Fault> StreamRaces::FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock,
+                                           const Regions& regions) const {
   const bool byHost = use.point.stream == kHost;
   std::optional<Fault> fault;
   const auto compare = [&](Range range, const Use& earlier, const char* doing) {
@@ -54,7 +55,7 @@ std::optional<Fault> StreamRaces::FindRace(const Use& use, const TaskAccess& acc
         FaultKind::StreamRace,
         use.site,
         fmt::format("{} {} {} while {} on {} stream may still be {} them", use.api, access.writes ? "changes" : "reads",
-                    Regions({}).Describe(range), earlier.api, byHost ? "a" : "another", doing),
+                    regions.Describe(range), earlier.api, byHost ? "a" : "another", doing),
         {{earlier.site, "that was submitted here"}},
         byHost ? "call aclrtSynchronizeStream first"
                : "order the streams with aclrtRecordEvent and aclrtStreamWaitEvent"};
@@ -76,7 +77,7 @@ void StreamRaces::Remember(const Use& use, const TaskAccess& access) {
 }
 
 std::optional<Fault> StreamRaces::OnTask(uint64_t stream, const char* api, Site site,
-                                         std::span<const TaskAccess> accesses) {
+                                         std::span<const TaskAccess> accesses, const Regions& regions) {
   const std::lock_guard lock(mutex_);
   StreamClock ofHost;
   StreamClock& clock = stream == kHost ? ofHost : TimelineOf(stream).clock;
@@ -87,7 +88,7 @@ std::optional<Fault> StreamRaces::OnTask(uint64_t stream, const char* api, Site 
   const bool hasRivals = timelines_.size() > timelines_.count(stream);
   std::optional<Fault> fault;
   for (const TaskAccess& access : accesses) {
-    if (!fault && hasRivals) fault = FindRace(use, access, clock);
+    if (!fault && hasRivals) fault = FindRace(use, access, clock, regions);
     if (stream != kHost) Remember(use, access);
   }
   return fault;

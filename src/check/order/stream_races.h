@@ -18,6 +18,8 @@
 
 namespace asctwin {
 
+class Regions;
+
 struct TaskAccess {
   Range range;
   bool writes;
@@ -40,7 +42,8 @@ class StreamRaces {
  public:
   static constexpr uint64_t kHost = 0;
   // What the host does is complete when the call returns.
-  std::optional<Fault> OnTask(uint64_t stream, const char* api, Site site, std::span<const TaskAccess> accesses);
+  std::optional<Fault> OnTask(uint64_t stream, const char* api, Site site, std::span<const TaskAccess> accesses,
+                              const Regions& regions);
   // Only for memory that no other thread can be given meanwhile, or that thread's uses would be lost.
   void Forget(Range range);
 
@@ -76,7 +79,8 @@ class StreamRaces {
   bool IsJoined(StreamPoint point) const;
   bool IsComplete(StreamPoint point, const StreamClock& clock) const;
   void JoinHost(StreamPoint point);
-  std::optional<Fault> FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock) const;
+  std::optional<Fault> FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock,
+                                const Regions& regions) const;
   void Remember(const Use& use, const TaskAccess& access);
 
   std::mutex mutex_;
