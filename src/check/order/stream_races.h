@@ -18,6 +18,8 @@
 
 namespace asctwin {
 
+class Regions;
+
 struct TaskAccess {
   Range range;
   bool writes;
@@ -40,13 +42,18 @@ class StreamRaces {
  public:
   static constexpr uint64_t kHost = 0;
   // What the host does is complete when the call returns.
-  std::optional<Fault> OnTask(uint64_t stream, const char* api, Site site, std::span<const TaskAccess> accesses);
+  std::optional<Fault> OnTask(uint64_t stream, const char* api, Site site, std::span<const TaskAccess> accesses,
+                              const Regions& regions);
   // Only for memory that no other thread can be given meanwhile, or that thread's uses would be lost.
   void Forget(Range range);
 
   // All that is complete once the stream's tasks so far are.
   StreamClock Record(uint64_t stream);
   void Wait(uint64_t waiter, const StreamClock& clock);
+  bool HostHasWaitedFor(StreamPoint point);
+  // What a query answers. Tasks that the host has not waited for are still running the first time that it asks, as they
+  // may be on the chip, so only a program that looks at the answer and asks again gets order from it.
+  bool Poll(StreamPoint point);
 
  private:
   struct Use {
@@ -64,14 +71,16 @@ class StreamRaces {
   // A stream that the host has not caught up with.
   struct Timeline {
     StreamClock clock;
-    uint64_t joined;  // The host has waited for its tasks up to this one.
+    uint64_t joined;      // The host has waited for its tasks up to this one.
+    uint64_t polled = 0;  // And it has asked about those up to this one.
   };
 
   Timeline& TimelineOf(uint64_t stream);
   bool IsJoined(StreamPoint point) const;
   bool IsComplete(StreamPoint point, const StreamClock& clock) const;
   void JoinHost(StreamPoint point);
-  std::optional<Fault> FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock) const;
+  std::optional<Fault> FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock,
+                                const Regions& regions) const;
   void Remember(const Use& use, const TaskAccess& access);
 
   std::mutex mutex_;
