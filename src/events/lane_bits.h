@@ -7,6 +7,10 @@
 
 namespace asctwin {
 
+// The histories of results that the reference leaves undefined, one for each rule that can be broken.
+constexpr History kNegativeDistance = ~History{0};
+constexpr History kRepeatedIndex = kNegativeDistance - 1;
+
 constexpr LaneBits kAllBytes = LaneBits::Leads(1);
 
 constexpr LaneBits BytesBetween(uint32_t first, uint32_t end) { return LaneBits::Below(end) & ~LaneBits::Below(first); }

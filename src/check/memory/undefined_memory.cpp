@@ -50,6 +50,14 @@ Fault UseOfUndefined(const Undefined& why, Site site, const std::string& use) {
       comesFrom("it comes from a register that this call reads, and that nothing has written",
                 "write it first, for example with Duplicate");
       break;
+    case Cause::NegativeDistance:
+      comesFrom("it comes from lanes that this call shifts by a negative distance",
+                "shift the other way, or leave those lanes out with the mask");
+      break;
+    case Cause::RepeatedIndex:
+      comesFrom("it comes from this Scatter, whose lanes store different values at one index",
+                "give each active lane an index of its own");
+      break;
     case Cause::SurplusLanes:
       comesFrom("it comes from the lanes of this load that lie outside its buffer",
                 "leave those lanes out, with a mask from UpdateMask");

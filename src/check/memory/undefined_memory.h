@@ -14,6 +14,8 @@ struct Undefined {
     UnwrittenLocal,
     UnwrittenGlobal,
     UnwrittenRegister,
+    NegativeDistance,
+    RepeatedIndex,
     Garbage,
     Filler,
     AllocationPadding,

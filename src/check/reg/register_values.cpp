@@ -52,6 +52,8 @@ LaneBits Backwards(const LaneFlow& flow, size_t source, const LaneBits& position
 
 RegisterValues::Definedness RegisterValues::DefinednessOf(const LaneFlow::Source& source, Site site) const {
   if (source.history == kNeverWritten) return {source.matter, {Undefined::Cause::UnwrittenRegister, site}};
+  if (source.history == kNegativeDistance) return {source.matter, {Undefined::Cause::NegativeDistance, site}};
+  if (source.history == kRepeatedIndex) return {source.matter, {Undefined::Cause::RepeatedIndex, site}};
   if (source.history - first_ >= values_.size()) return {};
   const Definedness& whole = values_[source.history - first_].definedness;
   return {whole.undefined & source.matter, whole.why};

@@ -76,6 +76,7 @@ void Core::Run() {
   local.Clear();
   strips.Clear();
   cube.Clear();
+  vectorFunction.Clear();
   lastExtreme.count = 0;
   lastReference = {};
   lastCopiedFrom = nullptr;

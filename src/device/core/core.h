@@ -15,6 +15,7 @@
 #include "device/launch/block.h"
 #include "device/launch/launch.h"
 #include "device/launch/trap.h"
+#include "device/reg/vector_function.h"
 #include "device/simt/threads.h"
 #include "device/sync/buffers.h"
 #include "device/sync/flags.h"
@@ -36,7 +37,7 @@ struct Candidates {
 
 class Core {
  public:
-  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this) {}
+  Core() : flags(*this), mutexes(*this), buffers(*this), threads(*this), vectorFunction(*this) {}
 
   // Makes it a member of the block, whose other cores may use its memory from then on.
   void Join(Scheduler& owner, Block& own, size_t member);
@@ -103,6 +104,7 @@ class Core {
   }
   template <class AddFlows>
   void Announce(const Work& work, const AddFlows& addFlows) {
+    if (work.pipe != Pipe::S && Wants(kBrokenRules)) vectorFunction.CheckOutside(work.api);
     footprint_.Clear();
     isWithinInstruction_ = true;
     Tell(kInstructions, &CoreObserver::OnInstruction, InstructionEvent(work, footprint_, addFlows));
@@ -136,6 +138,7 @@ class Core {
   Mutexes mutexes;
   Buffers buffers;
   Threads threads;
+  VectorFunction vectorFunction;
   Strips strips;
   CubeState cube;
   Candidates lastExtreme;

@@ -1,5 +1,7 @@
 // Accesses through raw pointers. The checked build has the compiler's thread-sanitizer calls before each load and
 // store, and the toolchain renames them to the hooks here.
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "asctwin/abi/pointers.h"
@@ -40,21 +42,23 @@ void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
   core.Tell(kScalars, &CoreObserver::OnScalarAccess, place, bytes, use);
 }
 
-ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use) {
+ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment = 1) {
   Core* const core = watchedCore;
   if (core == nullptr || bytes == 0) return;
   const bool isOnDevice = core->local.Shows(address) || core->request->device->memory.IsReserved(address);
   if (!isOnDevice && core->request->hostPointers.empty()) return;
   core->site = __builtin_return_address(0);
+  if ((reinterpret_cast<uintptr_t>(address) & (alignment - 1)) != 0) core->threads.NoticeMisaligned(address, alignment);
   isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
 }
 
 // A volatile access is how threads poll and signal. The scalar unit's still go through its cache.
-ASCTWIN_INLINE void OnVolatileAccess(const void* address, uint64_t bytes, bool writes) {
+ASCTWIN_INLINE void OnVolatileAccess(const void* address, uint64_t bytes, bool writes, uint32_t alignment) {
   const bool byThread = watchedCore != nullptr && watchedCore->threads.Running();
   OnAccess(address, bytes,
            byThread ? (writes ? ScalarUse::UncachedWrite : ScalarUse::UncachedRead)
-                    : (writes ? ScalarUse::Write : ScalarUse::Read));
+                    : (writes ? ScalarUse::Write : ScalarUse::Read),
+           alignment);
 }
 
 void* PointerTo(Core& core, const Place& place) {
@@ -65,7 +69,7 @@ void* PointerTo(Core& core, const Place& place) {
 }  // namespace
 
 void AnnounceRawAccess(const volatile void* address, uint32_t bytes, ScalarUse use) {
-  OnAccess(const_cast<const void*>(address), bytes, use);
+  OnAccess(const_cast<const void*>(address), bytes, use, std::has_single_bit(bytes) ? std::min(bytes, 16U) : 1);
 }
 
 void CopyUnseen(void* dst, const void* src, size_t bytes) { std::memcpy(dst, src, bytes); }
@@ -124,16 +128,18 @@ void* DynamicLocalMemory() {
   return PointerTo(core, core.buffers.Dynamic());
 }
 
-#define ASCTWIN_ACCESS_HOOKS(prefix, bytes)                                                                       \
-  void __asctwin_##prefix##read##bytes(const void* address) { OnAccess(address, bytes, ScalarUse::Read); }        \
-  void __asctwin_##prefix##write##bytes(const void* address) { OnAccess(address, bytes, ScalarUse::Write); }      \
-  void __asctwin_##prefix##volatile_read##bytes(const void* address) { OnVolatileAccess(address, bytes, false); } \
-  void __asctwin_##prefix##volatile_write##bytes(const void* address) { OnVolatileAccess(address, bytes, true); }
-#define ASCTWIN_SIZE_HOOKS(bytes) ASCTWIN_ACCESS_HOOKS(, bytes) ASCTWIN_ACCESS_HOOKS(unaligned_, bytes)
+#define ASCTWIN_ACCESS_HOOKS(prefix, bytes, alignment)                                                             \
+  void __asctwin_##prefix##read##bytes(const void* at) { OnAccess(at, bytes, ScalarUse::Read, alignment); }        \
+  void __asctwin_##prefix##write##bytes(const void* at) { OnAccess(at, bytes, ScalarUse::Write, alignment); }      \
+  void __asctwin_##prefix##volatile_read##bytes(const void* at) { OnVolatileAccess(at, bytes, false, alignment); } \
+  void __asctwin_##prefix##volatile_write##bytes(const void* at) { OnVolatileAccess(at, bytes, true, alignment); }
+// The compiler calls the first kind for a type that is aligned to its size, or to 8 bytes if it is larger.
+#define ASCTWIN_SIZE_HOOKS(bytes) \
+  ASCTWIN_ACCESS_HOOKS(, bytes, std::min(bytes, 8)) ASCTWIN_ACCESS_HOOKS(unaligned_, bytes, 1)
 
 extern "C" {
 
-ASCTWIN_ACCESS_HOOKS(, 1)
+ASCTWIN_ACCESS_HOOKS(, 1, 1)
 ASCTWIN_SIZE_HOOKS(2)
 ASCTWIN_SIZE_HOOKS(4)
 ASCTWIN_SIZE_HOOKS(8)

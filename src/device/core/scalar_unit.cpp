@@ -26,6 +26,7 @@ int64_t ProgramCounter() { return reinterpret_cast<intptr_t>(Enter().site); }
 
 void SetControlBits(int first, int last, uint64_t value) {
   Core& core = Enter();
+  core.vectorFunction.CheckOutside("SetCtrlSpr");
   const uint64_t field = ~0ULL >> (63 - (last - first)) << first;
   core.registers.control = (core.registers.control & ~field) | (value << first & field);
   if (ControlBit(core, kSaturateIntegersBit))

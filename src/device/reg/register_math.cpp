@@ -41,6 +41,14 @@ uint64_t IndexOf(const void* extreme, ElementType type, const uint8_t* values) {
   return FirstBit(equal | nans);
 }
 
+LaneBits NegativeLanes(const Register& value, uint32_t laneBytes) {
+  LaneBits leads;
+  for (uint32_t byte = 0; byte < kRegisterBytes; byte += laneBytes) {
+    if (value.bytes[byte + laneBytes - 1] >= 0x80) leads.Set(byte);
+  }
+  return Widened(leads, laneBytes);
+}
+
 }  // namespace
 
 void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, const Register* b, uint64_t scalar,
@@ -49,7 +57,7 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
   const auto [op, type, mode, merges] = operation;
   const uint32_t size = BytesOf(type);
   const LaneBits active = ActiveBytes(mask, size);
-  const History history = Follow(core, [&] {
+  History history = Follow(core, [&] {
     const bool cancels =
         a == b && (operation.op == Op::Xor || (operation.op == Op::Sub && (SetOf(operation.type) & types::kInts) != 0));
     const LaneBits read = cancels ? LaneBits{} : active;
@@ -60,6 +68,8 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
                     size,
                     {SourceOf(a, read), SourceOf(b, read), SourceOf(&dst, kept), SourceOf(mask, size)}};
   });
+  if ((op == Op::ShiftLeft || op == Op::ShiftRight) && b != nullptr && core.Wants(kRegisterLanes))
+    history = Unspecified(core, history, NegativeLanes(*b, size) & active, kNegativeDistance);
 
   core.strips.prefetcher.Fetch(kLinesAhead);
   const bool everyLane = !(~active).Any();

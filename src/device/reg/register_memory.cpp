@@ -1,4 +1,5 @@
 // Moves registers to and from the UB.
+#include <algorithm>
 #include <cstring>
 
 #include "device/reg/register_unit.h"
@@ -31,16 +32,58 @@ void Load(Core& core, const RegisterAccess& access, Value& dst, void* data, uint
 }
 
 // Under an undefined mask, what is stored is undefined too.
-void AnnounceStore(Core& core, const LaneTransfer& store, const Register& src, const Predicate& mask,
-                   uint32_t maskBytes) {
+void AnnounceStore(Core& core, const LaneTransfer& store, History value, const Predicate& mask, uint32_t maskBytes) {
   if (!core.Wants(kRegisterLanes)) return;
   RegisterTracer& tracer = *core.Tracer();
   tracer.OnStore(store, mask.history == kConstant
-                            ? src.history
+                            ? value
                             : tracer.OnFlow({LaneFlow::Kind::Lanes,
                                              maskBytes,
                                              maskBytes,
-                                             {SourceOf(&src, store.positions), SourceOf(mask, maskBytes)}}));
+                                             {{{value, store.positions}, SourceOf(mask, maskBytes)}}}));
+}
+
+void CheckBlockIndices(const Core& core, const LaneTransfer& transfer, const LaneBits& leads) {
+  ForEachBit(leads, [&](uint32_t byte) {
+    if (const int32_t offset = transfer.offsets[byte / kBlockBytes]; offset % kBlockBytes != 0) {
+      core.Notice(FaultKind::Misaligned, "{}: each index must be a multiple of 32 bytes, but one is {}", transfer.api,
+                  offset);
+    }
+  });
+}
+
+// It only warns, because shipped operators start at any element.
+void CheckBase(const Core& core, const LaneTransfer& transfer, int64_t elementBytes) {
+  // The second register of a pair starts in the middle of an element.
+  const int64_t offset = (transfer.place.address - core.localMemory) / elementBytes * elementBytes;
+  core.Check(transfer.api, {Limit{"the base's UB offset", offset, INT64_MIN}.MultipleOf(kBlockBytes).OnlyWarns()});
+}
+
+// The lanes of a scatter that go where another lane goes with a different value. The chip keeps any one of them.
+LaneBits OverwritingLanes(const LaneTransfer& store, const Register& src) {
+  struct Lane {
+    int32_t offset;
+    uint32_t byte;
+    auto operator<=>(const Lane&) const = default;
+  };
+  Lane lanes[kRegisterBytes];
+  uint32_t count = 0;
+  ForEachBit(LanesWithAny(store.positions, store.laneBytes), [&](uint32_t byte) {
+    lanes[count++] = {store.offsets[byte / store.laneBytes], byte};
+  });
+  if (!std::is_sorted(lanes, lanes + count)) std::sort(lanes, lanes + count);
+
+  LaneBits overwriting;
+  for (uint32_t i = 1; i < count; ++i) {
+    const Lane earlier = lanes[i - 1];
+    for (uint32_t at = 0; lanes[i].offset == earlier.offset && at < store.laneBytes; ++at) {
+      const uint32_t own = lanes[i].byte + at;
+      const uint32_t other = earlier.byte + at;
+      if (store.positions.Test(other) && (overwriting.Test(other) || src.bytes[own] != src.bytes[other]))
+        overwriting.Set(own);
+    }
+  }
+  return overwriting & store.positions;
 }
 
 // Fills in the offset of each lane that moves, and fails unless all of them are in the UB.
@@ -64,6 +107,9 @@ void FindOffsets(Core& core, LaneTransfer& transfer, Indexing indexing, const Re
   });
   transfer.offsets = offsets;
   transfer.laneBytes = indexing.laneBytes;
+  if (!core.Wants(kBrokenRules)) return;
+  indexing.laneBytes == kBlockBytes ? CheckBlockIndices(core, transfer, leads)
+                                    : CheckBase(core, transfer, indexing.scale);
 }
 
 // Calls `copy` with a size that the compiler knows.
@@ -103,7 +149,7 @@ void StoreLanes(const RegisterAccess& access, const Register& src, uint32_t lane
     core.RequireMapped(store.place, first, end, access.api, true);
     std::memcpy(store.place.address + first, src.bytes + first, end - first);
   });
-  AnnounceStore(core, store, src, mask, laneBytes);
+  AnnounceStore(core, store, src.history, mask, laneBytes);
 }
 
 void StoreLanes(const RegisterAccess& access, const Predicate& src, uint32_t bytes) {
@@ -149,11 +195,9 @@ void ScatterLanes(const RegisterAccess& access, Indexing indexing, const Registe
                   src.bytes + byte, size);
     });
   });
-  AnnounceStore(core, store, src, mask, indexing.maskBytes);
-}
-
-void AnnounceVectorFunction(bool begins) {
-  if (const Core& core = Enter(); core.Wants(kRegisterLanes)) core.Tracer()->OnVectorFunction(begins);
+  if (!core.Wants(kRegisterLanes)) return;
+  const History value = Unspecified(core, src.history, OverwritingLanes(store, src), kRepeatedIndex);
+  AnnounceStore(core, store, value, mask, indexing.maskBytes);
 }
 
 void AnnounceMemoryBarrier(MemoryBarrier barrier) {

@@ -19,6 +19,12 @@ inline LaneFlow::Source SourceOf(const Predicate& mask, uint32_t laneBytes) {
   return {mask.history, LaneBits::Leads(laneBytes)};
 }
 
+// The value, with these positions undefined because of the broken rule that `why` stands for.
+inline History Unspecified(Core& core, History value, const LaneBits& positions, History why) {
+  if (!positions.Any()) return value;
+  return Follow(core, [&] { return LaneFlow{LaneFlow::Kind::Lanes, 1, 1, {{{why, positions}, {value, kAllBytes}}}}; });
+}
+
 // dst = `chosen` ? a : b, byte by byte.
 void Blend(uint8_t* dst, const LaneBits& chosen, const uint8_t* a, const uint8_t* b);
 

@@ -191,7 +191,24 @@ void Threads::MeetIfAllCame(uint32_t number) {
   }
 }
 
+// This is only a warning, because a barrier that counts arrivals opens all the same.
+void Threads::CheckOneBarrier() const {
+  const Site first = parked_[atBarrier_[0]].site;
+  for (const uint32_t thread : atBarrier_) {
+    const Site site = parked_[thread].site;
+    if (site == first || PositionOf(site).empty() || PositionOf(site) == PositionOf(first)) continue;
+    return core_.Notice(
+        {FaultKind::Deadlock,
+         site,
+         fmt::format("thread {} waits at this barrier, but thread {} at another", thread, atBarrier_[0]),
+         {{first, "the other barrier"}},
+         "all threads must reach the same barrier; move it out of the branches",
+         Severity::Warning});
+  }
+}
+
 void Threads::OpenBarrier() {
+  if (core_.Wants(kBrokenRules)) CheckOneBarrier();
   if (atBarrier_.size() != count_) {
     core_.Notice({FaultKind::Deadlock,
                   parked_[atBarrier_[0]].site,
@@ -237,12 +254,21 @@ void Threads::Fence(bool acrossBlocks) {
 }
 
 void Threads::RequireAtMost(int64_t threads) {
-  if (count_ <= threads || ThreadRank() != 0) return;
+  if (ThreadRank() != 0) return;
+  core_.Check("__launch_bounds__", {{"the bound", threads, 1, kMaxThreads}});
+  if (count_ <= threads || threads < 1) return;
   core_.Notice({FaultKind::BadArgument,
                 core_.site,
                 fmt::format("this function's launch bound is {} threads, but it got {}", threads, count_),
                 {},
                 "raise the bound with __launch_bounds__; without one it is 1024"});
+}
+
+void Threads::NoticeMisaligned(const void* address, uint32_t alignment) const {
+  if (!Running()) return;
+  core_.Notice(FaultKind::Misaligned,
+               "a thread's access of this type must start at a multiple of {} bytes, but starts {} past one", alignment,
+               reinterpret_cast<uintptr_t>(address) % alignment);
 }
 
 void RunThreadLoop(Dim3 shape, ThreadLoop loop) { Enter().threads.Run(shape, loop); }

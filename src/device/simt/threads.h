@@ -43,6 +43,7 @@ class Threads {
   void GiveWay();
   void Fence(bool acrossBlocks);
   void RequireAtMost(int64_t threads);
+  void NoticeMisaligned(const void* address, uint32_t alignment) const;
 
  private:
   // A thread that has had to wait.
@@ -71,6 +72,7 @@ class Threads {
   void MakeReady(uint32_t thread, bool first);
   void MeetIfAllCame(uint32_t warp);
   uint32_t EarliestGroup(uint32_t warp) const;
+  void CheckOneBarrier() const;
   void OpenBarrier();
 
   Core& core_;

@@ -102,11 +102,12 @@ void UseDevicePrintf(const Tokens& tokens, const DeviceFunction& function, Edits
   }
 }
 
-// These have libm's names, but treat subnormals as the chip does. A source may also define such a name for itself.
+// These have libm's names, but have the chip's subnormals and ranges. A source may also define such a name for itself.
 void UseSimtMath(const DeviceCode& code, Edits& edits) {
   const Tokens& tokens = code.tokens;
   if (!code.HasSimtFunctions() || !code.Mentions(0, tokens.size(), "simt_math")) return;
-  std::set<std::string_view> names = {"atan2f", "exp10f", "exp2f", "expf", "expm1f", "hypotf", "powf", "sqrtf"};
+  std::set<std::string_view> names = {"acoshf", "asinhf", "atan2f", "coshf", "exp10f", "exp2f", "expf",
+                                      "expm1f", "hypotf", "jnf",    "powf",  "sqrtf",  "ynf"};
   for (const DeviceFunction& function : code.functions) names.erase(function.name);
   for (const DeviceFunction& function : code.functions) {
     for (size_t at = function.body; at < function.end; ++at) {

@@ -76,7 +76,7 @@ BINARY(AbsSub, kGap, kFloats | kI64)
 BINARY(MulAddDst, kAddToDst, kMultiplied | kI64Pair)
 BINARY(MulDstAdd, kScaleDst, kFloats | kBF16)
 WITH_SCALAR(Adds, kAdd, kNumbers | kU64Pair)
-WITH_SCALAR(Muls, kMul, kMultiplied)
+WITH_SCALAR(Muls, kMul, kMultiplied & ~kBF16)
 WITH_SCALAR(Maxs, kMax, kNumbers)
 WITH_SCALAR(Mins, kMin, kNumbers)
 WITH_SCALAR(LeakyRelu, kLeaky, kFloats)
@@ -90,10 +90,8 @@ BINARY(FusedAbsSub, kAbsSub, kF16)
 
 PROPERTY(Arithmetic, AddMerges, kEachWidth | kI64Pair, Lanewise(lanes, kAdd, Second::Register, true),
          Reg::Add<T, kMerging>(DST, SRC0, SRC1, MASK))
-PROPERTY(Arithmetic, MulsMerges, kF32, Lanewise(lanes, kMul, Second::Scalar, true),
-         Reg::Muls<T, T, kMerging>(DST, SRC0, SCALAR, MASK))
-PROPERTY(Arithmetic, PreluMerges, kF32, Lanewise(lanes, kLeaky, Second::Register, true),
-         Reg::Prelu<T, kMerging>(DST, SRC0, SRC1, MASK))
+PROPERTY(Arithmetic, MaxMerges, kF32, Lanewise(lanes, kMax, Second::Register, true),
+         Reg::Max<T, kMerging>(DST, SRC0, SRC1, MASK))
 
 #define ALGORITHM(Api, algorithm, meaning, set, ...)                                \
   constexpr Reg::Api##SpecificMode k##Api##algorithm{.algo = Api##Algo::algorithm}; \
@@ -115,9 +113,9 @@ ALGORITHM(Div, DIFF_COMPENSATION, kDiv, kF32, SRC0, SRC1)
 ALGORITHM(Div, PRECISION_0ULP_FTZ_TRUE, kDiv, kF32, SRC0, SRC1)
 ALGORITHM(Div, PRECISION_0ULP_FTZ_FALSE, Unflushed(kDiv), kF32, SRC0, SRC1)
 
-constexpr Reg::DivSpecificMode kPreciseMergingDiv{kMerging, true};
-PROPERTY(Arithmetic, DivInPrecisionMode, kF32, Lanewise(lanes, kDiv, Second::Register, true),
-         Reg::Div<T, &kPreciseMergingDiv>(DST, SRC0, SRC1, MASK))
+constexpr Reg::DivSpecificMode kPreciseDiv{.precisionMode = true};
+PROPERTY(Arithmetic, DivInPrecisionMode, kF32, Lanewise(lanes, kDiv, Second::Register),
+         Reg::Div<T, &kPreciseDiv>(DST, SRC0, SRC1, MASK))
 // This stands for FAST_INVERSE, which only float has.
 constexpr Reg::SqrtSpecificMode kPreciseSqrt{.precisionMode = true};
 ROW(SqrtInPrecisionMode, lanes.type == Type::Float32 ? Unflushed(kSqrt) : kSqrt, Register, kFloats,

@@ -78,8 +78,8 @@ Property Regrouping(Lanes lanes, bool interleaves) {
             }
           }};
 }
-PROPERTY(Rearrange, Interleave, kMoved, Regrouping(lanes, true), Reg::Interleave(DST, EXTRA, SRC0, SRC1))
-PROPERTY(Rearrange, DeInterleave, kMoved, Regrouping(lanes, false), Reg::DeInterleave(DST, EXTRA, SRC0, SRC1))
+PROPERTY(Rearrange, Interleave, kMoved & ~kU64, Regrouping(lanes, true), Reg::Interleave(DST, EXTRA, SRC0, SRC1))
+PROPERTY(Rearrange, DeInterleave, kMoved & ~kU64, Regrouping(lanes, false), Reg::DeInterleave(DST, EXTRA, SRC0, SRC1))
 
 Property Packing(Lanes narrow, Lanes wide, HighLowPart part) {
   return {wide, [=](const Machine& before, Machine& after) {

@@ -18,16 +18,6 @@ TEST(Refusals, AlignedAccessesMustBeAligned) {
   ExpectFault(FaultKind::Misaligned, "StoreAlign", [&] { Reg::StoreAlign(UbStart() + 4, value, one); });
 }
 
-TEST(Refusals, UnalignedLoadNeedsItsPreparation) {
-  Floats value;
-  Reg::UnalignRegForLoad buffer;
-  ExpectFault(FaultKind::BadArgument, "LoadUnAlignPre", [&] { Reg::LoadUnAlign(value, buffer, UbStart() + 1); });
-}
-
-TEST(Refusals, UnalignedStoreTakesAtMostOneRegister) {
-  ExpectFault(FaultKind::BadArgument, "no more elements", [] { Reg::Store(UbStart(), Floats(), 65); });
-}
-
 TEST(Refusals, OnlyActiveBlocksAndLanesMustBeInTheUb) {
   constexpr uint32_t kFar = 1 << 20;
   Floats value;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asctwin/abi/pointers.h"
+#include "asctwin/abi/rules.h"
 #include "asctwin/kernel/c_api/core.h"
 
 enum class asc_load_l2_cache_mode : uint8_t {
@@ -48,6 +49,16 @@ ASCTWIN_INLINE Route Within(const char* api, void* dst, const void* src) {
   return {api, LocalPlaceOf(api, dst), LocalPlaceOf(api, src)};
 }
 
+constexpr int64_t kMostBursts = 4095;
+constexpr int64_t kMostBurstBytes = (1 << 21) - 1;
+
+// Nothing is copied if either is 0, which is harmless.
+ASCTWIN_INLINE void CheckBursts(const char* api, int64_t bursts, int64_t length) {
+  const Limit count{"n_burst", bursts, 1, kMostBursts};
+  const Limit each{"len_burst", length, 1, kMostBurstBytes};
+  CheckLimits(api, bursts == 0 ? count.OnlyWarns() : count, length == 0 ? each.OnlyWarns() : each);
+}
+
 template <class T = uint8_t>
 ASCTWIN_INLINE CopyInstruction Along(const Route& route, uint64_t bytes, CopyInstruction::Loop loop = {}) {
   return Bursts<Element<T>>(route.api, route.dst, route.src, bytes, loop);
@@ -63,6 +74,7 @@ ASCTWIN_INLINE void CopyWholeBlocks(const Route& route, uint32_t bytes) {
 template <class T>
 ASCTWIN_INLINE void CopyWithGaps(const Route& route, uint16_t bursts, int64_t blocks, uint16_t srcGap,
                                  uint16_t dstGap) {
+  CheckBursts(route.api, bursts, blocks);
   Issue(Along<T>(route, blocks * kBlockBytes,
                  {bursts, (blocks + dstGap) * kBlockBytes, (blocks + srcGap) * kBlockBytes}));
 }
@@ -79,11 +91,21 @@ ASCTWIN_INLINE void CopyPadded(const Route& route, uint32_t bytes, CopyInstructi
   CopyInstruction copy = Along<T>(route, bytes, loop);
   copy.padding = {before, static_cast<uint32_t>(RoundUpToBlocks(data + after) - data),
                   withPadValue ? Source::Register : Source::FirstElement, touching};
-  if (before > kBlockBytes || after > kBlockBytes) {
-    copy.brokenLimit = "each padding must be at most 32 bytes";
-    copy.valuePastLimit = before > after ? before : after;
-  }
+  CheckBursts(route.api, static_cast<int64_t>(loop.count), bytes);
+  CheckLimits(route.api, Limit{"the left padding in bytes", before, 0, kBlockBytes},
+              Limit{"the right padding in bytes", after, 0, kBlockBytes});
   Issue(copy);
+}
+
+template <class T>
+ASCTWIN_INLINE void CopyUnpadded(const Route& route, uint32_t bytes, CopyInstruction::Loop loop = {}) {
+  CheckBursts(route.api, static_cast<int64_t>(loop.count), bytes);
+  Issue(Along<T>(route, bytes, loop));
+}
+
+// On the 950, bursts in the UB either touch each other or start at whole blocks.
+ASCTWIN_INLINE void CheckUbStride(const char* api, const char* name, uint32_t stride, uint16_t bursts, uint32_t bytes) {
+  CheckLimits(api, Limit{name, stride}.MultipleOf(kBlockBytes).If(bursts > 1 && stride != bytes));
 }
 
 }  // namespace asctwin::c_api
@@ -116,26 +138,29 @@ ASCTWIN_INLINE void asc_copy_gm2ub_align(T* dst, const T* src, uint32_t bytes) {
 }
 template <class T>
 ASCTWIN_INLINE void asc_copy_ub2gm_align(T* dst, const T* src, uint32_t bytes) {
-  Issue(asctwin::c_api::Along<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes));
+  asctwin::c_api::CopyUnpadded<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes);
 }
 
 #if __NPU_ARCH__ == 3510
 template <class T>
 ASCTWIN_INLINE void asc_copy_gm2ub(T* dst, const void* src, uint16_t bursts, uint16_t bytes, uint16_t srcStep,
                                    uint16_t dstStep) {
+  asctwin::c_api::CheckUbStride("asc_copy_gm2ub", "dst_stride", dstStep, bursts, bytes);
   asctwin::c_api::CopyPadded<T>(asctwin::c_api::In("asc_copy_gm2ub", dst, src), bytes, {bursts, dstStep, srcStep}, 0, 0,
                                 false);
 }
 template <class T>
 ASCTWIN_INLINE void asc_copy_ub2gm(T* dst, const void* src, uint16_t bursts, uint16_t bytes, uint16_t dstStep,
                                    uint16_t srcStep) {
-  Issue(asctwin::c_api::Along<T>(asctwin::c_api::Out("asc_copy_ub2gm", dst, src), bytes, {bursts, dstStep, srcStep}));
+  asctwin::c_api::CheckUbStride("asc_copy_ub2gm", "src_stride", srcStep, bursts, bytes);
+  asctwin::c_api::CopyUnpadded<T>(asctwin::c_api::Out("asc_copy_ub2gm", dst, src), bytes, {bursts, dstStep, srcStep});
 }
 template <class T>
 ASCTWIN_INLINE void asc_copy_gm2ub_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes, uint8_t left,
                                          uint8_t right, bool withPadValue,
                                          asctwin::c_api::CacheHint<asc_load_l2_cache_mode>, int64_t srcStep,
                                          uint32_t dstStep) {
+  asctwin::c_api::CheckUbStride("asc_copy_gm2ub_align", "dst_stride", dstStep, bursts, bytes);
   asctwin::c_api::CopyPadded<T>(asctwin::c_api::In("asc_copy_gm2ub_align", dst, src), bytes, {bursts, dstStep, srcStep},
                                 left, right, withPadValue);
 }
@@ -143,8 +168,9 @@ template <class T>
 ASCTWIN_INLINE void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes,
                                          asctwin::c_api::CacheHint<asc_store_l2_cache_mode>, int64_t dstStep,
                                          uint32_t srcStep) {
-  Issue(asctwin::c_api::Along<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes,
-                                 {bursts, dstStep, srcStep}));
+  asctwin::c_api::CheckUbStride("asc_copy_ub2gm_align", "src_stride", srcStep, bursts, bytes);
+  asctwin::c_api::CopyUnpadded<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes,
+                                  {bursts, dstStep, srcStep});
 }
 #else
 template <class T>
@@ -171,8 +197,8 @@ ASCTWIN_INLINE void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, 
                                          uint8_t right, uint32_t srcGap, uint32_t dstGap) {
   if (left + right != 0) asctwin::Refuse("asc_copy_ub2gm_align with padding is not supported yet");
   const int64_t padded = asctwin::RoundUpToBlocks(bytes);
-  Issue(asctwin::c_api::Along<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes,
-                                 {bursts, int64_t{bytes} + dstGap, padded + int64_t{srcGap} * asctwin::kBlockBytes}));
+  asctwin::c_api::CopyUnpadded<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes,
+                                  {bursts, int64_t{bytes} + dstGap, padded + int64_t{srcGap} * asctwin::kBlockBytes});
 }
 #endif
 

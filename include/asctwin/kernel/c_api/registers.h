@@ -1,4 +1,4 @@
-// The 950's registers. Each function is another name for one of AscendC::Reg.
+// The 950's registers. Most functions are another name for one of AscendC::Reg.
 #pragma once
 
 #include "asctwin/kernel/reg/api.h"
@@ -53,6 +53,47 @@ ASCTWIN_INLINE void asc_storealign_postupdate(T*& dst, const U& src, int32_t off
   dst += offset;
 }
 
+template <class U, class T>
+ASCTWIN_INLINE void asc_store(T* dst, const U& src, uint32_t count = asctwin::kRegisterBytes / sizeof(T)) {
+  if constexpr (asctwin::kCheckedBuild) asctwin::CheckLimits("asc_store", asctwin::Limit{"count", count, 1});
+  AscendC::Reg::Store(dst, src, count);
+}
+
+// ---- Those that take more types than AscendC::Reg does
+
+template <class U, class T, class V, asctwin::IfRegister<V> = 0>
+ASCTWIN_INLINE void asc_gather(U& dst, T* base, const V& indices, const vector_bool& mask) {
+  ASCTWIN_REQUIRE_TYPE("the index of asc_gather", typename V::ActualT, kNone, kU16 | kU32)
+  asctwin::lanes::GatherElements(dst, base, indices, mask);
+}
+template <class U, class V>
+ASCTWIN_INLINE void asc_gather(U& dst, const U& src, const V& indices) {
+  AscendC::Reg::Gather(dst, src, indices);
+}
+
+#define ASCTWIN_C_LOGIC(name, Name, types)                                                     \
+  template <class U, asctwin::IfRegister<U> = 0>                                               \
+  ASCTWIN_INLINE void name(U& dst, const U& src0, const U& src1, const vector_bool& mask) {    \
+    ASCTWIN_REQUIRE_TYPE(#name, typename U::ActualT, kNone, types)                             \
+    asctwin::lanes::Lanewise<asctwin::Op::Name>(dst, src0, src1, mask);                        \
+  }                                                                                            \
+  ASCTWIN_INLINE void name(vector_bool& dst, const vector_bool& src0, const vector_bool& src1, \
+                           const vector_bool& mask) {                                          \
+    AscendC::Reg::Name(dst, src0, src1, mask);                                                 \
+  }
+ASCTWIN_C_LOGIC(asc_and, And, kNumbers | kFp8)
+ASCTWIN_C_LOGIC(asc_or, Or, kInts | kFloats)
+#undef ASCTWIN_C_LOGIC
+
+template <class U>
+ASCTWIN_INLINE void asc_shiftleft_scalar(U& dst, const U& src, int16_t distance, const vector_bool& mask) {
+  AscendC::Reg::ShiftLefts(dst, src, distance, mask);
+}
+template <class U>
+ASCTWIN_INLINE void asc_shiftright_scalar(U& dst, const U& src, int16_t distance, const vector_bool& mask) {
+  AscendC::Reg::ShiftRights(dst, src, distance, mask);
+}
+
 // ---- Those that take the same arguments
 
 #define ASCTWIN_C_REGISTER(name, ...) \
@@ -67,8 +108,6 @@ ASCTWIN_INLINE void asc_storealign_postupdate(T*& dst, const U& src, int32_t off
 
 // clang-format off
 ASCTWIN_C_REGISTER(asc_load,              Load)
-ASCTWIN_C_REGISTER(asc_store,             Store)
-ASCTWIN_C_REGISTER(asc_gather,            Gather)
 ASCTWIN_C_REGISTER(asc_scatter,           Scatter)
 ASCTWIN_C_REGISTER(asc_duplicate,         Duplicate)
 ASCTWIN_C_REGISTER(asc_duplicate_scalar,  Duplicate)
@@ -89,8 +128,6 @@ ASCTWIN_C_REGISTER(asc_mul,               Mul)
 ASCTWIN_C_REGISTER(asc_div,               Div)
 ASCTWIN_C_REGISTER(asc_max,               Max)
 ASCTWIN_C_REGISTER(asc_min,               Min)
-ASCTWIN_C_REGISTER(asc_and,               And)
-ASCTWIN_C_REGISTER(asc_or,                Or)
 ASCTWIN_C_REGISTER(asc_xor,               Xor)
 ASCTWIN_C_REGISTER(asc_prelu,             Prelu)
 ASCTWIN_C_REGISTER(asc_abs_sub,           AbsSub)
@@ -103,8 +140,6 @@ ASCTWIN_C_REGISTER(asc_max_scalar,        Maxs)
 ASCTWIN_C_REGISTER(asc_min_scalar,        Mins)
 ASCTWIN_C_REGISTER(asc_leakyrelu,         LeakyRelu)
 ASCTWIN_C_REGISTER(asc_axpy,              Axpy)
-ASCTWIN_C_REGISTER(asc_shiftleft_scalar,  ShiftLefts)
-ASCTWIN_C_REGISTER(asc_shiftright_scalar, ShiftRights)
 // clang-format on
 ASCTWIN_C_COMPARISON(asc_eq, EQ)
 ASCTWIN_C_COMPARISON(asc_ne, NE)

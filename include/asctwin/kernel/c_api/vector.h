@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asctwin/abi/pointers.h"
+#include "asctwin/abi/rules.h"
 #include "asctwin/kernel/c_api/core.h"
 
 namespace asctwin::c_api {
@@ -13,6 +14,11 @@ ASCTWIN_INLINE Operand At(const char* api, const T* address, uint16_t blockStrid
 
 ASCTWIN_INLINE void Compute(const char* api, Op op, Lanes lanes, const Operand& dst, const Operand& src0,
                             const Operand& src1 = {}, uint64_t scalar = 0) {
+  // It only warns, because a shipped operator that uses them lists the 950.
+  if constexpr (kArchitecture.hasVectorRegisters) {
+    NoticeRule(FaultKind::NotDeviceCode, Severity::Warning, "on this chip, the C API has no arithmetic on pointers",
+               "compute in registers, or on tensors with the C++ API");
+  }
   Issue(VectorInstruction{api, op, 0, lanes, dst, {src0, src1}, scalar});
 }
 

@@ -3,6 +3,7 @@
 
 #include "asctwin/abi/registers.h"
 #include "asctwin/abi/threads.h"
+#include "asctwin/abi/vector_functions.h"
 
 using dim3 = asctwin::Dim3;
 constexpr int32_t warpSize = asctwin::kWarpSize;
@@ -64,18 +65,27 @@ ASCTWIN_INLINE auto CopyForVectorScope(const T&&) {
 template <auto function, class... Arguments>
 using IfTakes = std::enable_if_t<std::is_invocable_v<decltype(function), Arguments&...>>;
 
+template <bool kForThreads, class T>
+ASCTWIN_INLINE void CheckArgument([[maybe_unused]] const T& argument) {
+  if constexpr (kCheckedBuild && std::is_pointer_v<T> && std::is_convertible_v<T, const volatile void*>)
+    CheckPointerArgument(argument, kForThreads);
+}
+
 }  // namespace asctwin
 
 #define __VEC_SCOPE__ if (const ::asctwin::VectorScope asctwinScope; true)
 
 template <auto function, class... Arguments>
 ASCTWIN_INLINE asctwin::IfTakes<function, Arguments...> asc_vf_call(Arguments&&... arguments) {
+  (asctwin::CheckArgument<false>(arguments), ...);
   const asctwin::VectorScope scope;
   function(arguments...);
 }
 
 template <auto function, class... Arguments>
 ASCTWIN_INLINE asctwin::IfTakes<function, Arguments...> asc_vf_call(dim3 threads, Arguments&&... arguments) {
+  static_assert(std::is_void_v<decltype(function(arguments...))>, "a SIMT vector function must return void");
+  (asctwin::CheckArgument<true>(arguments), ...);
   asctwin::RunThreads(threads, [&] { function(arguments...); });
 }
 

@@ -3,6 +3,19 @@
 
 #include "asctwin/kernel/reg/convert.h"
 
+namespace asctwin::lanes {
+
+// One side is the vector unit's, and one side writes. The kinds that mean all accesses only pair with each other.
+constexpr bool IsBarrier(AscendC::Reg::MemType from, AscendC::Reg::MemType to) {
+  using Type = AscendC::Reg::MemType;
+  const auto either = [=](Type type) { return from == type || to == type; };
+  if (from >= Type::VEC_ALL || to >= Type::VEC_ALL)
+    return from >= Type::VEC_ALL && to >= Type::VEC_ALL && either(Type::VEC_ALL);
+  return either(Type::VEC_STORE) || (either(Type::VEC_LOAD) && either(Type::SCALAR_STORE));
+}
+
+}  // namespace asctwin::lanes
+
 namespace AscendC::Reg {
 
 enum class MaskDist { DIST_NORM, DIST_US, DIST_DS, DIST_PACK = DIST_US };
@@ -19,6 +32,7 @@ ASCTWIN_INLINE AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t
 // Program order is kept anyway, so only the checker cares.
 template <MemType from, MemType to>
 ASCTWIN_INLINE void LocalMemBar() {
+  static_assert(asctwin::lanes::IsBarrier(from, to), "LocalMemBar does not order these two kinds of access");
   constexpr bool kAfterStores = from == MemType::VEC_STORE || from == MemType::VEC_ALL;
   constexpr bool kAfterLoads = from == MemType::VEC_LOAD || from == MemType::VEC_ALL;
   constexpr bool kHoldsStores = to == MemType::VEC_STORE || to == MemType::VEC_ALL;
@@ -32,6 +46,10 @@ ASCTWIN_INLINE void LocalMemBar() {
 
 namespace asctwin::lanes {
 
+constexpr uint32_t AlignmentOf(AscendC::Reg::MaskDist dist) {
+  return dist == AscendC::Reg::MaskDist::DIST_US ? kBlockBytes / 2 : kBlockBytes;
+}
+
 ASCTWIN_INLINE std::byte* Offset(const volatile void* address, int64_t bytes = 0) {
   return static_cast<std::byte*>(const_cast<void*>(address)) + bytes;
 }
@@ -43,6 +61,16 @@ ASCTWIN_INLINE std::byte* Stepped(T*& pointer, int64_t bytes) {
   if constexpr (mode == AscendC::Reg::PostLiteral::POST_MODE_NORMAL) return before + bytes;
   pointer = reinterpret_cast<T*>(before + bytes);
   return before;
+}
+
+// The same for LoadAlign and StoreAlign. A stride that is not aligned does no harm until the pointer is used again.
+template <AscendC::Reg::PostLiteral mode, uint32_t kAlignment, class T>
+ASCTWIN_INLINE std::byte* SteppedAligned(const char* api, T*& pointer, int64_t bytes) {
+  WarnOfUnsupported<mode == AscendC::Reg::PostLiteral::POST_MODE_NORMAL>(
+      "a contiguous LoadAlign or StoreAlign with a stride only supports POST_MODE_UPDATE");
+  if constexpr (kCheckedBuild)
+    CheckLimits(api, Limit{"the stride in bytes", bytes, INT64_MIN}.MultipleOf(kAlignment).OnlyWarns());
+  return Stepped<mode>(pointer, bytes);
 }
 
 ASCTWIN_INLINE RegisterAccess After(RegisterAccess access, int64_t bytes) {

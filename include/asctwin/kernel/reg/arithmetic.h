@@ -23,13 +23,26 @@ constexpr uint8_t SubnormalsIn(const SpecificMode* mode) {
   return kept ? kKeepSubnormals : 0;
 }
 
-// A distance can be too long for an 8-bit element, and must not wrap into a short one.
-template <Op op, class T, class Value>
-ASCTWIN_INLINE Scalar ScalarOperand(const Value& value) {
-  if constexpr (op == Op::ShiftLeft || op == Op::ShiftRight)
-    return {static_cast<uint64_t>(value) < 64 ? static_cast<uint64_t>(value) : 64};
-  else
-    return ScalarAs<T>(value);
+constexpr bool CanMerge(Op op) { return op == Op::Add || op == Op::Max || op == Op::Min; }
+
+// The element types that have this algorithm.
+constexpr TypeSet TypesOfMode(const void*) { return types::kAny; }
+constexpr TypeSet TypesOfMode(MaskMergeMode) { return types::kAny; }
+constexpr TypeSet TypesOfMode(const AscendC::Reg::DivSpecificMode* mode) {
+  using Algo = AscendC::DivAlgo;
+  if (mode->algo == Algo::INTRINSIC || mode->algo == Algo::PRECISION_1ULP_FTZ_TRUE) return types::kAny;
+  return mode->algo == Algo::PRECISION_1ULP_FTZ_FALSE ? types::kFloats : types::kF32;
+}
+constexpr TypeSet TypesOfMode(const AscendC::Reg::SqrtSpecificMode* mode) {
+  using Algo = AscendC::SqrtAlgo;
+  return mode->algo == Algo::FAST_INVERSE || mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE ? types::kF32 : types::kAny;
+}
+
+template <Op op, class U>
+ASCTWIN_INLINE void ShiftBy(const char* api, U& dst, const U& src, int16_t distance, const Predicate& mask) {
+  if constexpr (kCheckedBuild) CheckLimits(api, Limit{"the distance", distance});
+  // A distance can be too long for an 8-bit element, and must not wrap into a short one.
+  Lanewise<op>(dst, src, Scalar{static_cast<uint64_t>(distance) < 64 ? static_cast<uint64_t>(distance) : 64}, mask);
 }
 
 template <Comparison mode, class U, class B>
@@ -63,40 +76,58 @@ ASCTWIN_INLINE void AddWithCarry(Predicate& carryOut, U& dst, const U& a, const 
 
 namespace AscendC::Reg {
 
-#define ASCTWIN_LANEWISE(Name, op, types, a, b)                          \
-  ASCTWIN_REQUIRE_TYPE("Reg::" #Name, typename U::ActualT, kNone, types) \
-  using namespace asctwin::lanes;                                        \
+#define ASCTWIN_REG_RULES(Name, types, canMerge)                                                        \
+  ASCTWIN_REQUIRE_TYPE("Reg::" #Name, typename U::ActualT, kNone, types)                                \
+  using namespace asctwin::lanes;                                                                       \
+  static_assert(kStatesItsType<T, U>, "Reg::" #Name ": the stated type must be that of the registers"); \
+  static_assert((canMerge) || !Merges(mode), "Reg::" #Name " only takes MaskMergeMode::ZEROING");       \
+  static_assert(Holds<U>(TypesOfMode(mode)), "Reg::" #Name " does not have this algorithm for this element type");
+#define ASCTWIN_LANEWISE(op, a, b) \
   Lanewise<asctwin::Op::op, Merges(mode), SubnormalsIn<typename U::ActualT>(mode)>(dst, a, b, mask);
 
-#define ASCTWIN_REG_UNARY(Name, op, types)                                                                \
-  template <class = DefaultType, auto mode = MaskMergeMode::ZEROING, class U, asctwin::IfRegister<U> = 0> \
-  ASCTWIN_INLINE void Name(U& dst, const U& src, const MaskReg& mask) {                                   \
-    ASCTWIN_LANEWISE(Name, op, types, src, src)                                                           \
+#define ASCTWIN_REG_UNARY(Name, op, types)                                                                  \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U, asctwin::IfRegister<U> = 0> \
+  ASCTWIN_INLINE void Name(U& dst, const U& src, const MaskReg& mask) {                                     \
+    ASCTWIN_REG_RULES(Name, types, false)                                                                   \
+    ASCTWIN_LANEWISE(op, src, src)                                                                          \
   }
-#define ASCTWIN_REG_BINARY(Name, op, types)                                                               \
-  template <class = DefaultType, auto mode = MaskMergeMode::ZEROING, class U, asctwin::IfRegister<U> = 0> \
-  ASCTWIN_INLINE void Name(U& dst, const U& src0, const U& src1, const MaskReg& mask) {                   \
-    ASCTWIN_LANEWISE(Name, op, types, src0, src1)                                                         \
+#define ASCTWIN_REG_BINARY(Name, op, types)                                                                 \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U, asctwin::IfRegister<U> = 0> \
+  ASCTWIN_INLINE void Name(U& dst, const U& src0, const U& src1, const MaskReg& mask) {                     \
+    ASCTWIN_REG_RULES(Name, types, CanMerge(asctwin::Op::op))                                               \
+    ASCTWIN_LANEWISE(op, src0, src1)                                                                        \
   }
-#define ASCTWIN_REG_WITH_SCALAR(Name, op, types)                                                            \
-  template <class = DefaultType, class = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, \
-            class Value, asctwin::IfRegister<U> = 0>                                                        \
-  ASCTWIN_INLINE void Name(U& dst, const U& src, Value scalar, const MaskReg& mask) {                       \
-    ASCTWIN_LANEWISE(Name, op, types, src, (ScalarOperand<asctwin::Op::op, typename U::ActualT>(scalar)))   \
+#define ASCTWIN_REG_WITH_SCALAR(Name, op, types)                                                              \
+  template <class T = DefaultType, class = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, \
+            class Value, asctwin::IfRegister<U> = 0>                                                          \
+  ASCTWIN_INLINE void Name(U& dst, const U& src, Value scalar, const MaskReg& mask) {                         \
+    ASCTWIN_REG_RULES(Name, types, false)                                                                     \
+    ASCTWIN_LANEWISE(op, src, ScalarAs<typename U::ActualT>(scalar))                                          \
   }
-#define ASCTWIN_REG_SHIFT(Name)                                                                                       \
-  template <class = DefaultType, class = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, class V,  \
-            asctwin::IfRegister<V> = 0>                                                                               \
-  ASCTWIN_INLINE void Name(U& dst, const U& src, const V& distances, const MaskReg& mask) {                           \
-    static_assert(sizeof(typename U::ActualT) == sizeof(typename V::ActualT), "distances must be as wide as values"); \
-    ASCTWIN_LANEWISE(Name, Name, kInts, src, distances)                                                               \
+// By a register of distances, and with an s by one distance. That converts to its type if the call states one.
+#define ASCTWIN_REG_SHIFTS(Name)                                                                                       \
+  template <class T = DefaultType, class = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, class V, \
+            asctwin::IfRegister<V> = 0>                                                                                \
+  ASCTWIN_INLINE void Name(U& dst, const U& src, const V& distances, const MaskReg& mask) {                            \
+    ASCTWIN_REG_RULES(Name, kInts, false)                                                                              \
+    static_assert(sizeof(typename U::ActualT) == sizeof(typename V::ActualT) && std::is_signed_v<typename V::ActualT>, \
+                  "Reg::" #Name ": the distances must be signed, and as wide as the values");                          \
+    ASCTWIN_LANEWISE(Name, src, distances)                                                                             \
+  }                                                                                                                    \
+  template <class T = DefaultType, class Stated = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U,   \
+            class Value, asctwin::IfRegister<U> = 0>                                                                   \
+  ASCTWIN_INLINE void Name##s(U& dst, const U& src, Value distance, const MaskReg& mask) {                             \
+    ASCTWIN_REG_RULES(Name##s, kInts, false)                                                                           \
+    static_assert(std::is_same_v<std::conditional_t<std::is_same_v<Stated, DefaultType>, Value, Stated>, int16_t>,     \
+                  "Reg::" #Name "s: the distance must be an int16_t");                                                 \
+    ShiftBy<asctwin::Op::Name>(#Name "s", dst, src, static_cast<int16_t>(distance), mask);                             \
   }
 
 // clang-format off
 ASCTWIN_REG_UNARY(Abs, Abs, kFloats | kI8 | kI16 | kI32 | kI64)
 ASCTWIN_REG_UNARY(Neg, Neg, kFloats | kI8 | kI16 | kI32 | kI64)
 ASCTWIN_REG_UNARY(Relu, Relu, kFloats | kI32 | kI64)
-ASCTWIN_REG_UNARY(Not, Not, kAny)
+ASCTWIN_REG_UNARY(Not, Not, kFloats | kInts)
 ASCTWIN_REG_UNARY(Exp, Exp, kFloats)
 ASCTWIN_REG_UNARY(Ln, Ln, kFloats)
 ASCTWIN_REG_UNARY(Log, Ln, kFloats)
@@ -110,31 +141,30 @@ ASCTWIN_REG_BINARY(Mul, Mul, kNumbers & ~kInts8)
 ASCTWIN_REG_BINARY(Div, Div, kNumbers & ~kInts8 & ~kBF16)
 ASCTWIN_REG_BINARY(Max, Max, kNumbers)
 ASCTWIN_REG_BINARY(Min, Min, kNumbers)
-ASCTWIN_REG_BINARY(And, And, kAny)
-ASCTWIN_REG_BINARY(Or, Or, kAny)
-ASCTWIN_REG_BINARY(Xor, Xor, kAny)
+ASCTWIN_REG_BINARY(And, And, kInts | kBool)
+ASCTWIN_REG_BINARY(Or, Or, kInts | kBool)
+ASCTWIN_REG_BINARY(Xor, Xor, kInts | kBool)
 ASCTWIN_REG_BINARY(Prelu, LeakyRelu, kFloats)
 ASCTWIN_REG_BINARY(AbsSub, AbsSub, kFloats | kI64)
 ASCTWIN_REG_BINARY(MulAddDst, MulAddDst, kNumbers & ~kInts8)
 ASCTWIN_REG_BINARY(MulDstAdd, FusedMulAdd, kFloats | kBF16)
-ASCTWIN_REG_SHIFT(ShiftLeft)
-ASCTWIN_REG_SHIFT(ShiftRight)
+ASCTWIN_REG_SHIFTS(ShiftLeft)
+ASCTWIN_REG_SHIFTS(ShiftRight)
 
 ASCTWIN_REG_WITH_SCALAR(Adds, Add, kNumbers)
-ASCTWIN_REG_WITH_SCALAR(Muls, Mul, kNumbers & ~kInts8)
+ASCTWIN_REG_WITH_SCALAR(Muls, Mul, kNumbers & ~kInts8 & ~kBF16)
 ASCTWIN_REG_WITH_SCALAR(Maxs, Max, kNumbers)
 ASCTWIN_REG_WITH_SCALAR(Mins, Min, kNumbers)
 ASCTWIN_REG_WITH_SCALAR(LeakyRelu, LeakyRelu, kFloats)
 ASCTWIN_REG_WITH_SCALAR(Axpy, MulAddDst, kFloats | kInts64)
-ASCTWIN_REG_WITH_SCALAR(ShiftLefts, ShiftLeft, kInts)
-ASCTWIN_REG_WITH_SCALAR(ShiftRights, ShiftRight, kInts)
 // clang-format on
 
+#undef ASCTWIN_REG_RULES
 #undef ASCTWIN_LANEWISE
 #undef ASCTWIN_REG_UNARY
 #undef ASCTWIN_REG_BINARY
 #undef ASCTWIN_REG_WITH_SCALAR
-#undef ASCTWIN_REG_SHIFT
+#undef ASCTWIN_REG_SHIFTS
 
 template <class = DefaultType, class U>
 ASCTWIN_INLINE void Mull(U& low, U& high, const U& src0, const U& src1, const MaskReg& mask) {
@@ -179,7 +209,7 @@ ASCTWIN_INLINE void Compares(MaskReg& dst, const U& src, Value scalar, const Mas
 template <class = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, class Value, class U>
 ASCTWIN_INLINE void Arange(U& dst, Value first) {
   using T = typename U::ActualT;
-  ASCTWIN_REQUIRE_TYPE("Reg::Arange", T, kNone, kFloats | kInts)
+  ASCTWIN_REQUIRE_TYPE("Reg::Arange", T, kNone, kFloats | kI8 | kI16 | kI32 | kI64)
   using namespace asctwin::lanes;
   constexpr bool kDownwards = order == IndexOrder::DECREASE_ORDER;
   if constexpr (U::REG_NUM == 1)

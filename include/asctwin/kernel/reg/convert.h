@@ -59,6 +59,8 @@ ASCTWIN_INLINE void Convert(Conversion<To, From> convert, Register& dst, const R
   constexpr int kPartBytes = kNarrows ? sizeof(To) : sizeof(From);
   // A pair of 4-bit elements goes with two wide ones.
   constexpr int kLaneBytes = kPartBytes * (kNarrows ? kBitsOf<From> / kBitsOf<To> : kBitsOf<To> / kBitsOf<From>);
+  static_assert(kLaneBytes != 2 * kPartBytes || layout <= decltype(layout)::ONE,
+                "a cast that halves or doubles the width takes RegLayout::ZERO or ONE");
   constexpr int kPart = (layout < decltype(layout)::ZERO ? 0 : static_cast<int>(layout)) % (kLaneBytes / kPartBytes);
   constexpr int kOffset = kPart * kPartBytes;
 
@@ -127,6 +129,7 @@ ASCTWIN_INLINE void Truncate(S& dst, const S& src, const MaskReg& mask) {
   using T = typename S::ActualT;
   ASCTWIN_REQUIRE_TYPE("Reg::Truncate", T, kNone, kFloats | kBF16)
   using namespace asctwin::lanes;
+  static_assert(!Merges(mode), "Reg::Truncate only takes MaskMergeMode::ZEROING");
   Convert<RegLayout::UNKNOWN, Merges(mode)>(Conversion<T, T>{rounding, SatMode::UNKNOWN}, dst.reg[0], src.reg[0], mask);
 }
 
@@ -135,11 +138,15 @@ template <class = DefaultType, class = DefaultType, RegLayout layout = RegLayout
 ASCTWIN_INLINE void ExpSub(S& dst, const V& src0, const V& src1, const MaskReg& mask) {
   ASCTWIN_REQUIRE_TYPE("Reg::ExpSub", typename V::ActualT, kNone, kFloats)
   using namespace asctwin::lanes;
+  static_assert(!Merges(mode), "Reg::ExpSub only takes MaskMergeMode::ZEROING");
   S difference;
   if constexpr (std::is_same_v<S, V>) {
     Sub(difference, src0, src1, mask);
-    Exp<float, mode>(dst, difference, mask);
+    Exp(dst, difference, mask);
   } else {
+    constexpr const char* kRule = "ExpSub of halves cannot write over a source register";
+    CheckDistinct(&dst, &src0, kRule);
+    CheckDistinct(&dst, &src1, kRule);
     const Conversion<float, half> widen{RoundMode::UNKNOWN, SatMode::UNKNOWN};
     S second;
     Convert<layout, false>(widen, difference.reg[0], src0.reg[0], mask);
@@ -151,6 +158,7 @@ ASCTWIN_INLINE void ExpSub(S& dst, const V& src0, const V& src1, const MaskReg& 
 template <class = DefaultType, class = DefaultType, class = DefaultType, RegLayout layout = RegLayout::ZERO>
 ASCTWIN_INLINE void MulsCast(RegTensor<half>& dst, const RegTensor<float>& src, float scalar, const MaskReg& mask) {
   using namespace asctwin::lanes;
+  CheckDistinct(&dst, &src, "MulsCast cannot write over its source register");
   RegTensor<float> product;
   Muls(product, src, scalar, mask);
   Convert<layout, false>(Conversion<half, float>{RoundMode::CAST_ROUND, SatMode::UNKNOWN}, dst.reg[0], product.reg[0],

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "asctwin/kernel/reg/chunks.h"
-#include "asctwin/kernel/reg/types.h"
+#include "asctwin/kernel/reg/rules.h"
 
 namespace asctwin::lanes {
 

@@ -22,6 +22,13 @@ constexpr Predicate MaskOf(AscendC::Reg::MaskPattern pattern, uint32_t laneBytes
   return mask;
 }
 
+template <Shuffle::Kind kind, int kLaneBytes>
+ASCTWIN_INLINE void RegroupMasks(Predicate& dst0, Predicate& dst1, const Predicate& src0, const Predicate& src1) {
+  static_assert(kLaneBytes <= 4, "Interleave and DeInterleave of masks take types of up to 32 bits");
+  CheckDistinct(&dst0, &dst1, "Interleave and DeInterleave need two different destinations");
+  MoveBoth<kind, kLaneBytes>(dst0, dst1, src0, src1);
+}
+
 }  // namespace asctwin::lanes
 
 namespace AscendC::Reg {
@@ -98,11 +105,11 @@ ASCTWIN_INLINE void UnPack(MaskReg& dst, const MaskReg& src) {
 }
 template <class T>
 ASCTWIN_INLINE void Interleave(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1) {
-  asctwin::lanes::MoveBoth<asctwin::lanes::kZip, sizeof(T)>(dst0, dst1, src0, src1);
+  asctwin::lanes::RegroupMasks<asctwin::lanes::kZip, sizeof(T)>(dst0, dst1, src0, src1);
 }
 template <class T>
 ASCTWIN_INLINE void DeInterleave(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1) {
-  asctwin::lanes::MoveBoth<asctwin::lanes::kUnzip, sizeof(T)>(dst0, dst1, src0, src1);
+  asctwin::lanes::RegroupMasks<asctwin::lanes::kUnzip, sizeof(T)>(dst0, dst1, src0, src1);
 }
 
 ASCTWIN_FORMER_NAME(MaskPack, Pack, 0)

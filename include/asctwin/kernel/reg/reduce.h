@@ -29,6 +29,14 @@ ASCTWIN_INLINE void Reduce(uint32_t groupBytes, Register& dst, const Register& s
   }
 }
 
+// Whether the registers S take what the registers V are reduced to.
+template <AscendC::ReduceType type, class S, class V>
+constexpr bool TakesResult() {
+  if (type == AscendC::ReduceType::SUM && Holds<V>(types::kInts16))
+    return Holds<S>(Holds<V>(types::kI16) ? types::kI32 : types::kU32);
+  return Holds<S>(SetOf(ElementTypeOf<typename V::ActualT>()));
+}
+
 template <AscendC::ReduceType type, class U>
 ASCTWIN_INLINE void ReducePair(U& dst, const U& src, const Predicate& mask) {
   using T = typename U::ActualT;
@@ -57,6 +65,8 @@ template <ReduceType type = ReduceType::SUM, class = DefaultType, class = Defaul
           MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V, asctwin::IfRegister<V> = 0>
 ASCTWIN_INLINE void Reduce(S& dst, const V& src, const MaskReg& mask) {
   static_assert(mode != MaskMergeMode::MERGING, "a reduction cannot merge");
+  static_assert(asctwin::lanes::TakesResult<type, S, V>(),
+                "a reduction keeps its type, but sums 16-bit integers in 32 bits");
   if constexpr (V::REG_NUM == 1)
     asctwin::lanes::Reduce<type, typename V::ActualT>(asctwin::kRegisterBytes, dst.reg[0], src.reg[0], mask);
   else

@@ -49,11 +49,12 @@ struct UnalignReg {
   uint32_t end = 0;
   const void* owner = nullptr;
   bool primed = false;
+  const void* primedAt = nullptr;  // What LoadUnAlignPre was given, until the first load.
 };
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;
 
-// The element type always follows from the registers, so a stated one is not needed.
+// The element type always follows from the registers, so a call need not state it.
 struct DefaultType {};
 
 template <class Element>

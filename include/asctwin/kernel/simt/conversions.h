@@ -1,7 +1,17 @@
 // The conversion intrinsics of SIMT code, such as __float2half_rz, and those that move the lanes of a pair.
 #pragma once
 
+#include "asctwin/abi/vector_functions.h"
 #include "asctwin/kernel/simt/rounding.h"
+
+namespace asctwin::simt_math {
+
+// A kernel that is launched with threads has no conversions of 8-bit floats.
+ASCTWIN_INLINE void CheckFloat8Conversion(const char* api) {
+  if constexpr (kCheckedBuild) CheckSimtKernel(api, SimtKernel::Mixed);
+}
+
+}  // namespace asctwin::simt_math
 
 // Templates only so that a source does not pay to compile the hundreds that it never calls.
 #define ASCTWIN_CONVERSION(name, From, To, rounding, saturate)                            \
@@ -43,22 +53,34 @@ ASCTWIN_ROUNDINGS(ASCTWIN_PLAIN_AND_SAT, __float22bfloat162, float2, bfloat16x2_
 ASCTWIN_PLAIN_AND_SAT(__float2half_ro, float, half, ToOdd)
 ASCTWIN_PLAIN_AND_SAT(__float22half2_ro, float2, half2, ToOdd)
 
-ASCTWIN_PLAIN_AND_SAT(__float22hif82_rna, float2, hifloat8x2_t, NearestAway)
-ASCTWIN_PLAIN_AND_SAT(__float22hif82_rh, float2, hifloat8x2_t, Hybrid)
-ASCTWIN_PLAIN_AND_SAT(__half22hif82_rna, half2, hifloat8x2_t, NearestAway)
-ASCTWIN_PLAIN_AND_SAT(__half22hif82_rh, half2, hifloat8x2_t, Hybrid)
-ASCTWIN_PLAIN(__hif822half2, hifloat8x2_t, half2, None)
-ASCTWIN_PLAIN(__hif822float2, hifloat8x2_t, float2, None)
-ASCTWIN_PLAIN(__e4m3x22float2, float8_e4m3x2_t, float2, None)
-ASCTWIN_PLAIN(__e5m2x22float2, float8_e5m2x2_t, float2, None)
+#define ASCTWIN_FLOAT8(name, From, To, rounding, saturate)                                \
+  template <class Result = To>                                                            \
+  ASCTWIN_INLINE Result name(From x) {                                                    \
+    asctwin::simt_math::CheckFloat8Conversion(#name);                                     \
+    return asctwin::simt_math::Convert<Result>(x, asctwin::Rounding::rounding, saturate); \
+  }
+#define ASCTWIN_TO_HIFLOAT8(name, From, rounding)           \
+  ASCTWIN_FLOAT8(name, From, hifloat8x2_t, rounding, false) \
+  ASCTWIN_FLOAT8(name##_sat, From, hifloat8x2_t, rounding, true)
+ASCTWIN_TO_HIFLOAT8(__float22hif82_rna, float2, NearestAway)
+ASCTWIN_TO_HIFLOAT8(__float22hif82_rh, float2, Hybrid)
+ASCTWIN_TO_HIFLOAT8(__half22hif82_rna, half2, NearestAway)
+ASCTWIN_TO_HIFLOAT8(__half22hif82_rh, half2, Hybrid)
+ASCTWIN_FLOAT8(__hif822half2, hifloat8x2_t, half2, None, false)
+ASCTWIN_FLOAT8(__hif822float2, hifloat8x2_t, float2, None, false)
+ASCTWIN_FLOAT8(__e4m3x22float2, float8_e4m3x2_t, float2, None, false)
+ASCTWIN_FLOAT8(__e5m2x22float2, float8_e5m2x2_t, float2, None, false)
+#undef ASCTWIN_FLOAT8
+#undef ASCTWIN_TO_HIFLOAT8
 
 enum __asc_fp8_interpretation_t { __ASC_E4M3, __ASC_E5M2 };
 enum __asc_saturation_t { __ASC_NOSAT, __ASC_SATFINITE };
 using __asc_fp8x2_storage_t = unsigned short;
 
-inline __asc_fp8x2_storage_t __asc_cvt_float2_to_fp8x2(float2 x, __asc_saturation_t saturation,
-                                                       __asc_fp8_interpretation_t format) {
+ASCTWIN_INLINE __asc_fp8x2_storage_t __asc_cvt_float2_to_fp8x2(float2 x, __asc_saturation_t saturation,
+                                                               __asc_fp8_interpretation_t format) {
   using asctwin::simt_math::Convert;
+  asctwin::simt_math::CheckFloat8Conversion("__asc_cvt_float2_to_fp8x2");
   constexpr auto kRounding = asctwin::Rounding::NearestEven;
   const bool saturate = saturation == __ASC_SATFINITE;
   if (format == __ASC_E4M3) return __builtin_bit_cast(uint16_t, Convert<float8_e4m3x2_t>(x, kRounding, saturate));

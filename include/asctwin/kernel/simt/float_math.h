@@ -1,10 +1,12 @@
-// The float functions of SIMT code. Most are libm's own. These are the rest, and those that differ on subnormals.
+// The float functions of SIMT code. Most are libm's own. These are the rest, and those that differ on subnormals or
+// take a smaller range.
 #pragma once
 
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels call these functions unqualified
 
 #include <initializer_list>
 
+#include "asctwin/abi/vector_functions.h"
 #include "asctwin/numerics/special_functions.h"
 
 namespace asctwin::simt_math {
@@ -22,6 +24,17 @@ inline float sqrtf(float x) { return ::sqrtf(Flushed(x)); }
 inline float powf(float x, float y) { return Flushed(::powf(Flushed(x), Flushed(y))); }
 inline float atan2f(float y, float x) { return IsSubnormal(y) && IsSubnormal(x) ? NAN : ::atan2f(Flushed(y), x); }
 inline float hypotf(float x, float y) { return IsSubnormal(x) && IsSubnormal(y) ? NAN : ::hypotf(x, y); }
+
+template <class T>
+ASCTWIN_INLINE T Within(const char* api, T value, float lowest, float highest) {
+  if constexpr (kCheckedBuild) CheckDomain(api, static_cast<float>(value), lowest, highest);
+  return value;
+}
+ASCTWIN_INLINE float acoshf(float x) { return ::acoshf(Within("acoshf", x, 1, 65504)); }
+ASCTWIN_INLINE float asinhf(float x) { return ::asinhf(Within("asinhf", x, -65504, 65504)); }
+ASCTWIN_INLINE float coshf(float x) { return ::coshf(Within("coshf", x, -89.4F, 89.4F)); }
+ASCTWIN_INLINE float jnf(int n, float x) { return ::jnf(Within("the order of jnf", n, -INFINITY, 128), x); }
+ASCTWIN_INLINE float ynf(int n, float x) { return ::ynf(Within("the order of ynf", n, -INFINITY, 128), x); }
 
 // An infinity wins over a NaN, as in hypot, and values that are all subnormal give NaN.
 inline double Norm(int count, const float* values) {

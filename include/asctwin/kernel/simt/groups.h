@@ -45,6 +45,8 @@ class coalesced_group {
   }
   template <class T>
   ASCTWIN_INLINE T shfl_xor(T value, unsigned bits) const {
+    if constexpr (asctwin::kCheckedBuild)
+      asctwin::CheckLimits("shfl_xor", asctwin::Limit{"lane_mask", bits, 0, static_cast<int64_t>(size()) - 1});
     return FromRank(value, thread_rank() ^ bits);
   }
 
@@ -62,6 +64,7 @@ class coalesced_group {
     return coalesced_group(parent.lanes_ & (label ? votes : ~votes), label ? 1 : 0, 2);
   }
   friend coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+    asctwin::RequireWidth(size);
     const unsigned number = parent.thread_rank() / size;
     uint32_t lanes = 0;
     for (unsigned rank = number * size; rank < (number + 1) * size && rank < parent.size(); ++rank)
@@ -99,6 +102,8 @@ ASCTWIN_INLINE thread_group tiled_partition(const thread_block& block, unsigned 
 
 template <unsigned kSize, class Parent = void>
 struct thread_block_tile : coalesced_group {
+  static constexpr unsigned kThreads = kSize;
+
   explicit thread_block_tile(const coalesced_group& lanes) : coalesced_group(lanes) {}
   template <class Other>
   thread_block_tile(const thread_block_tile<kSize, Other>& tile) : coalesced_group(tile) {}
@@ -107,6 +112,13 @@ struct thread_block_tile : coalesced_group {
 template <unsigned kSize, class Parent>
 ASCTWIN_INLINE thread_block_tile<kSize, Parent> tiled_partition(const Parent& parent) {
   static_assert(kSize > 0 && asctwin::kWarpSize % kSize == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
+  static_assert(!std::is_same_v<Parent, coalesced_group>, "a tile of a fixed size is cut from a block or a tile");
+  if constexpr (!std::is_same_v<Parent, thread_block>)
+    static_assert(kSize < Parent::kThreads, "a tile must be smaller than the tile that it is cut from");
+  if constexpr (asctwin::kCheckedBuild) {
+    const auto threads = static_cast<int64_t>(parent.size());
+    asctwin::CheckLimits("tiled_partition", asctwin::Limit{"the parent's size", threads}.MultipleOf(kSize));
+  }
   return thread_block_tile<kSize, Parent>(tiled_partition(parent, kSize));
 }
 

@@ -1,7 +1,9 @@
 // What the 32 threads of a warp do together. Each call waits for the others that come to it.
 #pragma once
 
+#include "asctwin/abi/rules.h"
 #include "asctwin/kernel/language/traits.h"
+#include "asctwin/kernel/simt/vector_types.h"
 
 ASCTWIN_INLINE int32_t laneid() { return static_cast<int32_t>(asctwin::ThreadRank() % asctwin::kWarpSize); }
 ASCTWIN_INLINE uint32_t lanemask_eq() { return 1U << laneid(); }
@@ -20,17 +22,37 @@ T ValueOfLane(const WarpMeeting& meeting, uint32_t lane) {
   return value;
 }
 
-// The chip gives garbage for a lane that is not there. Here that is the thread's own value.
+// Narrower integers are promoted on the way.
+template <class T>
+constexpr bool kIsShuffled = ChipHas<T>(types::kNone, types::kNumbers | types::kBool) || std::is_enum_v<T> ||
+                             std::is_same_v<T, half2> || std::is_same_v<T, bfloat16x2_t>;
+
+// The chip gives garbage for a lane that is not there. That is harmless unless it is used, and so only a warning, but
+// here it is a NaN or a huge integer, which spoils any result that does use it.
 template <class T>
 ASCTWIN_INLINE T FromLane(T value, uint32_t lane) {
+  static_assert(kIsShuffled<T>, "a warp shuffle takes integers, floats, 16-bit floats and pairs of those");
   const WarpMeeting& meeting = MeetWarp(BitsOfValue(value));
-  return (meeting.present >> lane & 1) != 0 ? ValueOfLane<T>(meeting, lane) : value;
+  if ((meeting.present >> lane & 1) != 0) return ValueOfLane<T>(meeting, lane);
+  if constexpr (kCheckedBuild) {
+    NoticeRule(FaultKind::Uninitialized, Severity::Warning,
+               "this shuffle reads a lane that does not take part in it, and gets garbage",
+               "let the whole warp reach the call, or make sure that the result is not used");
+  }
+  const uint64_t garbage = std::is_same_v<T, bool> ? 1 : 0x7FFF7FFF7FFF7FFF;
+  __builtin_memcpy(static_cast<void*>(&value), &garbage, sizeof value);
+  return value;
+}
+
+// What the chip does with any other width is not documented.
+ASCTWIN_INLINE void RequireWidth(int64_t width) {
+  if (width < 1 || width > kWarpSize || (width & (width - 1)) != 0)
+    Refuse("the width of a warp shuffle or a tile must be 1, 2, 4, 8, 16 or 32");
 }
 
 // This thread's lane within its group of `width`.
 ASCTWIN_INLINE uint32_t LaneWithin(int32_t width) {
-  if (width < 1 || width > static_cast<int32_t>(kWarpSize) || (width & (width - 1)) != 0)
-    Refuse("the width of a warp shuffle must be 1, 2, 4, 8, 16 or 32");
+  RequireWidth(width);
   return laneid() & (width - 1);
 }
 
@@ -74,9 +96,14 @@ template <class T>
 ASCTWIN_INLINE T asc_shfl_down(T value, uint32_t delta, int32_t width = warpSize) {
   return asctwin::FromLane(value, laneid() + (delta < width - asctwin::LaneWithin(width) ? delta : 0));
 }
-// It may read from an earlier group, but not from a later one.
+// It may read from an earlier group, but not from a later one. The reference both forbids and describes that.
 template <class T>
 ASCTWIN_INLINE T asc_shfl_xor(T value, int32_t bits, int32_t width = warpSize) {
+  if constexpr (asctwin::kCheckedBuild) {
+    const asctwin::Limit inWarp{"lane_mask", bits, 0, warpSize - 1};
+    const asctwin::Limit inGroup{"lane_mask", bits, 0, width - 1, 1, asctwin::Severity::Strict};
+    asctwin::CheckLimits("asc_shfl_xor", inWarp.Holds() ? inGroup : inWarp);
+  }
   const uint32_t lane = laneid() ^ bits;
   return asctwin::FromLane(value, lane < laneid() - asctwin::LaneWithin(width) + width ? lane : laneid());
 }
