@@ -49,14 +49,10 @@ ASCTWIN_INLINE Route Within(const char* api, void* dst, const void* src) {
   return {api, LocalPlaceOf(api, dst), LocalPlaceOf(api, src)};
 }
 
-constexpr int64_t kMostBursts = 4095;
-constexpr int64_t kMostBurstBytes = (1 << 21) - 1;
-
-// Nothing is copied if either is 0, which is harmless.
+// Nothing is copied if either is 0, which is harmless. Every copy has the upper limit of n_burst.
 ASCTWIN_INLINE void CheckBursts(const char* api, int64_t bursts, int64_t length) {
-  const Limit count{"n_burst", bursts, 1, kMostBursts};
-  const Limit each{"len_burst", length, 1, kMostBurstBytes};
-  CheckLimits(api, bursts == 0 ? count.OnlyWarns() : count, length == 0 ? each.OnlyWarns() : each);
+  const Limit each{"len_burst", length, 1, (1 << 21) - 1};
+  CheckLimits(api, Limit{"n_burst", bursts, 1}.OnlyWarns(), length == 0 ? each.OnlyWarns() : each);
 }
 
 template <class T = uint8_t>
@@ -84,6 +80,7 @@ template <class T>
 ASCTWIN_INLINE void CopyPadded(const Route& route, uint32_t bytes, CopyInstruction::Loop loop, uint8_t left,
                                uint8_t right, bool withPadValue) {
   using Source = CopyInstruction::Padding::Source;
+  CheckBursts(route.api, static_cast<int64_t>(loop.count), bytes);
   const bool touching = loop.dstStep == bytes && left + right == 0;
   const uint32_t before = BytesOfElements<Element<T>>(left);
   const uint32_t after = BytesOfElements<Element<T>>(right);
@@ -91,9 +88,10 @@ ASCTWIN_INLINE void CopyPadded(const Route& route, uint32_t bytes, CopyInstructi
   CopyInstruction copy = Along<T>(route, bytes, loop);
   copy.padding = {before, static_cast<uint32_t>(RoundUpToBlocks(data + after) - data),
                   withPadValue ? Source::Register : Source::FirstElement, touching};
-  CheckBursts(route.api, static_cast<int64_t>(loop.count), bytes);
-  CheckLimits(route.api, Limit{"the left padding in bytes", before, 0, kBlockBytes},
-              Limit{"the right padding in bytes", after, 0, kBlockBytes});
+  if (before > kBlockBytes || after > kBlockBytes) {
+    copy.brokenLimit = "each padding must be at most 32 bytes";
+    copy.valuePastLimit = before > after ? before : after;
+  }
   Issue(copy);
 }
 
