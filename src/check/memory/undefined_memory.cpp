@@ -50,12 +50,21 @@ Fault UseOfUndefined(const Undefined& why, Site site, const std::string& use) {
       comesFrom("it comes from a register that this call reads, and that nothing has written",
                 "write it first, for example with Duplicate");
       break;
+    case Cause::NegativeDistance:
+      comesFrom("it comes from lanes that this call shifts by a negative distance",
+                "shift the other way, or leave those lanes out with the mask");
+      break;
+    case Cause::RepeatedIndex:
+      comesFrom("it comes from this Scatter, whose lanes store different values at one index",
+                "give each active lane an index of its own");
+      break;
     case Cause::SurplusLanes:
       comesFrom("it comes from the lanes of this load that lie outside its buffer",
                 "leave those lanes out, with a mask from UpdateMask");
       break;
     case Cause::Garbage:
-      comesFrom("it comes from the padding or scratch memory that this call fills with garbage", excludePadding);
+      comesFrom("it comes from the padding or scratch memory that this call fills with garbage",
+                "leave it out of the computation; a copy pads with a value if isPad is set");
       break;
     case Cause::Filler:
       comesFrom("it comes from the padding of this copy, which repeats the first element and is not zero",

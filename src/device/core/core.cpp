@@ -79,6 +79,7 @@ void Core::Run() {
   localArrays.Clear();
   strips.Clear();
   cube.Clear();
+  vectorFunction.Clear();
   lastExtreme.count = 0;
   lastReference = {};
   lastCopiedFrom = nullptr;

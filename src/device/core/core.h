@@ -17,6 +17,7 @@
 #include "device/launch/block.h"
 #include "device/launch/launch.h"
 #include "device/launch/trap.h"
+#include "device/reg/vector_function.h"
 #include "device/simt/threads.h"
 #include "device/sync/buffers.h"
 #include "device/sync/flags.h"
@@ -38,7 +39,7 @@ struct Candidates {
 
 class Core {
  public:
-  Core() : modes(*this), flags(*this), mutexes(*this), buffers(*this), threads(*this), localArrays(*this) {}
+  Core() : modes(*this), flags(*this), mutexes(*this), buffers(*this), threads(*this), localArrays(*this), vectorFunction(*this) {}
 
   // Makes it a member of the block, whose other cores may use its memory from then on.
   void Join(Scheduler& owner, Block& own, size_t member);
@@ -105,6 +106,7 @@ class Core {
   }
   template <class AddFlows>
   void Announce(const Work& work, const AddFlows& addFlows) {
+    if (work.pipe != Pipe::S && Wants(kBrokenRules)) vectorFunction.CheckOutside(work.api);
     footprint_.Clear();
     isWithinInstruction_ = true;
     Tell(kInstructions, &CoreObserver::OnInstruction, InstructionEvent(work, footprint_, addFlows));
@@ -140,6 +142,7 @@ class Core {
   Buffers buffers;
   Threads threads;
   LocalArrays localArrays;
+  VectorFunction vectorFunction;
   Strips strips;
   CubeState cube;
   Candidates lastExtreme;

@@ -26,6 +26,7 @@ int64_t ProgramCounter() { return reinterpret_cast<intptr_t>(Enter().site); }
 
 void SetControlBits(int first, int last, uint64_t value) {
   Core& core = Enter();
+  core.vectorFunction.CheckOutside("SetCtrlSpr");
   const uint64_t field = ~0ULL >> (63 - (last - first)) << first;
   if (const uint64_t lacking = field & ~core.Arch().controlBits; lacking != 0) {
     core.Notice(FaultKind::BadArgument, "SetCtrlSpr: bit {} of the control register cannot be set on {}",
