@@ -143,7 +143,7 @@ struct Replacement {
     for (const auto& [name, hash] : fresh) names.push_back(name);
     // These two describe the rest, so they come last.
     std::stable_partition(names.begin(), names.end(),
-                                  [](const fs::path& name) { return name != kPackageManifest && name != kFileList; });
+                          [](const fs::path& name) { return name != kPackageManifest && name != kFileList; });
     for (const fs::path& name : names) {
       const fs::file_status old = fs::symlink_status(folder / name);
       if (fs::is_regular_file(old) && !fs::is_symlink(draft / name)) fs::permissions(draft / name, old.permissions());

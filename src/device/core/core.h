@@ -39,7 +39,14 @@ struct Candidates {
 
 class Core {
  public:
-  Core() : modes(*this), flags(*this), mutexes(*this), buffers(*this), threads(*this), localArrays(*this), vectorFunction(*this) {}
+  Core()
+      : modes(*this),
+        flags(*this),
+        mutexes(*this),
+        buffers(*this),
+        threads(*this),
+        localArrays(*this),
+        vectorFunction(*this) {}
 
   // Makes it a member of the block, whose other cores may use its memory from then on.
   void Join(Scheduler& owner, Block& own, size_t member);

@@ -42,7 +42,8 @@ void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
   core.Tell(kScalars, &CoreObserver::OnScalarAccess, place, bytes, use);
 }
 
-ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment = 1, bool isCopy = false) {
+ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment = 1,
+                             bool isCopy = false) {
   Core* const core = watchedCore;
   if (core == nullptr || bytes == 0) return;
   if (core->tilingCopies != nullptr || !core->request->tiling.unsetFields.empty())

@@ -146,8 +146,7 @@ bool IsInClass(const Tokens& tokens, size_t at) {
     depth += tokens[at] == "}" ? 1 : tokens[at] == "{" ? -1 : 0;
     if (depth >= 0) continue;
     const size_t start = StartOfStatement(tokens, at);
-    return at > 0 && !tokens[at - 1].ends_with('"') &&
-           tokens.Find(start, at, "namespace") == at;
+    return at > 0 && !tokens[at - 1].ends_with('"') && tokens.Find(start, at, "namespace") == at;
   }
   return false;
 }

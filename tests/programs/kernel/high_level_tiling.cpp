@@ -17,7 +17,9 @@ static Plain AsKernelSees(const optiling::TilingDef& tiling) {
 static void TestVendorsSizes() {
   uint32_t most = 0;
   uint32_t least = 0;
-  const auto are = [&](uint32_t wantedLeast, uint32_t wantedMost) { return least == wantedLeast && most == wantedMost; };
+  const auto are = [&](uint32_t wantedLeast, uint32_t wantedMost) {
+    return least == wantedLeast && most == wantedMost;
+  };
   const ge::Shape tile({4096});
   GetErfMaxMinTmpSize(tile, 4, false, most, least);
   EXPECT(are(3 * 256, 3 * 16384));

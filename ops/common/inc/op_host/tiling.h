@@ -45,7 +45,8 @@ inline Split SplitOverCores(gert::TilingContext* context, uint64_t count, uint32
 
   const uint64_t even = CeilAlign(CeilDiv<uint64_t>(count, Ops::Base::GetAivCoreNum(context)), kUnit);
   const uint64_t perCore = std::max(even, kLeastPerCore);
-  const uint64_t fitting = FloorAlign<uint64_t>((Ops::Base::GetUbSize(context) - kSelectBytes) / ubBytesPerElement, kUnit);
+  const uint64_t fitting =
+      FloorAlign<uint64_t>((Ops::Base::GetUbSize(context) - kSelectBytes) / ubBytesPerElement, kUnit);
   context->SetBlockDim(std::max<uint64_t>(CeilDiv(count, perCore), 1));
   context->GetWorkspaceSizes(1)[0] = 0;
   return {count, perCore, static_cast<uint32_t>(std::min({perCore, fitting, kMostPerTile}))};
