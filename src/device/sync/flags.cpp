@@ -14,6 +14,7 @@ void Flags::Clear() {
 }
 
 void Flags::Set(FlagKind kind, int id, Owner owner) {
+  core_.vectorFunction.CheckOutside("SetFlag");
   core_.threads.FinishFor(kind.from);
   if (!core_.Has(kind)) return;
   const int slot = SlotOf(kind, id);
@@ -23,6 +24,7 @@ void Flags::Set(FlagKind kind, int id, Owner owner) {
 }
 
 void Flags::Wait(FlagKind kind, int id, Owner owner) {
+  core_.vectorFunction.CheckOutside("WaitFlag");
   if (!core_.Has(kind)) return;
   const int slot = SlotOf(kind, id);
   core_.Tell(kSync, &CoreObserver::OnFlag, FlagEvent{FlagEvent::Action::Wait, owner, kind, slot, id});

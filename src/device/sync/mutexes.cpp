@@ -31,6 +31,7 @@ void Mutexes::Lock(Pipe pipe, int id, bool blocks) {
   At(id);
   core_.Tell(kSync, &CoreObserver::OnMutex, MutexEvent{true, pipe, id});
   if (blocks) AwaitLastHolder(pipe, id);
+  states_[id].lockBlocks = blocks;
 }
 
 void Mutexes::Unlock(Pipe pipe, int id, bool blocks) {
@@ -38,6 +39,8 @@ void Mutexes::Unlock(Pipe pipe, int id, bool blocks) {
   core_.threads.FinishFor(pipe);
   State& state = At(id);
   core_.Tell(kSync, &CoreObserver::OnMutex, MutexEvent{false, pipe, id});
+  if (std::exchange(state.lockBlocks, std::nullopt) == !blocks)
+    core_.Notice(FaultKind::FlagMisuse, "mutex {} must be unlocked in the mode that it was locked in", id);
   if (!blocks) AwaitLastHolder(pipe, id);
   TellFlag(FlagEvent::Action::Set, {pipe, pipe}, id);
   state.lastHolder = pipe;

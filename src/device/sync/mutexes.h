@@ -21,6 +21,7 @@ class Mutexes {
  private:
   struct State {
     std::optional<Pipe> lastHolder;
+    std::optional<bool> lockBlocks;  // While it is locked.
     bool reserved = false;
   };
 
