@@ -34,7 +34,9 @@ FaultList FaultsIn(const char* serialized) {
 std::string Serialize(const std::vector<Refusal>& refusals) {
   nlohmann::json list;
   for (const auto& [place, reason] : refusals)
-    list.push_back({{"file", BytesOfText(fs::absolute(place.file))}, {"line", place.line}, {"reason", reason}});
+    list.push_back({{"file", BytesOfText(fs::weakly_canonical(fs::absolute(place.file)))},
+                    {"line", place.line},
+                    {"reason", reason}});
   return refusals.empty() ? "" : std::string(kRefusalsMark) + list.dump();
 }
 

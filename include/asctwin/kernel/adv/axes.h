@@ -166,7 +166,7 @@ ASCTWIN_WITH_TEMPORARY(TopK,
     using namespace asctwin;
     ASCTWIN_REQUIRE_TYPE("TopK", T, kFloats, config.algo == TopKAlgo::RADIX_SELECT ? kNumbers : kFloats)
     constexpr bool kIsSmall = mode == TopKMode::TOPK_NSMALL;
-    static_assert(!kIsSmall || !isHasfinish, "TopK takes no isHasfinish in the small mode");
+    CheckLimits("TopK", Limit{"isHasfinish in the small mode", isHasfinish, 0, 0}.If(kIsSmall));
     if (shape.outter < 0 || shape.inner % 32 != 0 || (kIsSmall && shape.inner != 32))
       Refuse("TopK: outter must not be negative, and inner must be a multiple of 32, or 32 in the small mode");
     const auto kept = static_cast<uint32_t>(k);

@@ -84,8 +84,8 @@ constexpr Struct convert_from_bytes(const uint8_t* bytes) {
   auto name = name##Whole.member;
 #define __tiling_data_ptr__ __gm__
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, data) \
-  auto* name =                                              \
-      const_cast<Struct*>(static_cast<const Struct*>(::asctwin::TilingSource(reinterpret_cast<const void*>(data))));
+  auto* name = const_cast<Struct*>(                         \
+      static_cast<const Struct*>(::asctwin::TilingSource(reinterpret_cast<const __gm__ void*>(data))));
 #define COPY_TILING_WITH_STRUCT(Struct, source, name)              \
   const Struct name##Copy = ::asctwin::LoadTiling<Struct>(source); \
   const Struct* name = &name##Copy;
