@@ -87,6 +87,8 @@ def answer(acl, name, arguments, contents):
             acl.call(name, *(place(argument, addresses) for argument in arguments))
         except AclError as failure:
             error = failure
+            # A layer may have launched a kernel before it failed.
+            acl.library.aclrtSynchronizeDevice()
         for memory, address in zip(memories, addresses):
             acl.copy(memory.ctypes.data, address, memory.size)
     return error, [memory.tobytes() for memory in memories]

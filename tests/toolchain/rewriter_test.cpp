@@ -114,6 +114,16 @@ TEST(Rewriter, OverlappingEditsAreAnError) {
   EXPECT_THROW(edits.AppliedTo(kText), Error);
 }
 
+TEST(Rewriter, ACheckedBuildWatchesTheArraysThatItCanRename) {
+  const std::string text = fmt::format("{}{}", kUsersFile, R"(__aicore__ void f(int n) {
+      int a[2]; std::uint8_t b[2][n] = {}; a[0] = 1; return c[1];
+      int d[2], e; static int f[2]; struct { int g[2]; } s; switch (n) { case 0: ; int h[2]; } int i[2] = {1, i[0]}; })");
+  const std::string result = Normal(Rewrite(DeviceCode(text), {{&kDav2201}, true})->text);
+  EXPECT_TIMES(result, "::asctwin::LocalArray", 2);
+  EXPECT_TIMES(result, "asctwinWatch_a(asctwinArray_a, false)", 1);
+  EXPECT_TIMES(result, "asctwinWatch_b(asctwinArray_b, true)", 1);
+}
+
 TEST(OnChipVariables, OnlyWhatHoldsDataMoves) {
   const std::string text = Rewritten(R"(
       using Address = float*; using Value = float; typedef __ubuf__ int Word; template <class> struct Box {};

@@ -18,14 +18,18 @@ def test_each_marked_line_is_reported_and_no_other(asctwin, tmp_path, chip):
     for _ in range(2):
         asctwin("run", SOURCE, "--soc", chip, "--report", tmp_path / "report.json", status=3)
         findings = json.loads((tmp_path / "report.json").read_text())["findings"]
-        assert {(one["kind"], one["severity"], one["file"]) for one in findings} == {("not-device-code", "error", str(SOURCE))}
+        assert {(one["kind"], one["severity"], one["file"]) for one in findings} == {
+            ("not-device-code", "error", str(SOURCE))
+        }
         assert sorted(one["line"] for one in findings) == list(expected)
         assert all(expected[one["line"]] in one["message"] for one in findings)
     assert asctwin("run", SOURCE, "--soc", chip, "--suppress", "not-device-code").stderr == ""
 
 
 def test_cc_refuses_it_and_writes_nothing(asctwin, tmp_path):
-    (tmp_path / "a.asc").write_text("int Host() { return 1; }\n__global__ __vector__ void k(__gm__ int* y) { *y = Host(); }\n")
+    (tmp_path / "a.asc").write_text(
+        "int Host() { return 1; }\n__global__ __vector__ void k(__gm__ int* y) { *y = Host(); }\n"
+    )
     message = asctwin("cc", "-c", "a.asc", status=2, cwd=tmp_path).stderr
     assert "a.asc:2: error: Host is a function of the host" in message and not (tmp_path / "a.o").exists()
     asctwin("cc", "-c", "a.asc", env={"ASCTWIN_SUPPRESS": "not-device-code"}, cwd=tmp_path)
@@ -48,5 +52,7 @@ def test_a_refused_type_starts_with_the_users_line_and_has_the_vendors_name(asct
         "  AscendC::Exp(x, x, 8);\n}\n"
     )
     lines = asctwin("cc", "-c", "a.asc", status=2, cwd=tmp_path).stderr.splitlines()
-    assert re.match(r"\S*a.asc:3:\d+: error: Exp does not take this element type on this chip, in .*<bfloat16_t", lines[1])
+    assert re.match(
+        r"\S*a.asc:3:\d+: error: Exp does not take this element type on this chip, in .*<bfloat16_t", lines[1]
+    )
     assert not any("Float16Format" in line for line in lines)

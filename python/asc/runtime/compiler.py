@@ -107,8 +107,9 @@ def _explained(output: str, build: Compilation, source: Source) -> CodegenError:
     files = "|".join(map(re.escape, {source.location.file, *(location.file for location in build.calls)}))
     place = re.search(rf"({files}):(\d+):\d+: +(?:error|note|required from here)", output)
     location = Location(place[1], int(place[2])) if place else source.location
-    first_error = (re.findall(r"error: (.*)", output) or [output])[0]
-    refusal = _REFUSAL.match(first_error)
+    errors = re.findall(r"error: (.*)", output) or [output]
+    # A refusal in the headers is first said again at the kernel's line.
+    first_error, refusal = errors[0], next(filter(None, map(_REFUSAL.match, errors[:2])), None)
     calls = build.calls.get(location, [])
     if not calls or (build.has_inline_code and not refusal):
         return CodegenError(f"the C++ of this kernel does not compile: {first_error}\n{output}", location)

@@ -144,9 +144,9 @@ class LanguageCheck {
     const bool fitted = stackBytes <= kMostStackBytes;
     stackBytes += ArrayBytesOf(variable);
     if (fitted && stackBytes > kMostStackBytes) {
-      Refuse(variable, fmt::format("a function's stack holds at most {} bytes, but {} brings its arrays to {}; keep "
+      Refuse(variable, fmt::format("a function's stack holds at most {} bytes, but this brings its arrays to {}; keep "
                                    "large data in the UB",
-                                   kMostStackBytes, variable.Name(), stackBytes));
+                                   kMostStackBytes, stackBytes));
     }
     return true;
   }

@@ -182,12 +182,11 @@ int Drive(const CommandLine& line) {
       command += prepared.FirstBuild() + Arguments{"-x", "none"};
       continue;
     }
-    const fs::path object = links                 ? UnusedName(scratch.Path()).string() + ".o"
-                            : line.output.empty() ? source.stem().string() + ".o"
-                                                  : line.output;
+    const fs::path object = UnusedName(scratch.Path()) += ".o";
     fmt::print(stderr, "{}", prepared.CompileTo(object));
     RequireDeviceCode(object);
-    if (links) command.push_back(object);
+    links ? command.push_back(object)
+          : WriteFile(line.output.empty() ? source.stem().string() + ".o" : line.output, ReadFile(object));
   }
   if (command.size() == flagsAlone) return 0;
   // A language that no file follows gets a warning.

@@ -1,5 +1,5 @@
-// In a checked build, tells the device of each array on a core's stack. That also lets its address escape, without
-// which the compiler would not instrument its accesses.
+// In a checked build, tells the device of each array on a core's stack. The name then stands for a reference that the
+// compiler cannot see through, since it instruments no access that it knows to be to a local variable.
 #include <fmt/core.h>
 
 #include "toolchain/lower/rewriter.h"
@@ -31,9 +31,15 @@ void WatchArraysOf(const Tokens& tokens, const DeviceFunction& function, Edits& 
     if (name == kNoToken) continue;
     size_t after = name + 1;
     while (tokens[after] == "[") after = std::min(Closing(tokens, after), function.end) + 1;
+    const size_t end = EndOfStatement(tokens, at, function.end);
     const bool isInitialized = tokens[after] == "=" || tokens[after] == "{";
-    edits.After(tokens[EndOfStatement(tokens, at, function.end)],
-                fmt::format(" const ::asctwin::LocalArray asctwinArray{}({}, {});", name, tokens[name], isInitialized));
+    const size_t last = isInitialized ? Closing(tokens, tokens[after] == "=" ? after + 1 : after) : after - 1;
+    if (last + 1 != end || tokens.Find(name + 1, end, tokens[name]) != end) continue;
+    edits.Before(tokens[name], "asctwinArray_");
+    edits.After(tokens[end], fmt::format(" const ::asctwin::LocalArray asctwinWatch_{0}(asctwinArray_{0}, {1}); "
+                                         "[[maybe_unused]] decltype(asctwinArray_{0})& {0} = "
+                                         "*(decltype(&asctwinArray_{0}))asctwinWatch_{0}.Hide(&asctwinArray_{0});",
+                                         tokens[name], isInitialized));
   }
 }
 
@@ -43,8 +49,9 @@ void WatchLocalArrays(const DeviceCode& code, Edits& edits) {
   for (const DeviceFunction& function : code.functions) {
     const auto says = [&](std::string_view word) { return code.Mentions(function.start, function.body, word); };
     const bool isScalarCode = !function.hasThreads && !says("__simt_callee__") && !says("__simd_vf__");
-    if (isScalarCode && code.IsUsers(function.keyword) && !says("constexpr") &&
-        !code.Mentions(function.body, function.end, "goto"))
+    // A jump may not pass the watcher, and a vector scope treats a reference otherwise than an array.
+    const auto has = [&](std::string_view word) { return code.Mentions(function.body, function.end, word); };
+    if (isScalarCode && code.IsUsers(function.keyword) && !says("constexpr") && !has("goto") && !has("asctwinScope"))
       WatchArraysOf(code.tokens, function, edits);
   }
 }

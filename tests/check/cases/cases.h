@@ -45,6 +45,9 @@ struct Kernel {
   // These two wait for all pipes, before and after.
   __aicore__ void Load(const LocalTensor<float>& tile);
   __aicore__ void Store(const LocalTensor<float>& tile);
+  // A race is only an error if it can change a result. These make stored values differ, and loaded ones count.
+  __aicore__ void FillWithCoreNumber(const LocalTensor<float>& tile);
+  __aicore__ void Use(const LocalTensor<float>& tile);
 
   TPipe pipe;
   const int core = GetBlockIdx();

@@ -42,6 +42,7 @@ CASE(stale_handles_are_refused) {
   OK(aclDestroyTensor(tensor));
   EXPECT(aclnnInplaceSeluGetWorkspaceSize(tensor, &bytes, &executor) == ACLNN_ERR_PARAM_INVALID);
   EXPECT(RecentErrorHas("this aclTensor has already been destroyed"));
+  OK(aclrtSynchronizeDevice());
 }
 
 CASE(null_results_and_a_refused_call) {

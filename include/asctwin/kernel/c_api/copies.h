@@ -49,10 +49,9 @@ ASCTWIN_INLINE Route Within(const char* api, void* dst, const void* src) {
   return {api, LocalPlaceOf(api, dst), LocalPlaceOf(api, src)};
 }
 
-// Nothing is copied if either is 0, which is harmless. Every copy has the upper limit of n_burst.
-ASCTWIN_INLINE void CheckBursts(const char* api, int64_t bursts, int64_t length) {
-  const Limit each{"len_burst", length, 1, (1 << 21) - 1};
-  CheckLimits(api, Limit{"n_burst", bursts, 1}.OnlyWarns(), length == 0 ? each.OnlyWarns() : each);
+// Every copy has the rules for the number of bursts, and for a length of 0.
+ASCTWIN_INLINE void CheckBurstLength(const char* api, int64_t length) {
+  CheckLimits(api, Limit{"len_burst", length, 0, (1 << 21) - 1});
 }
 
 template <class T = uint8_t>
@@ -70,7 +69,7 @@ ASCTWIN_INLINE void CopyWholeBlocks(const Route& route, uint32_t bytes) {
 template <class T>
 ASCTWIN_INLINE void CopyWithGaps(const Route& route, uint16_t bursts, int64_t blocks, uint16_t srcGap,
                                  uint16_t dstGap) {
-  CheckBursts(route.api, bursts, blocks);
+  CheckBurstLength(route.api, blocks);
   Issue(Along<T>(route, blocks * kBlockBytes,
                  {bursts, (blocks + dstGap) * kBlockBytes, (blocks + srcGap) * kBlockBytes}));
 }
@@ -80,7 +79,7 @@ template <class T>
 ASCTWIN_INLINE void CopyPadded(const Route& route, uint32_t bytes, CopyInstruction::Loop loop, uint8_t left,
                                uint8_t right, bool withPadValue) {
   using Source = CopyInstruction::Padding::Source;
-  CheckBursts(route.api, static_cast<int64_t>(loop.count), bytes);
+  CheckBurstLength(route.api, bytes);
   const bool touching = loop.dstStep == bytes && left + right == 0;
   const uint32_t before = BytesOfElements<Element<T>>(left);
   const uint32_t after = BytesOfElements<Element<T>>(right);
@@ -94,7 +93,7 @@ ASCTWIN_INLINE void CopyPadded(const Route& route, uint32_t bytes, CopyInstructi
 
 template <class T>
 ASCTWIN_INLINE void CopyUnpadded(const Route& route, uint32_t bytes, CopyInstruction::Loop loop = {}) {
-  CheckBursts(route.api, static_cast<int64_t>(loop.count), bytes);
+  CheckBurstLength(route.api, bytes);
   Issue(Along<T>(route, bytes, loop));
 }
 

@@ -39,6 +39,11 @@ class LocalArray {
     if (start_ != nullptr) RemoveLocalArray(start_);
   }
 
+  ASCTWIN_INLINE const volatile void* Hide(const volatile void* array) const {
+    if (start_ != nullptr) asm("" : "+r"(array));
+    return array;
+  }
+
  private:
   const volatile void* start_ = nullptr;
 };

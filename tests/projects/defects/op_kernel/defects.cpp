@@ -36,6 +36,8 @@ extern "C" __global__ __aicore__ void defects(GM_ADDR x, GM_ADDR scale, GM_ADDR 
     const uint32_t skew = has(Defect::MisalignsTheTile) && count > 8 ? 1 : 0;
     const uint32_t computed = has(Defect::NarrowsTheCount) ? static_cast<uint8_t>(count) : count - skew;
     Muls(out[skew], in, scaleGm.GetValue(0), computed);  // computes
+    // The element that the next core also writes gets another value, so that their order matters.
+    if (has(Defect::OverlapsTheShares) && at + count > begin + tiling.perCore) out.SetValue(count - 1, 0.0F);
     inputs.FreeTensor(in);
     outputs.EnQue(out);
 

@@ -12,13 +12,13 @@ extern "C" __global__ __aicore__ void echo(GM_ADDR, GM_ADDR y, GM_ADDR, GM_ADDR 
   } else if (TILING_KEY_IS(10000000000000000001UL)) {
     put(-1);
   }
-  put(data.flag);
+  put(int32_t{data.flag});
   put(data.numbers.whole);
   put(data.numbers.real);
-  put(data.letter);
+  put(int32_t{data.letter});
   for (const int16_t value : data.ints) put(value);
   for (const float value : data.floats) put(value);
-  for (const uint8_t value : data.bools) put(value);
+  for (const int32_t value : data.bools) put(value);
   for (const int64_t value : data.rowSums) put(value);
   tile.Store(y, count);
 }
