@@ -114,6 +114,10 @@ set_source_files_properties(src/simd/elementwise.cpp PROPERTIES
 target_compile_definitions(asctwin_simd PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(asctwin_simd PRIVATE PkgConfig::hwy)
+# Its loops share nothing but a kernel's own data, and take many minutes to instrument.
+if(ASCTWIN_SANITIZE STREQUAL thread)
+  target_compile_options(asctwin_simd PRIVATE -fno-sanitize=thread)
+endif()
 
 if(ASCTWIN_TESTS)
   enable_testing()

@@ -98,14 +98,16 @@ void Scheduler::RunCores() {
   WakeThreads();
 }
 
-// Gives the block's first core, or null if another thread took the last block.
+// Gives the block's first core, or null if another thread took the last block or the last free cores.
 std::unique_ptr<CoreFiber> Scheduler::StartBlock(Fibers& suspended) {
   if (!CoreFiber::Reserve(cores_.aics + cores_.aivs)) {
     outOfMemory_ = stopping_ = true;
     return nullptr;
   }
-  const uint32_t number = started_++;
-  if (number >= request_.blocks) return nullptr;
+  uint32_t number = started_;
+  do {
+    if (number >= request_.blocks || number - ended_ >= BlocksAtOnce()) return nullptr;
+  } while (!started_.compare_exchange_weak(number, number + 1));
   std::unique_ptr<CoreFiber> first = CoreFiber::Take();
   Block& block = first->block = {number, cores_};
   block.running = block.Members().size();
