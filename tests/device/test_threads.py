@@ -17,7 +17,7 @@ def programs(asctwin, tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("threads")
 
     def cc(*arguments):
-        asctwin("cc", FOR_950, *arguments, env={"ASCTWIN_SUPPRESS": "not-device-code:thread_faults.h"}, cwd=folder)
+        asctwin("cc", FOR_950, *arguments, cwd=folder)
 
     cc(request.param, "-c", PROGRAMS / "simt/threads.asc", PROGRAMS / "simt/thread_library.asc")
     asctwin.program("ar", "rc", "libstatic.a", "thread_library.o", cwd=folder)

@@ -9,7 +9,8 @@ __global__ void greet() {
 
 // On one line, since any part of it may be the first to touch the end of the stack.
 // clang-format off
-__aicore__ int Descend(int* up) { int here = *up; return here < 0 ? 0 : Descend(&here) / here; }  // overflows_its_stack
+// The compiler refuses recursion, unless it goes through a pointer.
+__aicore__ int Descend(int* up) { int here = *up; auto* volatile again = Descend; return here < 0 ? 0 : again(&here) / here; }  // overflows_its_stack
 // clang-format on
 
 // One thread fails while others wait at the barrier, or have yet to start.
