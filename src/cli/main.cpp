@@ -23,6 +23,15 @@ void AddCompiling(CLI::App* command, Options& options) {
   AddRepeated(command, "-I", options.includes, "DIR", "Also look for headers here");
 }
 
+// For the commands that take an operator project.
+void AddOpbase(CLI::App* command) {
+  command
+      ->add_option_function<std::string>(
+          "--opbase", [](const std::string& folder) { setenv("ASCTWIN_OPBASE", fs::absolute(folder).c_str(), 1); },
+          "Your copy of opbase, which has atvoss (default: the repository's)")
+      ->type_name("DIR");
+}
+
 void AddChecking(CLI::App* command, Options& options) {
   command->add_option("--check", options.check, "What a finding does (default: error)")->type_name("off|warn|error");
   command->add_flag("--strict", options.strict,
@@ -48,14 +57,17 @@ CLI::App* AddTest(CLI::App& app, Options& options) {
   add("--cases", "FILE.json", "Shapes, ranges and attributes (default: tests/assets/cases.json)")->check(isFile);
   add("--case", "JSON", "One entry of such a file, as a failure prints it")->excludes("--cases");
   add("--types", "A,B", "Only combinations with one of these")->take_all();
-  add("--seed", "N", "For sizes and values (default: 0)")->check(within(int64_t{0}, int64_t{UINT32_MAX}));
+  add("--seed", "N", "For sizes, values and --sample (default: 0)")->check(within(int64_t{0}, int64_t{UINT32_MAX}));
   add("--rtol", "X", "The relative tolerance of floats, in place of each type's own")->check(within(0.0, 1e30));
   add("--atol", "X", "The absolute one")->check(within(0.0, 1e30));
   add("--timeout", "SECONDS", "For each case (default: 20)")->check(within(0.1, 1e6));
   add("-j,--jobs", "N", "Operators at a time (default: one for each processor)")->check(within(1, 1024));
   test->add_flag("--without-op-api", options.withoutOpApi, "Do not build op_api/");
   add("--junit", "FILE", "Write the results as JUnit XML");
+  test->add_flag("--build-only")->description("Compile the host code, one kernel variant and op_api/, and run nothing");
+  add("--sample", "N", "Only this many of the operators, drawn at random by --seed")->check(within(1, 1000000));
   AddCompiling(test, options);
+  AddOpbase(test);
   AddChecking(test, options);
   test->get_option("--check")->check(CLI::IsMember({"off", "warn", "error"}).description(""));
   return test;
@@ -118,6 +130,7 @@ int Main(Arguments arguments) {
   // Only find_package(ASC) gives this, so the help leaves it out.
   build->add_flag("--from-cmake", options.fromCMake)->group("");
   AddCompiling(build, options);
+  AddOpbase(build);
 
   CLI::App* call = app.add_subcommand("call", "Run one operator on NumPy files");
   call->add_option("OP_DIR", options.folder, "A project, a package, or the name of a built-in or packaged operator")
@@ -132,6 +145,7 @@ int Main(Arguments arguments) {
   call->add_option("--op", options.call.operatorName, "Which operator, if the project has several")->type_name("NAME");
   call->add_flag("-v,--verbose", options.call.verbose, "Print what tiling decided, and the UB used");
   AddCompiling(call, options);
+  AddOpbase(call);
   AddChecking(call, options);
 
   const CLI::App* test = AddTest(app, options);
@@ -139,6 +153,7 @@ int Main(Arguments arguments) {
   ut->add_option("OP_DIR", options.folder, "The folder with op_host, op_kernel and tests/ut")->required();
   ut->add_option("--only", options.testKind, "Run one kind of test (default: both)")->type_name("host|kernel");
   AddCompiling(ut, options);
+  AddOpbase(ut);
   AddRepeated(ut, "-D", options.defines, "NAME[=VALUE]", "Define a macro for the kernel and its tests");
   AddChecking(ut, options);
 

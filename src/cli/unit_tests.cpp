@@ -11,7 +11,6 @@
 #include "toolchain/build/kernel_builder.h"
 #include "toolchain/driver/compiler.h"
 #include "toolchain/driver/device_source.h"
-#include "toolchain/project/repository.h"
 #include "toolchain/project/source_files.h"
 
 namespace asctwin {
@@ -108,7 +107,7 @@ UnitTests::UnitTests(OperatorSource& source, TestKind kind, bool debug)
       kind_(kind),
       debug_(debug),
       folder_(project_.folder / fmt::format("tests/ut/op_{}", NameOf(kind))),
-      root_(Repository(project_.folder, {}).Root()) {
+      root_(project_.repository) {
   if (root_.empty()) root_ = project_.folder;
   calls_ = RunCMakeFiles({project_.folder, folder_}, {"ENABLE_TEST", "UT_TEST_ALL"});
   chip_ = &ChooseChip();
@@ -158,8 +157,9 @@ std::vector<fs::path> UnitTests::Includes(bool withProject) const {
 
 Arguments UnitTests::HostTestFlags(bool withProject) const {
   // Tests are written to reach into the classes that they test.
-  Arguments flags = {"-O0", "-fno-access-control", "-DBUILD_SOC_VERSION=" + chip_->BuildName()};
-  for (const fs::path& folder : Includes(withProject)) flags += {"-I", folder};
+  const Arguments flags = Arguments{"-O0", "-fno-access-control", "-DBUILD_SOC_VERSION=" + chip_->BuildName()} +
+                          project_.hostFlags + IncludeFlags(project_.hostPreludes, "-include") +
+                          IncludeFlags(Includes(withProject)) + IncludeFlags(project_.fallbackIncludes, "-idirafter");
   return flags + Arguments{"-isystem", ToolkitHome() / "include/base/context_builder"};
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "framework/operator/shared_library.h"
 #include "runtime/system.h"
+#include "toolchain/build/aclnn_generator.h"
 #include "toolchain/build/aclnn_layer.h"
 #include "toolchain/build/host_linker.h"
 #include "toolchain/build/kernel_builder.h"
@@ -21,7 +22,6 @@ Arguments CompileHost(const Project& project, bool debug, const std::vector<fs::
   Arguments flags = {"-std=c++17", "-w", "-fvisibility=hidden", debug ? "-O0" : "-O1", debug ? "-g" : "-g1"};
   // Reading an absent input or attribute must crash at its line, and not be optimized into some value.
   flags.push_back("-fno-delete-null-pointer-checks");
-  flags += project.hostFlags + IncludeFlags(project.hostPreludes, "-include");
   flags += projectFlags;
   Arguments objects(sources.size());
   ForEachInParallel(sources.size(), [&](size_t i) {
@@ -57,8 +57,8 @@ const OperatorSource::Definitions& OperatorSource::Defined() const {
   for (const auto& [name, definition] : shared.Definitions()) {
     found.operators.push_back(name);
     for (const auto& [chip, config] : definition->aiCore.configs) {
-      if (LookUpChip(chip) != nullptr && std::ranges::count(found.chips, ToLower(chip)) == 0)
-        found.chips.push_back(ToLower(chip));
+      Arguments& chips = LookUpChip(chip) != nullptr ? found.chips : found.lackedChips;
+      if (std::ranges::count(chips, ToLower(chip)) == 0) chips.push_back(ToLower(chip));
     }
   }
   if (found.operators.empty())
@@ -75,7 +75,18 @@ bool OperatorSource::Lists(const Chip& chip) const {
 const Chip& OperatorSource::ChipToUse() const {
   if (const Chip* chosen = System::Instance().ChosenChip()) return *chosen;
   if (builtFor_ != nullptr) return *builtFor_;
+  if (!Defined().lackedChips.empty() && Defined().chips.empty()) {
+    throw Error("{} lists only [{}], which asctwin lacks; --soc runs it on another chip, such as {}",
+                project_.folder.filename().string(), fmt::join(Defined().lackedChips, ", "), DefaultChip().BuildName())
+        .WithCode(ACLNN_ERR_RUNTIME_ERROR);
+  }
   return Lists(DefaultChip()) ? DefaultChip() : FindChip(Defined().chips[0]);
+}
+
+std::string OperatorSource::OverrideNote(const Chip& chip) const {
+  if (Defined().lackedChips.empty() || !Defined().chips.empty()) return "";
+  return fmt::format("{} lists only [{}], so running it as {} says little about those",
+                     project_.folder.filename().string(), fmt::join(Defined().lackedChips, ", "), chip.name);
 }
 
 std::string OperatorSource::PrebuiltKey(const Arguments& identity) const {
@@ -109,7 +120,7 @@ OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
   const fs::path prebuilt = FindPrebuilt(identity);
   return {!prebuilt.empty() ? prebuilt : build(), PrebuiltKey(identity)};
 } catch (const Error& error) {
-  throw Error("{}{}", error.what(), project_.MissingDependencyNote()).WithCode(error.CodeOr(0));
+  throw Error("{}{}", error.what(), project_.Doubts()).WithCode(error.CodeOr(0));
 }
 
 OperatorSource::Binary OperatorSource::HostBinary(const Chip& chip) const {
@@ -135,8 +146,19 @@ OperatorSource::Binary OperatorSource::KernelsBinary(const Operator& op, const s
                     [&] { return KernelBuilder(project_, op, debug_).BuildTogether(variants); });
 }
 
-OperatorSource::Binary OperatorSource::LayerBinary() const {
-  return PrebuiltOr({"layer"}, [&] { return LinkLayer(project_, CompilerOfHostCode()); });
+OperatorSource::Binary OperatorSource::LayerBinary() {
+  return PrebuiltOr({"layer"}, [&] { return LinkLayer(project_, InnerPairs(), CompilerOfHostCode()); });
+}
+
+std::map<std::string, std::string> OperatorSource::InnerPairs() {
+  std::map<std::string, std::string> files;
+  for (const std::string& name : CallsInnerPair(project_) ? OperatorNames(ChipToUse()) : Arguments()) {
+    const auto op = Find(name, ChipToUse());
+    const AclnnSource pair = GenerateAclnn(*op, AclnnPair::Inner);
+    for (const std::string& stem : HeaderStems(*op, project_.folder)) files["aclnnInner_" + stem + ".h"] = pair.header;
+    files["aclnnInner" + name + ".cpp"] = "#include \"asctwin/acl/package_entry.h\"\n" + pair.definitions;
+  }
+  return files;
 }
 
 void* OperatorSource::LayerFunction(const char* name) {
@@ -203,6 +225,7 @@ std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, co
     throw Error("{} has the operators [{}] for {}; {}", project_.folder.string(), fmt::join(names, ", "), chip.family,
                 name.empty() ? "choose one with --op" : "none is " + name);
   }
+  if (!OverrideNote(chip).empty()) fmt::print(stderr, "asctwin: warning: {}\n", OverrideNote(chip));
   RequireTiling(project_, Host(chip), name.empty() ? names[0] : name);
   return op = std::make_shared<Operator>(Host(chip), name.empty() ? names[0] : name, chip,
                                          std::bind_front(&OperatorSource::LoadKernel, this));

@@ -23,6 +23,7 @@ class OperatorSource {
   struct Definitions {
     Arguments operators;
     Arguments chips;  // As AddConfig names them. Those that asctwin lacks are left out.
+    Arguments lackedChips = {};
   };
   struct Packaged {
     Definitions definitions;
@@ -39,6 +40,9 @@ class OperatorSource {
   const Project& TheProject() const { return project_; }
   // The chip that the process has chosen. If none, the default, or the operator's first where it lacks that.
   const Chip& ChipToUse() const;
+
+  // What to tell the user if the chip stands in for others, because asctwin has none of those listed. Otherwise empty.
+  std::string OverrideNote(const Chip& chip) const;
 
   Arguments OperatorNames(const Chip& chip);
   // Also those that do not run on the chip.
@@ -61,7 +65,7 @@ class OperatorSource {
     std::string key;
   };
   Binary HostBinary(const Chip& chip) const;
-  Binary LayerBinary() const;
+  Binary LayerBinary();
   Binary KernelBinary(const Operator& op, const Variant& variant) const;
   // One file for all of these, which KernelBuilder::CanBuildTogether must allow.
   Binary KernelsBinary(const Operator& op, const std::vector<Variant>& variants) const;
@@ -69,6 +73,8 @@ class OperatorSource {
  private:
   const HostLibrary& Host(const Chip& chip);
   HostCompiler CompilerOfHostCode() const { return std::bind_front(CompileHost, std::cref(project_), debug_); }
+  // The files of the aclnnInner pairs, if the layer calls any.
+  std::map<std::string, std::string> InnerPairs();
   Arguments HostIdentity(const Chip& chip) const;
   Arguments SharedIdentity(const Operator& op, const Variant& variant) const;
   Kernel LoadKernel(const Operator& op, const Variant& variant) const;

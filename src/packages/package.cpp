@@ -28,10 +28,15 @@ Json DescribeProject(const Project& project) {
                {"host_preludes", project.hostPreludes},
                {"host_includes", project.hostIncludes},
                {"kernel_includes", project.kernelIncludes},
+               {"layer_flags", project.layerFlags},
+               {"layer_includes", project.layerIncludes},
+               {"fallback_includes", project.fallbackIncludes},
                {"neighbours", project.neighbours},
                {"settings", Json::array()}});
   for (const OperatorFolder& dependency : project.dependencies)
     json["dependencies"].push_back(DescribeFolder(dependency));
+  if (!project.opbase.empty()) json["opbase"] = project.opbase;
+  if (!project.repository.empty()) json["repository"] = project.repository;
   if (!project.missingDependencies.empty()) json["missing_dependencies"] = project.missingDependencies;
   for (const KernelSettings& one : project.settings) {
     json["settings"].push_back({{"operator", one.operatorName},
@@ -60,6 +65,8 @@ Json MigrateFormat1(Json manifest, const fs::path& sources) {
     project["layer_code"] = listed.at("layer");
     project.update(listed);
   }
+  for (const fs::path include : project.value("host_includes", Arguments()))
+    project["fallback_includes"].push_back(include / "common/stub/op_api");
   manifest["chips"] = project.at("chips");
   return manifest;
 }
@@ -82,6 +89,11 @@ Project ReadProject(const Json& json, const fs::path& sources) {
       pathsAt(json, "host_preludes"), pathsAt(json, "host_includes"),  pathsAt(json, "kernel_includes")};
   for (const Json& dependency : json.value("dependencies", Json()))
     project.dependencies.push_back(operatorFolder(dependency));
+  project.layerFlags = json.value("layer_flags", Arguments());
+  project.layerIncludes = pathsAt(json, "layer_includes");
+  project.fallbackIncludes = pathsAt(json, "fallback_includes");
+  if (json.contains("opbase")) project.opbase = staged(json["opbase"]);
+  if (json.contains("repository")) project.repository = staged(json["repository"]);
   project.missingDependencies = json.value("missing_dependencies", std::set<std::string>());
   for (const auto& neighbour : json.at("neighbours").items())
     project.neighbours[neighbour.key()] = staged(neighbour.value());
@@ -104,6 +116,7 @@ void WriteManifest(const fs::path& package, const Manifest& manifest) {
   const Json json = {{"format", kPackageFormat},
                      {"operators", manifest.definitions.operators},
                      {"chips", manifest.definitions.chips},
+                     {"lacked_chips", manifest.definitions.lackedChips},
                      {"chip", manifest.chip->name},
                      {"debug", manifest.debug},
                      {"project", DescribeProject(manifest.project)},
@@ -123,11 +136,12 @@ std::unique_ptr<OperatorSource> OpenPackage(const fs::path& folder, bool debug) 
   OperatorSource::PrebuiltFiles prebuilt;
   for (const auto& [key, name] : manifest.value("prebuilt", std::map<std::string, std::string>()))
     prebuilt[key] = root / kPackagePrebuilt / name;
-  return std::make_unique<OperatorSource>(ReadProject(manifest.at("project"), root / kPackageSources),
-                                          debug || manifest.at("debug").get<bool>(),
-                                          OperatorSource::Packaged{{manifest.at("operators"), manifest.at("chips")},
-                                                                   std::move(prebuilt),
-                                                                   &FindChip(manifest.at("chip").get<std::string>())});
+  return std::make_unique<OperatorSource>(
+      ReadProject(manifest.at("project"), root / kPackageSources), debug || manifest.at("debug").get<bool>(),
+      OperatorSource::Packaged{
+          {manifest.at("operators"), manifest.at("chips"), manifest.value("lacked_chips", Arguments())},
+          std::move(prebuilt),
+          &FindChip(manifest.at("chip").get<std::string>())});
 } catch (const Json::exception& error) {
   throw Error("{} is damaged: {}", (folder / kPackageManifest).string(), error.what());
 }

@@ -37,12 +37,7 @@ static const char kAnchor = 0;
     if (std::find_first_of(layer.functions.begin(), layer.functions.end(), aclnn.functions.begin(),
                            aclnn.functions.end()) != layer.functions.end())
       continue;
-    // The folder's spelling settles where the underscores go.
-    const std::string folderName = project.folder.filename();
-    const bool isNamedAlike =
-        ToLower(ToCamelCase(folderName, true)) == ToLower(op->name) &&
-        folderName.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    for (const std::string& stem : {ToSnakeCase(op->name), isNamedAlike ? folderName : ToSnakeCase(op->name)}) {
+    for (const std::string& stem : HeaderStems(*op, project.folder)) {
       headers["aclnn_" + stem + ".h"] = aclnn.header;
       for (size_t version = 1; version < aclnn.functions.size(); ++version)
         headers.try_emplace(fmt::format("aclnn_{}_v{}.h", stem, version), aclnn.header);
@@ -82,7 +77,7 @@ std::vector<const Chip*> ChipsToBuildFor(const OperatorSource& source, const Arg
   return chips;
 }
 
-AclnnLayer BuildLayer(const OperatorSource& source, Prebuilder& prebuilder) try {
+AclnnLayer BuildLayer(OperatorSource& source, Prebuilder& prebuilder) try {
   const Project& project = source.TheProject();
   return project.layerCode.empty() ? AclnnLayer() : ReadLayer(project, prebuilder.Keep(source.LayerBinary()));
 } catch (const Error& error) {
@@ -122,7 +117,9 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
   std::erase_if(copy.settings, [&](const KernelSettings& one) {
     return !one.operatorName.empty() && std::ranges::count(source.Defined().operators, one.operatorName) == 0;
   });
-  WriteManifest(package, {{names, source.Defined().chips}, &chip, options.debug, copy, prebuilder.Kept()});
+  WriteManifest(
+      package,
+      {{names, source.Defined().chips, source.Defined().lackedChips}, &chip, options.debug, copy, prebuilder.Kept()});
   target.Publish(sources.Files());
   return {functions, layer.missingFunctions};
 }

@@ -58,6 +58,12 @@ OperatorSource& PackageAround(const void* anchor) {
   return *(package = OpenPackage(folder));
 }
 
+std::shared_ptr<const Operator> OperatorAround(const void* anchor, const char* name) {
+  if (anchor == nullptr) return NotNull(LayerCall::Current(), "the calling layer").findInPackage(name);
+  OperatorSource& package = PackageAround(anchor);
+  return package.Find(name, package.ChipToUse());
+}
+
 OperatorSource& BuiltInPackage(const char* name) {
   const fs::path folder = BuiltInFolder() / name;
   OpenPackages& packages = OpenPackages::Instance();
@@ -109,7 +115,6 @@ aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* ca
                              aclOpExecutor** executor) {
   return Guard({api, caller}, ACLNN_ERR_PARAM_INVALID, [&] {
     if (executor != nullptr) *executor = nullptr;
-    OperatorSource& package = PackageAround(anchor);
-    PrepareAclnn(package.Find(operatorName, package.ChipToUse()), version, {arguments, count}, workspaceSize, executor);
+    PrepareAclnn(OperatorAround(anchor, operatorName), version, {arguments, count}, workspaceSize, executor);
   });
 }

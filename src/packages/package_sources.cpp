@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "toolchain/build/aclnn_layer.h"
 #include "toolchain/build/kernel_builder.h"
 #include "toolchain/driver/compiler.h"
 #include "toolchain/driver/header_search.h"
@@ -13,7 +14,8 @@ namespace {
 
 // The folders of the compiler's and asctwin's own headers. g++ names those by their real paths, and clang does not.
 std::set<fs::path> SystemFolders() {
-  std::set<fs::path> folders = {ToolkitHome() / "include"};
+  // What the cache holds was generated, and will be again.
+  std::set<fs::path> folders = {ToolkitHome() / "include", GeneratedFolder()};
   for (const Compiler* compiler : {&Compiler::ForHost(), &Compiler::ForDevice()})
     folders.insert(compiler->SystemIncludes().begin(), compiler->SystemIncludes().end());
   for (const fs::path& folder : std::set(folders)) folders.insert(fs::weakly_canonical(folder));
@@ -53,8 +55,12 @@ void ForEachPath(Project& project, Change change) {
   changeFolder(project);
   std::ranges::for_each(project.dependencies, changeFolder);
   for (auto& [name, folder] : project.neighbours) change(folder);
-  for (auto* paths : {&project.hostIncludes, &project.kernelIncludes, &project.kernelFolders, &project.hostPreludes})
+  for (auto* paths : {&project.hostIncludes, &project.kernelIncludes, &project.kernelFolders, &project.hostPreludes,
+                      &project.layerIncludes, &project.fallbackIncludes})
     std::ranges::for_each(*paths, change);
+  for (fs::path* path : {&project.opbase, &project.repository}) {
+    if (!path->empty()) change(*path);
+  }
 }
 
 }  // namespace

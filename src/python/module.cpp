@@ -109,6 +109,8 @@ class LoadedOperator {
     return operators;
   }
 
+  std::string OverrideNote() const { return source_->OverrideNote(op_->chip); }
+
   // Compiles and links op_api/, and gives the vendor's functions that it uses and asctwin lacks.
   Arguments BuildLayer() const try {
     const Project& project = source_->TheProject();
@@ -288,6 +290,7 @@ NB_MODULE(_native, module) {
       .def_prop_ro("name", [](const LoadedOperator& self) { return self.Op().name; })
       .def_prop_ro("soc", [](const LoadedOperator& self) { return self.Op().chip.name; })
       .def_static("operators_in", &LoadedOperator::OperatorsIn)
+      .def("override_note", &LoadedOperator::OverrideNote)
       .def("build_layer", &LoadedOperator::BuildLayer)
       .def("shrunk", &LoadedOperator::Shrunk)
       .def("combinations", &LoadedOperator::Combinations)

@@ -14,7 +14,8 @@ typedef struct {
 extern "C" {
 #endif
 
-/* `anchor` is any address within the package's library, and `caller` is the aclnn function's return address. */
+/* `anchor` is any address within the package's library, or null for the package whose hand-written layer is calling.
+   `caller` is the aclnn function's return address. */
 aclnnStatus asctwinPrepareV1(const void* anchor, const char* api, const void* caller, const char* operatorName,
                              uint32_t version, const AscTwinArgument* arguments, size_t count, uint64_t* workspaceSize,
                              aclOpExecutor** executor);

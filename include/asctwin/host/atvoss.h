@@ -1,4 +1,5 @@
-// Much tiling code includes the atvoss template library only for the helpers that come with it. Those are here.
+// Much tiling code includes the atvoss template library only for the helpers that come with it. Those are here, for
+// those who have no copy of opbase.
 #pragma once
 
 #include "asctwin/host/helpers.h"
@@ -15,9 +16,5 @@ std::string VectorToString(const std::vector<T>& values) {
   for (const T& value : values) text += (text.empty() ? "" : ", ") + std::to_string(value);
   return text;
 }
-
-class __attribute__((unavailable("atvoss's ElewiseBaseTiling is not supported yet"))) ElewiseBaseTiling;
-template <class...>
-class __attribute__((unavailable("atvoss's BroadcastBaseTiling is not supported yet"))) BroadcastBaseTiling {};
 
 }  // namespace Ops::Base

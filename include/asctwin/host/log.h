@@ -2,8 +2,13 @@
 // ASCEND_GLOBAL_LOG_LEVEL is at or below theirs: 0 debug, 1 info, 2 warning.
 #pragma once
 
+// Host code counts on these coming with the log.
+#include <cinttypes>
+#include <sstream>
+
 #include "asctwin/abi/print.h"
 #include "asctwin/host/contexts.h"
+#include "asctwin/host/log_functions.h"
 #include "asctwin/host/securec.h"
 
 namespace asctwin {
@@ -41,6 +46,8 @@ std::string ToText(const Value& value) {
 
 }  // namespace asctwin
 
+#define OPBASE_API __attribute__((visibility("default")))
+
 namespace Ops::Base {
 
 std::string ToString(ge::DataType type);
@@ -68,7 +75,14 @@ inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
 #define OP_LOGW(who, ...) ASCTWIN_LOG(Warning, __VA_ARGS__)
 #define OP_LOGE(who, ...) ASCTWIN_LOG(Error, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define OP_LOGE_LIBOPAPI_REPORT OP_LOGE
+#define OP_EVENT OP_LOGI
+#undef REPORT_INNER_ERR_MSG
 #define REPORT_INNER_ERR_MSG OP_LOGE
+#define OpLogSub(module, level, who, ...)                                                             \
+  (CheckLogLevel(module, level) == 1                                                                  \
+       ? ::asctwin::LogLine{static_cast<::asctwin::LogLevel>(level), __FILE__, __LINE__}(__VA_ARGS__) \
+       : void())
 #define D_OP_LOGD OP_LOGD
 #define D_OP_LOGI OP_LOGI
 #define D_OP_LOGW OP_LOGW
@@ -115,6 +129,12 @@ inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
 #define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(who, ...) ASCTWIN_BECAUSE("value", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(who, ...) ASCTWIN_BECAUSE("value", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, file, ...) ASCTWIN_BECAUSE("setting", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG(who, file, ...) ASCTWIN_EXPECTED("setting", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(who, file, ...) ASCTWIN_BECAUSE("setting", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(node, reason) OP_LOGE(node, "the node %s is not valid: %s", node, reason)
+#define OP_LOGE_FOR_FILE_PATH(who, path, reason) OP_LOGE(who, "the path %s is not valid: %s", path, reason)
+#define OP_LOGE_FOR_FILE_OPEN(who, path, reason) OP_LOGE(who, "cannot open %s: %s", path, reason)
+#define OP_LOGE_FOR_FILE_PARSE(who, path, reason) OP_LOGE(who, "cannot parse %s: %s", path, reason)
 #define OP_LOGE_FOR_INVALID_LISTSIZE(who, ...) ASCTWIN_EXPECTED("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(who, ...) ASCTWIN_BECAUSE("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_STRIDE(who, ...) ASCTWIN_EXPECTED("stride", __VA_ARGS__)

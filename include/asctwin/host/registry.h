@@ -58,6 +58,8 @@ extern "C" __attribute__((visibility("default"), used)) inline asctwin::HostRegi
 
 namespace gert {
 
+enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
+
 class OpImplRegisterV2 {
  public:
   explicit OpImplRegisterV2(asctwin::HostFunctions& functions) : functions_(&functions) {}
@@ -103,6 +105,11 @@ class OpImplRegisterV2 {
 
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> inputs);
   OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs);
+  // Tiling always runs on the host here.
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs,
+                                               std::initializer_list<TilingPlacement>) {
+    return TilingInputsDataDependency(inputs);
+  }
   // The OpDef says this too, and is what counts.
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 

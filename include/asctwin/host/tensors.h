@@ -136,6 +136,11 @@ class CompileTimeTensorDesc : public StorageFormat {
 enum TensorPlacement : int32_t { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 using TensorAddress = void*;
 
+struct TensorPlacementUtils {
+  static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm || placement == kOnDeviceP2p; }
+  static bool IsOnHost(TensorPlacement placement) { return placement == kOnHost || placement == kFollowing; }
+};
+
 // It never owns its memory, so the second argument, a function that manages that, must be null.
 class TensorData {
  public:

@@ -47,6 +47,9 @@ struct aclTensor {
   bool IsEmpty() const { return Size() == 0; }
   void* GetData() const { return value_.hostValues ? value_.Data() : Value().Data(); }
   void* GetStorageAddr() const { return memory_->address; }
+  // The storage starts at its address here.
+  int64_t GetStorageOffset() const { return 0; }
+  op::TensorPlacement GetPlacement() const { return value_.hostValues ? gert::kOnHost : gert::kOnDeviceHbm; }
   bool IsFromWorkspace() const { return memory_->isScratch; }
   ge::AscendString ToString() const { return Describe(value_).c_str(); }
 
@@ -110,13 +113,25 @@ struct aclScalar {
   uint32_t ToUint32() const { return To<uint32_t>(); }
   uint64_t ToUint64() const { return To<uint64_t>(); }
   op::fp16_t ToFp16() const { return ToFloat(); }
+  op::bfloat16 ToBf16() const { return ToFloat(); }
+  std::complex<double> ToComplex128() const {
+    if (GetDataType() == ge::DT_COMPLEX64) return *static_cast<const std::complex<float>*>(GetData());
+    return GetDataType() == ge::DT_COMPLEX128 ? *static_cast<const std::complex<double>*>(GetData()) : ToDouble();
+  }
+  std::complex<float> ToComplex64() const { return std::complex<float>(ToComplex128()); }
+  ge::AscendString ToString() const { return std::to_string(ToDouble()).c_str(); }
 
   // Whether the value is beyond the range of T. Floats hold the infinities and NaN.
   template <class T>
   bool CheckOverflows() const {
-    const double number = ToDouble();
+    const double number = op::IsComplexType(GetDataType()) ? ToComplex128().real() : ToDouble();
     if constexpr (std::is_same_v<T, op::fp16_t>) {
       return std::isfinite(number) && std::abs(number) > 65504;
+    } else if constexpr (std::is_same_v<T, op::bfloat16>) {
+      return std::isfinite(number) && std::abs(number) > op::bfloat16::highest();
+    } else if constexpr (!std::is_arithmetic_v<T>) {
+      const double largest = std::max(std::abs(number), std::abs(ToComplex128().imag()));
+      return std::isfinite(largest) && largest > std::numeric_limits<typename T::value_type>::max();
     } else if constexpr (std::is_floating_point_v<T>) {
       return std::isfinite(number) && std::abs(number) > std::numeric_limits<T>::max();
     } else {
@@ -159,5 +174,16 @@ struct aclScalarList : asctwin::ArrayArgument<const aclScalar*> {
 namespace op {
 
 inline bool IsContiguous(const aclTensor* tensor) { return tensor == nullptr || tensor->Value().IsContiguous(); }
+
+// Whether the view stays within its storage.
+inline bool Validate(const aclTensor* tensor) {
+  int64_t first = tensor->GetViewOffset(), last = first;
+  if (tensor->GetViewStrides().size() != tensor->GetViewShape().GetDimNum()) return false;
+  for (size_t axis = 0; axis < tensor->GetViewStrides().size(); ++axis) {
+    const int64_t reach = (tensor->GetViewShape()[axis] - 1) * tensor->GetViewStrides()[axis];
+    (reach < 0 ? first : last) += reach;
+  }
+  return tensor->IsEmpty() || (first >= 0 && last < tensor->GetStorageShape().GetShapeSize());
+}
 
 }  // namespace op

@@ -78,6 +78,7 @@ struct LayerLogLine {
 #define OP_CHECK_NO_RETURN(condition, log) OP_CHECK(condition, log, )
 #define CHECK_RET(condition, result) OP_CHECK(condition, , return result)
 #define CHECK_COND(condition, result, ...) OP_CHECK(condition, OP_LOGE(result, __VA_ARGS__), return result)
+#define RET_IF_NOT_SUCCESS(call) CHECK_RET_CODE(call, "%s has failed", #call)
 #define CHECK_RET_CODE(call, ...)                                           \
   do {                                                                      \
     const aclnnStatus asctwinStatus = (call);                               \

@@ -6,7 +6,9 @@
 
 namespace op {
 
-enum CoreType { AI_CORE };
+enum CoreType { AI_CORE, AI_CPU };
+
+enum class OpExecMode : uint32_t { OP_EXEC_MODE_DEFAULT, OP_EXEC_MODE_HF32 };
 
 enum class OpImplMode : uint32_t {
   IMPL_MODE_DEFAULT = 0x1,
@@ -46,6 +48,8 @@ struct LaunchArguments {
   // These choose among the vendor's builds of a kernel, and here there is one.
   void Take(op::CoreType) {}
   void Take(op::OpImplMode) {}
+  void Take(op::OpExecMode) {}
+  void Take(std::nullptr_t) {}
 
   static Tensors TensorsOf(std::nullptr_t) { return {}; }
   static Tensors TensorsOf(const aclTensor* tensor) { return tensor != nullptr ? Tensors{tensor} : Tensors(); }
@@ -105,6 +109,8 @@ aclnnStatus InferLaunch(const char* operatorName, const LaunchArguments& argumen
 #define OP_ATTR(...) ::asctwin::LaunchArguments::AttributesOf(__VA_ARGS__)
 #define OP_OUTSHAPE(...) ::asctwin::LaunchArguments::ReportedShape(__VA_ARGS__)
 #define OP_OPTION(mode) (mode)
+#define OP_MODE(mode) static_cast<::op::OpExecMode>(mode)
+#define OP_EMPTY_ARG nullptr
 
 // Operators are found by name, so there is nothing to register.
 #define OP_TYPE_REGISTER(Name)
@@ -114,6 +120,8 @@ aclnnStatus InferLaunch(const char* operatorName, const LaunchArguments& argumen
 // A layer often names the AI CPU for types that its kernel lacks, and must still compile.
 #define ADD_TO_LAUNCHER_LIST_AICPU(Name, ...) \
   (OP_LOGE(0, "%s would run on the AI CPU, which is not supported", #Name), ACLNN_ERR_INNER_FIND_KERNEL_ERROR)
+
+#define ADD_TO_LAUNCHER_LIST_DSA(Name, ...) ::asctwin::RefuseFunction(#Name " on the DSA")
 
 namespace ge {
 enum UnknowShapeOpType { DEPEND_IN_SHAPE = 1, DEPEND_CONST_VALUE, DEPEND_SHAPE_RANGE, DEPEND_COMPUTE };

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <array>
+#include <complex>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "asctwin/acl/descriptors.h"
 #include "asctwin/host/fp16.h"
 #include "asctwin/host/platform.h"
 #include "asctwin/host/tensors.h"
-
-#ifndef ACLNN_API
-#define ACLNN_API __attribute__((visibility("default")))
-#endif
+#include "asctwin/shims/aclnn_util.h"
 
 namespace asctwin {
 struct UnpackedBools : std::allocator<bool> {};
@@ -32,7 +33,8 @@ namespace op {
 using DataType = ge::DataType;
 using Format = ge::Format;
 using Shape = gert::Shape;
-using Ops::Base::fp16_t;
+using TensorPlacement = gert::TensorPlacement;
+using Ops::Base::bfloat16, Ops::Base::fp16_t;
 // The second argument only says how many elements need no allocation.
 template <class T, size_t = 0>
 using FVector = std::vector<T, std::conditional_t<std::is_same_v<T, bool>, asctwin::UnpackedBools, std::allocator<T>>>;
@@ -59,6 +61,8 @@ inline Format ToOpFormat(aclFormat format) { return format < 0 ? ge::FORMAT_MAX 
 inline aclFormat ToAclFormat(Format format) { return static_cast<aclFormat>(format); }
 using ge::GetPrimaryFormat;
 inline Format GetPrimaryFormat(Format format) { return static_cast<Format>(format & 0xFF); }
+inline int32_t GetSubFormat(int32_t format) { return (format >> 8) & 0xFFFF; }
+inline bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
 bool IsPrivateFormat(Format format);
 
 void ToShape(const int64_t* dimensions, uint64_t rank, Shape& shape);
@@ -100,6 +104,8 @@ struct PlatformInfo {
   uint32_t GetVectorCoreNum() const;
   int32_t GetDeviceId() const { return 0; }
   int64_t GetBlockSize() const { return 32; }
+  bool Valid() const { return true; }
+  fe::PlatFormInfos* GetPlatformInfos() const;
 };
 const PlatformInfo& GetCurrentPlatformInfo();
 

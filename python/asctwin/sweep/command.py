@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import shutil
 import sys
@@ -13,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from asctwin._errors import Error
-from asctwin.sweep import destinations, reports
+from asctwin.sweep import building, causes, destinations, reports
 from asctwin.sweep.options import Options
 from asctwin.sweep.outcomes import Result
 from asctwin.sweep.session import Session, workers_for
@@ -27,6 +28,7 @@ class _Screen:
 
     def __init__(self, sources: list[str]) -> None:
         self._shares = dict.fromkeys(sources, 0.0)
+        self._finished = itertools.count(1)
         self._lock = threading.Lock()
         self._is_live = sys.stderr.isatty()
 
@@ -35,6 +37,16 @@ class _Screen:
             self._shares[source] = share
             done = sum(self._shares.values()) / len(self._shares)
             self._draw(f"[{'#' * int(done * 30):<30}] {done:4.0%} {doing}")
+
+    def finish(self, source: str, results: list[Result]) -> None:
+        """Where there are many operators, each gets a line as it ends."""
+        lines = [text + "\n" for result in results for text in reports.details(result)]
+        self.advance(source, 1, "")
+        if len(self._shares) > 1:
+            count = f"[{next(self._finished)}/{len(self._shares)}]"
+            lines = [f"{count} {source}: {', '.join(one.status for one in results)}", *lines]
+        if lines:
+            self.say("\n".join(lines))
 
     def say(self, text: str) -> None:
         with self._lock:
@@ -77,9 +89,6 @@ def _test_source(source: str, name: str, options: Options, screen: _Screen) -> l
         except Error as error:
             results.append(Result(worker.target.name or Path(source).resolve().name, source, error=str(error)))
         results[-1].seconds, started = time.monotonic() - started, time.monotonic()
-    for text in (text for result in results for text in reports.details(result)):
-        screen.say(text + "\n")
-    screen.advance(source, 1, "")
     return results
 
 
@@ -104,18 +113,34 @@ def _test(given: Settings) -> int:
     inputs = [path for path in (options.golden, options.cases) if path]
     outputs = destinations.checked(Path(report) if report else None, junit, inputs)
     sources = Sources.named(given.all("OP_DIR"))
+    if given.one("sample"):
+        sources = sources.sample(int(given.one("sample")), options.seed)
     screen = _Screen(sources.found)
+
+    def finish(source: str) -> list[Result]:
+        if given.one("build-only"):
+            screen.advance(source, 0, f"compiling {source}")
+            own = [building.build(source, options)]
+        else:
+            own = _test_source(source, given.one("op"), options, screen)
+        screen.finish(source, own)
+        return own
+
     pool = ThreadPoolExecutor(int(given.one("jobs") or len(os.sched_getaffinity(0))))
     try:
-        done = pool.map(lambda source: _test_source(source, given.one("op"), options, screen), sources.found)
-        results = [result for own in done for result in own]
+        results = [result for own in pool.map(finish, sources.found) for result in own]
     except KeyboardInterrupt:
         screen.say("interrupted")
         os._exit(130)  # The workers end with this process, while the pool would wait for them.
-    for result in (untested := _untested(sources) + _types_that_never_ran(results, options.types)):
+    untested = _untested(sources)
+    if not given.one("build-only"):
+        untested += _types_that_never_ran(results, options.types)
+    for result in untested:
         screen.say("\n".join(reports.details(result)))
+    screen.say(building.totals(results) if given.one("build-only") else reports.table(results + untested))
+    if len(sources.found) > 1 and (grouped := causes.by_count(results)):
+        screen.say(f"\n{grouped}")
     results += untested
-    screen.say(reports.table(results))
     for output in outputs:
         output.write(results)
     return max(result.exit_status for result in results)

@@ -97,6 +97,9 @@ class Result:
     notes: list[str] = field(default_factory=list)
     """What it has not covered, where that is no failure."""
     is_left_out: bool = False
+    has_built: bool = False
+    """Under --build-only: its host code and its kernel compile, whatever became of op_api/."""
+    has_layer: bool = False
 
     def note(self, text: str) -> None:
         self.notes += [text] * (text not in self.notes)
@@ -120,6 +123,8 @@ class Result:
             return "error"
         if self.is_left_out:
             return "left out"
+        if self.has_built:
+            return "built"
         if not any(run.has_computed for run in self.runs):
             return "no case ran"
         if any(run.gaps for run in self.runs):

@@ -141,6 +141,8 @@ def as_junit(results: Sequence[Result]) -> str:
                 _add(case, "failure", "\n".join(run.gaps), message=run.gaps[0].partition("\n")[0])
             if said := remarks(run):
                 _add(case, "system-out", "\n".join(said))
+        if result.has_built and not result.error:
+            _add(suite, "testcase", classname=result.name, name="build", time=f"{result.seconds:.3f}")
         if result.error or result.is_left_out:
             whole, text = _add(suite, "testcase", classname=result.name, name="sweep"), result.error or result.notes[0]
             _add(whole, "error" if result.error else "skipped", text, message=text.partition("\n")[0])

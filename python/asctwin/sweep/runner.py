@@ -61,6 +61,9 @@ class Runner:
             op.name, op.soc, op.inputs, op.outputs, op.attributes, combinations, 2 * cube_cores, ub, unsweepable
         )
 
+    def override_note(self) -> str:
+        return self._native.override_note()
+
     def build_layer(self) -> list[str]:
         return self._native.build_layer()
 

@@ -39,6 +39,8 @@ class Session:
             self.close()
             raise Error(str(error)) from None
         self.result = Result(self.signature.name, target.source, self.signature.soc)
+        if override := self._worker.override_note():
+            self.result.note(override)
         self._is_prepared = False
         self._hangs_under_small_ub = False
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,10 @@ class Sources:
         for word in dict.fromkeys(words):
             sources._take(word)
         return sources
+
+    def sample(self, count: int, seed: int) -> Sources:
+        """The same seed draws the same operators, wherever their repository lies."""
+        return Sources(sorted(random.Random(seed).sample(self.found, min(count, len(self.found)))), {}, self.unreadable)
 
     def _take(self, word: str) -> None:
         folder, below = Path(word), Sources()

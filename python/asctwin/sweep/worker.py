@@ -49,6 +49,10 @@ class Worker:
     def signature(self) -> Any:
         return self._ask("signature")
 
+    def override_note(self) -> str:
+        """Empty unless --soc stands in for chips that asctwin lacks."""
+        return str(self._ask("override_note"))
+
     def build_layer(self) -> list[str]:
         """Gives the vendor's functions that op_api/ uses and asctwin lacks."""
         return list(self._ask("build_layer"))

@@ -102,6 +102,11 @@ NpuArch PlatformInfo::GetCurNpuArch() const { return static_cast<NpuArch>(ChipOf
 uint32_t PlatformInfo::GetCubeCoreNum() const { return ChipOfHostCall().cubeCores; }
 uint32_t PlatformInfo::GetVectorCoreNum() const { return ChipOfHostCall().VectorCores(); }
 
+fe::PlatFormInfos* PlatformInfo::GetPlatformInfos() const {
+  thread_local fe::PlatFormInfos platform;
+  return &(platform = fe::PlatFormInfos());
+}
+
 const PlatformInfo& GetCurrentPlatformInfo() {
   static const PlatformInfo platform;
   return platform;

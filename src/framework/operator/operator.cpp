@@ -49,8 +49,12 @@ HostLibrary::HostLibrary(const std::filesystem::path& path) : path_(path) {
 }
 
 const ops::OpAICoreConfig* ConfigFor(const ops::OpDef& definition, const Chip& chip) {
+  const auto& configs = definition.aiCore.configs;
+  // An operator that lists none of asctwin's chips can only have got here by the user's choice of one.
+  const auto isKnown = [](const auto& config) { return LookUpChip(config.first) != nullptr; };
+  if (!configs.empty() && std::ranges::none_of(configs, isKnown)) return &configs.begin()->second;
   const ops::OpAICoreConfig* found = nullptr;
-  for (const auto& [chipName, config] : definition.aiCore.configs) {
+  for (const auto& [chipName, config] : configs) {
     if (const Chip* listed = LookUpChip(chipName); listed != nullptr && listed->family == chip.family) found = &config;
   }
   return found;

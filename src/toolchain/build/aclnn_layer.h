@@ -16,8 +16,15 @@ struct AclnnLayer {
 };
 
 // The code of op_api, with what it needs of other operators' layers. Its calls of its own functions stay within it,
-// whatever else has those names.
-fs::path LinkLayer(const Project& project, const HostCompiler& compile);
+// whatever else has those names. `generated` has further headers and sources, by name.
+fs::path LinkLayer(const Project& project, const std::map<std::string, std::string>& generated,
+                   const HostCompiler& compile);
+
+// Where the generated files are written.
+fs::path GeneratedFolder();
+
+// Whether the layer leaves the launch to a generated pair, which the vendor's build names aclnnInnerX.
+bool CallsInnerPair(const Project& project);
 
 AclnnLayer ReadLayer(const Project& project, const fs::path& library);
 

@@ -36,65 +36,25 @@ bool RegistersFor(const Arguments& operators, const fs::path& source) {
   return std::ranges::any_of(operators, [&](const std::string& name) { return names.contains(name); });
 }
 
-struct SpareSource {
-  fs::path path;
-  Arguments flags;
-};
-
-// From an archive, the linker takes just the members that it lacks.
-Inputs LinkWithSpares(const Arguments& objects, const std::vector<SpareSource>& spares, const HostCompiler& compile,
-                      const fs::path& output) {
-  std::vector<Arguments> compiled(spares.size());
-  Arguments failures(spares.size());
-  ForEachInParallel(spares.size(), [&](size_t i) {
-    try {
-      compiled[i] = compile({spares[i].path}, spares[i].flags);
-    } catch (const Error& error) {
-      failures[i] = fmt::format("\n{} was left out: {}", spares[i].path.string(), error.what());
-    }
-  });
-  const fs::path archive = output.parent_path() / "dependencies.a";
-  Arguments members;
-  for (const Arguments& object : compiled) members += object;
-  Archive(members, archive);
-  try {
-    Link(objects + Arguments{archive}, output);
-  } catch (const Error& error) {
-    throw Error("{}{}", error.what(), fmt::join(failures, ""));
-  }
-  return InputsOf(objects + members);
-}
-
 }  // namespace
-
-Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag) {
-  Arguments flags;
-  for (const fs::path& folder : folders) flags += {flag, folder};
-  return flags;
-}
 
 void Link(const Arguments& inputs, const fs::path& output) {
   Compiler::ForHost().Run(inputs + (output.extension() == ".so" ? Arguments{"-shared", "-Wl,-z,defs"} : Arguments{}) +
                           Arguments{"-o", output} + LinkFlags());
 }
 
-void Archive(const Arguments& objects, const fs::path& archive) {
-  if (std::string said; RunProcess(Arguments{"ar", "qcs", archive} + objects, &said) != 0)
-    throw Error("cannot archive the dependencies: {}", said);
-}
-
 fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& operators, const HostCompiler& compile,
                   const Arguments& tests) {
-  Arguments objects = compile(project.HostSources(chip), IncludeFlags(project.HostIncludesOf(project)));
+  Arguments objects = compile(project.HostSources(chip), project.HostFlagsOf(project));
   Arguments recipe = {"host library", Compiler::ForHost().Identity()};
   std::vector<SpareSource> spares;
   // Shared tiling may call that of another chip, behind a test of the platform.
   for (const fs::path& source : project.OtherHostSources(chip)) {
-    spares.push_back({source, IncludeFlags(project.HostIncludesOf(project))});
+    spares.push_back({source, project.HostFlagsOf(project)});
     recipe += Arguments{source} + spares.back().flags;
   }
   for (const OperatorFolder& dependency : project.dependencies) {
-    const Arguments flags = IncludeFlags(project.HostIncludesOf(dependency)) + Arguments{"-DASCTWIN_DEPENDENCY"};
+    const Arguments flags = project.HostFlagsOf(dependency) + Arguments{"-DASCTWIN_DEPENDENCY"};
     std::vector<fs::path> registering;
     for (const fs::path& source : dependency.HostSources(chip)) {
       if (RegistersFor(operators, source)) {
@@ -109,14 +69,21 @@ fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& ope
 
   objects += tests;
   return Cached(recipe + objects, tests.empty() ? "host.so" : "host_tests", [&](const fs::path& output) {
+    SymbolSearch search(objects, spares, compile);
     // GoogleTest is among the libraries of the tests.
-    const auto isOfGoogleTest = [](const std::string& symbol) { return symbol.find("7testing") != std::string::npos; };
-    if (spares.empty() || std::ranges::all_of(MissingSymbols(objects), isOfGoogleTest)) {
-      Link(objects, output);
-      return InputsOf(objects);
+    search.Ignore([](const std::string& symbol) { return symbol.find("7testing") != std::string::npos; });
+    search.TakeAny();
+    try {
+      Link(objects + search.Taken(), output);
+    } catch (const Error& error) {
+      std::string text = error.what();
+      for (const auto& [source, why] : search.Failures())
+        text += fmt::format("\n{} was left out: {}", source.string(), why);
+      throw Error("{}", text);
     }
-    // A source that did not compile may do so after a change.
-    return LinkWithSpares(objects, spares, compile, output) += {project.ReachableFiles()};
+    Inputs inputs = InputsOf(objects + search.Compiled());
+    // After a change, another source may define what was missing.
+    return search.Compiled().empty() ? inputs : inputs += {project.ReachableFiles()};
   });
 }
 
@@ -125,7 +92,7 @@ void RequireTiling(const Project& project, const HostLibrary& library, const std
   const bool hasTiling = library.Definitions().at(operatorName)->aiCore.tiling != nullptr ||
                          (functions.contains(operatorName) && functions.at(operatorName).tiling != nullptr);
   if (!hasTiling && !project.missingDependencies.empty())
-    throw Error("{} has no tiling function{}", operatorName, project.MissingDependencyNote());
+    throw Error("{} has no tiling function{}", operatorName, project.Doubts());
 }
 
 }  // namespace asctwin

@@ -1,20 +1,14 @@
 // Decides what goes into a project's host library, and links it.
 #pragma once
 
-#include <functional>
-
 #include "framework/operator/operator.h"
+#include "toolchain/build/symbol_search.h"
 #include "toolchain/project/project.h"
 
 namespace asctwin {
 
-// Gives an object file for each source.
-using HostCompiler = std::function<Arguments(const std::vector<fs::path>& sources, const Arguments& flags)>;
-
-Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag = "-I");
 // Into a program, or a shared library that lacks no symbol.
 void Link(const Arguments& inputs, const fs::path& output);
-void Archive(const Arguments& objects, const fs::path& archive);
 
 // The project's own sources, and of its dependencies' only those that it needs: the ones that register something for
 // `operators`, and the ones that define what is otherwise undefined. The rest need not even compile. A null chip

@@ -118,9 +118,7 @@ std::string_view CoresOfTemplateType(uint64_t type) {
 fs::path NeighbourLinksFolder() { return CacheFolder() / "neighbours"; }
 
 Arguments KernelIncludeFlags(const Project& project) {
-  Arguments flags;
-  for (const fs::path& folder : project.kernelIncludes) flags += {"-I", folder};
-  return flags + NeighbourIncludes(project);
+  return IncludeFlags(project.kernelIncludes) + NeighbourIncludes(project);
 }
 
 // A path in an include has no escapes, and clang's -include takes none with a quote.

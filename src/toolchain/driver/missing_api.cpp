@@ -13,6 +13,7 @@ namespace asctwin {
 namespace {
 
 constexpr size_t kMostNamed = 5;
+constexpr std::string_view kOpbase = "opbase";
 
 // How clang and g++ say that a name is unknown. It stands between the two texts.
 constexpr std::pair<std::string_view, std::string_view> kWordings[] = {
@@ -29,6 +30,10 @@ constexpr std::pair<std::string_view, std::string_view> kWordings[] = {
     {"error: '", "' does not name a"},
     {"error: '", "' in namespace"},
     {"no arguments to '", "' that depend"},
+    {"error: '", "' is not a template"},
+    {"error: '", "' is not a class or namespace"},
+    {"error: '", "' is not a namespace-name"},
+    {"undefined reference to `", "("},
 };
 
 std::string WithPlainQuotes(std::string text) {
@@ -42,7 +47,7 @@ Arguments UnknownNames(const std::string& complaint) {
   Arguments names;
   std::istringstream lines(complaint);
   for (std::string line; std::getline(lines, line);) {
-    if (line.find("error: ") == std::string::npos) continue;
+    if (line.find("error: ") == std::string::npos && line.find("undefined reference") == std::string::npos) continue;
     line = WithPlainQuotes(line);
     for (const auto& [before, after] : kWordings) {
       const size_t start = line.find(before);
@@ -76,14 +81,10 @@ std::map<std::string, std::string> ReadVendorNames() {
 
 std::optional<std::string> PartWith(const std::string& name) {
   static const auto names = ReadVendorNames();
-  for (const auto& [listed, part] : names) {
-    // A header may be included by a longer path.
-    const size_t at = name.find(listed);
-    const bool isInPath = at != std::string::npos && (at == 0 || name[at - 1] == '/') &&
-                          (listed.ends_with('/') || listed.ends_with(".h"));
-    if (listed == name || isInPath) return part;
-  }
-  return std::nullopt;
+  // A folder stands for all headers in it.
+  const auto found =
+      names.find(name.ends_with(".h") && !names.contains(name) ? name.substr(0, name.find('/') + 1) : name);
+  return found != names.end() ? std::optional(found->second) : std::nullopt;
 }
 
 }  // namespace
@@ -92,7 +93,14 @@ std::string MissingApiNote(const std::string& complaint) {
   Arguments missing;
   for (const std::string& name : UnknownNames(complaint)) {
     const auto part = PartWith(name);
-    if (part && missing.size() < kMostNamed)
+    // A complaint that mentions opbase's folders comes from a build that has a copy.
+    if (part == kOpbase && complaint.find("pkg_inc/op_common/") == std::string::npos) {
+      return fmt::format(
+          "\nasctwin: {} is part of opbase. Clone https://gitcode.com/cann/opbase beside the repository, or name your "
+          "copy with --opbase DIR",
+          name);
+    }
+    if (part && part != kOpbase && missing.size() < kMostNamed)
       missing.push_back(part->empty() ? name : fmt::format("{} (of {})", name, *part));
   }
   if (missing.empty()) return "";

@@ -20,6 +20,22 @@ bool IsInCapitals(const std::string& word) {
          word != "OFF" && word != "FALSE" && word != "TRUE";
 }
 
+struct CMakeRun {
+  CMakeRun(const fs::path& file, const Arguments& arguments) {
+    if (!FindProgram("cmake")) throw Error("reading {} needs cmake, which is not installed", file.string());
+    // A loop that never ends must not hang the command.
+    const Arguments start = {"timeout",      std::to_string(kMostSeconds), "cmake", "-B",
+                             scratch.Path(), "-DNOTES=" + notes.string()};
+    hasSucceeded = RunProcess(start + arguments, &said) == 0;
+    if (said.empty()) said = fmt::format("it took over {} s", kMostSeconds);
+  }
+
+  const ScratchFolder scratch{fs::temp_directory_path()};
+  const fs::path notes = scratch.Path() / "notes";
+  bool hasSucceeded;
+  std::string said;
+};
+
 }  // namespace
 
 Arguments CMakeCall::After(std::string_view keyword) const {
@@ -56,26 +72,28 @@ std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const
     if (fs::exists(folder / "CMakeLists.txt")) files.push_back(folder / "CMakeLists.txt");
   }
   if (files.empty()) return {};
-  if (!FindProgram("cmake")) throw Error("reading {} needs cmake, which is not installed", files[0]);
-
   Arguments chips;
   for (const Chip* chip : LargestChips()) chips.push_back(chip->BuildName());
-  const ScratchFolder scratch(fs::temp_directory_path());
-  const fs::path notes = scratch.Path() / "notes";
-  // A loop that never ends must not hang the command.
-  Arguments command = {"timeout",
-                       std::to_string(kMostSeconds),
-                       "cmake",
-                       "-DFOLDER=" + folders[0].string(),
-                       fmt::format("-DFILES={}", fmt::join(files, ";")),
-                       fmt::format("-DCHIPS={}", fmt::join(chips, ";")),
-                       "-DNOTES=" + notes.string()};
-  for (const std::string& variable : variables) command.push_back("-D" + variable + "=ON");
-  std::string said;
-  if (RunProcess(command + Arguments{"-P", ToolkitHome() / "share/cmake/ReadOperatorFolder.cmake"}, &said) != 0)
-    throw Error("CMake cannot read {}: {}", files[0],
-                said.empty() ? fmt::format("it took over {} s", kMostSeconds) : said);
-  return ReadCMakeNotes(notes);
+  Arguments arguments = {"-DFOLDER=" + folders[0].string(), fmt::format("-DFILES={}", fmt::join(files, ";")),
+                         fmt::format("-DCHIPS={}", fmt::join(chips, ";"))};
+  for (const std::string& variable : variables) arguments.push_back("-D" + variable + "=ON");
+  const CMakeRun run(files[0], arguments + Arguments{"-P", ToolkitHome() / "share/cmake/read/OperatorFolder.cmake"});
+  if (!run.hasSucceeded) throw Error("CMake cannot read {}: {}", files[0], run.said);
+  return ReadCMakeNotes(run.notes);
+}
+
+ConfiguredRepository ConfigureRepository(const fs::path& root, const fs::path& operatorFolder,
+                                         const std::string& chip) {
+  // With a make program named, CMake needs none to be installed.
+  const CMakeRun run(root / "CMakeLists.txt",
+                     {"-S", ToolkitHome() / "share/cmake/read/repository", "-G", "Unix Makefiles",
+                      "-DCMAKE_MAKE_PROGRAM=true", "-DROOT=" + root.string(), "-DFOLDER=" + operatorFolder.string(),
+                      "-DASCEND_OP_NAME=" + operatorFolder.filename().string(), "-DASCEND_COMPUTE_UNIT=" + chip});
+  const std::vector<CMakeCall> notes = fs::exists(run.notes) ? ReadCMakeNotes(run.notes) : std::vector<CMakeCall>();
+  if (!notes.empty() && notes.back().name == "end") return {notes};
+  const size_t lastError = run.said.rfind("CMake Error");
+  const std::string complaint = run.said.substr(lastError == std::string::npos ? 0 : lastError);
+  return {{}, complaint.substr(0, complaint.find("\nCall Stack"))};
 }
 
 }  // namespace asctwin

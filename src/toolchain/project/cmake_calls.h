@@ -26,4 +26,13 @@ std::vector<CMakeCall> ReadCMakeNotes(const fs::path& notes);
 // to ON. Nothing is built, downloaded or written.
 std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const Arguments& variables = {});
 
+struct ConfiguredRepository {
+  std::vector<CMakeCall> notes;
+  std::string complaint;  // Empty unless CMake has stopped early.
+};
+
+// In the same way, configures the repository at `root` for one of its operators. share/cmake/read/repository lists the
+// notes.
+ConfiguredRepository ConfigureRepository(const fs::path& root, const fs::path& operatorFolder, const std::string& chip);
+
 }  // namespace asctwin

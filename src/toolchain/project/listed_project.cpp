@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "toolchain/project/cmake_calls.h"
+#include "toolchain/project/opbase.h"
 #include "toolchain/project/source_files.h"
 
 namespace asctwin {
@@ -40,22 +41,6 @@ Arguments WithoutIncludes(const Arguments& options, std::vector<fs::path>& inclu
   return rest;
 }
 
-// The same goes for a header that -include names by its whole path.
-void TakePreludes(Project& project) {
-  Arguments& flags = project.hostFlags;
-  for (auto flag = flags.begin(); flags.end() - flag > 1;) {
-    const bool namesOne = *flag == "-include" && flag[1].starts_with('/');
-    if (namesOne) AddPath(project.hostPreludes, flag[1]);
-    flag = namesOne ? flags.erase(flag, flag + 2) : flag + 1;
-  }
-}
-
-// Host code shares C++17 classes with asctwin's libraries.
-bool WouldBreakHostCode(const std::string& flag) {
-  return flag.starts_with("-D_GLIBCXX_USE_CXX11_ABI") ||
-         (flag.starts_with("-std=") && (flag.ends_with("++11") || flag.ends_with("++14")));
-}
-
 void TakeSources(Project& project, const CMakeCall& call) {
   if (call.name == "npu_op_kernel_sources") {
     for (const std::string& folder : call.After("KERNEL_DIR"))
@@ -63,14 +48,14 @@ void TakeSources(Project& project, const CMakeCall& call) {
   } else if (call.name == "npu_op_kernel_options") {
     WithoutIncludes(call.After("OPTIONS"), project.kernelIncludes);
   } else if (call.name == "host_options") {
-    project.hostFlags += WithoutIncludes(call.words, project.hostIncludes);
+    project.AddHostOptions(WithoutIncludes(call.words, project.hostIncludes));
   }
   for (const std::string& word : call.words) {
     const bool isHeader = word.ends_with(".h") || word.ends_with(".hpp");
     if (call.name == "host_sources" && !isHeader) project.hostSources.try_emplace(RequirePath(word));
     if (call.name == "layer_sources") project.layerCode.insert(RequirePath(word));
     if (call.name == "host_includes") AddInclude(project.hostIncludes, word);
-    if (call.name == "host_definitions") project.hostFlags.push_back("-D" + word);
+    if (call.name == "host_definitions") project.AddHostOptions({"-D" + word});
     if (call.name == "kernel_base") {
       AddPath(project.kernelFolders, word);
       AddPath(project.kernelIncludes, word);
@@ -89,11 +74,10 @@ ListedProject ReadListedProject(const fs::path& file) {
   for (const CMakeCall& call : calls) TakeSources(project, call);
   if (project.kernelFolders.empty()) throw Error("the package has no kernels: add an npu_op_kernel_library to it");
 
-  std::erase_if(project.hostFlags, WouldBreakHostCode);
-  TakePreludes(project);
   for (const auto& [source, directory] : project.hostSources) AddInclude(project.hostIncludes, source.parent_path());
   for (const fs::path& folder : project.kernelFolders) AddInclude(project.hostIncludes, folder);
   FollowIncludes(project.layerCode, project.hostIncludes, nullptr);
+  AddOpbase(project, {});
   project.ReadKernelSettings(calls);
   result.chips = calls[1].words;
   return result;

@@ -4,14 +4,18 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 #include <deque>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <sstream>
 
 #include "base/error.h"
 #include "toolchain/driver/compiler.h"
 #include "toolchain/project/cmake_calls.h"
+#include "toolchain/project/opbase.h"
 #include "toolchain/project/repository.h"
+#include "toolchain/project/repository_layout.h"
 #include "toolchain/project/source_files.h"
 
 namespace asctwin {
@@ -46,8 +50,8 @@ Arguments OptionsOf(const CMakeCall& call) {
   return {first, std::find_first_of(first, call.words.end(), keywords.begin(), keywords.end())};
 }
 
-std::vector<CMakeCall> CMakeCallsOf(const fs::path& folder) {
-  return RunCMakeFiles({folder, folder / "op_host", folder / "op_kernel"});
+std::vector<CMakeCall> CMakeCallsOf(const fs::path& folder, const RepositoryLayout& layout) {
+  return RunCMakeFiles({folder, folder / "op_host", folder / "op_kernel"}, layout.optionsOn);
 }
 
 Arguments ChipsOf(const CMakeCall& call) { return call.After("COMPUTE_UNIT") + call.After("COMPUTE_UNITS"); }
@@ -65,7 +69,8 @@ OperatorFolder ReadOperatorFolder(const fs::path& folder, const std::vector<CMak
 }
 
 // Breadth first, and each folder once, since operators may list each other.
-void FindDependencies(Project& project, const Repository& repository, const std::vector<CMakeCall>& calls) {
+void FindDependencies(Project& project, const Repository& repository, const RepositoryLayout& layout,
+                      const std::vector<CMakeCall>& calls) {
   std::vector<fs::path> found = {project.folder};
   for (std::deque unread = {calls}; !unread.empty(); unread.pop_front()) {
     for (const CMakeCall& call : unread.front()) {
@@ -75,7 +80,7 @@ void FindDependencies(Project& project, const Repository& repository, const std:
           project.missingDependencies.insert(name);
         } else if (std::find(found.begin(), found.end(), folder) == found.end()) {
           found.push_back(folder);
-          project.dependencies.push_back(ReadOperatorFolder(folder, unread.emplace_back(CMakeCallsOf(folder))));
+          project.dependencies.push_back(ReadOperatorFolder(folder, unread.emplace_back(CMakeCallsOf(folder, layout))));
         }
       }
     }
@@ -84,7 +89,9 @@ void FindDependencies(Project& project, const Repository& repository, const std:
 
 // The repository's list of settings for all its operators.
 void ReadRepositorySettings(Project& project, const fs::path& path) try {
-  for (const auto& entry : nlohmann::json::parse(fs::exists(path) ? ReadFile(path) : "[]")) {
+  // The vendor's build reads the file line by line, so it takes a comma before a closing bracket.
+  static const std::regex lastComma(R"(,(\s{0,200}[\]}]))");
+  for (const auto& entry : nlohmann::json::parse(std::regex_replace(ReadFile(path), lastComma, "$1"))) {
     const std::string name = entry.value("name", "");
     if (name.empty()) continue;
     for (const std::string& chip : entry.value("compute_units", Arguments())) {
@@ -115,7 +122,59 @@ std::set<fs::path> SourcesOf(const OperatorFolder& owner) {
   return files;
 }
 
+void Append(std::vector<fs::path>& folders, const std::vector<fs::path>& more) {
+  for (const fs::path& folder : more) {
+    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+  }
+}
+
+// Host code shares C++17 classes with asctwin's libraries.
+bool WouldBreakHostCode(const std::string& flag) {
+  return flag.starts_with("-D_GLIBCXX_USE_CXX11_ABI") ||
+         (flag.starts_with("-std=") && (flag.ends_with("++11") || flag.ends_with("++14")));
+}
+
+void TakeLayout(Project& project, const RepositoryLayout& layout) {
+  project.repository = layout.root;
+  project.repositoryComplaint = layout.complaint;
+  project.AddHostOptions(layout.host.options);
+  std::ranges::copy_if(layout.layer.options, std::back_inserter(project.layerFlags),
+                       [](const std::string& flag) { return flag.starts_with("-D") && !WouldBreakHostCode(flag); });
+  Append(project.hostIncludes, layout.host.includes);
+  Append(project.layerIncludes, layout.layer.includes);
+  Append(project.kernelIncludes, layout.kernelIncludes);
+  if (layout.host.sources.empty() && layout.layer.sources.empty()) return;
+  OperatorFolder& shared = project.dependencies.emplace_back(OperatorFolder{layout.root});
+  for (const fs::path& source : layout.host.sources) shared.hostSources.try_emplace(source);
+  shared.layerCode = layout.layer.sources;
+}
+
+// Where the repository's own build would take it from, and then beside the repository.
+std::vector<fs::path> PlacesOfOpbase(const RepositoryLayout& layout) {
+  std::vector<fs::path> places(layout.namedFolders.begin(), layout.namedFolders.end());
+  if (!layout.root.empty()) places.push_back(layout.root.parent_path() / "opbase");
+  return places;
+}
+
+void FindNeighbours(Project& project, const Repository& repository, const RepositoryLayout& layout) {
+  std::set<fs::path> files = CodeUnder(project.kernelFolders[0]);
+  FollowIncludes(files, project.kernelIncludes, [&](const std::string& name) {
+    const auto [neighbour, isNew] = project.neighbours.try_emplace(name);
+    if (isNew) neighbour->second = repository.KernelFolder(name);
+    if (neighbour->second.empty() && layout.besideKernels.contains(name))
+      neighbour->second = layout.besideKernels.at(name);
+    return neighbour->second;
+  });
+  std::erase_if(project.neighbours, [](const auto& neighbour) { return neighbour.second.empty(); });
+}
+
 }  // namespace
+
+Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag) {
+  Arguments flags;
+  for (const fs::path& folder : folders) flags += {flag, folder};
+  return flags;
+}
 
 Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes) {
   if (!fs::is_directory(folder)) throw Error("there is no folder {}", folder.string());
@@ -123,34 +182,41 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
     if (!fs::is_directory(folder / part))
       throw Error("{} holds no operator: it has no {} folder", folder.string(), part);
   }
-  const std::vector<CMakeCall> calls = CMakeCallsOf(fs::canonical(folder));
-  Project project{ReadOperatorFolder(fs::canonical(folder), calls)};
-  const fs::path kernel = project.folder / "op_kernel";
-  project.hostIncludes = OwnIncludes(project.folder);
-  project.kernelFolders = project.kernelIncludes = {kernel};
+  std::vector<fs::path> extras;
   for (const fs::path& extra : extraIncludes) {
     if (!fs::is_directory(extra)) throw Error("-I needs a folder, but got {}", extra.string());
-    project.hostIncludes.push_back(fs::canonical(extra));
-    project.kernelIncludes.push_back(fs::canonical(extra));
+    extras.push_back(fs::canonical(extra));
   }
-  const Repository repository(project.folder, {project.kernelIncludes.begin() + 1, project.kernelIncludes.end()});
-  const fs::path& root = repository.Root();
-  if (!root.empty()) {
-    project.hostIncludes.insert(project.hostIncludes.end(),
-                                {root / "common/inc", root, root / "common/inc/op_host", project.folder.parent_path()});
-    project.kernelIncludes.push_back(root / "common/inc");
-  }
-  FindDependencies(project, repository, calls);
+  const RepositoryLayout layout = ReadRepositoryLayout(fs::canonical(folder));
+  const std::vector<CMakeCall> calls = CMakeCallsOf(fs::canonical(folder), layout);
+  Project project{ReadOperatorFolder(fs::canonical(folder), calls)};
+  project.hostIncludes = project.layerIncludes = OwnIncludes(project.folder);
+  project.kernelFolders = project.kernelIncludes = {project.folder / "op_kernel"};
+  for (auto* folders : {&project.hostIncludes, &project.layerIncludes, &project.kernelIncludes})
+    Append(*folders, extras);
 
-  if (!root.empty()) ReadRepositorySettings(project, root / "scripts/kernel/binary_config/ascendc_config.json");
+  const Repository repository(project.folder, layout.root, extras);
+  FindDependencies(project, repository, layout, calls);
+  TakeLayout(project, layout);
+  AddOpbase(project, PlacesOfOpbase(layout));
+  if (!repository.SettingsFile().empty()) ReadRepositorySettings(project, repository.SettingsFile());
   project.ReadKernelSettings(calls);
-  std::set<fs::path> kernelFiles = CodeUnder(kernel);
-  FollowIncludes(kernelFiles, project.kernelIncludes, [&](const std::string& name) {
-    if (!project.neighbours.contains(name)) project.neighbours[name] = repository.KernelFolder(name);
-    return project.neighbours[name];
-  });
-  std::erase_if(project.neighbours, [](const auto& neighbour) { return neighbour.second.empty(); });
+  FindNeighbours(project, repository, layout);
   return project;
+}
+
+// A header that -include names by its whole path is kept apart, since a package names its own copy of it.
+void Project::AddHostOptions(const Arguments& options) {
+  for (size_t i = 0; i < options.size(); ++i) {
+    const bool isSplit = options[i] == "-include" && i + 1 < options.size() && options[i + 1].starts_with('/');
+    if (!isSplit && !options[i].starts_with("-include/")) {
+      if (!WouldBreakHostCode(options[i])) hostFlags.push_back(options[i]);
+      continue;
+    }
+    const fs::path header = isSplit ? options[++i] : options[i].substr(std::strlen("-include"));
+    if (!fs::exists(header)) throw Error("the project's CMake files name {}, which does not exist", header.string());
+    Append(hostPreludes, {fs::canonical(header)});
+  }
 }
 
 void Project::ReadKernelSettings(const std::vector<CMakeCall>& calls) {
@@ -214,37 +280,45 @@ std::vector<fs::path> OperatorFolder::OtherHostSources(const Chip* chip) const {
 
 // A dependency does not get the project's own folders, so projects that share it also share its objects.
 std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& owner) const {
+  if (owner.folder == opbase) return {};
   std::vector<fs::path> folders = hostIncludes;
   if (owner.folder != folder) {
     for (const fs::path& own : OwnIncludes(folder)) std::erase(folders, own);
     std::ranges::copy(OwnIncludes(owner.folder), std::inserter(folders, folders.begin()));
   }
   for (const OperatorFolder& dependency : dependencies) {
-    if (dependency.folder != owner.folder) folders.push_back(dependency.folder / "op_host");
+    if (dependency.folder != opbase && dependency.folder != repository)
+      Append(folders, {dependency.folder / "op_host", dependency.folder.parent_path()});
   }
   return folders;
+}
+
+// Nothing of the project reaches opbase's sources, so they are compiled once for all projects.
+Arguments Project::HostFlagsOf(const OperatorFolder& owner) const {
+  const Arguments own = owner.folder == opbase ? Arguments() : hostFlags + IncludeFlags(hostPreludes, "-include");
+  return own + IncludeFlags(HostIncludesOf(owner)) + IncludeFlags(fallbackIncludes, "-idirafter");
 }
 
 std::vector<fs::path> Project::LayerIncludes() const {
-  std::vector<fs::path> folders = HostIncludesOf(*this);
-  for (const OperatorFolder& dependency : dependencies) folders.push_back(dependency.folder);
+  std::vector<fs::path> folders = layerIncludes;
+  Append(folders, HostIncludesOf(*this));
+  for (const OperatorFolder& dependency : dependencies) {
+    if (dependency.folder != opbase) Append(folders, {dependency.folder});
+  }
   for (const fs::path& include : std::vector(folders)) {
-    if (fs::is_directory(include / "op_api")) folders.push_back(include / "op_api");
+    if (fs::is_directory(include / "op_api")) Append(folders, {include / "op_api"});
   }
   return folders;
 }
 
-std::vector<fs::path> Project::LayerFallbackIncludes() const {
-  std::vector<fs::path> folders;
-  for (const fs::path& include : hostIncludes) {
-    if (fs::is_directory(include / "common/stub/op_api")) folders.push_back(include / "common/stub/op_api");
-  }
-  return folders;
+Arguments Project::LayerFlags() const {
+  return hostFlags + layerFlags + IncludeFlags(hostPreludes, "-include") + IncludeFlags(LayerIncludes()) +
+         IncludeFlags(fallbackIncludes, "-idirafter");
 }
 
 std::set<fs::path> Project::LayerFiles() const {
   std::vector<fs::path> folders = LayerIncludes();
-  std::ranges::copy(LayerFallbackIncludes(), std::back_inserter(folders));
+  Append(folders, fallbackIncludes);
   std::set<fs::path> files = layerCode;
   if (files.empty()) return files;
   for (const OperatorFolder& dependency : dependencies)
@@ -260,12 +334,17 @@ std::set<fs::path> Project::LayerFiles() const {
   return files;
 }
 
-std::string Project::MissingDependencyNote() const {
-  if (missingDependencies.empty()) return "";
-  return fmt::format(
-      "\nDEPENDENCIES lists [{}], but no such operator folder is beside {}, in its repository, or in a folder given "
-      "with -I",
-      fmt::join(missingDependencies, ", "), folder.string());
+std::string Project::Doubts() const {
+  std::string text;
+  if (!missingDependencies.empty()) {
+    text += fmt::format(
+        "\nDEPENDENCIES lists [{}], but no such operator folder is beside {}, in its repository, or in a folder given "
+        "with -I",
+        fmt::join(missingDependencies, ", "), folder.string());
+  }
+  if (!repositoryComplaint.empty())
+    text += "\nthe repository's shared folders are unknown, since CMake could not read it:\n" + repositoryComplaint;
+  return text;
 }
 
 std::set<fs::path> Project::KernelFiles() const {
@@ -281,7 +360,9 @@ std::set<fs::path> Project::ReachableFiles() const {
   files.merge(LayerFiles());
   const auto addHostFiles = [&](const OperatorFolder& owner) {
     std::set<fs::path> hostFiles = SourcesOf(owner);
-    FollowIncludes(hostFiles, HostIncludesOf(owner), nullptr);
+    std::vector<fs::path> folders = HostIncludesOf(owner);
+    Append(folders, fallbackIncludes);
+    FollowIncludes(hostFiles, folders, nullptr);
     files.merge(hostFiles);
   };
   addHostFiles(*this);

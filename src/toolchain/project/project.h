@@ -39,23 +39,26 @@ struct OperatorFolder {
   std::set<fs::path> layerCode = {};
 };
 
+Arguments IncludeFlags(const std::vector<fs::path>& folders, const char* flag = "-I");
+
 // Discover and ReadListedProject both make one, and nothing after them needs to know which did.
 struct Project : OperatorFolder {
-  // Understands the layout of ops-nn and the stand-alone one.
+  // For a folder with op_host and op_kernel, which stands alone or lies in a repository.
   static Project Discover(const fs::path& folder, const std::vector<fs::path>& extraIncludes);
 
+  // Takes the options of a compiler that matter to host code.
+  void AddHostOptions(const Arguments& options);
   void ReadKernelSettings(const std::vector<CMakeCall>& calls);
   // All the settings that apply. Later ones win over earlier, and the operator's own over those for all operators.
   KernelSettings SettingsFor(const std::string& operatorName, const Chip& chip) const;
-  // For the sources of the project itself, or of one of its dependencies.
-  std::vector<fs::path> HostIncludesOf(const OperatorFolder& owner) const;
+  // For the host sources of the project itself, or of one of its dependencies.
+  Arguments HostFlagsOf(const OperatorFolder& owner) const;
+  Arguments LayerFlags() const;
   std::vector<fs::path> LayerIncludes() const;
-  // Where a repository declares the vendor's l0op functions. These come after asctwin's own headers.
-  std::vector<fs::path> LayerFallbackIncludes() const;
   // The layer's code, what it includes, and the code of other operators' layers that it may call.
   std::set<fs::path> LayerFiles() const;
-  // A line to add to an error that a missing dependency may explain. Empty if none is missing.
-  std::string MissingDependencyNote() const;
+  // Lines to add to an error, about what could not be found or read. Empty if all could.
+  std::string Doubts() const;
   // Every file that some variant may include, going by the text of the #include lines.
   std::set<fs::path> ReachableFiles() const;
   std::set<fs::path> KernelFiles() const;
@@ -67,10 +70,22 @@ struct Project : OperatorFolder {
   std::vector<fs::path> kernelIncludes;
   // The vendor's build puts all kernels side by side, so `../name/x.h` means a file in one of these folders.
   std::map<std::string, fs::path> neighbours;
-  // What CMake's DEPENDENCIES lists, directly or not. Many serve only the hand-written aclnn layer, so may be missing.
+  // What CMake lists, directly or not, and then the repository's shared sources. Many serve only the hand-written aclnn
+  // layer, so may be missing.
   std::vector<OperatorFolder> dependencies;
   std::set<std::string> missingDependencies;
   std::vector<KernelSettings> settings;
+  Arguments layerFlags;
+  std::vector<fs::path> layerIncludes;
+  // For host code and the layer. These come after asctwin's own headers.
+  std::vector<fs::path> fallbackIncludes;
+  // The user's copy, which is also the last of the dependencies. Empty if there is none.
+  fs::path opbase;
+  fs::path repository;
+  std::string repositoryComplaint;
+
+ private:
+  std::vector<fs::path> HostIncludesOf(const OperatorFolder& owner) const;
 };
 
 }  // namespace asctwin

@@ -96,6 +96,7 @@ constexpr uint32_t TOTAL_L0A_SIZE = asctwin::kArchitecture.l0abBytes;
 constexpr uint32_t TOTAL_L0B_SIZE = asctwin::kArchitecture.l0abBytes;
 constexpr uint32_t TOTAL_L0C_SIZE = asctwin::kArchitecture.l0cBytes;
 constexpr uint32_t VECTOR_REG_WIDTH = asctwin::kRepeatBytes;
+constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * VECTOR_REG_WIDTH;
 
 constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;

@@ -6,6 +6,8 @@
 #define __CCE_AICORE__ 220
 #endif
 
+#include "asctwin/shims/version.h"
+
 // While the toolchain only reads a kernel, the macros that tell it something leave marks in the text.
 #ifdef ASCTWIN_PROBE
 #define ASCTWIN_MARK(...) __asctwin_mark(__VA_ARGS__)

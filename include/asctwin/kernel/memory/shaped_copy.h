@@ -87,7 +87,7 @@ struct NdDmaConfig {
   uint16_t loopRpSize = unsetPad;
   bool ascOptimize = false;
 };
-inline constexpr NdDmaConfig kDefaultNdDmaConfig;
+inline constexpr NdDmaConfig kDefaultNdDmaConfig, kDefaultMultiCopyConfig;
 
 // Innermost axis first. Strides count elements, from start to start.
 template <uint8_t dim>

@@ -27,6 +27,7 @@ ASCTWIN_INLINE void SetSysWorkspace(GM_ADDR workspace) {
   if (uint8_t*& recorded = asctwin::CoreRegisters().systemWorkspace; recorded == nullptr) recorded = workspace;
 }
 ASCTWIN_INLINE void SetSysWorkSpace(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+ASCTWIN_INLINE void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
 ASCTWIN_INLINE GM_ADDR GetSysWorkSpacePtr() { return asctwin::CoreRegisters().systemWorkspace; }
 // An operator's `workspace` argument is already past the system's part, and must not be moved again.
 ASCTWIN_INLINE GM_ADDR GetUserWorkspace(GM_ADDR workspace) {

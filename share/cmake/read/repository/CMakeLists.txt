@@ -1,0 +1,135 @@
+# Configures a repository of operators as if it had only one, and writes down how it would compile that one:
+#
+#   cmake -S THIS_FOLDER -B SCRATCH -DROOT=... -DFOLDER=... -DASCEND_COMPUTE_UNIT=ascend950 -DNOTES=file
+#
+# The repository's targets are real, so CMake itself says what they include and link. Much else fails here, with no
+# toolkit and no downloads, but a configure goes on after an error. The last note is `end`.
+cmake_minimum_required(VERSION 3.16)
+project(reading NONE)
+
+set(_asctwin_target_commands target_compile_definitions target_compile_options target_include_directories
+  target_link_libraries target_sources)
+set(_asctwin_kept add_compile_definitions add_compile_options add_custom_target add_definitions add_library get_property
+  get_target_property include_directories set_property set_target_properties ${_asctwin_target_commands})
+include("${CMAKE_CURRENT_LIST_DIR}/../Harmless.cmake")
+
+macro(project _asctwin_name)
+  set(PROJECT_NAME "${_asctwin_name}")
+  set(PROJECT_SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+endmacro()
+
+function(add_custom_target name)
+  _asctwin_note(add_custom_target "${ARGV}")
+  _add_custom_target(${name})
+endfunction()
+
+function(add_library name)
+  _add_library(${ARGV})
+  set_property(GLOBAL APPEND PROPERTY ASCTWIN_TARGETS ${name})
+  set_property(GLOBAL PROPERTY ASCTWIN_FOLDER_OF_${name} "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()
+
+# The toolkit would have made these targets.
+function(npu_op_library name kind)
+  add_library(${name} OBJECT ${ARGN})
+endfunction()
+foreach(_asctwin_name IN LISTS _asctwin_target_commands)
+  cmake_language(EVAL CODE "function(${_asctwin_name} name)
+    if(NOT TARGET \${name})
+      add_library(\${name} OBJECT)
+    endif()
+    _${_asctwin_name}(\${ARGV})
+  endfunction()")
+endforeach()
+
+# Other operators are passed over, so that the cost does not grow with the repository.
+function(add_subdirectory _asctwin_folder)
+  get_filename_component(_asctwin_folder "${_asctwin_folder}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+  string(FIND "${FOLDER}/" "${_asctwin_folder}/" _asctwin_leads_there)
+  if(NOT _asctwin_leads_there EQUAL 0)
+    string(FIND "${_asctwin_folder}/" "${FOLDER}/" _asctwin_lies_within)
+    get_filename_component(_asctwin_parent "${_asctwin_folder}" DIRECTORY)
+    foreach(_asctwin_part op_host op_kernel op_api op_graph)
+      if(NOT _asctwin_lies_within EQUAL 0 AND
+         (EXISTS "${_asctwin_folder}/${_asctwin_part}" OR EXISTS "${_asctwin_parent}/${_asctwin_part}"))
+        return()
+      endif()
+    endforeach()
+  endif()
+  get_property(_asctwin_was_read GLOBAL PROPERTY "ASCTWIN_READ_${_asctwin_folder}")
+  if(EXISTS "${_asctwin_folder}/CMakeLists.txt" AND NOT _asctwin_was_read)
+    set_property(GLOBAL PROPERTY "ASCTWIN_READ_${_asctwin_folder}" TRUE)
+    _asctwin_define_commands_of("${_asctwin_folder}/CMakeLists.txt")
+    string(MD5 _asctwin_binary "${_asctwin_folder}")
+    _add_subdirectory("${_asctwin_folder}" ${_asctwin_binary})
+  endif()
+endfunction()
+
+# Of generator expressions, only those that always hold for C++ in a build are understood.
+function(_asctwin_values result target)
+  set(values "")
+  foreach(property IN LISTS ARGN)
+    get_property(more TARGET ${target} PROPERTY ${property})
+    list(APPEND values ${more})
+  endforeach()
+  string(REGEX REPLACE "\\$<(BUILD_INTERFACE|\\$<COMPILE_LANGUAGE:CXX>):([^<>]*)>" "\\2" values "${values}")
+  string(GENEX_STRIP "${values}" values)
+  set(${result} "${values}" PARENT_SCOPE)
+endfunction()
+
+function(_asctwin_note_target name)
+  _asctwin_note(target ${name})
+  get_property(folder GLOBAL PROPERTY ASCTWIN_FOLDER_OF_${name})
+  _asctwin_values(sources ${name} SOURCES INTERFACE_SOURCES)
+  list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
+  _asctwin_note(sources ${sources})
+  _asctwin_values(includes ${name} INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES)
+  _asctwin_note(includes ${includes})
+  _asctwin_values(definitions ${name} COMPILE_DEFINITIONS INTERFACE_COMPILE_DEFINITIONS)
+  get_property(source_dir TARGET ${name} PROPERTY SOURCE_DIR)
+  get_property(of_folder DIRECTORY "${source_dir}" PROPERTY COMPILE_DEFINITIONS)
+  list(APPEND definitions ${of_folder})
+  list(TRANSFORM definitions PREPEND -D)
+  _asctwin_values(options ${name} COMPILE_OPTIONS INTERFACE_COMPILE_OPTIONS)
+  _asctwin_note(options ${definitions} ${options})
+
+  # A shared library's sources are not linked in, and may only be stubs for the toolkit's.
+  get_property(links TARGET ${name} PROPERTY LINK_LIBRARIES)
+  get_property(more TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+  string(REGEX MATCHALL "[A-Za-z0-9_.+-]+" words "${links};${more}")
+  foreach(word IN LISTS words)
+    if(TARGET ${word})
+      get_property(type TARGET ${word} PROPERTY TYPE)
+      if(NOT type STREQUAL "SHARED_LIBRARY")
+        _asctwin_note(links ${word})
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+set(CMAKE_SOURCE_DIR "${ROOT}")
+set(CMAKE_CURRENT_SOURCE_DIR "${ROOT}")
+include("${ROOT}/CMakeLists.txt")
+# The repository may only reach the operator under some option.
+add_subdirectory("${FOLDER}")
+add_subdirectory("${FOLDER}/op_host")
+
+get_property(_asctwin_targets GLOBAL PROPERTY ASCTWIN_TARGETS)
+foreach(_asctwin_name IN LISTS _asctwin_targets)
+  if(TARGET ${_asctwin_name})
+    _asctwin_note_target(${_asctwin_name})
+  endif()
+endforeach()
+
+get_cmake_property(_asctwin_variables VARIABLES)
+list(FILTER _asctwin_variables EXCLUDE REGEX "^(CMAKE_|_)")
+foreach(_asctwin_name IN LISTS _asctwin_variables)
+  get_property(_asctwin_type CACHE ${_asctwin_name} PROPERTY TYPE)
+  if(_asctwin_type STREQUAL "BOOL" AND ${_asctwin_name})
+    _asctwin_note(option_on ${_asctwin_name})
+  elseif(IS_ABSOLUTE "${${_asctwin_name}}" AND IS_DIRECTORY "${${_asctwin_name}}")
+    _asctwin_note(named_folder "${${_asctwin_name}}")
+  endif()
+endforeach()
+_asctwin_note(end)
+_message(FATAL_ERROR "There is nothing to generate.")
