@@ -377,12 +377,13 @@ TEST(Matrix, Scaling) {
     wide.Expect("Dequantize", 24, AT(sums(r, c) * scales(0, r)));
 
     // These four values survive each of the small types.
-    static constexpr QuantizeConfig kDown{QuantizePolicy::PER_TENSOR, false};
+    static constexpr QuantizeConfig kDown{QuantizePolicy::PER_GROUP, false};
     static constexpr AntiQuantizeConfig kUp{AntiQuantizePolicy::PER_GROUP};
     const Matrix<half> exact(4, 64, AT(c % 4 - 1.0));
     const LocalTensor<fp8_e8m0_t> twos = Matrix<uint8_t>(4, 2, AT(128)).t.ReinterpretCast<fp8_e8m0_t>();
+    const Matrix<half> halves(4, 2, AT(0.5));
     const auto roundTrip = [&]<class T>(T) {
-      Quantize<kDown>(bytes.t.ReinterpretCast<T>(), exact.t, 0.5F, 0.0F, {4, 64});
+      Quantize<kDown>(bytes.t.ReinterpretCast<T>(), exact.t, halves.t, halves.t, {4, 64, 32});
       AntiQuantize<kUp>(y.t, bytes.t.ReinterpretCast<T>(), twos, twos, {4, 64, 32});
       y.Expect("a round trip", 64, exact, 0);
     };

@@ -161,7 +161,9 @@ TEST(Faults, TooMuchUb) {
   TBuf<> buffer;
   constexpr uint32_t kWhole = (kIs950 ? 256 : 192) << 10;
   EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 1, TPipe().InitBuffer(buffer, kWhole + 1));
-  EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 2, LocalMemAllocator<>().Alloc<float>(kWhole / 4 + 1));
+  // A view's length is only a field, so the kernel goes on until it uses what is not there.
+  ExpectRuns([] { LocalMemAllocator<>().Alloc<float>(kWhole / 4 + 1); });
+  EXPECT_FAULT(LocalMemoryFull, "bytes of UB", 2, LocalTensor<float>(TPosition::VECCALC, kWhole, 8));
   ExpectRuns([&] {
     TPipe pipe;
     pipe.InitBuffer(buffer, kWhole);

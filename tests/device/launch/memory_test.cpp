@@ -87,7 +87,7 @@ TEST(Queues, HoldMoreThanEightPendingBuffersOnlyOnThe950) {
     ExpectFault(FaultKind::FlagMisuse, "MTE2_V", kernel);
 }
 
-TEST(Queues, ForgetATensorThatIsFreedWhileQueued) {
+TEST(Queues, KeepATensorThatIsFreedWhileQueued) {
   ExpectRuns([] {
     TPipe pipe;
     TQue<TPosition::VECIN, 2> queue;
@@ -97,9 +97,9 @@ TEST(Queues, ForgetATensorThatIsFreedWhileQueued) {
     queue.EnQue(first);
     queue.EnQue(second);
     queue.FreeTensor(first);
+    EXPECT_EQ(queue.DeQue<float>().GetPhyAddr(), first.GetPhyAddr());
     EXPECT_EQ(queue.DeQue<float>().GetPhyAddr(), second.GetPhyAddr());
     EXPECT_FALSE(queue.HasTensorInQue());
-    EXPECT_EQ(queue.AllocTensor<float>().GetPhyAddr(), first.GetPhyAddr());
   });
 }
 
