@@ -166,6 +166,30 @@ ASCTWIN_INLINE void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, 
   asctwin::c_api::CopyUnpadded<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes,
                                   {bursts, dstStep, srcStep});
 }
+
+ASCTWIN_INLINE void asc_set_gm2ub_pad(uint32_t bits) { asc_set_copy_pad_val(bits); }
+
+// Two more loops go around the bursts of every copy in one direction. Each call sets a part of them, and keeps the
+// rest.
+#define ASCTWIN_C_LOOP_STRIDE(name, intoUb, mode, loop)                                            \
+  ASCTWIN_INLINE void name(uint64_t srcStep, uint64_t dstStep) {                                   \
+    asctwin::LoopMode loops = asctwin::CoreRegisters().mode;                                       \
+    loops.loop = {loops.loop.count, static_cast<int64_t>(dstStep), static_cast<int64_t>(srcStep)}; \
+    asctwin::SetLoopMode(intoUb, loops);                                                           \
+  }
+#define ASCTWIN_C_LOOP_MODE(name, intoUb, mode)                          \
+  ASCTWIN_INLINE void name##_loop_size(uint64_t inner, uint64_t outer) { \
+    asctwin::LoopMode loops = asctwin::CoreRegisters().mode;             \
+    loops.inner.count = inner;                                           \
+    loops.outer.count = outer;                                           \
+    asctwin::SetLoopMode(intoUb, loops);                                 \
+  }                                                                      \
+  ASCTWIN_C_LOOP_STRIDE(name##_loop1_stride, intoUb, mode, inner)        \
+  ASCTWIN_C_LOOP_STRIDE(name##_loop2_stride, intoUb, mode, outer)
+ASCTWIN_C_LOOP_MODE(asc_set_gm2ub, true, loopIn)
+ASCTWIN_C_LOOP_MODE(asc_set_ub2gm, false, loopOut)
+#undef ASCTWIN_C_LOOP_STRIDE
+#undef ASCTWIN_C_LOOP_MODE
 #else
 template <class T>
 ASCTWIN_INLINE void asc_copy_gm2ub(T* dst, const void* src, uint16_t bursts, uint16_t blocks, uint16_t srcGap,

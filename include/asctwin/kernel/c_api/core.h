@@ -1,4 +1,4 @@
-// The core's identity, its modes, and the ordering of its pipes.
+// The core's identity, its modes, and the ordering of its pipes and of cores.
 #pragma once
 
 #include "asctwin/kernel/memory/data_copy.h"
@@ -24,6 +24,32 @@ ASCTWIN_INLINE void asc_set_mask_count() { AscendC::SetMaskCount(); }
 ASCTWIN_INLINE void asc_set_mask_norm() { AscendC::SetMaskNorm(); }
 ASCTWIN_INLINE void asc_set_vector_mask(uint64_t high, uint64_t low) { AscendC::SetVectorMask<uint8_t>(high, low); }
 
+namespace asctwin::c_api {
+
+// The device keeps the mask's mode outside the control register.
+constexpr int kMaskModeBit = 56;
+// The device also sets this bit on a chip that lacks it, where it means that casts never choose for themselves.
+constexpr uint64_t kHiddenControlBits =
+    kArchitecture.saturatesPerInstruction ? 0 : uint64_t{1} << SpecialRegisters::kGlobalSaturationBit;
+
+}  // namespace asctwin::c_api
+
+ASCTWIN_INLINE int64_t asc_get_ctrl() {
+  const asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
+  return static_cast<int64_t>((registers.control & ~asctwin::c_api::kHiddenControlBits) |
+                              uint64_t{registers.maskIsCount} << asctwin::c_api::kMaskModeBit);
+}
+// A kernel writes back the bits that it has read, so only those that change are held to the rules of SetCtrlSpr.
+ASCTWIN_INLINE void asc_set_ctrl(uint64_t bits) {
+  for (uint64_t changed = bits ^ asc_get_ctrl(); changed != 0; changed &= changed - 1) {
+    const int bit = __builtin_ctzll(changed);
+    if (bit == asctwin::c_api::kMaskModeBit)
+      asctwin::SetMaskMode((bits >> bit & 1) != 0);
+    else
+      asctwin::SetControlBits(bit, bit, bits >> bit & 1);
+  }
+}
+
 #define ASCTWIN_C_ATOMIC_MODES(suffix, T)                                           \
   ASCTWIN_INLINE void asc_set_atomic_add_##suffix() { AscendC::SetAtomicAdd<T>(); } \
   ASCTWIN_INLINE void asc_set_atomic_max_##suffix() { AscendC::SetAtomicMax<T>(); } \
@@ -37,11 +63,65 @@ ASCTWIN_C_ATOMIC_MODES(float, float)
 #undef ASCTWIN_C_ATOMIC_MODES
 ASCTWIN_INLINE void asc_set_atomic_none() { AscendC::SetAtomicNone(); }
 
+#if __NPU_ARCH__ != 3510
+union asc_store_atomic_config {
+  uint64_t config = 0;
+  struct {
+    uint64_t atomic_type : 3;
+    uint64_t atomic_op : 2;
+    uint64_t reserved1 : 59;
+  };
+};
+
+// As with SetStoreAtomicConfig, this is only kept and read back. The one operation is the sum, whose number is 0.
+ASCTWIN_INLINE void asc_set_store_atomic_config_v1(uint16_t type, uint16_t op) {
+  CheckLimits("asc_set_store_atomic_config_v1", asctwin::Limit{"type", type, 0, 6}, asctwin::Limit{"op", op, 0, 0});
+  asctwin::CoreRegisters().storeAtomicType = type;
+}
+ASCTWIN_INLINE void asc_get_store_atomic_config(asc_store_atomic_config& config) {
+  config.config = asctwin::CoreRegisters().storeAtomicType;
+}
+#endif
+
 ASCTWIN_INLINE void asc_sync() { pipe_barrier(PIPE_ALL); }
 ASCTWIN_INLINE void asc_sync_vec() { pipe_barrier(PIPE_ALL); }
 ASCTWIN_INLINE void asc_sync_pipe(pipe_t pipe) { pipe_barrier(pipe); }
 ASCTWIN_INLINE void asc_sync_notify(pipe_t from, pipe_t to, int id) { set_flag(from, to, id); }
 ASCTWIN_INLINE void asc_sync_wait(pipe_t from, pipe_t to, int id) { wait_flag(from, to, id); }
+
+namespace asctwin::c_api {
+
+// Once the scalar unit has waited for a pipe, so has every later instruction. A cube core has no such flags.
+ASCTWIN_INLINE void AwaitPipe(pipe_t pipe, int id) {
+  if (coreRole.isAic) return pipe_barrier(PIPE_ALL);
+  set_flag(pipe, PIPE_S, id);
+  wait_flag(pipe, PIPE_S, id);
+}
+
+}  // namespace asctwin::c_api
+
+ASCTWIN_INLINE void asc_sync_mte2(int id) { asctwin::c_api::AwaitPipe(PIPE_MTE2, id); }
+ASCTWIN_INLINE void asc_sync_mte3(int id) { asctwin::c_api::AwaitPipe(PIPE_MTE3, id); }
+
+// A wait holds up the whole core here, so all that matters of its pipe is that the 950 does not take PIPE_ALL.
+#define ASCTWIN_C_CROSS_CORE(name, group)                                                                           \
+  ASCTWIN_INLINE void name##_arrive(pipe_t pipe, int flag) {                                                        \
+    asctwin::SetCrossCoreFlag(asctwin::CoreGroup::group, static_cast<asctwin::Pipe>(pipe), flag);                   \
+  }                                                                                                                 \
+  ASCTWIN_INLINE void name##_wait(pipe_t pipe, int flag) {                                                          \
+    constexpr auto kMode = static_cast<uint8_t>(asctwin::CoreGroup::group);                                         \
+    pipe == PIPE_ALL ? AscendC::CrossCoreWaitFlag<kMode, PIPE_ALL>(flag) : AscendC::CrossCoreWaitFlag<kMode>(flag); \
+  }
+ASCTWIN_C_CROSS_CORE(asc_sync_inter, All)
+ASCTWIN_C_CROSS_CORE(asc_sync_subblock, Pair)
+ASCTWIN_C_CROSS_CORE(asc_sync_block, Block)
+#if __NPU_ARCH__ == 3510
+ASCTWIN_C_CROSS_CORE(asc_sync_intra, Single)
+#else
+// On the chip, the flags between cores live at this address. Here they are the scheduler's, and need none.
+ASCTWIN_INLINE void asc_set_ffts_base_addr(uint64_t) {}
+#endif
+#undef ASCTWIN_C_CROSS_CORE
 
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 ASCTWIN_INLINE void asc_sync_data_barrier(mem_dsb_t memory) { asctwin::AwaitAccesses(memory != DSB_DDR); }
