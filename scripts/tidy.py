@@ -23,7 +23,7 @@ PLAIN_TILING_MACROS = """
 #define END_TILING_DATA_DEF };
 """
 # The test programs include these projects' generated headers.
-PACKAGED_PROJECTS = ["features", "host_values", "family/stretch"]
+PACKAGED_PROJECTS = ["careless", "features", "host_values", "family/stretch"]
 
 
 def write_database(folder: Path) -> set[Path]:
@@ -80,7 +80,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         str(source.parent),
         f"-I{LIBRARY_HEADERS}",
     ]
-    if text.startswith("// For the 950"):
+    if re.search(r"\A// For the 950|^// Builds: 950$", text, re.MULTILINE):
         flags += ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"]
     if source.parents[1].name == "ut":
         flags += [f"-I{source.parents[1] / 'common'}", f"-isystem{ROOT / 'build/include/base/context_builder'}"]
