@@ -41,9 +41,10 @@ def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, comm
 @pytest.mark.parametrize(
     ("source", "named"),
     [
-        ('#include "atvoss/util/dag.h"', "atvoss/util/dag.h (of atvoss) is"),
+        ('#include "blaze/gemm/kernel.h"', "blaze/gemm/kernel.h (of the cube unit) is"),
+        ('#include "acl/acl_mdl.h"\nvoid f() { aclmdlUnload(0); }', "aclmdlUnload (of the runtime) is"),
         ("namespace AscendC {}\nvoid f() { AscendC::MmadMx(); }", "MmadMx (of the cube unit) is"),
-        ("struct A {};\nvoid f(A a) { a.SetOpType(); OP_MODE(); }", "SetOpType, OP_MODE are"),
+        ("struct A {};\nvoid f(A a) { a.SetOpType(); IMPL_OP_CT(); }", "SetOpType, IMPL_OP_CT are"),
         ("namespace AscendC {}\nvoid f() { AscendC::Mmadd(); }", None),
         ('#include "kernel_operater.h"', None),
     ],

@@ -11,7 +11,7 @@ import pytest
 from support import PROGRAMS, PROJECTS, assert_same, load, replace_in, save
 
 X = np.arange(5, dtype=np.float32)
-UNSUPPORTED = '#include "atvoss/elewise/elewise_tiling.h"\nOps::Base::ElewiseBaseTiling* tiling;\n'
+UNSUPPORTED = '#include "tiling/hccl/hccl_tiling.h"\nMc2CcTilingConfig* tiling;\n'
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_only_needed_sources_must_compile_and_edits_to_them_count(call, family, 
     message = call(family / "stretch", status=2).stderr
     assert "Factor()" in message
     assert "factors.cpp was left out" in message
-    assert "ElewiseBaseTiling is not supported yet" in message
+    assert "Mc2CcTilingConfig (of communication between devices) is not supported yet" in message
 
 
 def test_another_chips_folder_gives_only_what_is_missing(call, family, tmp_path):

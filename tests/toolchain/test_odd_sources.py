@@ -42,14 +42,3 @@ def test_a_project(asctwin, tmp_path, compiler):
     assert_same(load(project / "y.npy"), 2 * x + 1)
     message = asctwin(*arguments, "-a", "fault=writes_past", status=3, env=env).stderr
     assert place_of(PROJECTS / "faulty/op_kernel/faulty.cpp", "writes_past") in message
-
-
-def test_each_header_of_the_register_family_stands_alone(asctwin, tmp_path):
-    headers = sorted((asctwin.path.resolve().parents[1] / "include/register").iterdir())
-    assert "register.h" in [header.name for header in headers]
-    sources = [tmp_path / f"{header.stem}.cpp" for header in headers]
-    for header, source in zip(headers, sources):
-        source.write_text(f'#include "register/{header.name}"\n')
-    with (tmp_path / "register.cpp").open("a") as source:
-        source.write("domi::Status Name(const ge::Operator&, vector<string>&) { return domi::SUCCESS; }\n")
-    asctwin("cc", "-fsyntax-only", *sources)

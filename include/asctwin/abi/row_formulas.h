@@ -56,6 +56,7 @@ struct RowOperand {
   uint32_t rowGroup = 1;
   uint32_t columnStep = 1;
   float constant = 0;
+  uint32_t rowPeriod = UINT32_MAX;  // After this many rows, the operand starts again.
 };
 
 struct RowsInstruction {
@@ -69,5 +70,16 @@ struct RowsInstruction {
 };
 
 void Issue(const RowsInstruction& instruction);
+
+// Each column has a mean and a variance, and each row a gamma and a beta.
+struct BatchNormInstruction {
+  uint32_t rows;
+  uint32_t width;
+  Operand dst, means, variances, src, gamma, beta;
+  float epsilon;
+  Temporary temporary;
+};
+
+void Issue(const BatchNormInstruction& instruction);
 
 }  // namespace asctwin

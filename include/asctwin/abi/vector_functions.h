@@ -22,6 +22,8 @@ void AnnounceArUse(ArUse use);
 
 // The address must be in GM, or else in the UB if the API takes that.
 void CheckThreadAddress(const char* api, const volatile void* address, bool takesUb);
+// Threads and the scalar unit have one name for flushing a line.
+void FlushCacheOfCaller(const volatile void* address);
 
 // A SIMT kernel is launched with threads. A mixed one starts them with asc_vf_call.
 enum class SimtKernel : uint8_t { Pure, Mixed };

@@ -27,10 +27,6 @@ struct GraphOptions {
 
 namespace ge {
 
-using Status = uint32_t;
-constexpr Status SUCCESS = 0;
-constexpr Status FAILED = 0xFFFFFFFF;
-
 Status GEInitialize(const asctwin::GraphOptions& options);
 Status GEFinalize();
 

@@ -275,6 +275,8 @@ class TilingContext : public ExtendedKernelContext {
   // What is left of the UB goes to the cache of SIMT code, which changes speed only.
   ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return Set(localMemoryBytes_, bytes); }
   uint32_t GetLocalMemorySize() const { return localMemoryBytes_; }
+  ge::graphStatus SetDynUBufSize(uint32_t bytes) { return SetLocalMemorySize(bytes); }
+  uint32_t GetDynUBufSize() const { return localMemoryBytes_; }
 
  private:
   fe::PlatFormInfos* platform_;

@@ -31,10 +31,16 @@
   X(FLOAT6_E3M2, 38) X(FLOAT6_E2M3, 39) X(FLOAT4_E2M1, 40) X(FLOAT4_E1M2, 41) X(HIFLOAT4, 42) X(MAX, 43)
 
 #define ASCTWIN_FORMATS(X) \
-  X(NCHW, 0) X(NHWC, 1) X(ND, 2) X(NC1HWC0, 3) X(FRACTAL_Z, 4) X(NC1HWC0_C04, 12) X(FRACTAL_Z_C04, 13) X(CHWN, 14) \
-  X(HWCN, 16) X(C1HWNCoC0, 25) X(NDHWC, 27) X(FRACTAL_ZZ, 28) X(FRACTAL_NZ, 29) X(NCDHW, 30) X(DHWCN, 31) \
-  X(NDC1HWC0, 32) X(FRACTAL_Z_3D, 33) X(CN, 34) X(NC, 35) X(DHWNC, 36) X(RESERVED, 40) X(ALL, 41) X(NULL, 42) \
-  X(NCL, 47) X(FRACTAL_NZ_C0_16, 50) X(FRACTAL_NZ_C0_32, 51) X(FRACTAL_NZ_C0_2, 52) X(FRACTAL_NZ_C0_4, 53) \
+  X(NCHW, 0) X(NHWC, 1) X(ND, 2) X(NC1HWC0, 3) X(FRACTAL_Z, 4) X(NC1C0HWPAD, 5) X(NHWC1C0, 6) X(FSR_NCHW, 7) \
+  X(FRACTAL_DECONV, 8) X(C1HWNC0, 9) X(FRACTAL_DECONV_TRANSPOSE, 10) X(FRACTAL_DECONV_SP_STRIDE_TRANS, 11) \
+  X(NC1HWC0_C04, 12) X(FRACTAL_Z_C04, 13) X(CHWN, 14) X(FRACTAL_DECONV_SP_STRIDE8_TRANS, 15) X(HWCN, 16) \
+  X(NC1KHKWHWC0, 17) X(BN_WEIGHT, 18) X(FILTER_HWCK, 19) X(HASHTABLE_LOOKUP_LOOKUPS, 20) \
+  X(HASHTABLE_LOOKUP_KEYS, 21) X(HASHTABLE_LOOKUP_VALUE, 22) X(HASHTABLE_LOOKUP_OUTPUT, 23) \
+  X(HASHTABLE_LOOKUP_HITS, 24) X(C1HWNCoC0, 25) X(MD, 26) X(NDHWC, 27) X(FRACTAL_ZZ, 28) X(FRACTAL_NZ, 29) \
+  X(NCDHW, 30) X(DHWCN, 31) X(NDC1HWC0, 32) X(FRACTAL_Z_3D, 33) X(CN, 34) X(NC, 35) X(DHWNC, 36) \
+  X(FRACTAL_Z_3D_TRANSPOSE, 37) X(FRACTAL_ZN_LSTM, 38) X(FRACTAL_Z_G, 39) X(RESERVED, 40) X(ALL, 41) X(NULL, 42) \
+  X(ND_RNN_BIAS, 43) X(FRACTAL_ZN_RNN, 44) X(NYUV, 45) X(NYUV_A, 46) X(NCL, 47) X(FRACTAL_Z_WINO, 48) X(C1HWC0, 49) \
+  X(FRACTAL_NZ_C0_16, 50) X(FRACTAL_NZ_C0_32, 51) X(FRACTAL_NZ_C0_2, 52) X(FRACTAL_NZ_C0_4, 53) \
   X(FRACTAL_NZ_C0_8, 54) X(END, 55) X(MAX, 255)
 // clang-format on
 
@@ -56,6 +62,10 @@ constexpr graphStatus GRAPH_MATH_CAL_FAILED = 50331429;
 constexpr graphStatus GRAPH_ADD_OVERFLOW = 50331428;
 constexpr graphStatus GRAPH_MUL_OVERFLOW = 50331427;
 
+using Status = uint32_t;
+constexpr Status SUCCESS = 0;
+constexpr Status FAILED = 0xFFFFFFFF;
+
 constexpr int64_t UNKNOWN_DIM = -1;
 constexpr int64_t UNKNOWN_DIM_NUM = -2;
 
@@ -73,6 +83,9 @@ int GetSizeByDataType(DataType type);
 int64_t GetSizeInBytes(int64_t count, DataType type);
 
 constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
+constexpr int32_t GetSubFormat(int32_t format) { return (format >> 8) & 0xFFFF; }
+constexpr bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
+constexpr int32_t GetFormatFromSub(int32_t primary, int32_t sub) { return (primary & 0xFF) | ((sub & 0xFFFF) << 8); }
 const char* GetFormatName(Format format);
 
 class AscendString {

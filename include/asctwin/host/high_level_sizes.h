@@ -43,6 +43,17 @@ inline tmp_size::Matrix MatrixOf(const ge::Shape& shape, uint32_t typeSize, bool
   return {width == 0 ? 0 : CountOf(shape) / width, width, typeSize, reusesSource};
 }
 
+// Of {B, S, H}, where `original` has B without its padding.
+inline tmp_size::Matrix BatchesOf(const ge::Shape& shape, const ge::Shape& original, uint32_t typeSize) {
+  return {LengthFromEnd(original, 2), uint64_t{LengthFromEnd(shape, 1)} * LengthFromEnd(shape, 0), typeSize};
+}
+
+// Of {N, C, H, W}, with a row for each group of each sample.
+inline tmp_size::Matrix GroupsOf(const ge::Shape& shape, uint32_t groups, uint32_t typeSize, bool reusesSource) {
+  const uint64_t rows = uint64_t{LengthFromEnd(shape, 3)} * groups;
+  return {rows, rows == 0 ? 0 : CountOf(shape) / rows, typeSize, reusesSource};
+}
+
 // {B, S, H, H without padding} as {B, S, H}.
 inline ge::Shape WithoutOriginalLength(const ge::Shape& shape) {
   return shape.GetDimNum() == 4 ? ge::Shape({shape.GetDim(0), shape.GetDim(1), shape.GetDim(2)}) : shape;
@@ -263,6 +274,19 @@ inline bool GetRmsNormMaxMinTmpSize(ASCTWIN_SHAPE, uint32_t& most, uint32_t& lea
   Answer(size::RmsNorm(chip, matrix), most, least);
   return matrix.rows != 0 && (!isBasicBlock || IsBasicBlock(matrix.rows, matrix.width));
 }
+inline bool GetBatchNormMaxMinTmpSize(const ge::Shape& shape, const ge::Shape& original, uint32_t typeSize, bool,
+                                      uint32_t& most, uint32_t& least, bool isBasicBlock = false) {
+  ASCTWIN_ON(TiledArchitecture())
+  const size::Matrix matrix = BatchesOf(shape, original, typeSize);
+  Answer(size::BatchNorm(chip, matrix), most, least);
+  return !isBasicBlock || (matrix.rows % 8 == 0 && matrix.width % 64 == 0 && matrix.width < 2048);
+}
+
+inline void GetGroupNormMaxMinTmpSize(ASCTWIN_REUSABLE, uint32_t groups, uint32_t& most, uint32_t& least) {
+  ASCTWIN_ON(TiledArchitecture())
+  Answer(size::GroupNorm(chip, GroupsOf(shape, groups, typeSize, isReuseSource)), most, least);
+}
+
 inline bool GetDeepNormMaxMinTmpSize(ASCTWIN_REUSABLE, bool isBasicBlock, uint32_t& most, uint32_t& least) {
   ASCTWIN_ON(TiledArchitecture())
   const size::Matrix matrix = MatrixOf(shape, typeSize, isReuseSource);

@@ -45,6 +45,9 @@ Tiling NormTilingFor(const ge::Shape& shape, const ge::Shape& original, uint32_t
 
 namespace AscendC {
 
+using TensorShape = ge::Shape;
+using TensorDataType = ge::DataType;
+
 // Defines a tiling function for both forms of its struct, which goes between the parameters `before` and `after`. The
 // rest is the struct's value, where `Tiling` names its type. A function that returns bool returns `succeeds`.
 // clang-format off
@@ -94,6 +97,17 @@ ASCTWIN_TILING(GetTransposeTilingInfo, ConfusionTransposeTiling,
     Tiling{asctwin::LengthFromEnd(shape, 3), asctwin::LengthFromEnd(shape, 2), asctwin::LengthFromEnd(shape, 1),
            asctwin::LengthFromEnd(shape, 0)})
 
+ASCTWIN_TILING(GetGroupNormNDTilingInfo, GroupNormTiling,
+    (const ge::Shape& shape, uint32_t bufferBytes, uint32_t, bool, uint32_t groups), (),
+    Tiling{asctwin::LengthFromEnd(shape, 3), asctwin::LengthFromEnd(shape, 2),
+           asctwin::LengthFromEnd(shape, 1) * asctwin::LengthFromEnd(shape, 0), groups,
+           groups == 0 ? 0 : asctwin::LengthFromEnd(shape, 2) / groups, bufferBytes / 4})
+
+ASCTWIN_CHECKED_TILING(bool, GetBatchNormNDTilingInfo, BatchNormTiling,
+    (const ge::Shape& shape, const ge::Shape& original, uint32_t bufferBytes, uint32_t typeSize, bool), (, bool = false),
+    bufferBytes >= asctwin::tmp_size::BatchNorm(asctwin::TiledArchitecture(),
+                                                asctwin::BatchesOf(shape, original, typeSize)).least,
+    Tiling{asctwin::LengthFromEnd(original, 2), asctwin::LengthFromEnd(shape, 1) * asctwin::LengthFromEnd(shape, 0)})
 ASCTWIN_CHECKED_TILING(bool, GetDeepNormTilingInfo, DeepNormTiling,
     (const ge::Shape& shape, const ge::Shape& original, uint32_t bufferBytes, uint32_t typeSize, bool isReuseSource,
      bool), (),

@@ -150,6 +150,10 @@ struct OpAICoreDef {
   ASCTWIN_SETTER(LaunchWithZeroEleOutputTensors, (bool launches), launchesWhenEmpty = launches)
   ASCTWIN_SETTER(SetCheckSupport, (optiling::OP_CHECK_FUNC function), checkSupport = function)
   optiling::OP_CHECK_FUNC GetCheckSupport() const { return checkSupport; }
+  // These steer the vendor's graph compiler.
+  ASCTWIN_SETTER(SetOpSelectFormat, (optiling::OP_CHECK_FUNC), )
+  ASCTWIN_SETTER(SetOpSupportInfo, (optiling::OP_CHECK_FUNC), )
+  ASCTWIN_SETTER(SetOpSpecInfo, (optiling::OP_CHECK_FUNC), )
 
   ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
   std::vector<std::pair<std::string, OpAICoreConfig>> configs;
@@ -166,6 +170,7 @@ class OpDef : public ParameterLists {
 
   OpAttrDef& Attr(const char* name);
   OpAICoreDef& AICore() { return aiCore; }
+  ASCTWIN_SETTER(EnableFallBack, (), )
   ASCTWIN_SETTER(FormatMatchMode, (FormatCheckOption option), keepsFormats = option == FormatCheckOption::STRICT)
   ASCTWIN_SETTER(SetInferShape, (ge::graphStatus(*function)(gert::InferShapeContext*)), functions.inferShape = function)
   ASCTWIN_SETTER(SetInferShapeRange, (ge::graphStatus(*function)(gert::InferShapeRangeContext*)),

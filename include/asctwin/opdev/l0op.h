@@ -16,6 +16,7 @@ const aclTensor* TensorMove(const aclTensor* x, const aclTensor* y, aclOpExecuto
 const aclTensor* TensorMoveAiCore(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor);
 // Converts as PyTorch does. A float that no 64-bit integer can hold saturates first, and NaN becomes 0.
 const aclTensor* Cast(const aclTensor* x, op::DataType type, aclOpExecutor* executor);
+const aclTensor* CastOnlyForConvBackward(const aclTensor* x, op::DataType type, aclOpExecutor* executor);
 
 // One dimension may be -1.
 const aclTensor* Reshape(const aclTensor* x, const op::Shape& shape, aclOpExecutor* executor);
@@ -31,9 +32,14 @@ const aclTensor* BroadcastTo(const aclTensor* x, const aclIntArray* shape, aclOp
 const aclTensor* BroadcastTo(const aclTensor* x, const aclTensor* y, const aclTensor* shape, aclOpExecutor* executor);
 const aclTensor* Expand(const aclTensor* x, const aclIntArray* shape, aclOpExecutor* executor);
 const aclTensor* Transpose(const aclTensor* x, const aclIntArray* axes, aclOpExecutor* executor);
+// Fills and gives y. `axes` is on the host.
+const aclTensor* Transpose(const aclTensor* x, const aclTensor* y, const aclTensor* axes, aclOpExecutor* executor);
 
 // A size of -1 reaches to the end of its axis.
 const aclTensor* Slice(const aclTensor* x, const aclIntArray* offsets, const aclIntArray* sizes,
+                       aclOpExecutor* executor);
+// Fills and gives y. The offsets and sizes are on the host.
+const aclTensor* Slice(const aclTensor* x, const aclTensor* y, const aclTensor* offsets, const aclTensor* sizes,
                        aclOpExecutor* executor);
 const aclTensorList* SplitV(const aclTensor* x, const aclIntArray* sizes, int64_t axis, aclOpExecutor* executor);
 // `paddings` is on the host, and says for each axis how many zeros go before and after.

@@ -39,6 +39,7 @@ const aclTensor* MaskedFill(const aclTensor* x, const aclTensor* mask, const acl
 
 const aclTensor* ReduceMean(const aclTensor* x, const aclIntArray* axes, bool keepDims, bool noopWithEmptyAxes,
                             aclOpExecutor* executor);
+const aclTensor* Dot(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor);
 // `axis` is on the host.
 const aclTensor* Cumsum(const aclTensor* x, const aclTensor* axis, aclOpExecutor* executor);
 const aclTensor* Cumsum(const aclTensor* x, const aclTensor* axis, bool exclusive, bool reverse,

@@ -111,6 +111,8 @@ aclnnStatus InferLaunch(const char* operatorName, const LaunchArguments& argumen
 #define OP_OPTION(mode) (mode)
 #define OP_MODE(mode) static_cast<::op::OpExecMode>(mode)
 #define OP_EMPTY_ARG nullptr
+// Attributes go by their order here.
+#define OP_ATTR_NAMES(...) nullptr
 
 // Operators are found by name, so there is nothing to register.
 #define OP_TYPE_REGISTER(Name)

@@ -59,10 +59,8 @@ DataType PromoteType(DataType a, DataType b);
 
 inline Format ToOpFormat(aclFormat format) { return format < 0 ? ge::FORMAT_MAX : static_cast<Format>(format); }
 inline aclFormat ToAclFormat(Format format) { return static_cast<aclFormat>(format); }
-using ge::GetPrimaryFormat;
+using ge::GetPrimaryFormat, ge::GetSubFormat, ge::HasSubFormat;
 inline Format GetPrimaryFormat(Format format) { return static_cast<Format>(format & 0xFF); }
-inline int32_t GetSubFormat(int32_t format) { return (format >> 8) & 0xFFFF; }
-inline bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
 bool IsPrivateFormat(Format format);
 
 void ToShape(const int64_t* dimensions, uint64_t rank, Shape& shape);
@@ -115,5 +113,6 @@ ge::AscendString ToString(Format format);
 ge::AscendString ToString(const Shape& shape);
 ge::AscendString ToString(const Strides& strides);
 ge::AscendString ToString(SocVersion version);
+inline ge::AscendString ToString(const std::string& text) { return text.c_str(); }
 
 }  // namespace op

@@ -16,7 +16,9 @@ constexpr size_t kMostOperands = 12;
 
 bool IsTensor(const RowOperand& operand) { return operand.tensor.kind == Operand::Kind::Tensor; }
 bool IsTotal(const RowOperand& operand) { return operand.columnGroup == RowOperand::kWholeRow; }
-uint64_t StartOf(const RowOperand& operand, uint64_t row) { return row / operand.rowGroup * operand.rowStep; }
+uint64_t StartOf(const RowOperand& operand, uint64_t row) {
+  return row % operand.rowPeriod / operand.rowGroup * operand.rowStep;
+}
 
 // What holds an operand's values for `count` columns from `column` on, which is 0 unless each has its own.
 Span ValuesOf(const RowOperand& operand, uint64_t row, uint64_t column, uint64_t count) {
@@ -91,7 +93,7 @@ class RowsStep : public HighLevelStep<RowsInstruction> {
   // Returns all that the operand covers.
   Span Require(const RowOperand& operand, bool written) const {
     if (!IsTensor(operand)) return {};
-    if (operand.rowGroup == 0 || operand.columnGroup == 0)
+    if (operand.rowGroup == 0 || operand.columnGroup == 0 || operand.rowPeriod == 0)
       core_.Fail(FaultKind::BadArgument, "{}: a group must have at least one element, but has 0", in_.api);
     const ElementType type = operand.tensor.type;
     if (operand.columnGroup == 1 && rows_.count > 1) RequireWholeBlocks(core_, in_.api, type, operand.rowStep);

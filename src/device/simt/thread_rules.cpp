@@ -42,6 +42,13 @@ void CheckThreadAddress(const char* api, const volatile void* pointer, bool take
               isInUb ? "in the UB" : "that of a local variable");
 }
 
+void FlushCacheOfCaller(const volatile void* address) {
+  if (EnterWithStripsWaiting().threads.Running())
+    CheckThreadAddress("flushing the data cache", address, false);
+  else
+    FlushScalarCache(const_cast<const void*>(address));
+}
+
 void CheckSimtKernel(const char* api, SimtKernel needed) {
   const Core& core = EnterWithStripsWaiting();
   const bool isPure = core.request->threads.has_value();

@@ -213,6 +213,27 @@ const aclTensor* Slice(const aclTensor* x, const aclIntArray* offsets, const acl
   });
 }
 
+const aclTensor* Transpose(const aclTensor* x, const aclTensor* y, const aclTensor* axes, aclOpExecutor* executor) {
+  const auto make = [&](const TensorArgument& onHost) {
+    const Dimensions order = IntegersOnHost(onHost, "an axis");
+    return ViewCopy(Transpose(x, executor->AllocIntArray(order.data(), order.size()), executor), y, executor);
+  };
+  return StepOn(__func__, make, axes);
+}
+
+const aclTensor* Slice(const aclTensor* x, const aclTensor* y, const aclTensor* offsets, const aclTensor* sizes,
+                       aclOpExecutor* executor) {
+  const auto make = [&](const TensorArgument& /*value*/, const TensorArgument& from, const TensorArgument& lengths) {
+    return ViewCopy(CopyWindow(x, IntegersOnHost(from, "an offset"), IntegersOnHost(lengths, "a size"), executor), y,
+                    executor);
+  };
+  return StepOn(__func__, make, x, offsets, sizes);
+}
+
+const aclTensor* CastOnlyForConvBackward(const aclTensor* x, op::DataType type, aclOpExecutor* executor) {
+  return Cast(x, type, executor);
+}
+
 const aclTensorList* SplitV(const aclTensor* x, const aclIntArray* sizes, int64_t axis, aclOpExecutor* executor) {
   const auto make = [&](const TensorArgument& value) {
     RequireRank({value, "x"}, 1, TensorArgument::kMaxRank);

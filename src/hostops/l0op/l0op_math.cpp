@@ -1,5 +1,6 @@
 #include "asctwin/opdev/l0op_math.h"
 
+#include "asctwin/opdev/l0op_indexing.h"
 #include "hostops/checks.h"
 #include "hostops/l0op/layer_steps.h"
 #include "hostops/loops/dense.h"
@@ -272,6 +273,27 @@ const aclTensor* Cumsum(const aclTensor* x, const aclTensor* axis, bool exclusiv
     return AddStep(executor, {x}, value.type, value.shape, WORK(hostops::Cumsum(phase, in[0], dim[0], out.type, out)));
   };
   return StepOn(__func__, make, x, axis);
+}
+
+const aclTensor* Dot(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor) {
+  const auto make = [&](const TensorArgument& first, const TensorArgument& second) {
+    RequireRank({first, "x"}, 1, 1);
+    if (first.shape != second.shape)
+      throw Error("y must have the shape {}, but has {}", Shown(first.shape), Shown(second.shape));
+    // The products of 16-bit floats are summed before they are rounded.
+    const op::DataType wide = op::IsFloatingType(x->GetDataType()) ? ge::DT_DOUBLE : x->GetDataType();
+    const int64_t axis = 0;
+    const aclTensor* products = Mul(Cast(x, wide, executor), Cast(y, wide, executor), executor);
+    return Cast(ReduceSumOp(products, executor->AllocIntArray(&axis, 1), false, executor), x->GetDataType(), executor);
+  };
+  return StepOn(__func__, make, x, y);
+}
+
+const aclTensor* GatherElements(const aclTensor* x, int64_t axis, const aclTensor* indices, aclOpExecutor* executor) {
+  const auto make = [&](const TensorArgument& value, const TensorArgument& positions) {
+    return AddStep(executor, {x, indices}, value.type, positions.shape, WORK(Gather(phase, in[0], axis, in[1], out)));
+  };
+  return StepOn(__func__, make, x, indices);
 }
 
 const aclTensor* Fill(const aclTensor* /*dims*/, const aclTensor* value, const aclIntArray* shape,

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "toolchain/driver/compiler.h"
-#include "toolchain/driver/missing_api.h"
 #include "toolchain/driver/object_file.h"
 #include "toolchain/project/source_files.h"
 
@@ -27,16 +26,6 @@ std::set<std::string> SymbolsOf(const Arguments& arguments, char kind) {
     if (char letter = 0; std::istringstream(line) >> name >> letter && letter == kind) symbols.insert(name);
   }
   return symbols;
-}
-
-// The line of a complaint that says most, and the one that names a missing API.
-std::string FirstError(const std::string& complaint) {
-  std::istringstream lines(complaint);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos)
-      return line + MissingApiNote(complaint);
-  }
-  return complaint;
 }
 
 // Whether a missing function is one of the vendor's l0op functions, and not a mistake in the layer. It is if the layer
@@ -111,8 +100,7 @@ fs::path LinkLayer(const Project& project, const std::map<std::string, std::stri
   return Cached(recipe, "layer.so", [&](const fs::path& output) {
     SymbolSearch search(objects, spares, compile);
     search.TakeLikely();
-    for (const auto& [source, why] : search.Failures())
-      Progress(fmt::format("{} was left out: {}", source.string(), FirstError(why)));
+    if (!search.Failures().empty()) Progress(search.Failures().substr(1));
     std::set<std::string> ownFunctions;
     for (const std::string& symbol : SymbolsOf(objects, 'T')) ownFunctions.insert(FunctionName(symbol));
     // The link fails for the others, with the linker's own words.
@@ -122,7 +110,7 @@ fs::path LinkLayer(const Project& project, const std::map<std::string, std::stri
     });
     Arguments inputs = objects + search.Taken() + Arguments{"-Wl,-Bsymbolic"};
     if (!missing.empty()) inputs.push_back(Refusals(missing, output.parent_path()));
-    Link(inputs, output);
+    Link(inputs, output, search.Failures());
     return InputsOf(objects + search.Compiled()) += {files};
   });
 }

@@ -38,9 +38,11 @@ bool RegistersFor(const Arguments& operators, const fs::path& source) {
 
 }  // namespace
 
-void Link(const Arguments& inputs, const fs::path& output) {
+void Link(const Arguments& inputs, const fs::path& output, const std::string& note) try {
   Compiler::ForHost().Run(inputs + (output.extension() == ".so" ? Arguments{"-shared", "-Wl,-z,defs"} : Arguments{}) +
                           Arguments{"-o", output} + LinkFlags());
+} catch (const Error& error) {
+  throw Error("{}{}", error.what(), note);
 }
 
 fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& operators, const HostCompiler& compile,
@@ -73,14 +75,7 @@ fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& ope
     // GoogleTest is among the libraries of the tests.
     search.Ignore([](const std::string& symbol) { return symbol.find("7testing") != std::string::npos; });
     search.TakeAny();
-    try {
-      Link(objects + search.Taken(), output);
-    } catch (const Error& error) {
-      std::string text = error.what();
-      for (const auto& [source, why] : search.Failures())
-        text += fmt::format("\n{} was left out: {}", source.string(), why);
-      throw Error("{}", text);
-    }
+    Link(objects + search.Taken(), output, search.Failures());
     Inputs inputs = InputsOf(objects + search.Compiled());
     // After a change, another source may define what was missing.
     return search.Compiled().empty() ? inputs : inputs += {project.ReachableFiles()};

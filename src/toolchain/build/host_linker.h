@@ -7,8 +7,8 @@
 
 namespace asctwin {
 
-// Into a program, or a shared library that lacks no symbol.
-void Link(const Arguments& inputs, const fs::path& output);
+// Into a program, or a shared library that lacks no symbol. An Error ends with `note`.
+void Link(const Arguments& inputs, const fs::path& output, const std::string& note);
 
 // The project's own sources, and of its dependencies' only those that it needs: the ones that register something for
 // `operators`, and the ones that define what is otherwise undefined. The rest need not even compile. A null chip

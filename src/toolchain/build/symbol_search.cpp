@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "base/error.h"
+#include "toolchain/driver/missing_api.h"
 #include "toolchain/driver/object_file.h"
 
 namespace asctwin {
@@ -59,6 +61,16 @@ bool SeemsToDefine(std::string_view text, const std::string& symbol) {
     if (after == '{' || after == ':') return true;
   }
   return false;
+}
+
+// The line of a complaint that says most, and the one that names a missing API.
+std::string FirstError(const std::string& complaint) {
+  std::istringstream lines(complaint);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("error: ") != std::string::npos || line.find("undefined reference") != std::string::npos)
+      return line + MissingApiNote(complaint);
+  }
+  return complaint;
 }
 
 bool DefinesAny(const std::string& object, const std::set<std::string>& symbols) {
@@ -121,7 +133,8 @@ bool SymbolSearch::CompileThoseThat(const std::function<bool(const fs::path&)>& 
   });
   for (size_t i = 0; i < chosen.size(); ++i) {
     unused_ += objects[i];
-    if (objects[i].empty()) failures_.emplace_back(chosen[i].path, complaints[i]);
+    if (objects[i].empty())
+      failures_ += fmt::format("\n{} was left out: {}", chosen[i].path.string(), FirstError(complaints[i]));
   }
   return !chosen.empty();
 }

@@ -37,8 +37,8 @@ class SymbolSearch {
   const Arguments& Taken() const { return taken_; }
   // Also those that have defined nothing that was missing.
   Arguments Compiled() const { return taken_ + unused_; }
-  // For each source that did not compile, why.
-  const std::vector<std::pair<fs::path, std::string>>& Failures() const { return failures_; }
+  // A line for each source that did not compile, to add to an error.
+  const std::string& Failures() const { return failures_; }
 
  private:
   bool TakeCompiled(const std::set<std::string>& missing);
@@ -50,7 +50,7 @@ class SymbolSearch {
   std::function<bool(const std::string&)> isIgnored_ = [](const std::string&) { return false; };
   Arguments taken_;
   Arguments unused_;
-  std::vector<std::pair<fs::path, std::string>> failures_;
+  std::string failures_;
 };
 
 }  // namespace asctwin

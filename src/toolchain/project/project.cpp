@@ -143,7 +143,7 @@ void TakeLayout(Project& project, const RepositoryLayout& layout) {
   Append(project.hostIncludes, layout.host.includes);
   Append(project.layerIncludes, layout.layer.includes);
   Append(project.kernelIncludes, layout.kernelIncludes);
-  if (layout.host.sources.empty() && layout.layer.sources.empty()) return;
+  if (layout.root.empty()) return;
   OperatorFolder& shared = project.dependencies.emplace_back(OperatorFolder{layout.root});
   for (const fs::path& source : layout.host.sources) shared.hostSources.try_emplace(source);
   shared.layerCode = layout.layer.sources;
@@ -198,11 +198,30 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   const Repository repository(project.folder, layout.root, extras);
   FindDependencies(project, repository, layout, calls);
   TakeLayout(project, layout);
+  if (!layout.root.empty()) project.AddSourcesOfHeaders();
   AddOpbase(project, PlacesOfOpbase(layout));
   if (!repository.SettingsFile().empty()) ReadRepositorySettings(project, repository.SettingsFile());
   project.ReadKernelSettings(calls);
   FindNeighbours(project, repository, layout);
   return project;
+}
+
+// A repository links all its operators together, so one may use a header of another without listing it.
+void Project::AddSourcesOfHeaders() {
+  std::set<fs::path> known = SourcesOf(*this);
+  for (const OperatorFolder& dependency : dependencies) known.merge(SourcesOf(dependency));
+  std::set<fs::path> files = known;
+  for (size_t count = 0; count != files.size();) {
+    FollowIncludes(files, HostIncludesOf(*this), nullptr);
+    count = files.size();
+    for (fs::path file : std::set(files)) {
+      const bool isHostCode = IsWithin(file, repository) && !IsWithin(file, folder) &&
+                              file.parent_path().filename() != "op_api" && std::ranges::count(file, "op_host") != 0;
+      if (!isHostCode || known.contains(file.replace_extension(".cpp")) || !fs::is_regular_file(file)) continue;
+      files.insert(file);
+      dependencies.back().hostSources.try_emplace(file);
+    }
+  }
 }
 
 // A header that -include names by its whole path is kept apart, since a package names its own copy of it.
@@ -259,6 +278,8 @@ void OperatorFolder::FindSources() {
   }
   layerCode = CodeUnder(folder / "op_api");
   layerCode.merge(CodeUnder(folder / "op_host/op_api"));
+  // Headers alone only declare what another operator's layer defines.
+  if (std::ranges::none_of(layerCode, IsSource)) layerCode.clear();
 }
 
 std::vector<fs::path> OperatorFolder::HostSources(const Chip* chip) const {

@@ -85,6 +85,7 @@ struct Project : OperatorFolder {
   std::string repositoryComplaint;
 
  private:
+  void AddSourcesOfHeaders();
   std::vector<fs::path> HostIncludesOf(const OperatorFolder& owner) const;
 };
 

@@ -82,7 +82,7 @@ void AddOptions(Arguments& options, const Arguments& more) {
   }
 }
 
-// What goes into the targets that compile this part of the operator, and into those that they link.
+// What goes into the targets that compile this part of the operator, and into the libraries that those are part of.
 SharedCode SharedWith(bool (&isOfThePart)(const fs::path&), const CMakeTargets& targets, const fs::path& folder,
                       const fs::path& root) {
   const auto isOwn = [&](const fs::path& source) {
@@ -91,6 +91,10 @@ SharedCode SharedWith(bool (&isOfThePart)(const fs::path&), const CMakeTargets& 
   Arguments names;
   for (const auto& [name, target] : targets) {
     if (std::ranges::any_of(target.sources, isOwn)) names.push_back(name);
+  }
+  const Arguments compiling = names;
+  for (const auto& [name, target] : targets) {
+    if (std::ranges::find_first_of(target.links, compiling) != target.links.end()) names.push_back(name);
   }
   SharedCode shared;
   for (size_t i = 0; i < names.size(); ++i) {

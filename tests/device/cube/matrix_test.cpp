@@ -215,6 +215,28 @@ TEST(Matrix, Norms) {
   });
 }
 
+TEST(Matrix, BatchNormRunsDownTheColumnsAndGroupNormAcrossChannels) {
+  OnCore([] {
+    const Matrix<float> x(6, 16), gamma(1, 8), beta(1, 8), y(6, 16), means(1, 16), variances(1, 16);
+    const auto normalized = [](double value, double mean, double squares) {
+      return (value - mean) / std::sqrt(squares - mean * mean + 0.25);
+    };
+    BatchNorm(y.t, means.t, variances.t, x.t, gamma.t, beta.t, 0.25F, {6, 16});
+    means.Expect("the columns' means", 16, AT(SUM(6, x(i, c)) / 6));
+    variances.Expect("their variances", 16, AT(SUM(6, x(i, c) * x(i, c)) / 6 - means(0, c) * means(0, c)));
+    y.Expect("BatchNorm", 16,
+             AT(normalized(x(r, c), SUM(6, x(i, c)) / 6, SUM(6, x(i, c) * x(i, c)) / 6) * gamma(0, r) + beta(0, r)));
+
+    // Two samples of three groups, each with two channels of eight elements.
+    GroupNorm(y.t, means.t, variances.t, x.t, gamma.t, beta.t, 0.25F, {2, 6, 8, 3, 2});
+    means.Expect("the groups' means", 6, AT(SUM(16, x(c, i)) / 16));
+    const auto channel = [](uint32_t r, uint32_t c) { return r % 3 * 2 + c / 8; };
+    y.Expect("GroupNorm", 16,
+             AT(normalized(x(r, c), SUM(16, x(r, i)) / 16, SUM(16, x(r, i) * x(r, i)) / 16) * gamma(0, channel(r, c)) +
+                beta(0, channel(r, c))));
+  });
+}
+
 TEST(Matrix, WelfordGivesTheMeanAndVarianceOfAllPieces) {
   for (const uint32_t length : {48U, 37U}) {
     OnCore([length] {

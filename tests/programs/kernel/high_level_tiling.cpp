@@ -79,5 +79,16 @@ int main() {
   EXPECT(most == 0);
   tiling::DeepNormTiling deep;
   EXPECT(!GetDeepNormTilingInfo(scores, scores, 32, 4, false, false, deep));
+  const ge::Shape images({16, 16, 8, 8});
+  GetGroupNormMaxMinTmpSize(images, 4, false, 4, most, least);
+  EXPECT(most == 197120 && least == 3584);
+  tiling::GroupNormTiling groups;
+  GetGroupNormNDTilingInfo(images, most, 4, false, 4, groups);
+  EXPECT(groups.n == 16 && groups.g == 4 && groups.d == 4 && groups.hw == 64);
+  const ge::Shape batch({8, 1, 16});
+  EXPECT(GetBatchNormMaxMinTmpSize(batch, batch, 4, false, most, least) && most == 1664);
+  tiling::BatchNormTiling batches;
+  EXPECT(GetBatchNormNDTilingInfo(batch, batch, least, 4, false, batches) && batches.meanVarSize == 16);
+  EXPECT(!GetBatchNormNDTilingInfo(batch, batch, least - 4, 4, false, batches));
   std::puts("passed");
 }

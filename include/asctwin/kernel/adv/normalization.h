@@ -7,8 +7,8 @@
 
 namespace AscendC {
 
-using tiling::DeepNormTiling, tiling::LayerNormGradBetaTiling, tiling::LayerNormGradTiling,
-    tiling::LayerNormSeparateTiling, tiling::LayerNormTiling, tiling::RmsNormTiling;
+using tiling::BatchNormTiling, tiling::DeepNormTiling, tiling::GroupNormTiling, tiling::LayerNormGradBetaTiling,
+    tiling::LayerNormGradTiling, tiling::LayerNormSeparateTiling, tiling::LayerNormTiling, tiling::RmsNormTiling;
 
 struct LayerNormConfig {
   bool isNoBeta = false;
@@ -88,6 +88,14 @@ constexpr void RequirePreciseGamma() {
 template <class T>
 ASCTWIN_INLINE uint32_t RowStepOf(const AscendC::LayerNormPara& para) {
   return para.rLengthWithPadding != 0 ? para.rLengthWithPadding : InWholeBlocks<T>(para.rLength);
+}
+
+template <class T>
+ASCTWIN_INLINE RowOperand ForEachChannelOf(const AscendC::GroupNormTiling& tiling,
+                                           const AscendC::LocalTensor<T>& values) {
+  RowOperand operand{Dense(values), tiling.d, tiling.hw};
+  operand.rowPeriod = tiling.g;
+  return operand;
 }
 
 // Without `counts`, the head and the tail of `para` say how many samples each column has had.
@@ -264,8 +272,31 @@ ASCTWIN_WELFORD_FINALIZE((), asctwin::RowOperand())
 ASCTWIN_WELFORD_FINALIZE((, const LocalTensor<int32_t>& counts), EachElement(counts))
 #undef ASCTWIN_WELFORD_FINALIZE
 
-ASCTWIN_MISSING_API(BatchNorm)
-ASCTWIN_MISSING_API(GroupNorm)
+ASCTWIN_WITH_TEMPORARY(BatchNorm, (class T, bool isReuseSource = false, bool isBasicBlock = false),
+    (const LocalTensor<T>& dst, const LocalTensor<T>& means, const LocalTensor<T>& variances, const LocalTensor<T>& src,
+     const LocalTensor<T>& gamma, const LocalTensor<T>& beta),
+    (, asctwin::ScalarOf<T> epsilon, const BatchNormTiling& tiling),
+    using namespace asctwin;
+    ASCTWIN_REQUIRE_TYPE("BatchNorm", T, kFloats, kFloats)
+    CheckLimits("BatchNorm with isBasicBlock", Limit{"B", tiling.originalBLength}.MultipleOf(8).If(isBasicBlock),
+                Limit{"S * H", tiling.meanVarSize, 0, 2047}.MultipleOf(64).If(isBasicBlock));
+    Issue(BatchNormInstruction{tiling.originalBLength, tiling.meanVarSize, Dense(dst), Dense(means), Dense(variances),
+        Dense(src), Dense(gamma), Dense(beta), static_cast<float>(epsilon),
+        ASCTWIN_SIZED(BatchNorm, {tiling.originalBLength, tiling.meanVarSize, sizeof(T)})}))
+
+ASCTWIN_WITH_TEMPORARY(GroupNorm, (class T, bool isReuseSource = false),
+    (const LocalTensor<T>& dst, const LocalTensor<T>& means, const LocalTensor<T>& variances, const LocalTensor<T>& src,
+     const LocalTensor<T>& gamma, const LocalTensor<T>& beta),
+    (, asctwin::ScalarOf<T> epsilon, const GroupNormTiling& tiling),
+    using namespace asctwin;
+    ASCTWIN_REQUIRE_TYPE("GroupNorm", T, kFloats, kFloats)
+    // The documentation does not say how a channel would be padded.
+    if (tiling.hw % kPerBlock<T> != 0) Refuse("GroupNorm is not supported yet where H * W does not fill whole blocks");
+    const uint32_t width = tiling.d * tiling.hw;
+    Issue(RowsInstruction{"GroupNorm", RowFormula::LayerNorm, {tiling.n * tiling.g, width, width},
+        {EachElement(dst, width), EachRow(means), EachRow(variances), kDropped},
+        {EachElement(src, width), ForEachChannelOf(tiling, gamma), ForEachChannelOf(tiling, beta), Constant(epsilon)},
+        ASCTWIN_SIZED(GroupNorm, {tiling.n * tiling.g, width, sizeof(T), isReuseSource})}))
 // clang-format on
 
 }  // namespace AscendC

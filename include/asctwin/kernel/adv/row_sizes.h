@@ -102,6 +102,15 @@ constexpr TemporarySizes DeepNorm(const Architecture& chip, const Matrix& m) {
   return LayerNorm(chip, m).UnusedIf(chip.runsHighLevelInRegisters);
 }
 
+// A row is one group of one sample.
+constexpr TemporarySizes GroupNorm(const Architecture& chip, const Matrix& m) { return LayerNorm(chip, m); }
+
+// The minimum is an estimate: three copies of one block of columns, beside the means and variances.
+constexpr TemporarySizes BatchNorm(const Architecture& chip, const Matrix& m) {
+  const uint64_t totals = 2 * m.width;
+  return Floats(chip, 3 * m.rows * Smaller(m.width, m.PerBlock()) + totals, 3 * m.Count() + totals).SurelyUsing(0);
+}
+
 constexpr TemporarySizes Normalize(const Architecture& chip, const Matrix& m, uint64_t gammaBytes) {
   if (chip.runsHighLevelInRegisters) return {};
   const uint64_t row = Padded(m.width, m.PerBlock());

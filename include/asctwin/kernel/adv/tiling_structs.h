@@ -23,6 +23,11 @@
 #define ASCTWIN_NORM_TILING(FIELD)                                                                          \
   FIELD(uint32_t, bLength) FIELD(uint32_t, sLength) FIELD(uint32_t, hLength) FIELD(uint32_t, originalHLength) \
   FIELD(uint32_t, stackBufferSize) FIELD(uint32_t, tmpBufSize)
+#define ASCTWIN_BATCH_NORM_TILING(FIELD) FIELD(uint32_t, originalBLength) FIELD(uint32_t, meanVarSize)
+// g groups of d channels.
+#define ASCTWIN_GROUP_NORM_TILING(FIELD)                                                                    \
+  FIELD(uint32_t, n) FIELD(uint32_t, c) FIELD(uint32_t, hw) FIELD(uint32_t, g) FIELD(uint32_t, d)           \
+  FIELD(uint32_t, tmpBufSize)
 #define ASCTWIN_SEPARATE_NORM_TILING(FIELD) FIELD(uint32_t, aLength) FIELD(uint32_t, rLength)
 #define ASCTWIN_PAD_TILING(FIELD)                                                                           \
   FIELD(uint32_t, srcHeight) FIELD(uint32_t, srcWidth) FIELD(uint32_t, srcOriHeight) FIELD(uint32_t, srcOriWidth)
@@ -51,8 +56,10 @@
   FIELD(int32_t, BatchNum) FIELD(int32_t, mxTypePara)
 
 #define ASCTWIN_TILING_STRUCTS(STRUCT)                          \
+  STRUCT(BatchNormTiling, ASCTWIN_BATCH_NORM_TILING)            \
   STRUCT(ConfusionTransposeTiling, ASCTWIN_TRANSPOSE_TILING)    \
   STRUCT(DeepNormTiling, ASCTWIN_NORM_TILING)                   \
+  STRUCT(GroupNormTiling, ASCTWIN_GROUP_NORM_TILING)            \
   STRUCT(LayerNormGradBetaTiling, ASCTWIN_NORM_TILING)          \
   STRUCT(LayerNormGradTiling, ASCTWIN_NORM_TILING)              \
   STRUCT(LayerNormSeparateTiling, ASCTWIN_SEPARATE_NORM_TILING) \

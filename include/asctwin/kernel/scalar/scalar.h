@@ -134,9 +134,10 @@ ASCTWIN_INLINE To ScalarCast(From value) {
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
-template <class T, CacheLine lines, DcciDst = DcciDst::CACHELINE_OUT>
+template <class T, CacheLine lines, DcciDst memory = DcciDst::CACHELINE_OUT>
 ASCTWIN_INLINE void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
-  asctwin::FlushScalarCache(lines == CacheLine::SINGLE_CACHE_LINE ? tensor.Where().address : nullptr);
+  if constexpr (memory != DcciDst::CACHELINE_UB)
+    asctwin::FlushScalarCache(lines == CacheLine::SINGLE_CACHE_LINE ? tensor.Where().address : nullptr);
 }
 
 // Hints that change speed only.

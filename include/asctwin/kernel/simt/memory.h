@@ -72,11 +72,15 @@ ASCTWIN_INLINE void asc_stwt(T* address, const asctwin::ScalarOf<T>& value) {
 
 // The next load sees what others have stored, which is also how code polls.
 ASCTWIN_INLINE void asc_dcci_single(const volatile void* address) {
+  if constexpr (asctwin::kCheckedBuild) asctwin::FlushCacheOfCaller(address);
+  asctwin::CountTurn();
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+ASCTWIN_INLINE void asc_dcci_entire(const volatile void* address) {
   asctwin::CheckCached("flushing the data cache", address);
   asctwin::CountTurn();
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
-ASCTWIN_INLINE void asc_dcci_entire(const volatile void* address) { asc_dcci_single(address); }
 ASCTWIN_INLINE void asc_nop() {}
 
 ASCTWIN_INLINE unsigned __isGlobal(const void* address) {

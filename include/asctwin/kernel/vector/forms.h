@@ -86,6 +86,15 @@ struct AscendCUtils {
   ASCTWIN_INLINE static void SetMask(Mask... mask) {
     SetVectorMask<T>(mask...);
   }
+  template <class T>
+  ASCTWIN_INLINE static void SetMaskCount() {
+    AscendC::SetMaskCount();
+  }
+  template <class T>
+  ASCTWIN_INLINE static void SetMaskNorm() {
+    AscendC::SetMaskNorm();
+  }
+  ASCTWIN_INLINE static int64_t GetRsvdCnt();
   // 1 lets 16-bit floats overflow to infinity, and 0 saturates them.
   ASCTWIN_INLINE static void SetOverflow(uint64_t keepsInfinity) {
     constexpr int kBit = asctwin::SpecialRegisters::kKeepInfinityBit;

@@ -64,5 +64,6 @@ ASCTWIN_INLINE void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& 
 ASCTWIN_INLINE int64_t GetGatherMaskRemainCount() {
   return static_cast<int64_t>(asctwin::CoreRegisters().compactedCount);
 }
+ASCTWIN_INLINE int64_t AscendCUtils::GetRsvdCnt() { return GetGatherMaskRemainCount(); }
 
 }  // namespace AscendC

@@ -4,6 +4,7 @@
 #include "../../lender/op_api/twice.h"
 #include "aclnn_kernels/contiguous.h"
 #include "level0/add.h"
+#include "level0/padv3.h"
 #include "opdev/make_op_executor.h"
 
 // Defines a pair whose steps make a tensor, which is then copied to `out`.
@@ -96,6 +97,18 @@ Tensor Step(const std::string& name, Tensor x, Tensor y, Ints a, Ints b, int64_t
   ROW(UnsqueezeNd, UnsqueezeNd(x, a, executor))
   ROW(Slice, Slice(x, a, b, executor))
   ROW(Pad, Pad(x, executor->ConvertToTensor(a, ge::DT_INT32), executor))
+  ROW(PadWithNine,
+      PadV3(x, executor->ConvertToTensor(a, ge::DT_INT32), Numbers({9}, executor), "constant", true, executor))
+  ROW(Reflect, PadV3(x, executor->ConvertToTensor(a, ge::DT_INT64), nullptr, "reflect", true, executor))
+  ROW(PadWithEdge, PadV3(x, executor->ConvertToTensor(a, ge::DT_INT64), nullptr, "edge", false, executor))
+  ROW(GatherV2, GatherV2(x, n, y, executor))
+  ROW(GatherElements, GatherElements(x, n, y, executor))
+  BINARY(Dot)
+  ROW(TransposeInto, Transpose(x, executor->AllocTensor(y->GetViewShape(), x->GetDataType()),
+                               executor->ConvertToTensor(a, ge::DT_INT64), executor))
+  ROW(SliceInto,
+      Slice(x, executor->AllocTensor(y->GetViewShape(), x->GetDataType()), executor->ConvertToTensor(a, ge::DT_INT64),
+            executor->ConvertToTensor(b, ge::DT_INT64), executor))
   ROW(SplitV, SplitAndJoinReversed(x, a, n, executor))
   ROW(TransData, TransData(ReFormat(x, ge::FORMAT_NCHW, executor), static_cast<op::Format>(n), 1, executor))
   ROW(Squares, Squares(n, executor))
