@@ -60,6 +60,7 @@ def test_host_code_gets_the_names_that_come_with_its_headers(asctwin, tmp_path):
         """
 #include "lib/matrix/matmul/tiling.h"
 #include "register/register.h"
+#include "runtime/rt.h"
 #include "util/bfloat16.h"
 #include "utils/extern_math_util.h"
 domi::Status Name(const ge::Operator&, vector<string>&) { return domi::SUCCESS; }
@@ -67,7 +68,10 @@ int main() {
   int8_t product = 0;
   const bool isRight = ge::MulOverflow(16, 8, product) && !ge::MulOverflow(-16, 8, product) && product == -128 &&
                        Ops::Base::bfloat16(1.0F + 3.0F / 256).value == 0x3F82 && TCubeTiling().M == 0;
-  return isRight ? 0 : 1;
+  char text[8] = {};
+  const bool hasTables = rtGetSocSpec("AICoreSpec", "l0_a_size", text, 8) == 0 && std::string(text) == "65536" &&
+                         rtGetSocSpec("AICoreSpec", "l0_a_size", text, 5) != 0;
+  return isRight && hasTables ? 0 : 1;
 }
 """
     )

@@ -56,6 +56,10 @@ const aclTensor* TransDataSpecial(const aclTensor* x, op::Format format, int64_t
 namespace op {
 
 const aclTensor* CopyToNpu(const aclTensor* onHost, aclOpExecutor* executor);
+// It may come earlier on the chip, which no later step can tell.
+inline const aclTensor* CopyToNpuSync(const aclTensor* onHost, aclOpExecutor* executor) {
+  return CopyToNpu(onHost, executor);
+}
 aclnnStatus CopyNpuToNpu(const aclTensor* from, const aclTensor* to, aclOpExecutor* executor);
 
 }  // namespace op

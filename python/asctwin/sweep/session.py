@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
 import shlex
 import time
 from collections.abc import Callable, Iterable
@@ -183,6 +184,7 @@ class Session:
         for name in ("golden", "check", "seed", "timeout", "rtol", "atol"):
             words += [f"--{name}", str(getattr(options, name))] * (getattr(options, name) != getattr(usual, name))
         words += ["--without-op-api"] * options.without_op_api + ["--strict"] * options.strict
+        words += ["--opbase", opbase] if (opbase := os.environ.get("ASCTWIN_OPBASE")) else []
         for flag, values in (("-I", options.includes), ("--suppress", options.suppress)):
             words += [word for value in values for word in (flag, value)]
         return shlex.join([*words, "--case", json.dumps(entry, separators=(",", ":"))])

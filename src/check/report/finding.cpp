@@ -9,6 +9,14 @@
 namespace asctwin {
 namespace {
 
+// The template arguments of an expression library fill pages.
+std::string Shortened(const std::string& function) {
+  constexpr size_t kMostLetters = 100;
+  const size_t arguments = function.find('<');
+  return function.size() > kMostLetters && arguments != std::string::npos ? function.substr(0, arguments) + "<...>"
+                                                                          : function;
+}
+
 using Json = nlohmann::ordered_json;
 
 constexpr int kReportFormat = 1;
@@ -46,7 +54,7 @@ class Page {
     if (const std::string line = SourceLine(chain[0]); !line.empty())
       text_ += fmt::format("{:>6} | {}\n", chain[0].line, line);
     for (size_t i = 1; i < chain.size(); ++i) {
-      Detail("in", fmt::format("{}, called at {}:{}", chain[i - 1].function, chain[i].file, chain[i].line));
+      Detail("in", fmt::format("{}, called at {}:{}", Shortened(chain[i - 1].function), chain[i].file, chain[i].line));
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include "asctwin/abi/instructions.h"
 #include "asctwin/host/platform_manager.h"
+#include "asctwin/shims/rt_context.h"
 #include "base/error.h"
 #include "base/settings.h"
 #include "framework/operator/host_call.h"
@@ -106,6 +107,11 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
     value = values->second.at(key);
     return true;
   }
+  const auto bytesOf = [&](LocalMemType memory) {
+    uint64_t bytes = 0;
+    GetLocalMemSize(memory, bytes);
+    return std::to_string(bytes);
+  };
   const std::map<std::string, std::string> resources = {
       {"version.SoC_version", chip_->name},
       {"version.Short_SoC_version", std::string(chip_->family)},
@@ -114,11 +120,24 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
       {"SoCInfo.cube_core_cnt", std::to_string(CubeCores(*chip_))},
       {"SoCInfo.vector_core_cnt", std::to_string(2 * CubeCores(*chip_))},
       {"AICoreSpec.ub_size", std::to_string(UbBytes(*chip_))},
+      {"SoCInfo.core_type_list", "CubeCore,VectorCore"},
+      {"SoCInfo.cube_vector_combine", "split"},
+      {"SoCInfo.l2_size", bytesOf(LocalMemType::L2)},
+      {"SoCInfo.memory_size", bytesOf(LocalMemType::HBM)},
+      {"AICoreSpec.l0_a_size", bytesOf(LocalMemType::L0_A)},
+      {"AICoreSpec.l0_b_size", bytesOf(LocalMemType::L0_B)},
+      {"AICoreSpec.l0_c_size", bytesOf(LocalMemType::L0_C)},
+      {"AICoreSpec.l1_size", bytesOf(LocalMemType::L1)},
+      {"AICoreSpec.bt_size", bytesOf(LocalMemType::BT)},
+      {"AICoreSpec.fb0_size", bytesOf(LocalMemType::FB)},
       {"AICoreSpec.ubblock_size", std::to_string(asctwin::kBlockBytes)},
       {"AICoreSpec.cube_freq", std::to_string(chip_->megahertz)},
   };
   const auto found = resources.find(section + "." + key);
   if (found != resources.end()) value = found->second;
+  // Tiling may take a missing value for an older chip's, and so a refusal that follows must mention it.
+  if (found == resources.end())
+    asctwin::LogError("the platform", fmt::format("{} of {} is not supported yet", key, section));
   return found != resources.end();
 }
 
@@ -141,6 +160,15 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& pla
 }
 
 }  // namespace fe
+
+rtError_t rtGetSocSpec(const char* section, const char* key, char* value, uint32_t room) {
+  std::string text;
+  if (section == nullptr || key == nullptr || value == nullptr ||
+      !fe::PlatFormInfos().GetPlatformRes(section, key, text) || text.size() >= room)
+    return ACL_ERROR_RT_PARAM_INVALID;
+  std::copy_n(text.c_str(), text.size() + 1, value);
+  return RT_ERROR_NONE;
+}
 
 namespace platform_ascendc {
 

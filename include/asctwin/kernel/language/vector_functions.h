@@ -6,6 +6,9 @@
 #include "asctwin/abi/vector_functions.h"
 
 using dim3 = asctwin::Dim3;
+namespace cce {
+using ::dim3;
+}  // namespace cce
 constexpr int32_t warpSize = asctwin::kWarpSize;
 
 // The rewriter drops these from a source without SIMT code, which may want the names for itself.
