@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/report/reporter.h"
 #include "chip/chip.h"
 
 namespace asctwin {
@@ -25,7 +26,8 @@ bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access)
   if (own.Holds(access.range)) return true;
   // A thread's load that gets nothing of its own is not just rounded up.
   const bool mayUsePadding = !local && !access.writes && (actor.pipe != Pipe::V || access.range.begin < own.end);
-  if (mayUsePadding && ReadableRange(context.RegionOf(place), context.chip).Holds(access.range)) return true;
+  const bool isInPadding = mayUsePadding && ReadableRange(context.RegionOf(place), context.chip).Holds(access.range);
+  if (isInPadding && !Reporter::Instance().IsStrict()) return true;
 
   const bool isCopy = actor.pipe == Pipe::MTE2 || actor.pipe == Pipe::MTE3;
   const bool before = access.range.begin < own.begin;
@@ -34,7 +36,10 @@ bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access)
                           context.Describe(place, access.range),
                           before ? own.begin - access.range.begin : access.range.end - own.end,
                           before ? "before its start" : "past its end")};
-  if (local) {
+  if (isInPadding) {
+    fault.severity = Severity::Strict;
+    fault.remedy = "that is the allocator's padding, which the vendor's sanitizer reports; read the exact length";
+  } else if (local) {
     fault.related.push_back({context.BufferSite(place), "the buffer gets its size here"});
     // Counts are often rounded up. The check of definedness makes this an error if the surplus is ever used.
     if (IsRoundedUpRead(actor, access)) fault.severity = Severity::Warning;
@@ -46,7 +51,7 @@ bool CheckBounds(CoreContext& context, const Actor& actor, const Access& access)
   } else if (access.writes && !before && access.range.end - own.end < kBlockBytes && isCopy) {
     fault.remedy = "copy the exact length with DataCopyPad";
   }
-  const bool passes = fault.severity == Severity::Warning;
+  const bool passes = fault.severity != Severity::Error;
   context.Report(std::move(fault));
   return passes;
 }

@@ -6,7 +6,8 @@
 namespace asctwin {
 namespace {
 
-bool IsUnsigned(CXTypeKind kind) { return kind >= CXType_Bool && kind <= CXType_UInt128; }
+// Narrower types fit an int, and no report says that the compiler refuses them.
+bool IsUnsigned(CXTypeKind kind) { return kind >= CXType_UInt && kind <= CXType_UInt128; }
 
 bool IsExplicitCast(const Node& node) {
   return node.Kind() == CXCursor_CStyleCastExpr || node.Kind() == CXCursor_CXXStaticCastExpr ||
@@ -61,8 +62,7 @@ std::string ScalarRuleBrokenBy(const DeviceCode& code, const Node& node, const A
   if (IsSpelledDouble(code, source) ||
       (isExplicit && to == CXType_Double && code.Mentions(node.First(), source.First(), "double")))
     return kNoDouble;
-  const bool convertsUnsigned =
-      (to == CXType_Float && IsUnsigned(from)) || (from == CXType_Float && IsUnsigned(to) && to != CXType_Bool);
+  const bool convertsUnsigned = (to == CXType_Float && IsUnsigned(from)) || (from == CXType_Float && IsUnsigned(to));
   if (convertsUnsigned && !architecture.convertsUnsignedScalars)
     return "this chip cannot convert a scalar between float and an unsigned type; cast it to int32_t or int64_t first";
   return "";
