@@ -57,9 +57,13 @@ void CheckCopyOverlaps(const Core& core, const CopyInstruction& copy, std::span<
   for (const CopyInstruction::Loop& loop : loops) {
     // Where both sides take the same step, the bytes that are written twice get the same value.
     if (loop.dstStep <= -bytes || loop.dstStep >= bytes || loop.dstStep == loop.srcStep) continue;
-    return core.Notice(FaultKind::BadArgument,
-                       "{}: bursts of {} bytes must not overlap in the destination, but start {} bytes apart", copy.api,
-                       bytes, loop.dstStep);
+    // A sample of the vendor's reads every burst into one place, and uses none of them.
+    return core.Notice(
+        {.kind = FaultKind::BadArgument,
+         .site = core.site,
+         .message = fmt::format("{}: bursts of {} bytes must not overlap in the destination, but start {} bytes apart",
+                                copy.api, bytes, loop.dstStep),
+         .severity = loop.dstStep == 0 && !IsInUb(copy.src) ? Severity::Warning : Severity::Error});
   }
   const int64_t ahead = copy.dst.address - copy.src.address;
   if (IsInUb(copy.dst) && IsInUb(copy.src) && ahead > 0 && ahead < bytes) {

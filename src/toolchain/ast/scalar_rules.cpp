@@ -63,7 +63,8 @@ std::string ScalarRuleBrokenBy(const DeviceCode& code, const Node& node, const A
       (isExplicit && to == CXType_Double && code.Mentions(node.First(), source.First(), "double")))
     return kNoDouble;
   const bool convertsUnsigned = (to == CXType_Float && IsUnsigned(from)) || (from == CXType_Float && IsUnsigned(to));
-  if (convertsUnsigned && !architecture.convertsUnsignedScalars)
+  // A sample of the vendor's for the 910B converts implicitly, so only a cast is known to be refused.
+  if (isExplicit && convertsUnsigned && !architecture.convertsUnsignedScalars)
     return "this chip cannot convert a scalar between float and an unsigned type; cast it to int32_t or int64_t first";
   return "";
 }

@@ -277,7 +277,9 @@ class MatmulObject {
     Set(state_.a, a, isTransposed);
   }
   ASCTWIN_INLINE void SetB(const TensorView& b, bool isTransposed) {
-    Require(B::isTrans || !isTransposed, "SetTensorB transposes, which needs isTrans = true in the MatmulType of B");
+    // A sample of the vendor's does without, for 16-bit types on a cube core alone.
+    Require(B::isTrans || !isTransposed, "SetTensorB transposes, which needs isTrans = true in the MatmulType of B",
+            kIsServed || sizeof(typename B::T) != 2 ? Severity::Error : Severity::Warning);
     Set(state_.b, b, isTransposed);
   }
   ASCTWIN_INLINE void SetBiasTo(const TensorView& bias) {
