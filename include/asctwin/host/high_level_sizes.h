@@ -8,6 +8,7 @@
 #include "asctwin/kernel/adv/algorithms.h"
 #include "asctwin/kernel/adv/row_sizes.h"
 #include "asctwin/kernel/adv/tiling_structs.h"
+#include "asctwin/kernel/language/block_sizes.h"
 
 namespace asctwin {
 

@@ -18,6 +18,18 @@ struct ArrayArgument {
   const T* GetData() const { return values.data(); }
   const T& operator[](uint64_t index) const { return values.at(index); }
   T& operator[](uint64_t index) { return values.at(index); }
+  ge::AscendString ToString() const {
+    std::string text;
+    for (const T& value : values) {
+      if (!text.empty()) text += ", ";
+      if constexpr (std::is_pointer_v<T>) {
+        text += value == nullptr ? "nullptr" : value->ToString().GetString();
+      } else {
+        text += std::to_string(value);
+      }
+    }
+    return ("[" + text + "]").c_str();
+  }
 
   std::vector<T> values;
 };
@@ -172,6 +184,15 @@ struct aclScalarList : asctwin::ArrayArgument<const aclScalar*> {
 };
 
 namespace op {
+
+template <class Handle, class = decltype(Handle::kHandleName)>
+ge::AscendString ToString(const Handle& handle) {
+  return handle.ToString();
+}
+template <class Handle, class = decltype(Handle::kHandleName)>
+ge::AscendString ToString(const Handle* handle) {
+  return handle == nullptr ? "nullptr" : handle->ToString();
+}
 
 inline bool IsContiguous(const aclTensor* tensor) { return tensor == nullptr || tensor->Value().IsContiguous(); }
 

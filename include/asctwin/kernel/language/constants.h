@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "asctwin/abi/architecture.h"
+#include "asctwin/kernel/language/block_sizes.h"
 #include "asctwin/kernel/language/builtins.h"
 
 namespace asctwin {
@@ -58,13 +59,11 @@ enum class MaskMode : uint8_t { NORMAL, COUNTER };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
 
-constexpr uint16_t ONE_BLK_SIZE = asctwin::kBlockBytes;
 constexpr uint16_t ONE_BLOCK_SIZE = ONE_BLK_SIZE;
 constexpr int32_t DEFAULT_C0_SIZE = ONE_BLK_SIZE;
 constexpr int32_t DEFAULT_BLOCK_SIZE = asctwin::kRepeatBytes;
 constexpr uint16_t ONE_REPEAT_BYTE_SIZE = asctwin::kRepeatBytes;
 constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
-constexpr int32_t BLOCK_CUBE = 16;
 constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr uint8_t PAD_SIZE = 4;
 constexpr uint8_t HALF_FACTOR = 2;
