@@ -128,3 +128,11 @@ def test_a_seed_always_draws_the_same_sample(tmp_path):
     samples = [sources.sample(5, seed).found for seed in (1, 1, 2)]
     assert samples[0] == samples[1] != samples[2] and len(set(samples[0])) == 5
     assert sources.sample(99, 0).found == sorted(sources.found)
+
+
+@pytest.mark.parametrize("name", ["pow", "index"])
+def test_an_entry_may_have_the_name_of_a_c_function(asctwin, tmp_path, name):
+    asctwin("new", tmp_path / name)
+    save(tmp_path / "x.npy", X)
+    asctwin("call", tmp_path / name, "-i", f"x={tmp_path}/x.npy", "-a", "alpha=2", "-o", f"y={tmp_path}/y.npy")
+    assert list(load(tmp_path / "y.npy")) == list(2 * X)

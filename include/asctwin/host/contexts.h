@@ -136,6 +136,8 @@ class InferDataTypeContext : public ExtendedKernelContext {
   }
 };
 
+using TensorRange = Range<Tensor>;
+
 // Every shape is known here, so an input's range is its shape, and so is an output's upper bound.
 class InferShapeRangeContext : public ExtendedKernelContext {
   Range<Shape>* RangeOf(Tensor* tensor) const {
@@ -143,14 +145,19 @@ class InferShapeRangeContext : public ExtendedKernelContext {
     StorageShape& shapes = tensor->GetShape();
     return &ranges_.try_emplace(tensor, &shapes.MutableStorageShape(), &shapes.MutableOriginShape()).first->second;
   }
+  const TensorRange* TensorRangeOf(Tensor* tensor) const {
+    return tensor != nullptr ? &tensorRanges_.try_emplace(tensor, tensor, tensor).first->second : nullptr;
+  }
 
  public:
   using ExtendedKernelContext::ExtendedKernelContext;
   ASCTWIN_INPUT_ACCESSORS(ShapeRange, RangeOf)
+  ASCTWIN_INPUT_ACCESSORS(TensorRange, TensorRangeOf)
   Range<Shape>* GetOutputShapeRange(size_t index) { return RangeOf(node_.outputs.At(index)); }
 
  private:
   mutable std::map<const Tensor*, Range<Shape>> ranges_;
+  mutable std::map<const Tensor*, TensorRange> tensorRanges_;
 };
 
 class TilingParseContext : public ExtendedKernelContext {

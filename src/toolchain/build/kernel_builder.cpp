@@ -1,7 +1,9 @@
 #include "toolchain/build/kernel_builder.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <gnu/lib-names.h>
 
 #include <cctype>
 
@@ -18,7 +20,7 @@ namespace {
 
 using ArgumentKind = TemplateArgument::Kind;
 
-std::string KernelTypeOf(ElementType type) {
+std::optional<std::string> FindKernelType(ElementType type) {
   using E = ElementType;
   if (type == E::Int4) return "int4b_t";
   if (static_cast<int>(type) < kElementTypeLimit && (SetOf(type) & (types::kInts | types::kBF16)) != 0)
@@ -36,8 +38,12 @@ std::string KernelTypeOf(ElementType type) {
                                                  {E::Float8E8M0, "fp8_e8m0_t"},
                                                  {E::Float4E2M1, "fp4x2_e2m1_t"},
                                                  {E::Float4E1M2, "fp4x2_e1m2_t"}};
-  if (!names.contains(type)) throw Error("kernels on {} are not supported yet", NameOf(type));
-  return names.at(type);
+  return names.contains(type) ? std::optional(names.at(type)) : std::nullopt;
+}
+
+std::string KernelTypeOf(ElementType type) {
+  if (const auto name = FindKernelType(type)) return *name;
+  throw Error("kernels on {} are not supported yet", NameOf(type));
 }
 
 // The three macros that describe one parameter, by name.
@@ -106,6 +112,24 @@ Arguments Spelling(const Variant& variant) {
     words.push_back(
         fmt::format("{} {}", NameOf(variant.combination.types[i]), static_cast<int>(variant.combination.formats[i])));
   return words;
+}
+
+// The chip has no C library, so an entry may be called `pow` or `index` there.
+bool ClashesWithTheCLibrary(const KernelMarks::Entry& entry) {
+  static void* const library = dlopen(LIBM_SO, RTLD_LAZY);
+  return !entry.isTemplate && dlsym(library, entry.name.c_str()) != nullptr;
+}
+
+// The vendor's build declares this for kernels whose template arguments are the numbers of types.
+std::string DeclareTypeFromId(const TemplateArguments& declared) {
+  std::set<uint64_t> numbers;
+  for (const TemplateArgument& argument : declared) numbers.insert(argument.values.begin(), argument.values.end());
+  std::string code = "#include \"asctwin/kernel/language/builtins.h\"\ntemplate <int> struct TypeFromId;\n";
+  for (const uint64_t number : numbers) {
+    const auto name = number < kElementTypeLimit ? FindKernelType(static_cast<ElementType>(number)) : std::nullopt;
+    if (name) code += fmt::format("template <> struct TypeFromId<{}> {{ using type = {}; }};\n", number, *name);
+  }
+  return code;
 }
 
 std::string_view CoresOfTemplateType(uint64_t type) {
@@ -247,6 +271,7 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
   std::vector<std::string> templateArguments;
   std::string_view cores;
   if (entry.isTemplate && !marks.declared.empty()) {
+    if (!marks.globalStructs.contains("TypeFromId")) prelude += DeclareTypeFromId(marks.declared);
     const std::vector<uint64_t> values = DecodeKey(marks.declared, variant.key);
     for (size_t i = 0; i < values.size(); ++i) {
       templateArguments.push_back(marks.declared[i].kind == ArgumentKind::Type
@@ -271,12 +296,12 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
   prelude += fmt::format("#define ASCTWIN_TILING_STRUCT {}\n", chosen.empty() ? "NoTilingStructIsRegistered" : chosen);
 
   const size_t addresses = op_.Parameters().size() + (op_.ReportsShapes() ? 3 : 2);
-  return {prelude,
-          fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  "
-                      "{}asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
-                      KernelSymbol(variant),
-                      cores.empty() ? "" : fmt::format("asctwin::OverrideCores({{{}}});\n  ", cores), addresses,
-                      entry.name, entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
+  return {prelude, fmt::format("extern \"C\" __attribute__((visibility(\"default\"))) void {}(void* addresses) {{\n  "
+                               "{}asctwin::CallEntry<{}>(&{}{}, addresses);\n}}\n",
+                               KernelSymbol(variant),
+                               cores.empty() ? "" : fmt::format("asctwin::OverrideCores({{{}}});\n  ", cores),
+                               addresses, entry.name + (ClashesWithTheCLibrary(entry) ? kRenamedKernelSuffix : ""),
+                               entry.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "")};
 }
 
 fs::path KernelBuilder::Build(const Variant& variant) const { return BuildTogether({variant}); }
@@ -309,9 +334,10 @@ fs::path KernelBuilder::BuildTogether(const std::vector<Variant>& variants) cons
     WriteFile(scratch / "prelude.h", prelude);
     WriteFile(scratch / "entry.asctwin.cpp", IncludeLine("prelude.h") + IncludeLine(source_) + launcher);
     const Arguments flags = compiler.KernelFlags(*op_.chip.architecture, variant.portable) + Flags(variant);
-    DeviceSource prepared(scratch / "entry.asctwin.cpp",
-                          {flags, {op_.chip.architecture}, variant.checked ? Checking::Checked : Checking::Plain},
-                          scratch);
+    DeviceSource::Options options{
+        flags, {op_.chip.architecture}, variant.checked ? Checking::Checked : Checking::Plain};
+    if (ClashesWithTheCLibrary(EntryIn(found))) options.renamedKernel = EntryIn(found).name;
+    DeviceSource prepared(scratch / "entry.asctwin.cpp", options, scratch);
     prepared.CompileTo(scratch / "kernel.o");
     compiler.Run(Arguments{scratch / "kernel.o", "-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
     return prepared.inputs;

@@ -70,7 +70,8 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   if (LacksSupport(*code)) code.emplace(text = preprocess({"-include", "asctwin/kernel/language/rewritten.h"}));
 
   const uint64_t sourceKey = std::hash<std::string>()(Digest(options_.flags + Arguments{fs::absolute(source_)}));
-  const auto rewritten = Rewrite(*code, {options_.launches, build.isChecked, isTwin, sourceKey});
+  const auto rewritten =
+      Rewrite(*code, {options_.launches, build.isChecked, isTwin, sourceKey, options_.renamedKernel});
   if (build.isChecked && !code->functions.empty()) arguments += InstrumentationFlags();
   if (rewritten) {
     const fs::path folder = UnusedName(scratch_);

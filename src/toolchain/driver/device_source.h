@@ -18,6 +18,7 @@ class DeviceSource {
     bool isLinkedWithOthers = false;   // Its device functions may call those of other sources, or be called by them.
     Arguments preprocessorFlags = {};  // These are only given once, as those that write a list of dependencies must be.
     bool checksLanguage = true;        // A checked build then also finds what the chip's compiler would refuse.
+    std::string renamedKernel = {};    // As in RewriteOptions.
   };
 
   // Preprocesses and rewrites the first build. Its files go into `scratch`.

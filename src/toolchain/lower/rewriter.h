@@ -17,9 +17,12 @@ struct LaunchOptions {
 struct RewriteOptions {
   LaunchOptions launches;
   bool isChecked = false;
-  bool isTwin = false;     // It will be linked beside the source's first build.
-  uint64_t sourceKey = 0;  // Tells this source's kernels from those of others.
+  bool isTwin = false;             // It will be linked beside the source's first build.
+  uint64_t sourceKey = 0;          // Tells this source's kernels from those of others.
+  std::string renamedKernel = {};  // The kernel of this name gets kRenamedKernelSuffix, but not in its findings.
 };
+
+constexpr const char* kRenamedKernelSuffix = "AscTwinEntry";
 
 struct Rewritten {
   std::string withKeywords;
