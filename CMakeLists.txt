@@ -62,7 +62,7 @@ asctwin_layer(simd OBJECT)
 asctwin_layer(device SHARED WITH base chip USES asctwin_numerics asctwin_simd PkgConfig::hwy PkgConfig::dw Boost::context)
 asctwin_layer(check SHARED ON asctwin_device USES nlohmann_json::nlohmann_json)
 asctwin_layer(runtime SHARED ON asctwin_check FILE_NAME ascendcl)
-asctwin_layer(framework SHARED ON asctwin_runtime FILE_NAME nnopbase)
+asctwin_layer(framework SHARED ON asctwin_runtime FILE_NAME nnopbase USES nlohmann_json::nlohmann_json)
 asctwin_layer(hostops SHARED ON asctwin_framework)
 asctwin_layer(toolchain SHARED WITH packages WITHOUT toolchain/ast ON asctwin_framework
   USES nlohmann_json::nlohmann_json PkgConfig::xxhash)

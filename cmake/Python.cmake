@@ -5,8 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
-  src/python/direct_call.cpp src/python/direct_launch.cpp src/python/kernels.cpp src/python/matmul_tiling.cpp
-  src/python/module.cpp)
+  src/python/direct_call.cpp src/python/direct_launch.cpp src/python/kernels.cpp src/python/loaded_operator.cpp
+  src/python/matmul_tiling.cpp src/python/module.cpp src/python/sweep.cpp)
 target_link_options(_native PRIVATE LINKER:--no-as-needed)
 target_link_libraries(_native PRIVATE asctwin_toolchain opapi)
 install(TARGETS _native DESTINATION ${ASCTWIN_HOME}/lib64)

@@ -16,9 +16,9 @@ namespace asctwin {
 namespace {
 
 // Null for a module without debug information. Files stay open, as the modules stay loaded.
-Dwarf* DebugInformation(const Module& module) {
+Dwarf* DebugInformation(const std::string& path) {
   static auto& opened = *new std::map<std::string, Dwarf*>;
-  const auto [entry, isNew] = opened.try_emplace(module.path);
+  const auto [entry, isNew] = opened.try_emplace(path);
   if (isNew) entry->second = dwarf_begin(open(entry->first.c_str(), O_RDONLY | O_CLOEXEC), DWARF_C_READ);
   return entry->second;
 }
@@ -53,17 +53,18 @@ std::string TextOf(Dwarf_Die& entry, unsigned attribute) {
   return text != nullptr ? text : "";
 }
 
+std::string PathIn(Dwarf_Die& unit, const char* file) {
+  std::error_code ignored;
+  return file != nullptr ? fs::weakly_canonical(fs::path(TextOf(unit, DW_AT_comp_dir)) / file, ignored).string() : "";
+}
+
 std::vector<SourceLocation> InlinedChain(Dwarf_Die& unit, Dwarf_Addr address) {
   Dwarf_Line* row = dwarf_getsrc_die(&unit, address);
   Dwarf_Files* files = nullptr;
   if (row == nullptr || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return {};
-  const auto absolute = [directory = fs::path(TextOf(unit, DW_AT_comp_dir))](const char* file) {
-    std::error_code ignored;
-    return file != nullptr ? fs::weakly_canonical(directory / file, ignored).string() : std::string();
-  };
 
   std::vector<SourceLocation> chain(1);
-  chain[0].file = absolute(dwarf_linesrc(row, nullptr, nullptr));
+  chain[0].file = PathIn(unit, dwarf_linesrc(row, nullptr, nullptr));
   dwarf_lineno(row, &chain[0].line);
   dwarf_linecol(row, &chain[0].column);
   std::vector<Dwarf_Die> functions;
@@ -71,7 +72,7 @@ std::vector<SourceLocation> InlinedChain(Dwarf_Die& unit, Dwarf_Addr address) {
   for (auto function = functions.rbegin(); function != functions.rend(); ++function) {
     chain.back().function = TextOf(*function, DW_AT_name);
     if (dwarf_tag(&*function) != DW_TAG_inlined_subroutine) break;
-    chain.push_back({absolute(dwarf_filesrc(files, NumberOf(*function, DW_AT_call_file), nullptr, nullptr)),
+    chain.push_back({PathIn(unit, dwarf_filesrc(files, NumberOf(*function, DW_AT_call_file), nullptr, nullptr)),
                      NumberOf(*function, DW_AT_call_line), NumberOf(*function, DW_AT_call_column), ""});
   }
   return chain;
@@ -84,17 +85,72 @@ bool IsNotTheUsers(const SourceLocation& location) {
          file.ends_with(".asctwin.cpp");
 }
 
+// libdw is not made for threads.
+std::mutex debugMutex;
+
+using LineListener = std::function<void(uint64_t address, const char* file, int line)>;
+
+// A line that only calls an inlined function has no row in the table of lines.
+void TellOfInlinedCalls(Dwarf_Die* parent, Dwarf_Files* files, const LineListener& tell) {
+  Dwarf_Die child;
+  for (int status = dwarf_child(parent, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
+    Dwarf_Addr base = 0;
+    Dwarf_Addr begin = 0;
+    Dwarf_Addr end = 0;
+    for (ptrdiff_t at = 0;
+         dwarf_tag(&child) == DW_TAG_inlined_subroutine && (at = dwarf_ranges(&child, at, &base, &begin, &end)) > 0;) {
+      tell(begin, dwarf_filesrc(files, NumberOf(child, DW_AT_call_file), nullptr, nullptr),
+           NumberOf(child, DW_AT_call_line));
+    }
+    TellOfInlinedCalls(&child, files, tell);
+  }
+}
+
+void TellOfLines(Dwarf_Die& unit, const LineListener& tell) {
+  Dwarf_Lines* rows = nullptr;
+  Dwarf_Files* files = nullptr;
+  size_t count = 0;
+  if (dwarf_getsrclines(&unit, &rows, &count) != 0 || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return;
+  for (size_t i = 0; i < count; ++i) {
+    Dwarf_Line* row = dwarf_onesrcline(rows, i);
+    Dwarf_Addr address = 0;
+    int line = 0;
+    bool endsSequence = false;
+    dwarf_lineaddr(row, &address);
+    dwarf_lineno(row, &line);
+    dwarf_lineendsequence(row, &endsSequence);
+    if (!endsSequence) tell(address, dwarf_linesrc(row, nullptr, nullptr), line);
+  }
+  TellOfInlinedCalls(&unit, files, tell);
+}
+
 }  // namespace
 
+void ForEachUserLine(const std::string& library,
+                     const std::function<void(uint64_t address, const std::string& file, int line)>& tell) {
+  const std::lock_guard lock(debugMutex);
+  Dwarf* debug = DebugInformation(library);
+  Dwarf_Die unit;
+  for (Dwarf_CU* at = nullptr;
+       debug != nullptr && dwarf_get_units(debug, at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
+    // By libdw's own pointers. A file that is not the user's has an empty path.
+    std::map<const char*, std::string> paths;
+    TellOfLines(unit, [&](uint64_t address, const char* file, int line) {
+      const auto [known, isNew] = paths.try_emplace(file);
+      if (isNew && !IsNotTheUsers({PathIn(unit, file), 1})) known->second = PathIn(unit, file);
+      if (line != 0 && !known->second.empty()) tell(address, known->second, line);
+    });
+  }
+}
+
 std::vector<SourceLocation> Locate(Site site) {
-  static std::mutex mutex;
   const std::optional<Module> module = ModuleAt(site);
-  if (!module || module->bias == ModuleAt(&mutex)->bias) return {};
-  const std::lock_guard lock(mutex);
+  if (!module || module->bias == ModuleAt(&debugMutex)->bias) return {};
+  const std::lock_guard lock(debugMutex);
   // A fault repeats on every core and in every launch, and the search is slow.
   static auto& located = *new std::map<Site, std::vector<SourceLocation>>;
   if (const auto known = located.find(site); known != located.end()) return known->second;
-  Dwarf* debug = DebugInformation(*module);
+  Dwarf* debug = DebugInformation(module->path);
   const Dwarf_Addr address = reinterpret_cast<uintptr_t>(site) - 1 - module->bias;
 
   // clang writes no table from addresses to units, so they are searched in turn.

@@ -1,6 +1,7 @@
 // From code addresses to the user's source lines.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,12 +15,16 @@ struct SourceLocation {
   std::string file;
   int line = 0;
   int column = 0;
-  std::string function;
+  std::string function = {};
 };
 
 // The chain of inlined calls at `site`, innermost first, without asctwin's and the system's headers.
 // Empty where the code has no line tables.
 std::vector<SourceLocation> Locate(Site site);
+
+// Tells of each address of a library's file at which the code of a line starts, without the headers that Locate omits.
+void ForEachUserLine(const std::string& library,
+                     const std::function<void(uint64_t address, const std::string& file, int line)>& tell);
 
 // The first site of a call stack that has a location, or null.
 Site FirstUserSite(std::span<const Site> stack);

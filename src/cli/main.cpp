@@ -58,7 +58,7 @@ CLI::App* AddTest(CLI::App& app, Options& options) {
   add("--case", "JSON", "One entry of such a file, as a failure prints it")->excludes("--cases");
   add("--types", "A,B", "Only combinations with one of these")->take_all();
   add("--seed", "N", "For sizes, values and --sample (default: 0)")->check(within(int64_t{0}, int64_t{UINT32_MAX}));
-  add("--rtol", "X", "The relative tolerance of floats, in place of each type's own")->check(within(0.0, 1e30));
+  add("--rtol", "X", "The relative tolerance of floats, in place of each output's own")->check(within(0.0, 1e30));
   add("--atol", "X", "The absolute one")->check(within(0.0, 1e30));
   add("--timeout", "SECONDS", "For each case (default: 20)")->check(within(0.1, 1e6));
   add("-j,--jobs", "N", "Operators at a time (default: one for each processor)")->check(within(1, 1024));
@@ -66,6 +66,11 @@ CLI::App* AddTest(CLI::App& app, Options& options) {
   add("--junit", "FILE", "Write the results as JUnit XML");
   test->add_flag("--build-only")->description("Compile the host code, one kernel variant and op_api/, and run nothing");
   add("--sample", "N", "Only this many of the operators, drawn at random by --seed")->check(within(1, 1000000));
+  add("--shard", "K/N", "Only every Nth operator, starting with the Kth");
+  add("--budget", "N", "How long the search for new paths goes on (default: 100; 0 for none)")
+      ->check(within(0, 1000000));
+  add("--coverage", "FILE", "Write the lines that ran, as lcov data");
+  add("--save-cases", "FILE.json", "Write the cases that reached new paths, as a case file");
   AddCompiling(test, options);
   AddOpbase(test);
   AddChecking(test, options);

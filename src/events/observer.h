@@ -21,6 +21,7 @@ enum Interest : uint8_t {
   kBrokenRules = 1 << 4,  // Arguments that the chip takes in silence, although its manual forbids them.
   // Only a checked build tells of registers. Each has room for one history, so only the first such observer is told.
   kRegisterLanes = 1 << 5,
+  kResults = 1 << 6,  // Each instruction runs before the next is announced, so that its results can be read.
 };
 using Interests = uint8_t;
 
@@ -95,6 +96,10 @@ class CoreObserver {
   // ---- kBrokenRules
   virtual void OnBrokenRule(Site /*site*/, const Fault& /*fault*/) {}
   virtual void OnBadInputs(Site /*site*/, const BadInputs& /*inputs*/) {}
+
+  // ---- kResults
+  // A register operation of a checked build has made an infinity or a NaN from finite values.
+  virtual void OnNonFiniteLanes(Site /*site*/) {}
 
   // ---- kRegisterLanes. It is asked before each event, and must not answer with null.
   virtual RegisterTracer* TraceRegisters(Site /*site*/) { return nullptr; }

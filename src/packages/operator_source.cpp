@@ -120,7 +120,7 @@ OperatorSource::Binary OperatorSource::PrebuiltOr(const Arguments& identity,
   const fs::path prebuilt = FindPrebuilt(identity);
   return {!prebuilt.empty() ? prebuilt : build(), PrebuiltKey(identity)};
 } catch (const Error& error) {
-  throw Error("{}{}", error.what(), project_.Doubts()).WithCode(error.CodeOr(0));
+  throw Error("{}{}", error.what(), project_.Doubts()).WithCode(error.CodeOr(0)).Because(error.TheCause());
 }
 
 OperatorSource::Binary OperatorSource::HostBinary(const Chip& chip) const {
@@ -212,8 +212,13 @@ Arguments OperatorSource::DefinedNames(const Chip& chip) {
 }
 
 bool OperatorSource::RunsOn(const std::string& name, const Chip& chip) {
+  const ops::OpDef* definition = DefinitionOf(name, chip);
+  return definition != nullptr && ConfigFor(*definition, chip) != nullptr;
+}
+
+const ops::OpDef* OperatorSource::DefinitionOf(const std::string& name, const Chip& chip) {
   const auto& definitions = Host(chip).Definitions();
-  return definitions.contains(name) && ConfigFor(*definitions.at(name), chip) != nullptr;
+  return definitions.contains(name) ? definitions.at(name) : nullptr;
 }
 
 std::shared_ptr<const Operator> OperatorSource::Find(const std::string& name, const Chip& chip) {

@@ -48,6 +48,8 @@ class OperatorSource {
   // Also those that do not run on the chip.
   Arguments DefinedNames(const Chip& chip);
   bool RunsOn(const std::string& name, const Chip& chip);
+  // Null if the host code of this chip defines no such operator.
+  const ops::OpDef* DefinitionOf(const std::string& name, const Chip& chip);
   // An empty name is for a project with one operator.
   std::shared_ptr<const Operator> Find(const std::string& name, const Chip& chip);
   // Null if the project has no operator of this name.

@@ -1,13 +1,12 @@
 #include "packages/package_builder.h"
 
 #include "base/error.h"
+#include "packages/aclnn_interface.h"
 #include "packages/package.h"
 #include "packages/package_folder.h"
 #include "packages/package_sources.h"
 #include "packages/prebuilder.h"
-#include "toolchain/build/aclnn_generator.h"
 #include "toolchain/build/aclnn_layer.h"
-#include "toolchain/driver/compiler.h"
 
 namespace asctwin {
 namespace {
@@ -18,48 +17,6 @@ export ASCEND_CUSTOM_OPP_PATH="$package${ASCEND_CUSTOM_OPP_PATH:+:$ASCEND_CUSTOM
 export LD_LIBRARY_PATH="$package/op_api/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 unset package
 )";
-
-// Writes the headers and the library of op_api. Generated pairs give way to hand-written functions of their names.
-Arguments WriteInterface(const Project& project, const std::vector<std::shared_ptr<const Operator>>& operators,
-                         const AclnnLayer& layer, const fs::path& package, const fs::path& scratch) {
-  Arguments functions;
-  std::map<std::string, std::string> headers;
-  std::string definitions = R"(#include "asctwin/acl/forwarding.h"
-#include "asctwin/acl/package_entry.h"
-static const char kAnchor = 0;
-)";
-  for (const std::string& function : layer.functions) {
-    definitions += fmt::format("ASCTWIN_FORWARD({}, asctwinForwardV1, &kAnchor)\n", function);
-    if (!function.ends_with("GetWorkspaceSize")) functions.push_back(function);
-  }
-  for (const auto& op : operators) {
-    const AclnnSource aclnn = GenerateAclnn(*op);
-    if (std::find_first_of(layer.functions.begin(), layer.functions.end(), aclnn.functions.begin(),
-                           aclnn.functions.end()) != layer.functions.end())
-      continue;
-    for (const std::string& stem : HeaderStems(*op, project.folder)) {
-      headers["aclnn_" + stem + ".h"] = aclnn.header;
-      for (size_t version = 1; version < aclnn.functions.size(); ++version)
-        headers.try_emplace(fmt::format("aclnn_{}_v{}.h", stem, version), aclnn.header);
-    }
-    definitions += aclnn.definitions;
-    functions.push_back("aclnn" + op->name);
-  }
-  for (const auto& [name, file] : layer.headers)
-    headers[name] = ReadFile(file) + (headers.contains(name) ? "\n" + headers[name] : "");
-  fs::create_directories(package / "op_api/include/aclnnop");
-  for (const auto& [name, text] : headers) {
-    WriteFile(package / "op_api/include" / name, text);
-    WriteFile(package / "op_api/include/aclnnop" / name, fmt::format("#include \"../{}\"\n", name));
-  }
-
-  WriteFile(scratch / "aclnn.cpp", definitions);
-  const Compiler& compiler = Compiler::ForHost();
-  compiler.Run(compiler.HostFlags() +
-               Arguments{"-O1", "-shared", scratch / "aclnn.cpp", "-o", package / "op_api/lib/libcust_opapi.so"} +
-               LinkFlags());
-  return functions;
-}
 
 // One of each architecture among those named.
 std::vector<const Chip*> ChipsToBuildFor(const OperatorSource& source, const Arguments& names) {
@@ -109,7 +66,9 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
       operators.push_back(source.Find(name, *each));
     }
   }
-  const Arguments functions = WriteInterface(project, operators, layer, package, target.Scratch());
+  const AclnnInterface interface(project, operators, layer);
+  interface.WriteHeaders(package / "op_api/include");
+  interface.Link(package / "op_api/lib/libcust_opapi.so", target.Scratch());
   WriteFile(package / "bin/set_env.bash", kSetEnv);
   const PackageSources sources(project, prebuilder.FilesRead());
   Project copy = sources.CopyTo(package / kPackageSources);
@@ -121,7 +80,7 @@ BuiltPackage BuildPackage(const Project& project, const fs::path& folder, const 
       package,
       {{names, source.Defined().chips, source.Defined().lackedChips}, &chip, options.debug, copy, prebuilder.Kept()});
   target.Publish(sources.Files());
-  return {functions, layer.missingFunctions};
+  return {interface.Functions(), layer.missingFunctions};
 }
 
 }  // namespace asctwin

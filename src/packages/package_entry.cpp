@@ -5,6 +5,7 @@
 #include "framework/aclnn/aclnn.h"
 #include "framework/aclnn/layer_call.h"
 #include "framework/operator/catalog.h"
+#include "packages/aclnn_interface.h"
 #include "packages/package.h"
 #include "runtime/system.h"
 
@@ -26,7 +27,8 @@ struct OpenPackages {
   std::map<fs::path, std::unique_ptr<OperatorSource>> byFolder;
   std::map<std::pair<std::string, bool>, OperatorSource*> byOperator;
   // Not among those by folder, since another package may take this one's place while it is loaded.
-  std::map<const void*, std::unique_ptr<OperatorSource>> byAnchor;
+  std::map<const void*, std::shared_ptr<OperatorSource>> byAnchor;
+  std::map<fs::path, std::shared_ptr<OperatorSource>> attached;
 };
 
 std::shared_ptr<const Operator> FindByName(bool onlyBuiltIn, const std::string& name) {
@@ -49,6 +51,8 @@ OperatorSource& PackageAround(const void* anchor) {
   auto& package = OpenPackages::Instance().byAnchor[anchor];
   if (package) return *package;
   const fs::path library = FileMappedAt(anchor);
+  if (const auto& attached = OpenPackages::Instance().attached; attached.contains(library))
+    return *(package = attached.at(library));
   const fs::path folder = library.parent_path().parent_path().parent_path();
   if (!IsPackage(folder))
     throw Error("{} has been taken out of its package, which it needs", library.string())
@@ -88,6 +92,12 @@ aclnnStatus Forward(ApiCall call, Body body) {
 }
 
 }  // namespace
+
+void AttachSource(const fs::path& library, std::shared_ptr<OperatorSource> source) {
+  const std::lock_guard lock(OpenPackages::Instance().mutex);
+  OpenPackages::Instance().attached[fs::canonical(library)] = std::move(source);
+}
+
 }  // namespace asctwin
 
 using namespace asctwin;

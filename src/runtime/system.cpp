@@ -57,7 +57,9 @@ std::vector<std::unique_ptr<Observer>> System::ObserversFor(const LaunchRequest&
   std::vector<std::unique_ptr<Observer>> observers;
   if (!isObserved_) return observers;
   const std::lock_guard lock(mutex_);
-  for (const ObserverFactory& factory : factories_) observers.push_back(factory(launch));
+  for (const ObserverFactory& factory : factories_) {
+    if (auto observer = factory(launch)) observers.push_back(std::move(observer));
+  }
   return observers;
 }
 

@@ -13,7 +13,7 @@
 
 namespace asctwin {
 
-// Makes the observer of one launch. That is destroyed when the launch has ended.
+// Makes the observer of one launch, or null to pass it over. An observer is destroyed when its launch has ended.
 using ObserverFactory = std::function<std::unique_ptr<Observer>(const LaunchRequest&)>;
 
 class System {

@@ -131,8 +131,7 @@ def test_a_seed_always_draws_the_same_sample(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["pow", "index"])
-def test_an_entry_may_have_the_name_of_a_c_function(asctwin, tmp_path, name):
+def test_an_entry_may_have_the_name_of_a_c_function(asctwin, call, tmp_path, name):
     asctwin("new", tmp_path / name)
-    save(tmp_path / "x.npy", X)
-    asctwin("call", tmp_path / name, "-i", f"x={tmp_path}/x.npy", "-a", "alpha=2", "-o", f"y={tmp_path}/y.npy")
+    call(tmp_path / name, "-a", "alpha=2")
     assert list(load(tmp_path / "y.npy")) == list(2 * X)

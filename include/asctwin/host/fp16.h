@@ -52,4 +52,15 @@ struct bfloat16 {
   uint16_t value = 0;
 };
 
+#define ASCTWIN_COMPOUND_ASSIGNMENT(sign)                                                                 \
+  template <class T, std::enable_if_t<std::is_same_v<T, fp16_t> || std::is_same_v<T, bfloat16>, int> = 0> \
+  constexpr T& operator sign##=(T& left, float right) {                                                   \
+    return left = static_cast<float>(left) sign right;                                                    \
+  }
+ASCTWIN_COMPOUND_ASSIGNMENT(+)
+ASCTWIN_COMPOUND_ASSIGNMENT(-)
+ASCTWIN_COMPOUND_ASSIGNMENT(*)
+ASCTWIN_COMPOUND_ASSIGNMENT(/)
+#undef ASCTWIN_COMPOUND_ASSIGNMENT
+
 }  // namespace Ops::Base

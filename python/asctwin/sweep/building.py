@@ -10,7 +10,7 @@ from pathlib import Path
 
 from asctwin import toolkit_home
 from asctwin.sweep.options import Options
-from asctwin.sweep.outcomes import Result
+from asctwin.sweep.results.outcomes import Result
 
 _COMMAND = toolkit_home() / "bin/asctwin"
 _ERROR, _WARNING = "asctwin: error: ", "asctwin: warning: "

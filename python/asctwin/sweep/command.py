@@ -3,59 +3,23 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import os
-import shutil
 import sys
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from asctwin._errors import Error
-from asctwin.sweep import building, causes, destinations, reports
+from asctwin.sweep import building
 from asctwin.sweep.options import Options
-from asctwin.sweep.outcomes import Result
+from asctwin.sweep.results import causes, destinations, reports
+from asctwin.sweep.results.outcomes import Result, Run
+from asctwin.sweep.results.screen import Screen
 from asctwin.sweep.session import Session, workers_for
 from asctwin.sweep.settings import Settings
 from asctwin.sweep.sources import Sources
-from asctwin.sweep.worker import Worker
-
-
-class _Screen:
-    """Prints above a progress bar, which only a terminal gets."""
-
-    def __init__(self, sources: list[str]) -> None:
-        self._shares = dict.fromkeys(sources, 0.0)
-        self._finished = itertools.count(1)
-        self._lock = threading.Lock()
-        self._is_live = sys.stderr.isatty()
-
-    def advance(self, source: str, share: float, doing: str) -> None:
-        with self._lock:
-            self._shares[source] = share
-            done = sum(self._shares.values()) / len(self._shares)
-            self._draw(f"[{'#' * int(done * 30):<30}] {done:4.0%} {doing}")
-
-    def finish(self, source: str, results: list[Result]) -> None:
-        """Where there are many operators, each gets a line as it ends."""
-        lines = [text + "\n" for result in results for text in reports.details(result)]
-        self.advance(source, 1, "")
-        if len(self._shares) > 1:
-            count = f"[{next(self._finished)}/{len(self._shares)}]"
-            lines = [f"{count} {source}: {', '.join(one.status for one in results)}", *lines]
-        if lines:
-            self.say("\n".join(lines))
-
-    def say(self, text: str) -> None:
-        with self._lock:
-            self._draw("")
-            print(text, flush=True)
-
-    def _draw(self, line: str) -> None:
-        if self._is_live:
-            print(f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
+from asctwin.sweep.worker.process import Worker, WorkerLost
 
 
 def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> Result:
@@ -63,17 +27,20 @@ def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> R
     try:
         combinations = session.combinations()
         for number, types in enumerate(combinations):
-            doing = f"{session.result.name} {' '.join(dict.fromkeys(types.values()))}"
-            advance(number / len(combinations), doing)
-            session.run(types, lambda share: advance((number + share) / len(combinations), doing))  # noqa: B023
-    except Error as error:
+            title, share = (
+                f"{session.result.name} {Run(types).label} on {session.result.soc}",
+                number / len(combinations),
+            )
+            session.run(types, lambda doing: advance(share, f"{title}: {doing}"))  # noqa: B023
+    except (Error, WorkerLost) as error:
         session.result.add_error(str(error))
     finally:
         session.close()
+    session.find_lines()
     return session.result
 
 
-def _test_source(source: str, name: str, options: Options, screen: _Screen) -> list[Result]:
+def _test_source(source: str, name: str, options: Options, screen: Screen) -> list[Result]:
     def advance(number: int, share: float, doing: str) -> None:
         screen.advance(source, (number + share) / len(workers), doing)
 
@@ -84,12 +51,26 @@ def _test_source(source: str, name: str, options: Options, screen: _Screen) -> l
     except Error as error:
         workers, results = [], [Result(name or Path(source).resolve().name, source, error=str(error))]
     for number, worker in enumerate(workers):
+        target = worker.target
         try:
             results.append(_test_operator(worker, functools.partial(advance, number)))
         except Error as error:
-            results.append(Result(worker.target.name or Path(source).resolve().name, source, error=str(error)))
+            results.append(
+                Result(target.name or Path(source).resolve().name, source, target.options.soc, error=str(error))
+            )
         results[-1].seconds, started = time.monotonic() - started, time.monotonic()
+    _require_some_chip(results)
     return results
+
+
+def _require_some_chip(results: list[Result]) -> None:
+    """Types and stated cases need only fit one of an operator's chips, but that they must."""
+    for name in dict.fromkeys(result.name for result in results if result.soc):
+        own = [result for result in results if result.name == name]
+        if misfits := set.intersection(*(result.misfits for result in own)):
+            own[0].error = min(misfits)
+        elif all(result.is_left_out for result in own):
+            own[0].error = own[0].notes.pop()
 
 
 def _untested(sources: Sources) -> list[Result]:
@@ -109,13 +90,17 @@ def _types_that_never_ran(results: list[Result], names: tuple[str, ...]) -> list
 
 def _test(given: Settings) -> int:
     options = given.options()
-    report, junit = given.one("report") or os.environ.get("ASCTWIN_REPORT"), given.path("junit")
+    report = given.one("report") or os.environ.get("ASCTWIN_REPORT")
+    paths = {f"--{name}": given.path(name) for name in ("junit", "coverage", "save-cases")}
     inputs = [path for path in (options.golden, options.cases) if path]
-    outputs = destinations.checked(Path(report) if report else None, junit, inputs)
+    outputs = destinations.checked({"--report": Path(report) if report else None} | paths, inputs)
     sources = Sources.named(given.all("OP_DIR"))
     if given.one("sample"):
         sources = sources.sample(int(given.one("sample")), options.seed)
-    screen = _Screen(sources.found)
+    sources = sources.shard(*given.shard())
+    if paths["--save-cases"] and len(sources.found) > 1:
+        raise Error(f"--save-cases needs one operator, but there are {len(sources.found)}")
+    screen = Screen(sources.found)
 
     def finish(source: str) -> list[Result]:
         if given.one("build-only"):
@@ -132,8 +117,9 @@ def _test(given: Settings) -> int:
     except KeyboardInterrupt:
         screen.say("interrupted")
         os._exit(130)  # The workers end with this process, while the pool would wait for them.
+    screen.close()
     untested = _untested(sources)
-    if not given.one("build-only"):
+    if sources.found and not given.one("build-only") and not given.all("shard"):
         untested += _types_that_never_ran(results, options.types)
     for result in untested:
         screen.say("\n".join(reports.details(result)))
@@ -143,7 +129,7 @@ def _test(given: Settings) -> int:
     results += untested
     for output in outputs:
         output.write(results)
-    return max(result.exit_status for result in results)
+    return max((result.exit_status for result in results), default=0)
 
 
 def main() -> int:

@@ -16,6 +16,7 @@ class Options:
     suppress: tuple[str, ...] = ()
     seed: int = 0
     timeout: float = 20
+    budget: int = 100
     golden: Path | None = None
     cases: Path | None = None
     case: str | None = None
@@ -32,6 +33,10 @@ class Target:
     name: str
     """Which of the source's operators, if it has several."""
     options: Options
+    other_socs: tuple[str, ...] = ()
+    """The chips of other architectures that it is tested on too."""
+    peer: str = ""
+    """The one of those that its results are compared with, if there is no reference."""
 
     def asset(self, name: str) -> Path | None:
         path = Path(self.source, "tests/assets", name)

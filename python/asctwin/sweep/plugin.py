@@ -15,7 +15,7 @@ from asctwin.sweep.options import Options
 from asctwin.sweep.sources import is_project
 
 if TYPE_CHECKING:
-    from asctwin.sweep.cases import Types
+    from asctwin.sweep.cases.model import Types
     from asctwin.sweep.session import Session
 
 
@@ -25,6 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--asctwin-soc", default="", metavar="NAME", help="the chip")
     group.addoption("--asctwin-seed", type=int, default=Options.seed, help="for sizes and values")
     group.addoption("--asctwin-timeout", type=float, default=Options.timeout, metavar="SECONDS", help="for each case")
+    group.addoption("--asctwin-budget", type=int, default=Options.budget, metavar="N", help="for the search")
     group.addoption("--asctwin-without-op-api", action="store_true", help="do not build op_api/")
 
 
@@ -36,10 +37,10 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Col
 class Project(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from asctwin._errors import Error
-        from asctwin.sweep.outcomes import Run
+        from asctwin.sweep.results.outcomes import Run
         from asctwin.sweep.session import Session, workers_for
 
-        names = ("soc", "seed", "timeout", "without_op_api")
+        names = ("soc", "seed", "timeout", "budget", "without_op_api")
         options = Options(**{name: self.config.getoption(f"asctwin_{name}") for name in names})
         self._sessions: list[Session] = []
         try:
@@ -49,9 +50,10 @@ class Project(pytest.File):
             for worker in workers:
                 self._sessions.append(session := Session(worker))
                 session.close()  # Its process starts again with its first test.
-                for types in session.combinations():
-                    name = f"{session.result.name}[{Run(types).label}]"
-                    yield Combination.from_parent(self, name=name, sweep=session, types=types)
+                chip = f"-{session.result.soc}" * bool(worker.target.peer)
+                for number, types in enumerate(session.combinations()):
+                    name = f"{session.result.name}[{Run(types).label}{chip}]"
+                    yield Combination.from_parent(self, name=name, sweep=session, types=types, is_first=number == 0)
         except Error as error:
             raise self.CollectError(str(error)) from None
 
@@ -61,24 +63,32 @@ class Project(pytest.File):
 
 
 class Combination(pytest.Item):
-    def __init__(self, *, sweep: Session, types: Types, **rest: Any) -> None:
+    def __init__(self, *, sweep: Session, types: Types, is_first: bool, **rest: Any) -> None:
         super().__init__(**rest)
-        self._sweep, self._types = sweep, types
+        self._sweep, self._types, self._is_first = sweep, types, is_first
 
     def runtest(self) -> None:
         from asctwin._errors import Error
-        from asctwin.sweep import reports
+        from asctwin.sweep.results import reports
+        from asctwin.sweep.worker.process import WorkerLost
 
         result = self._sweep.result
         try:
             run = self._sweep.run(self._types)
-            problem = reports.failure_text(run.failure) if run.failure else result.error or "\n".join(run.gaps)
-        except Error as error:
+            programs = [one for one in result.programs if self._is_first and one.outcome.verdict.is_failure]
+            failures = [*map(reports.failure_text, run.failures), *map(reports.program_text, programs)]
+            problem = "\n".join(failures) or result.error or "\n".join(run.gaps)
+        except (Error, WorkerLost) as error:
             problem = str(error)
         if problem:
             pytest.fail(problem, pytrace=False)
         unjudged = ["there is no reference, so only the checker has judged it"] * (result.reference is None)
-        for text in (*reports.remarks(run), *result.notes, *unjudged):
+        for text in (
+            *map(reports.failure_text, run.missing_validations),
+            *reports.remarks(run),
+            *result.notes,
+            *unjudged,
+        ):
             self.warn(pytest.PytestWarning(f"{result.name}: {text}"))
 
     def reportinfo(self) -> tuple[Path, int, str]:

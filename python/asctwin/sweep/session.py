@@ -1,32 +1,36 @@
-"""The sweep of one operator, which both the command and the pytest plug-in run."""
+"""The sweep of one operator on one chip, which both the command and the pytest plug-in run."""
 
 from __future__ import annotations
 
-import itertools
 import json
 import os
 import shlex
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 from asctwin._errors import Error
-from asctwin.sweep import cases, layouts, shrinking, sizes
-from asctwin.sweep.cases import Case, Family, Types
+from asctwin.sweep.cases import files
+from asctwin.sweep.cases.model import Entry, Family, Signature, Types
+from asctwin.sweep.examples import atk
+from asctwin.sweep.examples.carried import Carried
+from asctwin.sweep.examples.example import Example
 from asctwin.sweep.options import Options, Target
-from asctwin.sweep.outcomes import Failure, Outcome, Result, Run, Verdict
-from asctwin.sweep.stated import StatedEntry
-from asctwin.sweep.worker import Worker, WorkerLost
+from asctwin.sweep.references import scripts
+from asctwin.sweep.references.names import ReferenceName
+from asctwin.sweep.results.outcomes import Result, Run, Verdict
+from asctwin.sweep.search import combination
+from asctwin.sweep.search.attempts import Attempts
+from asctwin.sweep.search.ledger import Ledger
+from asctwin.sweep.search.search import Budget, Search
+from asctwin.sweep.worker.process import Worker, WorkerLost
+from asctwin.sweep.worker.runner import Runner
 
-Progress = Callable[[float], object]
-"""Gets the share of a combination's cases that are done."""
+Progress = Callable[[str], object]
+"""Gets what the sweep is doing."""
 
-# Tiling that is told of a UB which no chip has may divide by zero or wrap around, without the operator being at fault.
-_VERDICTS_OF_ODD_TILING = (Verdict.CRASHED, Verdict.TIMED_OUT, Verdict.BAD_TILING)
-_KINDS_OF_ODD_TILING = ("local-memory-full", "bad-argument", "deadlock", "timeout")
-# An output of the wrong shape cannot cause these.
-_KINDS_OF_THE_KERNEL_ALONE = ("pipe-race", "flag-misuse", "queue-misuse", "misaligned")
+_MOST_BORROWED_REFERENCES = 6
 
 
 class Session:
@@ -34,16 +38,18 @@ class Session:
         self.target = target = worker.target
         self._worker = worker
         try:
-            self.signature: cases.Signature = self._worker.signature()
+            self.signature: Signature = worker.ask(Runner.signature)
             self._stated = self._stated_families()
         except (Error, WorkerLost) as error:
             self.close()
             raise Error(str(error)) from None
         self.result = Result(self.signature.name, target.source, self.signature.soc)
-        if override := self._worker.override_note():
+        if override := worker.ask(Runner.override_note):
             self.result.note(override)
+        self._attempts = Attempts(worker, self.signature, self.result)
         self._is_prepared = False
-        self._hangs_under_small_ub = False
+        self._examples: list[Example] = []
+        self._references: list[ReferenceName] = []
 
     def close(self) -> None:
         self._worker.close()
@@ -51,133 +57,112 @@ class Session:
     def _stated_families(self) -> dict[str, Family]:
         """By what to call them."""
         if self.target.options.case is not None:
-            return {"--case": cases.parse(self.target.options.case, self.signature)}
-        families = cases.read(self.target.cases, self.signature) if self.target.cases else []
-        return {f"case {number} of {self.target.cases}": family for number, family in enumerate(families, 1)}
+            return {"--case": files.parse(self.target.options.case, self.signature)}
+        families = files.read(self.target.cases, self.signature) if self.target.cases else {}
+        return {f"case {number} of {self.target.cases}": family for number, family in families.items()}
 
     def combinations(self) -> list[Types]:
         """Those to run. The result gets a note of the others, unless the command line has chosen."""
-        options = self.target.options
+        options, has_cases = self.target.options, self.target.cases or self.target.options.case is not None
         declared = [*self.signature.combinations, *(types for types, _ in self.signature.unsweepable)]
         wanted = [types for types in declared if not options.types or set(options.types) & set(types.values())]
-        chosen = [types for types in wanted if any(one.takes(types) for one in self._stated.values() or [Family({})])]
+        chosen = [types for types in wanted if not has_cases or any(one.takes(types) for one in self._stated.values())]
+        self.result.misfits = {
+            f"{name}: types must fit one of the OpDef's combinations, but is {json.dumps(family.types)}"
+            for name, family in self._stated.items()
+            if not any(map(family.takes, declared))
+        }
+        if self.result.misfits and not self.target.other_socs:
+            raise Error(min(self.result.misfits))
         if not chosen:
             among = " that the cases take" * bool(wanted)
-            raise Error(f"no combination{among} has one of the types {', '.join(options.types)}")
+            problem = f"no combination{among} has one of the types {', '.join(options.types)}"
+            if not self.target.other_socs:
+                raise Error(problem if options.types else f"no case is for {self.signature.soc}")
+            self.result.is_left_out = True
+            self.result.note(problem if options.types else "no case is for this chip")
+            return []
         if options.case is None and (uncovered := [Run(types).label for types in wanted if types not in chosen]):
             self.result.note(f"{self.target.cases} has no case for {', '.join(uncovered)}")
         if lacking := [name for name in options.types if not any(name in types.values() for types in chosen)]:
             self.result.note(f"no combination that ran has {' or '.join(lacking)}")
         return chosen
 
-    def run(self, types: Types, progress: Progress = lambda share: None) -> Run:
-        """An Error if the kernel does not compile, or if its outputs' shapes are needed and unknown."""
+    def run(self, types: Types, advance: Progress = lambda doing: None) -> Run:
+        """An Error if its outputs' shapes are needed and unknown. It does not depend on which others have run."""
+        self._prepare(advance)
         started, run = time.monotonic(), Run(types)
-        self._prepare()
         if reason := next((reason for one, reason in self.signature.unsweepable if one == types), None):
             run.gaps.append(f"no case ran, since {reason}; --types or a case file can leave it out")
         else:
-            self._sweep(run, progress)
+            self._sweep(run, advance)
         run.seconds = time.monotonic() - started
         self.result.runs.append(run)
         return run
 
-    def _sweep(self, run: Run, progress: Progress) -> None:
-        stated = [(name, one) for name, one in self._stated.items() if one.takes(run.types)]
-        entries: list[StatedEntry | None] = [StatedEntry(name, family, run.types) for name, family in stated]
-        families = [family for _, family in stated] or layouts.find(self.signature, run.types, self._attempt)
-        for number, family in enumerate(families):
-            is_brief, entry = number > 0 and not stated, entries[number] if stated else None
-            planned = sizes.cases_of(family, run.types, self.signature, self.target.options.seed, is_brief)
-            for done, case in enumerate(itertools.chain(planned, entry.further_cases() if entry else [])):
-                progress((number + done / max(len(planned), done + 1)) / len(families))
-                outcome = self._attempt(case)
-                self._count(run, case, outcome)
-                if run.failure:
-                    return
-                if entry:
-                    entry.note(case, outcome)
-            run.gaps += entry.gaps() if entry else []
-        run.gaps += _gaps_in_counts(run)
+    def find_lines(self) -> None:
+        self.result.lines = self._attempts.reached.lines_within(Path(self.target.source).resolve())
 
-    def _count(self, run: Run, case: Case, outcome: Outcome) -> None:
-        run.counts[outcome.verdict] += 1
-        if outcome.verdict.is_failure:
-            run.failure = self._explained(case, outcome)
-            return
-        run.has_computed |= outcome.verdict is Verdict.PASSED and not outcome.is_empty
-        run.warnings += [outcome] if outcome.findings else []
-        # An empty case is refused for reasons of its own.
-        if outcome.message and 0 not in case.sizes.values():
-            run.reasons.setdefault(outcome.verdict, f"{cases.described(case.entry())}: {outcome.message}")
+    def _sweep(self, run: Run, advance: Progress) -> None:
+        options, chosen = self.target.options, self.combinations()
+        is_first = run.types == chosen[0]
+        # The paths of an operator seldom depend on its types, so the others share what the first has for itself.
+        budget = Budget.of(options.budget if is_first else options.budget / max(len(chosen) - 1, 4))
+        self._attempts.start_combination()
+        ledger = Ledger(run, self._attempts, self._command)
+        search = Search(run, self._attempts, ledger, budget, advance)
+        if stated := [(name, one) for name, one in self._stated.items() if one.takes(run.types)]:
+            combination.sweep_stated(run, search, stated, options.seed)
+        else:
+            combination.sweep_unaided(run, search, self._examples, self._references, options.seed, is_first)
+        advance("looking into its failures")
+        ledger.close()
+        run.kept = [case.entry() for case in search.corpus] + [one.entry for one in run.failures]
+        if search.corpus and self.signature.is_instrumented and options.case is None:
+            run.declared_keys = set(self._attempts.keys_beside(search.corpus[0]))
+        run.gaps = [] if run.failures else run.gaps + _gaps_in_counts(run)
 
-    def _prepare(self) -> None:
+    def _prepare(self, advance: Progress) -> None:
         """Where op_api/ or the reference fails, the checker still has its say about the kernel."""
         if self._is_prepared:
             return
-        self._is_prepared = True
-        for step in (self._build_layer, self._load_reference):
-            try:
-                step()
-            except (Error, WorkerLost) as error:
-                self.result.add_error(str(error))
+        self._is_prepared, options, project = True, self.target.options, Path(self.target.source)
+        advance("compiling op_api/")
+        has_layer = (
+            not options.without_op_api and self._tried(self._build_layer) and any(project.glob("**/op_api/*.cpp"))
+        )
+        if self.signature.is_instrumented and options.case is None:
+            carried = Carried(self.target, self.signature, advance)
+            carried.gather(runs_layer=has_layer, needs_examples=not self.target.cases)
+            self._examples, self.result.programs = carried.examples, carried.programs
+            for program in carried.programs:
+                program.command = self._command(None)
+        advance("loading its reference")
+        if self.target.golden is not None:
+            self._tried(self._load_golden)
+        elif self.signature.is_instrumented:
+            borrowed = [*atk.references_in(project), *scripts.candidates(project, self.signature)]
+            self._references = borrowed[:_MOST_BORROWED_REFERENCES]
+
+    def _tried(self, step: Callable[[], None]) -> bool:
+        try:
+            step()
+        except (Error, WorkerLost) as error:
+            self.result.add_error(str(error))
+            return False
+        return True
 
     def _build_layer(self) -> None:
-        if not self.target.options.without_op_api and (missing := self._worker.build_layer()):
+        if missing := self._worker.ask(Runner.build_layer):
             self.result.note(f"op_api/ calls these, which are not supported yet: {', '.join(missing)}")
 
-    def _load_reference(self) -> None:
-        if self.target.golden is not None:
-            self._worker.use_reference(self.target.golden.resolve())
-            self.result.reference = str(self.target.golden)
+    def _load_golden(self) -> None:
+        assert self.target.golden is not None
+        self._attempts.use_reference(ReferenceName(self.target.golden.resolve()))
+        self.result.reference = str(self.target.golden)
 
-    def _attempt(self, case: Case, is_traced: bool = False) -> Outcome:
-        if case.ub and self._hangs_under_small_ub:
-            return Outcome(Verdict.INCONCLUSIVE, "it was not run, since an earlier case with that UB timed out")
-        try:
-            outcome: Outcome = self._worker.run(case.entry(), is_traced)
-        except WorkerLost as lost:
-            outcome = Outcome(Verdict.TIMED_OUT if lost.has_timed_out else Verdict.CRASHED, str(lost))
-        for note in outcome.notes:
-            self.result.note(note)
-        kinds = {one.kind for one in outcome.findings if one.severity == "error"}
-        is_odd = outcome.verdict in _VERDICTS_OF_ODD_TILING or not kinds.isdisjoint(_KINDS_OF_ODD_TILING)
-        if case.ub and outcome.verdict.is_failure and is_odd:
-            self._hangs_under_small_ub = outcome.verdict is Verdict.TIMED_OUT or "timeout" in kinds
-            return Outcome(Verdict.INCONCLUSIVE, f"{outcome.verdict.value}: {outcome.message}")
-        if outcome.guessed_outputs:
-            self._own_up_to_guess(case, outcome, kinds)
-        return outcome
-
-    def _own_up_to_guess(self, case: Case, outcome: Outcome, kinds: Iterable[str]) -> None:
-        """A failure that the guess may have caused is not held against the kernel."""
-        names = ", ".join(outcome.guessed_outputs)
-        guess = (
-            f"neither infershape nor a reference gives the shape of {names}, so it was guessed to be the first input's"
-        )
-        if outcome.verdict.is_failure and not (kinds and set(kinds) <= set(_KINDS_OF_THE_KERNEL_ALONE)):
-            example = json.dumps({"outputs": dict.fromkeys(outcome.guessed_outputs, ["n"])})
-            raise Error(
-                f"{guess}. With that guess, {cases.described(case.entry())} does not pass, so the kernel cannot be "
-                f"judged. Give the shape in a case file, or as in --case {shlex.quote(example)}"
-            )
-        self.result.note(guess)
-
-    def _explained(self, case: Case, outcome: Outcome) -> Failure:
-        outcomes = {json.dumps(case.entry()): outcome}
-
-        def fails(candidate: Case) -> bool:
-            if (key := json.dumps(candidate.entry())) not in outcomes:
-                outcomes[key] = self._attempt(candidate)
-            return outcomes[key].cause == outcome.cause
-
-        small = shrinking.shrunk(case, self.signature, fails)
-        final = outcomes[json.dumps(small.entry())]
-        if final.verdict is Verdict.WRONG and (traced := self._attempt(small, is_traced=True)).cause == final.cause:
-            final = traced
-        return Failure(final, small.entry(), self._command(small.entry()))
-
-    def _command(self, entry: dict[str, Any]) -> str:
+    def _command(self, entry: Entry | None) -> str:
+        """One that repeats the case. Without a case, it repeats the runs of the project's aclnn functions."""
         options, usual = self.target.options, Options()
         words = ["asctwin", "test", self.target.source, "--soc", self.signature.soc]
         words += ["--op", self.target.name] * bool(self.target.name)
@@ -187,7 +172,9 @@ class Session:
         words += ["--opbase", opbase] if (opbase := os.environ.get("ASCTWIN_OPBASE")) else []
         for flag, values in (("-I", options.includes), ("--suppress", options.suppress)):
             words += [word for value in values for word in (flag, value)]
-        return shlex.join([*words, "--case", json.dumps(entry, separators=(",", ":"))])
+        return shlex.join(
+            words + (["--case", json.dumps(entry, separators=(",", ":"))] if entry else ["--budget", "0"])
+        )
 
 
 def _gaps_in_counts(run: Run) -> list[str]:
@@ -204,17 +191,25 @@ def _gaps_in_counts(run: Run) -> list[str]:
 
 
 def workers_for(source: str, name: str, options: Options) -> tuple[list[Worker], list[Result]]:
-    """One for each of the source's operators, and a result for each that lacks the chip which was asked for."""
+    """One for each operator of the source and each of its chips, and a result for each that lacks the chosen chip."""
     worker = Worker(Target(source, name, options))
     try:
-        operators = [(one, soc) for one, soc in worker.operators() if name in ("", one)]
+        operators = [(one, socs) for one, socs in worker.operators() if name in ("", one)]
     except (Error, WorkerLost) as error:
         worker.close()
         raise Error(str(error)) from None
+    is_alone = len(operators) == 1 and not name
     # Where nothing can run, the worker says why as it loads.
-    if not any(soc for _, soc in operators) or (len(operators) == 1 and not name):
+    if not any(socs for _, socs in operators) or (is_alone and len(operators[0][1]) == 1):
         return [worker], []
     worker.close()
-    workers = [Worker(Target(source, one, replace(options, soc=soc))) for one, soc in operators if soc]
+    workers = []
+    for one, socs in operators:
+        for number, soc in enumerate(socs):
+            others = tuple(other for other in socs if other != soc)
+            target = Target(
+                source, "" if is_alone else one, replace(options, soc=soc), others, socs[0] if number else ""
+            )
+            workers.append(Worker(target))
     notes = ["its OpDef does not list the chip that was asked for"]
-    return workers, [Result(one, source, notes=notes, is_left_out=True) for one, soc in operators if not soc]
+    return workers, [Result(one, source, notes=notes, is_left_out=True) for one, socs in operators if not socs]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
 from pathlib import Path
 
 from asctwin._errors import Error
-from asctwin.sweep import cases
+from asctwin.sweep.cases import files
 from asctwin.sweep.options import Options
 
 
@@ -32,11 +33,17 @@ class Settings:
             raise Error(f"--{option} must be a number, but is {self.one(option)}")
         return value
 
+    def shard(self) -> tuple[int, int]:
+        found = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", self.one("shard") if self.all("shard") else "1/1")
+        if not found or not 1 <= int(found[1]) <= int(found[2]):
+            raise Error(f"--shard must be K/N with K from 1 to N, such as 2/4, but is {self.one('shard')!r}")
+        return int(found[1]), int(found[2])
+
     def options(self) -> Options:
         types = [name for names in self.all("types") for name in names.split(",")]
         try:
             if types:
-                cases.require_type_names(types, "--types")
+                files.require_type_names(types, "--types")
             return Options(
                 soc=self.one("soc"),
                 includes=tuple(self.all("I")),
@@ -46,6 +53,7 @@ class Settings:
                 suppress=tuple(self.all("suppress")),
                 seed=int(self.one("seed") or Options.seed),
                 timeout=self.number("timeout") or Options.timeout,
+                budget=int(self.one("budget") or Options.budget),
                 golden=self.path("golden"),
                 cases=self.path("cases"),
                 case=self.one("case") if self.all("case") else None,

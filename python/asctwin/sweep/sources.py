@@ -41,6 +41,11 @@ class Sources:
         """The same seed draws the same operators, wherever their repository lies."""
         return Sources(sorted(random.Random(seed).sample(self.found, min(count, len(self.found)))), {}, self.unreadable)
 
+    def shard(self, number: int, count: int) -> Sources:
+        """The first also reports the folders that cannot be tested."""
+        found = self.found[number - 1 :: count]
+        return Sources(found, self.left_out, self.unreadable) if number == 1 else Sources(found)
+
     def _take(self, word: str) -> None:
         folder, below = Path(word), Sources()
         if folder.is_dir() and not is_project(folder) and not _is_package(folder):

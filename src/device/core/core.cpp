@@ -94,6 +94,7 @@ void Core::Run() {
     std::ranges::transform(block->Members(), info.ubsOfBlock.begin(), &Core::localMemory);
     if (block->Aic() != nullptr) info.cubeMemories = StartOf(OnChip::L1);
     observers_.Start(request->observers, info);
+    if (Wants(kResults)) strips.Stop();
   }
   MakeCurrent();
 

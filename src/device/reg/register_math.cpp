@@ -49,6 +49,16 @@ LaneBits NegativeLanes(const Register& value, uint32_t laneBytes) {
   return Widened(leads, laneBytes);
 }
 
+// A bit for each lane of floats that is not finite. Other types have none.
+LaneBits NonFiniteLanes(const uint8_t* values, ElementType type, uint32_t count) {
+  LaneBits lanes;
+  if (!IsReal(type) || (SetOf(type) & types::kInts) != 0 || BitsOf(type) < 8) return lanes;
+  for (uint32_t lane = 0; lane < count; ++lane) {
+    if (!std::isfinite(LoadNumber(values + BytesOf(type, lane), type))) lanes.Set(lane);
+  }
+  return lanes;
+}
+
 }  // namespace
 
 void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, const Register* b, uint64_t scalar,
@@ -71,6 +81,14 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
   if ((op == Op::ShiftLeft || op == Op::ShiftRight) && b != nullptr && core.Wants(kRegisterLanes))
     history = Unspecified(core, history, NegativeLanes(*b, size) & active, kNegativeDistance);
 
+  LaneBits excused;
+  if (core.Wants(kResults)) [[unlikely]] {
+    excused = ~Packed(active, size);
+    for (const Register* source : {a, b, ReadsDestination(op) ? &std::as_const(dst) : nullptr}) {
+      if (source != nullptr) excused = excused | NonFiniteLanes(source->bytes, type, kRegisterBytes / size);
+    }
+  }
+
   core.strips.prefetcher.Fetch(kLinesAhead);
   const bool everyLane = !(~active).Any();
   alignas(Register) uint8_t spare[kRegisterBytes];
@@ -79,6 +97,8 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
   RequireLoop(core, "this register operation", op, type, (mode & kKeepSubnormals) == 0)(
       results, OperandOf(a, scalar), OperandOf(b, scalar), kRegisterBytes / size);
   if (!IsBitwise(op)) Saturation(core, type).Apply(results, kRegisterBytes / size);
+  if (core.Wants(kResults) && op != Op::Copy && (NonFiniteLanes(results, type, kRegisterBytes / size) & ~excused).Any())
+    core.Tell(kResults, &CoreObserver::OnNonFiniteLanes);
   if (!everyLane) Blend(dst.bytes, active, spare, merges ? dst.bytes : kZeroRegister.bytes);
   dst.history = history;
 }
@@ -99,8 +119,11 @@ void ConvertLanes(Register& dst, ElementType to, const Register& src, ElementTyp
                   CastSaturation saturation) {
   Core& core = Enter();
   const uint32_t count = 8 * kRegisterBytes / std::max(BitsOf(to), BitsOf(from));
+  const LaneBits excused = core.Wants(kResults) ? NonFiniteLanes(src.bytes, from, count) : LaneBits();
   ConvertRegisterLanes(core, to == from ? "Truncate" : "Cast", dst.bytes, to, src.bytes, from, rounding, saturation,
                        count);
+  if (core.Wants(kResults) && (NonFiniteLanes(dst.bytes, to, count) & ~excused).Any())
+    core.Tell(kResults, &CoreObserver::OnNonFiniteLanes);
   dst.history = Follow(core, [&] {
     const uint32_t together = std::min(BitsOf(to), BitsOf(from)) < 8 ? 2 : 1;
     return LaneFlow{BitsOf(to) == BitsOf(from) ? FlowKind::Lanes : FlowKind::Groups,

@@ -3,6 +3,7 @@
 
 #include "asctwin/host/space_registry.h"
 #include "framework/operator/operator.h"
+#include "framework/operator/recording.h"
 
 namespace asctwin {
 namespace {
@@ -76,6 +77,7 @@ ContextHolder<TilingContext> OpTilingContextBuilder::Build() {
                                       ownedBytes_ ? reinterpret_cast<gert::TilingData*>(owned.get()) : data_,
                                       workspaces_, std::max<int32_t>(deterministic_ != 0, deterministicLevel_));
   holder.tilingData_ = std::move(owned);
+  asctwin::Record(draft_.Finish());
   return holder;
 }
 

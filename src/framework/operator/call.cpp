@@ -71,16 +71,6 @@ std::optional<int> Distance(const Call& call, const Combination& combination, bo
               fmt::join(allowed, " or "), fmt::join(given, ", "));
 }
 
-bool DependsOnValues(const Operator& op, size_t parameter, HostStage stage) {
-  const ops::OpParamDef& declared = op.Parameters()[parameter];
-  const bool isTiling = stage == HostStage::Tiling;
-  if (declared.passing != ops::OpParamDef::Passing::Tensor &&
-      (isTiling || declared.dependScope == ops::DependScope::ALL))
-    return true;
-  const uint64_t registered = op.functions.dataDependencies | (isTiling ? op.functions.tilingDataDependencies : 0);
-  return parameter < 64 && (registered >> parameter & 1) != 0;
-}
-
 // A generated aclnn call is given its outputs. So inference is written for the other routes, and counts as they do.
 gert::ComputeNodeInfo NodeToInfer(const Operator& op, const Call& call) {
   return MakeNode(op, call, AbsentTensors::AreSkipped, HostStage::Inference);
@@ -147,6 +137,16 @@ void Apply(const Operator& op, const Combination& combination, Call& call) {
       if (!isKept) tensor.format = combination.formats[i];
     }
   }
+}
+
+bool DependsOnValues(const Operator& op, size_t parameter, HostStage stage) {
+  const ops::OpParamDef& declared = op.Parameters()[parameter];
+  const bool isTiling = stage == HostStage::Tiling;
+  if (declared.passing != ops::OpParamDef::Passing::Tensor &&
+      (isTiling || declared.dependScope == ops::DependScope::ALL))
+    return true;
+  const uint64_t registered = op.functions.dataDependencies | (isTiling ? op.functions.tilingDataDependencies : 0);
+  return parameter < 64 && (registered >> parameter & 1) != 0;
 }
 
 gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent, HostStage stage) {

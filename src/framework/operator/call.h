@@ -36,6 +36,8 @@ void Apply(const Operator& op, const Combination& combination, Call& call);
 // Which function a node is for. They differ in the inputs whose values they get.
 enum class HostStage { Inference, Tiling };
 
+bool DependsOnValues(const Operator& op, size_t parameter, HostStage stage);
+
 gert::ComputeNodeInfo MakeNode(const Operator& op, const Call& call, AbsentTensors absent, HostStage stage);
 
 // Fills in the type of each output whose type is Undefined, and the shape of each that `hasShape` does not mark.

@@ -2,6 +2,7 @@
 
 #include "asctwin/acl/descriptors.h"
 #include "device/global_memory.h"
+#include "framework/operator/recording.h"
 #include "numerics/elements.h"
 #include "runtime/api_call.h"
 #include "runtime/memory.h"
@@ -201,6 +202,7 @@ TaskOutcome Executor::Run(void* workspace, uint64_t workspaceBytes, Stream& stre
   RequireWorkspace(workspace, workspaceBytes, needed);
 
   KernelArguments arguments(*op_, call_);
+  Record(*op_, call_);
   if (tiling_.initializesOutputs) arguments.InitializeOutputs(variant_.combination);
   const std::byte* shapes = nullptr;
   if (op_->ReportsShapes()) {

@@ -114,7 +114,8 @@ const TemplateArguments* RequireSelection(const TemplateArguments& declared,
     if (allows) return &selection;
   }
   if (selections.empty()) return nullptr;
-  throw Error("ASCENDC_TPL_SEL does not select the template arguments ({})", fmt::join(values, ", "));
+  throw Error("ASCENDC_TPL_SEL does not select the template arguments ({})", fmt::join(values, ", "))
+      .Because(Error::Cause::BadTiling);
 }
 
 uint64_t EncodeOrLog(const TemplateArguments& declared, const std::vector<KeyValue>& values) {

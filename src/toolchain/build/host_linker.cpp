@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "toolchain/driver/compiler.h"
+#include "toolchain/driver/covered_lines.h"
 #include "toolchain/driver/object_file.h"
 
 namespace asctwin {
@@ -45,6 +46,10 @@ void Link(const Arguments& inputs, const fs::path& output, const std::string& no
   throw Error("{}{}", error.what(), note);
 }
 
+Arguments LinkFlagsOf(const Project& project) {
+  return project.hasCoverageHooks ? Arguments{kKeepRelocations} : Arguments{};
+}
+
 fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& operators, const HostCompiler& compile,
                   const Arguments& tests) {
   Arguments objects = compile(project.HostSources(chip), project.HostFlagsOf(project));
@@ -75,7 +80,7 @@ fs::path LinkHost(const Project& project, const Chip* chip, const Arguments& ope
     // GoogleTest is among the libraries of the tests.
     search.Ignore([](const std::string& symbol) { return symbol.find("7testing") != std::string::npos; });
     search.TakeAny();
-    Link(objects + search.Taken(), output, search.Failures());
+    Link(objects + search.Taken() + LinkFlagsOf(project), output, search.Failures());
     Inputs inputs = InputsOf(objects + search.Compiled());
     // After a change, another source may define what was missing.
     return search.Compiled().empty() ? inputs : inputs += {project.ReachableFiles()};

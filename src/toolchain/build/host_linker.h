@@ -10,6 +10,9 @@ namespace asctwin {
 // Into a program, or a shared library that lacks no symbol. An Error ends with `note`.
 void Link(const Arguments& inputs, const fs::path& output, const std::string& note);
 
+// What the project's host library and kernels need beyond LinkFlags.
+Arguments LinkFlagsOf(const Project& project);
+
 // The project's own sources, and of its dependencies' only those that it needs: the ones that register something for
 // `operators`, and the ones that define what is otherwise undefined. The rest need not even compile. A null chip
 // leaves out the sources that are for one chip, which is enough to read the OpDefs.

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "framework/operator/template_key.h"
 #include "numerics/elements.h"
+#include "toolchain/build/host_linker.h"
 #include "toolchain/driver/compiler.h"
 #include "toolchain/driver/device_source.h"
 
@@ -205,6 +206,8 @@ Arguments KernelBuilder::Flags(const Variant& variant) const {
     if (!variant.present[i]) continue;
     for (const auto& [macro, value] : MacrosOf(op_, variant, i)) flags.push_back(fmt::format("-D{}={}", macro, value));
   }
+  // Unless it is told otherwise, clang leaves out the blocks that follow from others, whose lines would seem unreached.
+  if (project_.hasCoverageHooks) flags.push_back("-fsanitize-coverage=trace-pc,no-prune");
   return flags + KernelIncludeFlags(project_) + OptimizationFlags(debug_);
 }
 
@@ -291,7 +294,8 @@ std::pair<std::string, std::string> KernelBuilder::Generate(const Variant& varia
   } else if (marks.keysAreComplete && !marks.keys.empty() &&
              std::count(marks.keys.begin(), marks.keys.end(), variant.key) == 0) {
     throw Error("tiling chose key {}, but the kernel of {} only has the keys {}", variant.key, op_.name,
-                fmt::join(marks.keys, ", "));
+                fmt::join(marks.keys, ", "))
+        .Because(Error::Cause::BadTiling);
   }
   prelude += fmt::format("#define ASCTWIN_TILING_STRUCT {}\n", chosen.empty() ? "NoTilingStructIsRegistered" : chosen);
 
@@ -339,7 +343,8 @@ fs::path KernelBuilder::BuildTogether(const std::vector<Variant>& variants) cons
     if (ClashesWithTheCLibrary(EntryIn(found))) options.renamedKernel = EntryIn(found).name;
     DeviceSource prepared(scratch / "entry.asctwin.cpp", options, scratch);
     prepared.CompileTo(scratch / "kernel.o");
-    compiler.Run(Arguments{scratch / "kernel.o", "-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
+    compiler.Run(Arguments{scratch / "kernel.o", "-shared", "-Wl,-z,defs", "-o", output} + LinkFlagsOf(project_) +
+                 LinkFlags());
     return prepared.inputs;
   });
 }

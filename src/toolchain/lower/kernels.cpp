@@ -121,7 +121,6 @@ void RewriteKernel(const DeviceCode& code, const DeviceFunction& kernel, const R
   // A member of the kernel's own name would hide the functions of that name which its code calls.
   const std::string name =
       fmt::format("{}{}", kernel.name, code.Mentions(kernel.body, kernel.end, kernel.name) ? "_" : "");
-  if (kernel.name == options.renamedKernel) edits.After(tokens[kernel.parameters - 1], kRenamedKernelSuffix);
   edits.Before(tokens[kernel.keyword], "__attribute__((section(\"asctwin_kernels\"))) ");
   edits.After(tokens[kernel.body], fmt::format(" struct {} {{ static void {}{} {{{}", kKernelHolder, name,
                                                WithoutKeywords(tokens, kernel.parameters, close + 1), prologue));
@@ -163,6 +162,8 @@ bool IsExported(const DeviceCode& code, const DeviceFunction& function) {
 
 void RewriteKernels(const DeviceCode& code, const RewriteOptions& options, Edits& edits) {
   for (const DeviceFunction& function : code.functions) {
+    if (function.isKernel && function.name == options.renamedKernel)
+      edits.After(code.tokens[function.parameters - 1], kRenamedKernelSuffix);
     if (function.isKernel && function.HasBody()) RewriteKernel(code, function, options, edits);
   }
 }

@@ -123,6 +123,7 @@ void RewriteLaunches(const DeviceCode& code, const RewriteOptions& options, Edit
     edits.Before(tokens[start], fmt::format("(::asctwin::StatedLaunch({0}, {1}, ::asctwin::ShapeOf<{0}>({2})), ",
                                             options.launches.architecture->number, options.launches.autoSync,
                                             WithoutKeywords(tokens, at + 3, end)));
+    if (tokens[at - 1] == options.renamedKernel) edits.After(tokens[at - 1], kRenamedKernelSuffix);
     for (; at < end + 3; ++at) edits.Remove(tokens[at]);
     edits.After(tokens[close], ")");
     done = at;

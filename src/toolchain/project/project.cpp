@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/settings.h"
 #include "toolchain/driver/compiler.h"
 #include "toolchain/project/cmake_calls.h"
 #include "toolchain/project/opbase.h"
@@ -203,6 +204,7 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   if (!repository.SettingsFile().empty()) ReadRepositorySettings(project, repository.SettingsFile());
   project.ReadKernelSettings(calls);
   FindNeighbours(project, repository, layout);
+  project.hasCoverageHooks = Environment("ASCTWIN_COVERAGE_HOOKS").has_value();
   return project;
 }
 
@@ -316,7 +318,8 @@ std::vector<fs::path> Project::HostIncludesOf(const OperatorFolder& owner) const
 
 // Nothing of the project reaches opbase's sources, so they are compiled once for all projects.
 Arguments Project::HostFlagsOf(const OperatorFolder& owner) const {
-  const Arguments own = owner.folder == opbase ? Arguments() : hostFlags + IncludeFlags(hostPreludes, "-include");
+  Arguments own = owner.folder == opbase ? Arguments() : hostFlags + IncludeFlags(hostPreludes, "-include");
+  if (hasCoverageHooks) own.push_back("-fsanitize-coverage=trace-pc");
   return own + IncludeFlags(HostIncludesOf(owner)) + IncludeFlags(fallbackIncludes, "-idirafter");
 }
 

@@ -83,6 +83,9 @@ struct Project : OperatorFolder {
   fs::path opbase;
   fs::path repository;
   std::string repositoryComplaint;
+  // Whether host code and kernels call the hook of base/coverage.h. The sweep asks for that with
+  // ASCTWIN_COVERAGE_HOOKS, so that the unit tests which it starts share what it has compiled.
+  bool hasCoverageHooks = false;
 
  private:
   void AddSourcesOfHeaders();

@@ -1,0 +1,1 @@
+"""The valid cases that a project carries, from which the search starts."""

@@ -1,0 +1,1 @@
+"""The functions that say what an operator should compute."""

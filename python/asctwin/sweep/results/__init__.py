@@ -1,0 +1,1 @@
+"""What the sweep has found, and the forms in which it is told."""

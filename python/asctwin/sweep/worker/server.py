@@ -1,0 +1,40 @@
+"""The main loop of a worker's process."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import signal
+from multiprocessing.connection import Connection
+from typing import Any
+
+# This comes before the native module, since a conda NumPy brings the newer libstdc++ that its PyTorch needs.
+import numpy  # noqa: F401
+
+from asctwin import _native
+from asctwin._errors import Error
+from asctwin.sweep.references.names import MissingImport
+from asctwin.sweep.worker.runner import Runner
+
+_PR_SET_PDEATHSIG = 1
+
+
+def serve(descriptor: int) -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    os.set_inheritable(descriptor, False)
+    connection: Connection[Any, Any] = Connection(descriptor)
+    runner = None
+    while True:
+        target, method, arguments = connection.recv()
+        try:
+            if method == "operators":
+                options = target.options
+                answer = _native.Operator.operators_in(target.source, options.soc, options.includes, options.debug)
+            else:
+                runner = runner or Runner(target, connection.send)
+                answer = getattr(runner, method)(*arguments)
+            connection.send((True, answer))
+        except MissingImport as error:
+            connection.send((False, error))
+        except (Error, MemoryError) as error:
+            connection.send((False, Error(str(error))))
