@@ -10,10 +10,10 @@ constexpr size_t kBlockSlots = 1 << 18;
 std::atomic<Site> blockSlots[kBlockSlots];
 std::atomic<uint32_t> takenSlots[kBlockSlots];
 std::atomic<size_t> takenSlotCount;
-std::atomic<uint64_t> hookCalls;
+std::atomic<uint64_t> stepsTaken;
 
 void NoteBlock(Site site) {
-  hookCalls.store(hookCalls.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  stepsTaken.store(stepsTaken.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   // Two calls are at least four bytes apart, so the blocks of one library seldom meet.
   for (size_t slot = reinterpret_cast<uintptr_t>(site) / 4 % kBlockSlots;; slot = (slot + 1) % kBlockSlots) {
     Site known = blockSlots[slot].load(std::memory_order_relaxed);
@@ -28,8 +28,13 @@ void NoteBlock(Site site) {
 
 }  // namespace
 
+void CountObservedEvents(uint64_t count) {
+  constexpr uint64_t kStepsOfAnEvent = 10;
+  stepsTaken += kStepsOfAnEvent * count;
+}
+
 Coverage TakeCoverage() {
-  Coverage coverage{{}, hookCalls.exchange(0)};
+  Coverage coverage{{}, stepsTaken.exchange(0)};
   for (size_t count = takenSlotCount.exchange(0); count-- > 0;) {
     if (Site site = blockSlots[takenSlots[count]].exchange(nullptr)) coverage.blocks.push_back(site);
   }

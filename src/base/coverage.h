@@ -13,8 +13,11 @@ constexpr const char* kCoverageHook = "__sanitizer_cov_trace_pc";
 
 struct Coverage {
   std::vector<Site> blocks;
-  uint64_t steps = 0;  // How often the hook was called. That measures work without a clock, and is exact on one thread.
+  uint64_t steps = 0;  // A measure of work that needs no clock, in blocks. It is exact on one thread.
 };
+
+// Observers spend far more on an event than a kernel does on a block, so their events count as steps too.
+void CountObservedEvents(uint64_t count);
 
 // What has run since the last call. No such code may be running.
 Coverage TakeCoverage();

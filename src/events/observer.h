@@ -123,6 +123,7 @@ class CoreObservers {
   void Start(const std::vector<Observer*>& observers, const CoreInfo& core) {
     all_.clear();
     wanted_ = 0;
+    told_ = 0;
     for (Observer* observer : observers)
       wanted_ |= all_.emplace_back(Entry{&observer->OnCoreStart(core), observer->Wants()}).interests;
   }
@@ -133,11 +134,14 @@ class CoreObservers {
     wanted_ = 0;
   }
 
+  // How many events there have been since Start.
+  uint64_t Told() const { return told_; }
   bool Want(Interest interest) const { return (wanted_ & interest) != 0; }
 
   template <class Event, class... Arguments>
   void Tell(Interest interest, Event event, const Arguments&... arguments) const {
     if (!Want(interest)) return;
+    ++told_;
     for (const Entry& entry : all_) {
       if ((entry.interests & interest) != 0) (entry.observer->*event)(arguments...);
     }
@@ -145,6 +149,7 @@ class CoreObservers {
 
   // Null if nobody traces registers.
   RegisterTracer* Tracer(Site site) const {
+    ++told_;
     for (const Entry& entry : all_) {
       if ((entry.interests & kRegisterLanes) != 0) return entry.observer->TraceRegisters(site);
     }
@@ -159,6 +164,7 @@ class CoreObservers {
 
   std::vector<Entry> all_;
   Interests wanted_ = 0;
+  mutable uint64_t told_ = 0;
 };
 
 }  // namespace asctwin

@@ -258,7 +258,11 @@ WITH_NAN = np.array([2, np.nan, -np.inf, 2, 5], np.float32)
         ("UnsqueezeNd", {"a": [-1, 1]}, np.expand_dims(BLOCK, (-1, 1))),
         ("Slice", {"a": [1, 0, 0, 2], "b": [1, 2, -1, -1]}, BLOCK[1:, :2, :, 2:]),
         ("Pad", {"a": [0, 1, 2, 0, 0, 0, 1, 3]}, np.pad(BLOCK, [(0, 1), (2, 0), (0, 0), (1, 3)])),
-        ("PadWithNine", {"a": [0, 1, 2, 0, 0, 0, 1, 3]}, np.pad(BLOCK, [(0, 1), (2, 0), (0, 0), (1, 3)], constant_values=9)),
+        (
+            "PadWithNine",
+            {"a": [0, 1, 2, 0, 0, 0, 1, 3]},
+            np.pad(BLOCK, [(0, 1), (2, 0), (0, 0), (1, 3)], constant_values=9),
+        ),
         ("Reflect", {"a": [0, 1, 2, 0, 0, 0, 1, 3]}, np.pad(BLOCK, [(0, 1), (2, 0), (0, 0), (1, 3)], "reflect")),
         ("PadWithEdge", {"a": [0, 4, 1, 1, 1, 0, 0, 3]}, np.pad(BLOCK, [(0, 1), (4, 0), (1, 0), (1, 3)], "edge")),
         ("GatherV2", {"y": np.array([[2, 0], [1, 1]]), "n": 1}, BLOCK.take([[2, 0], [1, 1]], 1)),

@@ -134,5 +134,9 @@ def write_repository(asctwin, root):
     replace_in(project / "op_host/scale.cpp", "\nnamespace {\n", HOST_INCLUDES)
     replace_in(project / "op_host/scale.cpp", "GetFloat(0);", "GetFloat(0)" + HOST_FACTOR)
     replace_in(project / "op_kernel/scale.cpp", "\nusing namespace AscendC;\n", KERNEL_INCLUDES)
-    replace_in(project / "op_kernel/scale.cpp", "x, tiling_.alpha", "x, tiling_.alpha * (kSeven * kEleven * FROM_SETTINGS * kTwentyThree)")
+    replace_in(
+        project / "op_kernel/scale.cpp",
+        "x, tiling_.alpha",
+        "x, tiling_.alpha * (kSeven * kEleven * FROM_SETTINGS * kTwentyThree)",
+    )
     return project

@@ -75,5 +75,12 @@ int main() {
 }
 """
     )
-    asctwin.program("g++", "-std=c++17", "-isystem", asctwin.path.resolve().parents[1] / "include", "-fsyntax-only", tmp_path / "user.cpp")
+    asctwin.program(
+        "g++",
+        "-std=c++17",
+        "-isystem",
+        asctwin.path.resolve().parents[1] / "include",
+        "-fsyntax-only",
+        tmp_path / "user.cpp",
+    )
     asctwin("run", tmp_path / "user.cpp")

@@ -81,7 +81,9 @@ def test_opbase_is_asked_for_and_its_sources_compile_once(asctwin, call, project
 
     shutil.copytree(project, project.with_name("other"))
     replace_in(project.with_name("other") / "CMakeLists.txt", "scale_depends", "other_depends")
-    said = asctwin("build", project.with_name("other"), "-o", tmp_path / "second", env={"ASCTWIN_OPBASE": opbase}).stderr
+    said = asctwin(
+        "build", project.with_name("other"), "-o", tmp_path / "second", env={"ASCTWIN_OPBASE": opbase}
+    ).stderr
     assert "scale.cpp" in said and "tiling.cpp" not in said
 
 

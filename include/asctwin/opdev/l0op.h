@@ -46,7 +46,12 @@ const aclTensorList* SplitV(const aclTensor* x, const aclIntArray* sizes, int64_
 const aclTensor* Pad(const aclTensor* x, const aclTensor* paddings, aclOpExecutor* executor);
 
 // Names another format and moves nothing. Without an executor, it changes `x` itself.
-const aclTensor* ReFormat(const aclTensor* x, const op::Format& format, aclOpExecutor* executor = nullptr);
+const aclTensor* ReFormat(const aclTensor* x, const op::Format& format, aclOpExecutor* executor);
+// A repository's own copy of the vendor's header may give the default argument, which only one declaration may do.
+template <class = void>
+const aclTensor* ReFormat(const aclTensor* x, const op::Format& format) {
+  return ReFormat(x, format, nullptr);
+}
 // Reorders the axes from one plain format to another. The blocked formats are refused.
 const aclTensor* TransData(const aclTensor* x, op::Format format, int64_t groups, aclOpExecutor* executor);
 const aclTensor* TransDataSpecial(const aclTensor* x, op::Format format, int64_t groups, aclOpExecutor* executor);

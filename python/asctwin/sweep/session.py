@@ -47,6 +47,7 @@ class Session:
         if override := worker.ask(Runner.override_note):
             self.result.note(override)
         self._attempts = Attempts(worker, self.signature, self.result)
+        self._attempts.reached.add(worker.ask(Runner.blocks_of_loading))
         self._is_prepared = False
         self._examples: list[Example] = []
         self._references: list[ReferenceName] = []
@@ -106,8 +107,7 @@ class Session:
     def _sweep(self, run: Run, advance: Progress) -> None:
         options, chosen = self.target.options, self.combinations()
         is_first = run.types == chosen[0]
-        # The paths of an operator seldom depend on its types, so the others share what the first has for itself.
-        budget = Budget.of(options.budget if is_first else options.budget / max(len(chosen) - 1, 4))
+        budget = Budget.of(options.budget, chosen.index(run.types), len(chosen))
         self._attempts.start_combination()
         ledger = Ledger(run, self._attempts, self._command)
         search = Search(run, self._attempts, ledger, budget, advance)

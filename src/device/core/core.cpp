@@ -1,5 +1,7 @@
 #include "device/core/core.h"
 
+#include "base/coverage.h"
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -104,6 +106,7 @@ void Core::Run() {
   threads.Abandon();
   watchedCore = nullptr;
   if (fault) fault->core = static_cast<int>(index);
+  if (observers_.Told() != 0) CountObservedEvents(observers_.Told());
   observers_.End(outcome == Trap::Outcome::Returned);
 }
 

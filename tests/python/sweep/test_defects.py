@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -96,16 +94,3 @@ def test_check_warn_prints_without_failing(sweep):
 def test_a_run_in_which_no_case_ran_fails(sweep):
     printed, report = sweep(PROJECT, "--case", '{"inputs": {"x": [2, 2, "n"]}}', status=1)
     assert report["operators"][0]["status"] == "no case ran" and "x may have two axes at most" in printed
-
-
-def test_the_plug_in_makes_a_test_of_each_combination(environment, tmp_path):
-    subprocess.run(["asctwin", "new", tmp_path / "ops/scale"], env=environment, check=True)
-    (tmp_path / "ops/scale/tests/assets/cases.json").write_text(
-        '{"format": 1, "cases": [{"types": {"x": ["float32", "float16"]}, "attributes": {"alpha": 3}}]}'
-    )
-    golden = tmp_path / "ops/scale/tests/assets/golden.py"
-    golden.write_text(golden.read_text().replace("* alpha", "* (alpha if x.itemsize == 4 else 2)"))
-    command = [sys.executable, "-m", "pytest", "-p", "asctwin.sweep.plugin", "--asctwin", "ops", "-n2", "-rA"]
-    done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
-    assert "PASSED ops/scale::Scale[float32]" in done.stdout and "FAILED ops/scale::Scale[float16]" in done.stdout
-    assert "to repeat it: asctwin test" in done.stdout and done.returncode == 1

@@ -14,28 +14,6 @@ FLOATS = ("--types", "float32")
 SMALL = ("--case", '{"inputs": {"x": [100]}}')
 
 
-@pytest.fixture
-def scale(environment, tmp_path):
-    """Writes the project of `asctwin new`, with each (file, old, new) replaced, or a whole file set or removed."""
-
-    def write(*edits, name="scale"):
-        project = tmp_path / name
-        subprocess.run(["asctwin", "new", project], env=environment, check=True, capture_output=True)
-        for file, *change in edits:
-            path = project / file
-            path.parent.mkdir(exist_ok=True)
-            if len(change) == 2:
-                assert change[0] in path.read_text()
-                path.write_text(path.read_text().replace(*change))
-            elif change:
-                path.write_text(change[0])
-            else:
-                path.unlink()
-        return project
-
-    return write
-
-
 def junit_texts(path, tag):
     return ["".join(one.itertext()) for one in ElementTree.parse(path).iter(tag)]
 
@@ -166,8 +144,10 @@ def test_an_operator_of_another_chip_is_tested_on_that_or_named(sweep, scale):
     other = definition.replace("Scale", "Late").replace('"ascend910b", "ascend910_93", ', "")
     (project / HOST).write_text(f"{host}namespace ops {{\n{other}}}\n")
     for soc, status in (([], "passed"), (["--soc", "910B"], "left out")):
-        _, report = sweep(project, *FLOATS, *SMALL, *soc)
+        _, report = sweep(project, *FLOATS, *SMALL, *soc, on_every_chip=True)
         assert {one["name"]: one["status"] for one in report["operators"]} == {"Scale": "passed", "Late": status}
+        chips = [one["soc"][:9] for one in report["operators"] if one["name"] == "Scale"]
+        assert chips == ["Ascend910", "Ascend950"][: 1 if soc else 2]
 
 
 @pytest.mark.parametrize(

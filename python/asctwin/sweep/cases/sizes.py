@@ -69,6 +69,6 @@ def cases_of(family: Family, types: Types, signature: Signature, seed: int, stri
     for turn in range(max(len(plans), len(variants))):
         name, size, cores, ub = plans[turn % len(plans)]
         variant = variants[turn % len(variants)]
-        others = {other: generator.choice(_COMPANIONS if size < 100_000 else (1, 2)) for other in free}
+        others = {other: generator.choice(_COMPANIONS if size < 10_000 else (1, 2)) for other in free}
         cases.append(replace(variant, sizes=variant.sizes | others | {name: size}, cores=cores, ub=ub))
     return [case for case in cases if case.elements() <= MOST_SWEPT_ELEMENTS]

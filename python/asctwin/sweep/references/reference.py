@@ -104,6 +104,9 @@ class Reference:
             raise ReferenceFailed(explained(self.path, error)) from None
         finally:
             sys.settrace(tracer)
+            # References in the style of TensorFlow 1 add to one graph, so each call would be slower than the last.
+            if tensorflow := sys.modules.get("tensorflow"):
+                tensorflow.compat.v1.reset_default_graph()
 
     def _count_lines(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "call" and frame.f_globals.get("__file__") != str(self.path):

@@ -112,8 +112,8 @@ def details(result: Result, names_chip: bool = False) -> Iterator[str]:
     yield from (f"{title}: not shown for {run.label}:\n{_indented(_gaps_text(run))}" for run in lacking[:_MOST_SHOWN])
     if others := [run.label for run in lacking[_MOST_SHOWN:]]:
         yield f"{title}: also not shown for {', '.join(others)}"
-    said = [remark for run in result.runs for remark in remarks(run)]
-    yield from (f"{title}: {text}" for text in [*said[:_MOST_SHOWN], *result.notes, *_reach(result)])
+    said = next(filter(None, map(remarks, result.runs)), [])
+    yield from (f"{title}: {text}" for text in [*said, *result.notes, *_reach(result)])
     if result.runs and not result.reference:
         yield f"{title}: there is no reference, so only the checker has judged it, and its results under other tilings"
 

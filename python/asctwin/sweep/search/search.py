@@ -20,11 +20,10 @@ from asctwin.sweep.search.attempts import Attempts
 from asctwin.sweep.search.ledger import Ledger
 from asctwin.sweep.search.mutations import Mutations
 
-_SMALL_ELEMENTS = 1 << 15
+_TINY_ELEMENTS, _SMALL_ELEMENTS = 1 << 12, 1 << 15
 _LARGEST_TILED = 1 << 40
-_MOST_STEPS = 30_000_000
 # Each of these takes about as long as a small launch.
-_ELEMENTS_OF_A_UNIT, _STEPS_OF_A_UNIT = 200_000, 500_000
+_ELEMENTS_OF_A_UNIT, _STEPS_OF_A_UNIT = 50_000, 500_000
 
 
 @dataclass
@@ -36,10 +35,17 @@ class Budget:
     """Of the kernel, each of which takes seconds to compile."""
     launches: float
     """A large one counts as several."""
+    elements: int
+    """Of the largest tensor of any one launch."""
+    steps: int
+    """Of any one launch."""
 
     @classmethod
-    def of(cls, size: float) -> Budget:
-        return cls(tilings=10 * size, variants=1 + size / 12, launches=2 * size)
+    def of(cls, size: int, number: int, count: int) -> Budget:
+        """For one of `count` combinations. Paths seldom depend on types, so the others share what the first has alone."""
+        share = size if number == 0 else size / max(count - 1, 4)
+        elements, steps = (sizes.MOST_SWEPT_ELEMENTS, 30_000_000) if number == 0 else (1 << 19, 5_000_000)
+        return cls(10 * share, 1 + share / 12, 2 * share, elements, steps * max(size // 100, 1))
 
 
 class Candidate(NamedTuple):
@@ -108,14 +114,13 @@ class Search:
         return candidate
 
     def is_affordable(self, candidate: Candidate) -> bool:
+        """The largest launch of its variant so far tells how many steps it would take."""
+        most = min(self.attempts.most_elements, self.budget.elements)
+        if max([candidate.case.elements(), *candidate.plan.output_counts]) > most or candidate.elements() > 4 * most:
+            return False
         elements, steps = self._steps.get(candidate.plan.variant) or max(self._steps.values(), default=(1, 0))
-        largest = max([candidate.case.elements(), *candidate.plan.output_counts])
-        is_small = largest <= self.attempts.most_elements and candidate.elements() <= 4 * self.attempts.most_elements
-        return (
-            is_small
-            and (candidate.elements() <= 4 * elements or steps * candidate.elements() / elements <= _MOST_STEPS)
-            and (steps <= _MOST_STEPS or candidate.elements() < elements / 2)
-        )
+        # A tiny launch is mostly the kernel's start, and says little about a larger one.
+        return candidate.elements() < _TINY_ELEMENTS or steps * candidate.elements() / elements <= self.budget.steps
 
     def launch_all(self, candidates: Iterable[Candidate]) -> list[tuple[Case, Outcome]]:
         """The small ones come first, and tell what the large ones would cost."""
@@ -169,20 +174,23 @@ class Search:
             if (candidate := self._mutant_of(parent, mutations)) and (news := self.news_in(candidate)):
                 candidate = self.reduced(candidate, news)
                 found += [candidate] if self.is_affordable(candidate) and self.take(candidate) else []
-        self.launch_all(found)
+        self.attempts.compile(found)
+        for candidate in sorted(found, key=Candidate.elements):
+            if self.budget.launches > 0 or candidate.plan.key not in self._run.launched_keys:
+                self._spend_on(candidate)
 
         for _ in range(int(self.budget.tilings)):
             if self.budget.launches <= 0 or not self.attempts.signature.is_instrumented:
                 break
             candidate = self._mutant_of(generator.choice(self.corpus or parents), mutations)
-            if (
-                candidate
-                and not _classes_of(candidate) <= self._classes
-                and self.is_affordable(candidate)
-                and self.take(candidate)
-            ):
-                steps = self.launch(candidate).steps
-                self.budget.launches -= 1 + candidate.elements() / _ELEMENTS_OF_A_UNIT + steps / _STEPS_OF_A_UNIT
+            is_new = candidate is not None and not _classes_of(candidate) <= self._classes
+            if candidate and is_new and self.is_affordable(candidate) and self.take(candidate):
+                self._spend_on(candidate)
+
+    def _spend_on(self, candidate: Candidate) -> None:
+        if not self.ledger.is_closed and self.is_affordable(candidate):
+            steps = self.launch(candidate).steps
+            self.budget.launches -= 1 + candidate.elements() / _ELEMENTS_OF_A_UNIT + steps / _STEPS_OF_A_UNIT
 
     def _mutant_of(self, parent: Case, mutations: Mutations) -> Candidate | None:
         case = replace(mutations.any_of(parent), origin=parent.origin or parent)

@@ -20,7 +20,7 @@ from asctwin.sweep.options import Target
 from asctwin.sweep.references import executors, golden, scripts
 from asctwin.sweep.references.names import Kind, ReferenceFailed, ReferenceName
 from asctwin.sweep.references.reference import Reference
-from asctwin.sweep.results.outcomes import Outcome, Plan, Verdict
+from asctwin.sweep.results.outcomes import Blocks, Outcome, Plan, Verdict
 from asctwin.sweep.worker import programs
 from asctwin.sweep.worker.operands import ShapesRefused, output_shapes
 from asctwin.sweep.worker.phases import Phase
@@ -30,6 +30,8 @@ _INFERSHAPE_ERROR, _TILING_ERROR, _KERNEL_ERROR = 561001, 561002, 561003
 _VERDICTS = {"crash": Verdict.CRASHED, "bad tiling": Verdict.BAD_TILING}
 # A line of Python in a reference takes about as long as this many blocks of a checked kernel.
 _STEPS_OF_A_LINE = 20
+# The checker describes each faulty access before it knows that it has seen the like.
+_COST_OF_FINDINGS = 30
 
 
 class Runner:
@@ -61,6 +63,10 @@ class Runner:
             architecture_folder=native.architecture_folder,
             is_instrumented=native.is_instrumented,
         )
+
+    def blocks_of_loading(self) -> Blocks:
+        """It must come before any case."""
+        return _native.take_coverage()[0]
 
     def override_note(self) -> str:
         """Empty unless --soc stands in for chips that asctwin lacks."""
@@ -115,6 +121,7 @@ class Runner:
             outcome = _stopped_by(error)
         outcome.guessed_outputs, outcome.notes = trial.guessed_outputs, _native.checker_notes()
         outcome.blocks, outcome.steps = trial.coverage or _native.take_coverage()
+        outcome.steps *= _COST_OF_FINDINGS if outcome.verdict is Verdict.FINDING else 1
         outcome.steps += _STEPS_OF_A_LINE * (reference.lines_run - lines if reference else 0)
         return outcome
 

@@ -1,0 +1,38 @@
+"""`pytest --asctwin`, on this machine and on pytest-xdist's remote workers."""
+
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+
+CASES = '{"format": 1, "cases": [{"types": {"x": ["float32", "float16"]}, "attributes": {"alpha": 3}}]}'
+# execnet's own server, on a port that the system chooses.
+SERVER = """
+from execnet.gateway_base import get_execmodel
+from execnet.script import socketserver
+server = socketserver.bind_and_listen("127.0.0.1:0", get_execmodel("main_thread_only"))
+print(server.getsockname()[1], flush=True)
+socketserver.debug = 0
+socketserver.startserver(server)
+"""
+
+
+def test_each_combination_is_a_test_for_a_remote_worker(environment, scale, tmp_path):
+    wrong_for_half = ("tests/assets/golden.py", "* alpha", "* (alpha if x.itemsize == 4 else 2)")
+    scale(("tests/assets/cases.json", CASES), wrong_for_half, name="ops/scale")
+    command = [sys.executable, "-m", "pytest", "-p", "asctwin.sweep.plugin", "--asctwin", "ops", "-v", "--dist", "load"]
+    with ExitStack() as stack:
+        for _ in range(2):
+            server = subprocess.Popen(
+                [sys.executable, "-c", SERVER], env=environment, cwd=tmp_path, stdout=subprocess.PIPE
+            )
+            stack.enter_context(server)
+            stack.callback(server.kill)
+            command += ["--tx", f"socket=127.0.0.1:{int(server.stdout.readline())}"]
+        done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+    told = {
+        name: (worker, verdict)
+        for worker, verdict, name in re.findall(r"\[(gw\d)\].* ([A-Z]+) ops/scale::(\S+)", done.stdout)
+    }
+    assert told == {"Scale[float32]": ("gw0", "PASSED"), "Scale[float16]": ("gw1", "FAILED")}, done.stdout + done.stderr
+    assert "to repeat it: asctwin test" in done.stdout and done.returncode == 1
