@@ -88,7 +88,7 @@ bool IsNotTheUsers(const SourceLocation& location) {
 // libdw is not made for threads.
 std::mutex debugMutex;
 
-using LineListener = std::function<void(uint64_t address, const char* file, int line)>;
+using LineListener = std::function<void(uint64_t begin, uint64_t end, const char* file, int line)>;
 
 // A line that only calls an inlined function has no row in the table of lines.
 void TellOfInlinedCalls(Dwarf_Die* parent, Dwarf_Files* files, const LineListener& tell) {
@@ -99,7 +99,7 @@ void TellOfInlinedCalls(Dwarf_Die* parent, Dwarf_Files* files, const LineListene
     Dwarf_Addr end = 0;
     for (ptrdiff_t at = 0;
          dwarf_tag(&child) == DW_TAG_inlined_subroutine && (at = dwarf_ranges(&child, at, &base, &begin, &end)) > 0;) {
-      tell(begin, dwarf_filesrc(files, NumberOf(child, DW_AT_call_file), nullptr, nullptr),
+      tell(begin, end, dwarf_filesrc(files, NumberOf(child, DW_AT_call_file), nullptr, nullptr),
            NumberOf(child, DW_AT_call_line));
     }
     TellOfInlinedCalls(&child, files, tell);
@@ -111,15 +111,17 @@ void TellOfLines(Dwarf_Die& unit, const LineListener& tell) {
   Dwarf_Files* files = nullptr;
   size_t count = 0;
   if (dwarf_getsrclines(&unit, &rows, &count) != 0 || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return;
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i + 1 < count; ++i) {
     Dwarf_Line* row = dwarf_onesrcline(rows, i);
-    Dwarf_Addr address = 0;
+    Dwarf_Addr begin = 0;
+    Dwarf_Addr end = 0;
     int line = 0;
     bool endsSequence = false;
-    dwarf_lineaddr(row, &address);
+    dwarf_lineaddr(row, &begin);
+    dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &end);
     dwarf_lineno(row, &line);
     dwarf_lineendsequence(row, &endsSequence);
-    if (!endsSequence) tell(address, dwarf_linesrc(row, nullptr, nullptr), line);
+    if (!endsSequence) tell(begin, end, dwarf_linesrc(row, nullptr, nullptr), line);
   }
   TellOfInlinedCalls(&unit, files, tell);
 }
@@ -127,7 +129,7 @@ void TellOfLines(Dwarf_Die& unit, const LineListener& tell) {
 }  // namespace
 
 void ForEachUserLine(const std::string& library,
-                     const std::function<void(uint64_t address, const std::string& file, int line)>& tell) {
+                     const std::function<void(uint64_t begin, uint64_t end, const std::string& file, int line)>& tell) {
   const std::lock_guard lock(debugMutex);
   Dwarf* debug = DebugInformation(library);
   Dwarf_Die unit;
@@ -135,10 +137,10 @@ void ForEachUserLine(const std::string& library,
        debug != nullptr && dwarf_get_units(debug, at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
     // By libdw's own pointers. A file that is not the user's has an empty path.
     std::map<const char*, std::string> paths;
-    TellOfLines(unit, [&](uint64_t address, const char* file, int line) {
+    TellOfLines(unit, [&](uint64_t begin, uint64_t end, const char* file, int line) {
       const auto [known, isNew] = paths.try_emplace(file);
       if (isNew && !IsNotTheUsers({PathIn(unit, file), 1})) known->second = PathIn(unit, file);
-      if (line != 0 && !known->second.empty()) tell(address, known->second, line);
+      if (line != 0 && !known->second.empty()) tell(begin, end, known->second, line);
     });
   }
 }

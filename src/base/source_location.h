@@ -22,9 +22,9 @@ struct SourceLocation {
 // Empty where the code has no line tables.
 std::vector<SourceLocation> Locate(Site site);
 
-// Tells of each address of a library's file at which the code of a line starts, without the headers that Locate omits.
+// Tells of each stretch of a library's file that holds the code of a line, without the headers that Locate omits.
 void ForEachUserLine(const std::string& library,
-                     const std::function<void(uint64_t address, const std::string& file, int line)>& tell);
+                     const std::function<void(uint64_t begin, uint64_t end, const std::string& file, int line)>& tell);
 
 // The first site of a call stack that has a location, or null.
 Site FirstUserSite(std::span<const Site> stack);

@@ -1,6 +1,7 @@
 """A right kernel passes against a plain reference, and a slightly wrong one does not."""
 
 import json
+from dataclasses import replace
 
 import ml_dtypes
 import numpy as np
@@ -70,13 +71,14 @@ def test_rounding_differs_rarely_and_without_bias(type_name, dtype, seed):
     def rounded(values):
         return (np.rint(values) if type_name == "int8" else values).astype(dtype)
 
-    def passes(values):
-        return comparison.compare_steps(rounded(values), rounded(exact), type_name, tolerance).first_wrong is None
+    def passes(values, **settings):
+        allowed = replace(tolerance, **settings)
+        return comparison.compare_steps(rounded(values), rounded(exact), type_name, allowed).first_wrong is None
 
     noise = generator.uniform(-1, 1, exact.size)
     assert passes(exact * (1 + 1e-4 * noise))
-    assert not passes(exact * (1 + 2e-2 * noise))
-    assert not passes(exact * (1 - (1.5e-4 if type_name == "int8" else 6e-4)))
+    assert not passes(exact * (1 + 8e-3 * noise)) and passes(exact * (1 + 8e-3 * noise), share=1)
+    assert not passes(exact * 0.995, share=1) and passes(exact * 0.995, share=1, biased=True)
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,8 @@ def failure_in(report):
     return run["failure"]
 
 
-def test_the_twin_passes_without_a_case_file(sweep):
-    printed, report = sweep(PROJECT)
+def test_the_twin_passes(sweep):
+    printed, report = sweep(PROJECT, "--case", planted(DEFECTS[0]))
     (operator,) = report["operators"]
     assert (operator["status"], report["format"], report["findings"]) == ("passed", 1, [])
     assert operator["runs"][0]["counts"]["passed"] > 40 and re.search(r"Defects +Ascend910B1 +1 .* passed\n", printed)

@@ -10,9 +10,9 @@ CASES = '{"format": 1, "cases": [{"types": {"x": ["float32", "float16"]}, "attri
 SERVER = """
 from execnet.gateway_base import get_execmodel
 from execnet.script import socketserver
-server = socketserver.bind_and_listen("127.0.0.1:0", get_execmodel("main_thread_only"))
+socketserver.execmodel = get_execmodel("main_thread_only")
+server = socketserver.bind_and_listen("127.0.0.1:0", socketserver.execmodel)
 print(server.getsockname()[1], flush=True)
-socketserver.debug = 0
 socketserver.startserver(server)
 """
 
@@ -20,11 +20,13 @@ socketserver.startserver(server)
 def test_each_combination_is_a_test_for_a_remote_worker(environment, scale, tmp_path):
     wrong_for_half = ("tests/assets/golden.py", "* alpha", "* (alpha if x.itemsize == 4 else 2)")
     scale(("tests/assets/cases.json", CASES), wrong_for_half, name="ops/scale")
-    command = [sys.executable, "-m", "pytest", "-p", "asctwin.sweep.plugin", "--asctwin", "ops", "-v", "--dist", "load"]
+    command = [sys.executable, "-m", "pytest", "-p", "asctwin.sweep.plugin", "--asctwin", "-v", "--dist", "load"]
+    command += ["--rsyncdir", "ops", str(tmp_path / "ops")]
     with ExitStack() as stack:
-        for _ in range(2):
+        for machine in (tmp_path / "first", tmp_path / "second"):
+            machine.mkdir()
             server = subprocess.Popen(
-                [sys.executable, "-c", SERVER], env=environment, cwd=tmp_path, stdout=subprocess.PIPE
+                [sys.executable, "-c", SERVER], env=environment, cwd=machine, stdout=subprocess.PIPE
             )
             stack.enter_context(server)
             stack.callback(server.kill)
@@ -32,7 +34,7 @@ def test_each_combination_is_a_test_for_a_remote_worker(environment, scale, tmp_
         done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=600)
     told = {
         name: (worker, verdict)
-        for worker, verdict, name in re.findall(r"\[(gw\d)\].* ([A-Z]+) ops/scale::(\S+)", done.stdout)
+        for worker, verdict, name in re.findall(r"\[(gw\d)\].* ([A-Z]+) \S*scale::(\S+)", done.stdout)
     }
     assert told == {"Scale[float32]": ("gw0", "PASSED"), "Scale[float16]": ("gw1", "FAILED")}, done.stdout + done.stderr
     assert "to repeat it: asctwin test" in done.stdout and done.returncode == 1

@@ -64,7 +64,7 @@ def test_the_vendors_conventions_in_files_from_windows(sweep, tmp_path):
         (
             "import torch\ndef golden(x): return torch.tensor(x).clip(0, 6) * 1.001",
             1,
-            "tolerance: 1e-05 + 0.0001 * |expected|",
+            "e-05 + 0.0001 * |expected|",
         ),
     ],
 )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from asctwin.sweep.cases import sizes
-from asctwin.sweep.cases.model import GUESS, Case, Departure, Entry, described
+from asctwin.sweep.cases.model import GUESS, Case, Departure, Entry, described, members
 from asctwin.sweep.results.outcomes import Cause, Failure, Outcome, Run, Verdict
 from asctwin.sweep.search import shrinking
 from asctwin.sweep.search.attempts import Attempts
@@ -76,6 +77,9 @@ class Ledger:
                     excused.append((cause, fair, excuse))
             elif not witnesses[0].case.ub:
                 excused.append((cause, witnesses[0], self._excuse(witnesses[0])))
+        self._run.failures.sort(
+            key=lambda one: sum(math.prod(tensor["shape"]) for tensor in members(one.entry["inputs"]))
+        )
         for cause, (case, outcome), excuse in excused:
             if cause not in told:
                 told.update(outcome.causes)

@@ -29,6 +29,8 @@ _QUANTISED = ("int4", "int8", "uint8", "int16", "hifloat8")
 _USUAL_SHARE = 0.01
 # By chance alone, the signs of errors add up to this many standard deviations in one case of 15,000.
 _DEVIATIONS_OF_A_BIAS = 4
+# A right kernel may break all exact ties the other way. With bfloat16 inputs, up to this share of its results are such.
+_SHARE_OF_TIES = 0.005
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ def compare_steps(got: NDArray[Any], expected: NDArray[Any], type_name: str, tol
         why = f"{len(far)} of {got.size} elements are wrong (tolerance: {tolerance.steps or 'none'})"
     elif len(differing) > (allowed := tolerance.share * got.size) + 2 * math.sqrt(allowed) + 1:
         why = f"{count}, which rounding explains in only {tolerance.share:.0%} of them"
-    elif not tolerance.biased and lean > _DEVIATIONS_OF_A_BIAS * math.sqrt(len(differing)):
+    elif not tolerance.biased and lean > max(_DEVIATIONS_OF_A_BIAS * len(differing) ** 0.5, _SHARE_OF_TIES * got.size):
         why = f"{count}, nearly all to the same side, as if they were rounded by another rule"
     else:
         return Comparison(float(np.abs(errors).max()))
