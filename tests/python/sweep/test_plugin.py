@@ -21,7 +21,7 @@ def test_each_combination_is_a_test_for_a_remote_worker(environment, scale, tmp_
     wrong_for_half = ("tests/assets/golden.py", "* alpha", "* (alpha if x.itemsize == 4 else 2)")
     scale(("tests/assets/cases.json", CASES), wrong_for_half, name="ops/scale")
     command = [sys.executable, "-m", "pytest", "-p", "asctwin.sweep.plugin", "--asctwin", "-v", "--dist", "load"]
-    command += ["--rsyncdir", "ops", str(tmp_path / "ops")]
+    command += ["--rsyncdir=ops", str(tmp_path / "ops")]
     with ExitStack() as stack:
         for machine in (tmp_path / "first", tmp_path / "second"):
             machine.mkdir()

@@ -42,7 +42,7 @@ class Budget:
 
     @classmethod
     def of(cls, size: int, number: int, count: int) -> Budget:
-        """For one of `count` combinations. Paths seldom depend on types, so the others share what the first has alone."""
+        """For one of `count` combinations. Paths seldom depend on types, so the first gets as much as the rest."""
         share = size if number == 0 else size / max(count - 1, 4)
         elements, steps = (sizes.MOST_SWEPT_ELEMENTS, 30_000_000) if number == 0 else (1 << 19, 5_000_000)
         return cls(10 * share, 1 + share / 12, 2 * share, elements, steps * max(size // 100, 1))

@@ -240,7 +240,7 @@ class Trial:
     def _tolerances(self) -> dict[str, comparison.Tolerance]:
         entry, options, reference = self._entry, self._options, self._reference
         has_floats = any(values.is_float(entry["types"][one.name]) for one in self._op.inputs)
-        of_entry = {key: entry[key] for key in ("rtol", "atol") if key in entry}
+        of_entry: dict[str, Any] = {key: entry[key] for key in ("rtol", "atol") if key in entry}
         of_command: dict[str, Any] = {
             key: value for key in ("rtol", "atol") if (value := getattr(options, key)) is not None
         }
