@@ -84,8 +84,7 @@ LocalBuffer Buffers::At(OnChip memory, uint32_t offset, uint64_t bytes) {
 
 LocalBuffer Buffers::View(OnChip memory, uint32_t offset, uint64_t bytes) {
   const uint32_t size = SizeOf(memory, core_.Arch()) - UsageOf(memory).variables;
-  const uint64_t reachable = size + (memory == OnChip::UB ? core_.Arch().reservedUbBytes : 0);
-  if (offset >= size || offset + bytes <= reachable || memory == OnChip::TSCM) return At(memory, offset, bytes);
+  if (offset >= size || offset + bytes <= size || memory == OnChip::TSCM) return At(memory, offset, bytes);
   // On the chip the length is only a field, so the kernel goes on. An access beyond the memory is a fault of its own.
   core_.Notice({FaultKind::LocalMemoryFull,
                 core_.site,

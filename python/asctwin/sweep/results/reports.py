@@ -46,7 +46,7 @@ def remarks(run: Run) -> list[str]:
     if Verdict.INCONCLUSIVE in run.reasons:
         said.append(
             f"{run.counts[Verdict.INCONCLUSIVE]} cases are inconclusive, since they fail under a UB that no chip has, "
-            f"such as {run.reasons[Verdict.INCONCLUSIVE]}"
+            f"such as {run.reasons[Verdict.INCONCLUSIVE].splitlines()[0]}"
         )
     if Verdict.SKIPPED in run.reasons and not run.gaps:
         said.append(f"the reference fails for some cases, such as {run.reasons[Verdict.SKIPPED]}")
@@ -97,7 +97,7 @@ def details(result: Result, names_chip: bool = False) -> Iterator[str]:
     yield from (f"{title}: {failure_text(failure)}" for failure in shown)
     if others := [run.label for run in result.runs if run.failures and not any(one in shown for one in run.failures)]:
         yield f"{title}: it also fails for {', '.join(others)}"
-    programs = {one.outcome.message: one for one in result.programs if one.outcome.verdict is not Verdict.PASSED}
+    programs = {str(one.outcome.causes): one for one in result.programs if one.outcome.verdict is not Verdict.PASSED}
     yield from (f"{title}: {program_text(one)}" for one in programs.values())
     missing = _distinct(one for run in result.runs for one in run.missing_validations)
     yield from (f"{title}: {failure_text(one)}" for one in missing[:_MOST_SHOWN])

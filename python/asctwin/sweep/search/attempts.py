@@ -12,7 +12,7 @@ from asctwin.sweep.cases.model import Case, Entry, Signature, described
 from asctwin.sweep.references.names import MissingImport, ReferenceName
 from asctwin.sweep.results.coverage import Reached
 from asctwin.sweep.results.outcomes import Outcome, Plan, Result, Verdict
-from asctwin.sweep.worker.process import ReferenceLost, Worker, WorkerLost
+from asctwin.sweep.worker.process import ReferenceLost, SweepFailed, Worker, WorkerLost
 from asctwin.sweep.worker.runner import Runner
 
 # Tiling that is told of a UB which no chip has may divide by zero or wrap around, without the operator being at fault.
@@ -54,7 +54,7 @@ class Attempts:
         except WorkerLost as lost:
             plan = Plan(self._verdict_of(lost), str(lost))
         except Error as error:
-            if not case.source:
+            if not case.source or isinstance(error, SweepFailed):
                 raise
             return Plan(Verdict.REFUSED, str(error))
         self.reached.add(plan.blocks)
@@ -118,7 +118,7 @@ class Attempts:
             self.most_elements = min(self.most_elements, int(case.elements()) // 4)
             return Outcome(Verdict.SKIPPED, str(error))
         except Error as error:
-            if not case.source:
+            if not case.source or isinstance(error, SweepFailed):
                 raise
             return Outcome(Verdict.REFUSED, str(error))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import Any
 
 from asctwin._errors import Error
 from asctwin.sweep.cases import sizes
-from asctwin.sweep.cases.model import Case, Family
+from asctwin.sweep.cases.model import Case, Family, Signature
 from asctwin.sweep.cases.stated import StatedEntry
 from asctwin.sweep.examples.example import Example
 from asctwin.sweep.references.names import MissingImport, ReferenceName
@@ -58,7 +57,7 @@ def sweep_unaided(
         usable = layouts.find(run.types, search)
         _adopt_reference(search, references, list(filter(None, map(search.tile, usable[:1]))))
     main = max(usable, key=lambda case: 0 if not launched else min(len(case.family.open_names()), _MOST_SWEPT_NAMES))
-    mutations = Mutations(signature, _attribute_values(examples), generator)
+    mutations = Mutations(signature, _attribute_values(examples, signature), generator)
 
     related = [case for case in usable if case is not main and case.source.startswith(main.source)]
     for case in (main, *related[:1]) if examples else ():
@@ -88,13 +87,16 @@ def _over_sizes(case: Case, names: list[str], search: Search, seed: int, stride:
     return [replace(case, sizes=one.sizes, cores=one.cores, ub=one.ub, origin=case) for one in planned]
 
 
-def _attribute_values(examples: Sequence[Example]) -> dict[str, list[Any]]:
-    values: dict[str, dict[str, Any]] = {}
-    for name, value in itertools.chain.from_iterable(one.attributes.items() for one in examples):
-        # A test of extreme numbers says nothing about what the operator is for.
-        if isinstance(value, (str, bool)) or (isinstance(value, int) and abs(value) <= 8):
-            values.setdefault(name, {})[repr(value)] = value
-    return {name: list(own.values()) for name, own in values.items()}
+def _attribute_values(examples: Sequence[Example], signature: Signature) -> dict[str, list[Any]]:
+    """Words and small integers choose among modes. Other numbers may come from a test of extremes."""
+    values = {}
+    for one in signature.attributes:
+        given = (example.attributes.get(one.name) for example in examples)
+        choices = (value for value in given if type(value).__name__ == one.type and one.type != "float")
+        values[one.name] = list(
+            dict.fromkeys(value for value in choices if not isinstance(value, int) or abs(value) <= 8)
+        )
+    return values
 
 
 def _adopt_reference(search: Search, references: list[ReferenceName], candidates: Sequence[Candidate]) -> None:

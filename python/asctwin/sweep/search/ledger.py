@@ -15,6 +15,8 @@ from asctwin.sweep.search import shrinking
 from asctwin.sweep.search.attempts import Attempts
 from asctwin.sweep.search.mutations import with_tensors
 
+_NOTHING_TO_TELL = "-"
+_NAMES_OF_AXES = ("axes", "axis", "dim", "dims", "perm")
 _MOST_LOSSES = 3
 _MOST_SHRUNK = 5
 _KINDS_OF_SHARED_TARGETS = {"core-race", "thread-race"}
@@ -107,6 +109,8 @@ class Ledger:
         departures = _departures_of(case)
         if outcome.objection and (departures or outcome.verdict is Verdict.WRONG):
             return outcome.objection
+        if departures and any(len(set(one)) < len(one) for one in _lists_of_axes(case)):
+            return "it names an axis twice"
         if outcome.has_other_size and departures - origin.departures:
             return "the reference and infershape disagree on the size of an output"
         doubts = (
@@ -173,7 +177,13 @@ class Ledger:
         return Failure(witness.outcome, witness.case.entry(), self._command_for(witness.case.entry()))
 
 
-_NOTHING_TO_TELL = "-"
+def _lists_of_axes(case: Case) -> Iterator[list[int]]:
+    entry = case.entry()
+    given = {name: one.get("values") for name, one in entry.get("inputs", {}).items() if isinstance(one, dict)}
+    rank = max(map(len, case.shapes()), default=1) or 1
+    for name, value in (given | entry.get("attributes", {})).items():
+        if name in _NAMES_OF_AXES and isinstance(value, list):
+            yield [axis % rank for axis in value]
 
 
 def _departures_of(case: Case) -> frozenset[Departure]:

@@ -44,6 +44,10 @@ class ReferenceLost(Error):
     """The reference has hung, or has ended the process."""
 
 
+class SweepFailed(Error):
+    """An exception that nothing has foreseen. It must not be taken for a crash or a refusal of the operator's."""
+
+
 def environment_for(options: Options, recording: Path | None) -> dict[str, str]:
     """Of a process that runs an operator's code for the sweep."""
     settings = {"ASCTWIN_TIMEOUT": str(options.timeout), "ASCTWIN_CHECK": "off", "ASCTWIN_REPORT": ""}

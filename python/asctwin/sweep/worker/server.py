@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 import signal
+import traceback
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy  # noqa: F401
 from asctwin import _native
 from asctwin._errors import Error
 from asctwin.sweep.references.names import MissingImport
+from asctwin.sweep.worker.process import SweepFailed
 from asctwin.sweep.worker.runner import Runner
 
 _PR_SET_PDEATHSIG = 1
@@ -38,3 +40,5 @@ def serve(descriptor: int) -> None:
             connection.send((False, error))
         except (Error, MemoryError) as error:
             connection.send((False, Error(str(error))))
+        except Exception:
+            connection.send((False, SweepFailed(f"asctwin itself has failed:\n{traceback.format_exc()}")))
