@@ -135,6 +135,7 @@ class Session:
             carried = Carried(self.target, self.signature, advance)
             carried.gather(runs_layer=has_layer, needs_examples=not self.target.cases)
             self._examples, self.result.programs = carried.examples, carried.programs
+            self.result.notes += carried.notes
             for program in carried.programs:
                 program.command = self._command(None)
         advance("loading its reference")

@@ -126,8 +126,10 @@ def only_run(report):
     return run
 
 
-def test_no_guess_finds_its_shapes(sweep, edited):
-    assert sweep(edited("channel_scale"), status=1)[1]["operators"][0]["status"] == "no case ran"
+def test_no_guess_finds_its_shapes_and_unreadable_files_are_named(sweep, edited):
+    printed, report = sweep(edited("channel_scale", (TTK[0], TTK[1].replace(",", ";")), (ATK[0], "[{")), status=1)
+    assert report["operators"][0]["status"] == "no case ran"
+    assert f"{TTK[0]} is not used: " in printed and f"{ATK[0]} is not used: " in printed
 
 
 @pytest.mark.parametrize("carried", [TTK, EXAMPLE, TILING_TEST, ATK], ids=["ttk", "example", "tiling test", "atk"])
@@ -140,6 +142,7 @@ def test_one_example_leads_to_every_key(sweep, edited, carried):
 def test_coverage_names_what_was_never_reached(sweep, edited, tmp_path):
     project = edited("channel_scale", TTK)
     printed, report = sweep(project, *BRIEF, "--coverage", tmp_path / "lcov.info")
+    assert f"1 of its rows for TTK cannot be read, such as {TTK[0]}:2" in printed
     assert report["operators"][0]["unreached_keys"] == [3] and "no case ran with the tiling keys 3" in printed
     assert f"it never came to {place_of(project / KERNEL, 'never reached')}\n" in printed
     records = {

@@ -27,11 +27,12 @@ class Carried:
         self._project = Path(target.source).resolve()
         self.examples: list[Example] = []
         self.programs: list[Program] = []
+        self.notes: list[str] = []
 
     def gather(self, runs_layer: bool, needs_examples: bool) -> None:
         """Recording means compiling, so it is left out where TTK's files have cases for this chip."""
         project, signature = self._project, self._signature
-        self.examples = list(ttk.examples_in(project, signature)) if needs_examples else []
+        self.examples = list(ttk.examples_in(project, signature, self.notes.append)) if needs_examples else []
         records = needs_examples and not any(one.is_vouched for one in self.examples)
         with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as background:
             of_tiling = Path(scratch, "tiling")
@@ -48,6 +49,8 @@ class Carried:
             background.shutdown()
             self.examples += recordings.examples_in(of_tiling, "its tests of tiling", False, signature)
         self.examples += atk.examples_in(project, signature) if needs_examples else []
+        unread = (one.relative_to(project) for one in atk.files_in(project) if not atk.read(one))
+        self.notes += [f"{name} is not used: it must be a list of ATK's cases, as JSON in UTF-8" for name in unread]
 
     def _example_programs(self) -> list[Path]:
         def folder_of(path: Path) -> str:

@@ -6,7 +6,7 @@ import ast
 import csv
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,21 +20,26 @@ _MOST_CELL_BYTES = 1 << 24
 _LOOSEST_RTOL = 4e-3
 
 
-def examples_in(project: Path, signature: Signature) -> Iterator[Example]:
-    """A row that is for another operator or chip, or that makes no sense, is passed over."""
+def examples_in(project: Path, signature: Signature, note: Callable[[str], object]) -> Iterator[Example]:
+    """`note` hears of what cannot be read. A row that is disabled, or for another operator, is passed over."""
     csv.field_size_limit(_MOST_CELL_BYTES)
     for path in sorted(project.glob("tests/**/*.csv")):
+        name, unread = path.relative_to(project), []
         try:
             with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-                rows = list(csv.DictReader(file, restval=""))
-        except (OSError, csv.Error):
+                rows = list(reader := csv.DictReader(file, restval=""))
+        except (OSError, csv.Error) as error:
+            note(f"{name} cannot be read: {error}")
             continue
+        if path.name.startswith("ttk_kernel") and not {"input_shapes", "op_name"} <= set(reader.fieldnames or ()):
+            note(f"{name} is not used: its first line must name op_name and input_shapes, in UTF-8 and with commas")
         for number, row in enumerate(rows, 2):
-            if _is_for(row, signature):
-                try:
-                    yield _example(f"{path.relative_to(project)}:{number}", row, path, signature)
-                except (ValueError, TypeError, SyntaxError, LookupError, AttributeError, RecursionError):
-                    continue
+            try:
+                yield from [_example(f"{name}:{number}", row, path, signature)] if _is_for(row, signature) else []
+            except (ValueError, TypeError, SyntaxError, LookupError, AttributeError, RecursionError) as error:
+                unread.append(f"{name}:{number}: {error}")
+        if unread:
+            note(f"{len(unread)} of its rows for TTK cannot be read, such as {unread[0]}")
 
 
 def _is_for(row: Mapping[str, str], signature: Signature) -> bool:

@@ -30,7 +30,7 @@ def from_examples(examples: Sequence[Example], types: Types, search: Search) -> 
 
     starts: list[Candidate] = []
     for example in itertools.islice(sorted(examples, key=rank), _FEWEST_TRIED + int(search.budget.tilings / 5)):
-        candidates = list(_candidates(example, types, search))
+        candidates = _candidates(example, types, search)
         news = search.news_in(candidates[0]) if candidates else Reached()
         for candidate in candidates if news or len(starts) < _FEWEST_STARTS else []:
             small = search.reduced(candidate, news)
@@ -43,26 +43,33 @@ def _has_types(example: Example, types: Types) -> bool:
     return all(types[name] == one for name, one in example.types.items())
 
 
-def _candidates(example: Example, types: Types, search: Search) -> Iterator[Candidate]:
+def _candidates(example: Example, types: Types, search: Search) -> list[Candidate]:
     """Shapes that infershape gives follow the inputs as those change, so they are preferred to the example's own."""
-    signature = search.attempts.signature
+    inferred = _tiled(example, types, search, states_outputs=False)
+    counts = sorted(inferred[0].plan.output_counts) if inferred else []
     stated = sorted(math.prod(one["shape"]) for one in members(example.outputs))
-    for states_outputs in (False, True)[: 1 + bool(example.outputs)]:
-        cases = [
-            _marked(one, example, types) for one in generalising.cases_from(example, types, signature, states_outputs)
-        ]
-        # Some examples name a format that the OpDef does not list, where any would do.
-        first = next(
-            filter(None, (search.tile(one) for case in cases[:1] for one in _with_and_without_formats(case))), None
-        )
-        counts = first.plan.output_counts if first else []
-        disagrees = example.is_vouched and len(counts) == len(stated) and sorted(counts) != stated
-        if first and (states_outputs or not example.outputs or (counts and not disagrees)):
-            others = (
-                replace(one, family=replace(one.family, settings=first.case.family.settings)) for one in cases[1:]
-            )
-            yield from (first, *filter(None, map(search.tile, others)))
-            return
+    if not counts and stated:
+        return _tiled(example, types, search, states_outputs=True)
+    if not example.is_vouched or len(counts) != len(stated) or counts == stated:
+        return inferred
+    # Either may be the careless one, and only a run can tell.
+    doubt = f"{example.source} and infershape disagree on the size of an output"
+    both = (*inferred, *_tiled(example, types, search, states_outputs=True))
+    return [
+        Candidate(one.case.departed(doubt + " that it states" * bool(one.case.family.outputs)), one.plan)
+        for one in both
+    ]
+
+
+def _tiled(example: Example, types: Types, search: Search, states_outputs: bool) -> list[Candidate]:
+    cases = generalising.cases_from(example, types, search.attempts.signature, states_outputs)
+    cases = [_marked(one, example, types) for one in cases]
+    # Some examples name a format that the OpDef does not list, where any would do.
+    tries = (search.tile(one) for case in cases[:1] for one in _with_and_without_formats(case))
+    if not (first := next(filter(None, tries), None)):
+        return []
+    others = (replace(one, family=replace(one.family, settings=first.case.family.settings)) for one in cases[1:])
+    return [first, *filter(None, map(search.tile, others))]
 
 
 def _marked(case: Case, example: Example, types: Types) -> Case:
