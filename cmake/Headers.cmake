@@ -5,6 +5,11 @@ set(toolkit_include ${PROJECT_BINARY_DIR}/include)
 function(asctwin_write_header path text)
   file(CONFIGURE OUTPUT ${toolkit_include}/${path} CONTENT "${text}" @ONLY)
   asctwin_keep_header(${path})
+  # That folder also holds links into the source tree, so it is not installed whole.
+  if(path MATCHES "^aclnnop/")
+    get_filename_component(folder ${path} DIRECTORY)
+    install(FILES ${toolkit_include}/${path} DESTINATION ${ASCTWIN_HOME}/include/${folder})
+  endif()
 endfunction()
 
 function(asctwin_keep_header path)

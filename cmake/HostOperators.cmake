@@ -82,7 +82,6 @@ set(host_includes "")
 foreach(header IN LISTS host_headers)
   asctwin_write_header(aclnnop/${header} "#pragma once\n\n#include \"aclnn/aclnn_base.h\"\n
 #ifdef __cplusplus\nextern \"C\" {\n#endif\n\n${text_of_${header}}#ifdef __cplusplus\n}\n#endif\n")
-  install(FILES ${PROJECT_BINARY_DIR}/include/aclnnop/${header} DESTINATION ${ASCTWIN_HOME}/include/aclnnop)
   string(APPEND host_includes "#include \"../include/aclnnop/${header}\"\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/hostops/operators.h @ONLY CONTENT

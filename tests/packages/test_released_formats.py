@@ -46,9 +46,9 @@ def test_building_over_a_package_replaces_only_its_own_files(asctwin, tmp_path_f
 def test_a_case_file_states_the_same_cases(asctwin, tmp_path_factory, tmp_path):
     project, report = scale_project(asctwin, tmp_path_factory), tmp_path / "report.json"
     asctwin("test", project, "--cases", RELEASE / "cases.json", "--report", report)
-    (operator,) = json.loads(report.read_text())["operators"]
-    counts = {run["types"]["x"]: run["counts"] for run in operator["runs"]}
-    assert counts == {"float32": {"passed": 9}, "float16": {"passed": 9}, "bfloat16": {"passed": 1}}
+    on_each_chip = json.loads(report.read_text())["operators"]
+    counts = [{run["types"]["x"]: run["counts"] for run in operator["runs"]} for operator in on_each_chip]
+    assert counts == 2 * [{"float32": {"passed": 9}, "float16": {"passed": 9}, "bfloat16": {"passed": 1}}]
 
 
 def test_a_report_is_recognised_and_keeps_its_keys(asctwin, tmp_path):
