@@ -82,6 +82,7 @@ class Operator:
 
             check: "error" raises CheckError for a finding of that severity, "warn" only warns, "off" does not check.
             out: The output, or a tuple with an output or None for each, in place of those that infershape would give.
+            formats: The formats of tensors by their names, such as {"weight": "FRACTAL_NZ"}. The default is ND.
             output_count: The length of output lists. The default is that of the first input list.
         """
         tensors, attributes = self.bind(inputs, keywords)
@@ -90,6 +91,7 @@ class Operator:
             keywords.pop("out", None),
             keywords.pop("output_count", None),
         )
+        native = self._in_formats(keywords.pop("formats")) if "formats" in keywords else self._native
         if keywords:
             raise TypeError(f"{self.name} has no input or attribute {next(iter(keywords))!r}; it is {self!r}")
         if check not in ("off", "warn", "error"):
@@ -105,16 +107,16 @@ class Operator:
 
         counts = self.counts_to_infer(tensors, views, count)
         if any(counts):
-            for index, inferred in enumerate(self._native.infer(views, attributes, counts)):
+            for index, inferred in enumerate(native.infer(views, attributes, counts)):
                 for type_name, shape in inferred:
                     tensor, view = kind.allocate(type_name, shape)
                     tensors[index].append(tensor)
                     views[index].append(view)
 
-        outcome = self._native.run(views, attributes, check)
+        outcome = native.run(views, attributes, check)
         kind.finish()
         if outcome is not None:
-            result, shapes = outcome
+            result, shapes, _ = outcome
             announce(*result)
             for index, shape in shapes.items():
                 tensors[index] = [tensors[index][0].reshape(-1)[: math.prod(shape)].reshape(shape)]
@@ -156,6 +158,12 @@ class Operator:
         outputs = tensors[len(self.inputs) :]
         results = [own if output.is_list else own[0] if own else None for output, own in zip(self.outputs, outputs)]
         return results[0] if len(results) == 1 else tuple(results)
+
+    def _in_formats(self, formats: Any) -> _native.Operator:
+        names = [one.name for one in (*self.inputs, *self.outputs)]
+        if not isinstance(formats, dict) or not all(key in names and type(one) is str for key, one in formats.items()):
+            raise TypeError(f"formats must be a dict from names among {names} to formats' names, but is {formats!r}")
+        return self._native.in_formats([formats.get(name, "ND") for name in names])
 
     def _list_length(self, output: Parameter, tensors: list[list[Any]], count: int | None) -> int:
         if count is None:

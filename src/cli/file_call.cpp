@@ -7,6 +7,7 @@
 #include "cli/npy.h"
 #include "cli/tiling_fields.h"
 #include "framework/operator/executor.h"
+#include "framework/operator/formats.h"
 #include "numerics/elements.h"
 #include "runtime/memory.h"
 #include "runtime/system.h"
@@ -89,6 +90,13 @@ Attribute ParseAttribute(const ops::OpAttrDef& declared, const std::string& text
   }
 }
 
+TensorArgument AsMatrices(const TensorArgument& tensor) {
+  if (!IsFractalNz(tensor.format)) return tensor;
+  TensorArgument matrices = TensorArgument::Dense(tensor.type, tensor.shape);
+  UnpackFractals(tensor, matrices.hostValues.emplace(matrices.Bytes()).data());
+  return matrices;
+}
+
 class Caller {
  public:
   Caller(const Operator& op, const FileCall& request) : op_(op), call_(op), hasShape_(op.Parameters().size()) {
@@ -101,6 +109,7 @@ class Caller {
     outputs_ = ByName(request.outputs, "-o", names[1], op);
     shapes_ = ByName(request.shapes, "--shape", names[1], op);
     types_ = ByName(request.types, "--dtype", names[0] + names[1], op);
+    formats_ = ByName(request.formats, "--format", names[0] + names[1], op);
     Named attributes = ByName(request.attributes, "-a", attributeNames, op);
     for (size_t i = 0; i < attributeNames.size(); ++i) {
       if (attributes.contains(attributeNames[i]))
@@ -110,6 +119,7 @@ class Caller {
     InferOutputs(op, call_, hasShape_);
     for (size_t i = op.InputCount(); i < call_.tensors.size(); ++i) {
       for (TensorArgument& tensor : call_.tensors[i]) {
+        SetFormat(tensor, tensor.format);
         if (tensor.Data() == nullptr) tensor.storage = memory_.emplace_back(AllocateOnDevice(tensor.Bytes())).get();
       }
     }
@@ -121,7 +131,7 @@ class Caller {
     for (size_t i = op_.InputCount(); i < finished.tensors.size(); ++i) {
       const Arguments& files = outputs_[op_.Parameters()[i].name];
       for (size_t member = 0; member < std::min(files.size(), finished.tensors[i].size()); ++member)
-        WriteNpy(files[member], finished.tensors[i][member]);
+        WriteNpy(files[member], AsMatrices(finished.tensors[i][member]));
     }
   }
 
@@ -130,6 +140,10 @@ class Caller {
     if (!types_.contains(name)) return std::nullopt;
     if (const auto type = ElementTypeNamed(types_.at(name).back())) return type;
     throw Error("--dtype takes a type such as float32 or bfloat16, but got '{}'", types_.at(name).back());
+  }
+
+  ge::Format FormatFor(const std::string& name) const {
+    return formats_.contains(name) ? FormatNamed(formats_.at(name).back()) : ge::FORMAT_ND;
   }
 
   void LoadInput(size_t i) {
@@ -141,8 +155,12 @@ class Caller {
     for (const std::string& file : inputs_[parameter.name]) {
       TensorArgument& tensor = call_.tensors[i].emplace_back(ReadNpy(file, TypeFor(parameter.name), declared));
       if (parameter.passing != ops::OpParamDef::Passing::Tensor) continue;
-      tensor.storage = memory_.emplace_back(CopyToDevice(tensor.Data(), tensor.Bytes())).get();
-      tensor.hostValues.reset();
+      const std::vector<std::byte> values = std::exchange(tensor.hostValues, std::nullopt).value();
+      SetFormat(tensor, FormatFor(parameter.name));
+      const bool isNz = IsFractalNz(tensor.format);
+      memory_.push_back(isNz ? AllocateOnDevice(tensor.Bytes()) : CopyToDevice(values.data(), tensor.Bytes()));
+      tensor.storage = memory_.back().get();
+      if (isNz) PackFractals(tensor, values.data());
     }
     if (parameter.presence == ops::DYNAMIC && listLength_ == 0) listLength_ = call_.tensors[i].size();
   }
@@ -162,8 +180,9 @@ class Caller {
       const Dimensions shape = shapes.empty() ? Dimensions()
                                               : Require<Dimensions>("--shape", shapes[member % shapes.size()],
                                                                     "a list of integers such as 2,3");
-      call_.tensors[i].emplace_back(TensorArgument::Dense(ElementType::UInt8, shape)).type =
-          TypeFor(parameter.name).value_or(ElementType::Undefined);
+      TensorArgument& tensor = call_.tensors[i].emplace_back(TensorArgument::Dense(ElementType::UInt8, shape));
+      tensor.type = TypeFor(parameter.name).value_or(ElementType::Undefined);
+      tensor.format = FormatFor(parameter.name);
     }
   }
 
@@ -173,6 +192,7 @@ class Caller {
   Named outputs_;
   Named shapes_;
   Named types_;
+  Named formats_;
   std::vector<bool> hasShape_;
   size_t listLength_ = 0;
   std::vector<DeviceBuffer> memory_;

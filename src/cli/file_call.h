@@ -13,6 +13,7 @@ struct FileCall {
   Arguments attributes;
   Arguments shapes;
   Arguments types;
+  Arguments formats;
   bool verbose = false;
 };
 

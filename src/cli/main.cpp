@@ -147,6 +147,8 @@ int Main(Arguments arguments) {
   AddRepeated(call, "--shape", options.call.shapes, "NAME=2,3", "An output's shape, in place of the inferred one");
   AddRepeated(call, "--dtype", options.call.types, "NAME=TYPE",
               "An output's type, or the type to take an input's bits as");
+  AddRepeated(call, "--format", options.call.formats, "NAME=FORMAT",
+              "A tensor's format, such as FRACTAL_NZ, for which its file holds plain matrices");
   call->add_option("--op", options.call.operatorName, "Which operator, if the project has several")->type_name("NAME");
   call->add_flag("-v,--verbose", options.call.verbose, "Print what tiling decided, and the UB used");
   AddCompiling(call, options);

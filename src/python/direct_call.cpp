@@ -2,6 +2,7 @@
 
 #include "device/global_memory.h"
 #include "framework/operator/executor.h"
+#include "framework/operator/formats.h"
 #include "runtime/api_call.h"
 #include "runtime/memory.h"
 #include "runtime/system.h"
@@ -18,7 +19,7 @@ class Staging {
         TensorArgument& tensor = call.tensors[i][member];
         if (tensor.hostValues || tensor.Count() == 0) continue;
         const Contents contents = direct.contents[i][member];
-        if (!CurrentDevice().memory.IsReserved(tensor.Data()))
+        if (IsFractalNz(tensor.format) || !CurrentDevice().memory.IsReserved(tensor.Data()))
           tensor = CopyOf(tensor, contents, op.IsOutput(i)).onDevice;
         else if (contents == Contents::Unwritten && IsChecking())
           NoteUnwritten(tensor.Data(), tensor.Reach());
@@ -30,7 +31,10 @@ class Staging {
 
   void WriteBack() const {
     for (const Copy& copy : copies_) {
-      if (copy.isOutput) copy.original.CopyFrom(copy.memory.get());
+      if (!copy.isOutput) continue;
+      std::vector<std::byte> matrices(IsFractalNz(copy.onDevice.format) ? copy.original.Bytes() : 0);
+      if (!matrices.empty()) UnpackFractals(copy.onDevice, matrices.data());
+      copy.original.CopyFrom(matrices.empty() ? copy.memory.get() : matrices.data());
     }
   }
 
@@ -38,24 +42,33 @@ class Staging {
 
  private:
   struct Copy {
-    TensorArgument original;
+    TensorArgument original;  // As the caller holds it, which is never in FRACTAL_NZ.
     TensorArgument onDevice;
     DeviceBuffer memory;
     bool isOutput = false;
   };
 
+  static void Fill(const Copy& copy) {
+    if (!IsFractalNz(copy.onDevice.format)) return copy.original.CopyTo(copy.memory.get());
+    std::vector<std::byte> matrices(copy.original.Bytes());
+    copy.original.CopyTo(matrices.data());
+    PackFractals(copy.onDevice, matrices.data());
+  }
+
   // A view that is passed twice is still one tensor.
   const Copy& CopyOf(const TensorArgument& tensor, Contents contents, bool isOutput) {
     auto copy = std::find_if(copies_.begin(), copies_.end(), [&](const Copy& known) {
       const TensorArgument& other = known.original;
-      return std::tie(other.storage, other.type, other.shape, other.strides) ==
-             std::tie(tensor.storage, tensor.type, tensor.shape, tensor.strides);
+      return std::tie(other.storage, other.type, other.shape, other.strides, known.onDevice.format) ==
+             std::tie(tensor.storage, tensor.type, tensor.shape, tensor.strides, tensor.format);
     });
     if (copy == copies_.end()) {
       copy = copies_.insert(
           copy, {tensor, TensorArgument::Dense(tensor.type, tensor.shape), AllocateOnDevice(tensor.Bytes())});
+      SetFormat(copy->original, ge::FORMAT_ND);
+      SetFormat(copy->onDevice, tensor.format);
       copy->onDevice.storage = copy->memory.get();
-      if (contents != Contents::Unwritten) tensor.CopyTo(copy->memory.get());
+      if (contents != Contents::Unwritten) Fill(*copy);
     }
     copy->isOutput |= isOutput;
     return *copy;

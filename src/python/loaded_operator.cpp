@@ -1,6 +1,7 @@
 #include "python/loaded_operator.h"
 
 #include "base/error.h"
+#include "framework/operator/formats.h"
 #include "framework/operator/recording.h"
 #include "numerics/elements.h"
 #include "packages/package.h"
@@ -70,6 +71,12 @@ nb::list Attributes(const LoadedOperator& self) {
   return attributes;
 }
 
+LoadedOperator InFormats(LoadedOperator self, const Arguments& formats) {
+  self.formats.assign(self.op->Parameters().size(), ge::FORMAT_ND);
+  for (size_t i = 0; i < formats.size(); ++i) self.formats.at(i) = FormatNamed(formats[i]);
+  return self;
+}
+
 // `counts` has, for each parameter, how many tensors to infer in place of its views.
 auto Infer(const LoadedOperator& self, const Views& views, const nb::list& attributes,
            const std::vector<size_t>& counts) {
@@ -77,7 +84,8 @@ auto Infer(const LoadedOperator& self, const Views& views, const nb::list& attri
   std::vector<bool> hasShape(call.tensors.size());
   for (size_t i = 0; i < call.tensors.size(); ++i) {
     hasShape[i] = counts.at(i) == 0;
-    for (size_t member = 0; member < counts[i]; ++member) call.tensors[i].emplace_back();
+    for (size_t member = 0; member < counts[i]; ++member)
+      call.tensors[i].emplace_back().format = self.formats.empty() ? ge::FORMAT_ND : self.formats[i];
   }
   InferOutputs(*self.op, call, hasShape);
   std::vector<std::vector<std::tuple<std::string_view, Dimensions>>> inferred(call.tensors.size());
@@ -88,7 +96,8 @@ auto Infer(const LoadedOperator& self, const Views& views, const nb::list& attri
   return inferred;
 }
 
-// Null where there is nothing to tell. Otherwise the result, and the shapes that the kernel reported.
+// Null where there is nothing to tell. Otherwise the result, the shapes that the kernel reported, and whether it ran
+// to its end.
 nb::object Run(const LoadedOperator& self, const Views& views, const nb::list& attributes, std::string_view check) {
   DirectCall direct = self.CallOf(views, attributes);
   const CheckMode mode = ParseCheckMode(check, "check");
@@ -102,7 +111,7 @@ nb::object Run(const LoadedOperator& self, const Views& views, const nb::list& a
     if (self.op->Parameters()[i].shapeFromKernel && !views[i].empty())
       shapes[nb::cast(i)] = direct.call.tensors[i][0].shape;
   }
-  return nb::make_tuple(ToPython(result), shapes);
+  return nb::make_tuple(ToPython(result), shapes, result.completed);
 }
 
 }  // namespace
@@ -121,7 +130,7 @@ DirectCall LoadedOperator::CallOf(const Views& views, const nb::list& attributes
   for (size_t i = 0; i < direct.contents.size(); ++i) {
     for (const View& view : views.at(i)) {
       direct.call.tensors[i].push_back(TensorOf(view));
-      if (!formats.empty()) direct.call.tensors[i].back().format = formats[i];
+      if (!formats.empty()) SetFormat(direct.call.tensors[i].back(), formats[i]);
       direct.contents[i].push_back(static_cast<Contents>(std::get<int>(view)));
     }
   }
@@ -138,6 +147,7 @@ nb::class_<LoadedOperator> BindOperator(nb::module_& module) {
       .def_prop_ro("soc", [](const LoadedOperator& self) { return self.op->chip.name; })
       .def("parameters", Parameters)
       .def("attributes", Attributes)
+      .def("in_formats", InFormats)
       .def("infer", Infer)
       .def("run", Run);
 }

@@ -52,23 +52,12 @@ Arguments BuildLayer(const LoadedOperator& self) try {
   throw LayerFailure(error);
 }
 
-ge::Format FormatNamed(std::string_view name) {
-  for (int number = 0; number < ge::FORMAT_END; ++number) {
-    const auto format = static_cast<ge::Format>(number);
-    if (name == ge::GetFormatName(format) && IsPlain(format)) return format;
-  }
-  throw Error("a format must be a plain one, such as ND or NHWC, but is {}", name);
-}
-
-// The same operator on another chip, with tensors in these formats. Tiling is told of fewer cores or less UB.
-LoadedOperator Configured(const LoadedOperator& self, const std::string& soc, uint32_t vectorCores, uint32_t ubBytes,
-                          const Arguments& formats) {
+// The same operator on another chip. Tiling is told of fewer cores or less UB.
+LoadedOperator Configured(const LoadedOperator& self, const std::string& soc, uint32_t vectorCores, uint32_t ubBytes) {
   LoadedOperator other = self;
   other.op = self.source->Find(self.op->name, ShrunkForTiling(FindChip(soc), vectorCores, ubBytes));
   if (other.op->Parameters().size() != self.op->Parameters().size())
     throw Error("{} has other parameters on {}", self.op->name, soc);
-  for (const std::string& name : formats) other.formats.push_back(FormatNamed(name));
-  other.formats.resize(other.op->Parameters().size(), ge::FORMAT_ND);
   return other;
 }
 

@@ -5,6 +5,7 @@
 #include "asctwin/acl/descriptors.h"
 #include "base/error.h"
 #include "framework/aclnn/descriptors.h"
+#include "framework/operator/formats.h"
 #include "framework/operator/host_call.h"
 #include "numerics/elements.h"
 
@@ -216,7 +217,7 @@ void InferOutputs(const Operator& op, Call& call, const std::vector<bool>& hasSh
       TensorArgument& output = call.tensors[i][member];
       const ge::Format format = output.format;
       output = TensorArgument::Dense(output.type, shape);
-      output.format = format;
+      SetFormat(output, format);
     }
   }
 }

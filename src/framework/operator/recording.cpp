@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/settings.h"
+#include "framework/operator/formats.h"
 #include "numerics/elements.h"
 
 namespace asctwin {
@@ -18,7 +19,8 @@ const std::optional<std::string>& RecordingFile() {
 
 nlohmann::json Recorded(const gert::Tensor& tensor) {
   const auto type = static_cast<ElementType>(tensor.GetDataType());
-  const gert::Shape& shape = tensor.GetStorageShape();
+  const gert::Shape& shape =
+      IsFractalNz(tensor.GetStorageFormat()) ? tensor.GetOriginShape() : tensor.GetStorageShape();
   nlohmann::json json = {{"type", NameOf(type)},
                          {"format", ge::GetFormatName(tensor.GetStorageFormat())},
                          {"shape", Dimensions(&shape[0], &shape[0] + shape.GetDimNum())}};

@@ -106,3 +106,10 @@ def test_inputs_go_by_name_where_the_names_agree(sweep, tmp_path):
         "    golden = staticmethod(lambda features, self: self / (1 + abs(features)) ** 2)"
     )
     sweep("SoftsignGrad", "--golden", tmp_path / "golden.py", "--types", "float32")
+
+
+def test_a_reference_that_lacks_bfloat16_gets_float32(sweep, tmp_path):
+    golden = tmp_path / "golden.py"
+    golden.write_text("import torch\ndef golden(x):\n    return torch.from_numpy(x).clamp(0, 6)\n")
+    _, report = sweep("Relu6", "--golden", golden, "--types", "bfloat16", "--case", '{"inputs": {"x": [99]}}')
+    assert report["operators"][0]["runs"][0]["counts"] == {"passed": 1}

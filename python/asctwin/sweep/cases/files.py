@@ -17,7 +17,18 @@ from asctwin.sweep.cases.model import MAX_ELEMENTS, Entry, Family, Signature
 FORMAT = 1
 _MAX_FILE_BYTES = 1 << 24
 _SETTINGS = ("cores", "ub", "rtol", "atol")
-_ENTRY_KEYS = ("inputs", "outputs", "attributes", "sizes", "types", "formats", "soc", "tolerances", *_SETTINGS)
+_ENTRY_KEYS = (
+    "inputs",
+    "outputs",
+    "counts",
+    "attributes",
+    "sizes",
+    "types",
+    "formats",
+    "soc",
+    "tolerances",
+    *_SETTINGS,
+)
 _TENSOR_KEYS = ("shape", "range", "values", "distinct")
 _TOLERANCE_KEYS = ("rtol", "atol", "steps", "share", "biased")
 
@@ -153,6 +164,11 @@ def _family(value: Any, signature: Signature) -> Family:
     if formats := _keyed(entry.get("formats", {}), "formats", signature.combinations[0]):
         _require(all(isinstance(one, str) for one in formats.values()), "formats must be names", formats)
         family.settings["formats"] = formats
+    if counts := _keyed(entry.get("counts", {}), "counts", [one.name for one in signature.outputs if one.is_list]):
+        names = [one.name for one in signature.attributes if one.type == "int"]
+        is_fine = all(_is_size(one) or one in names for one in counts.values())
+        _require(is_fine, "counts must be numbers or the names of integer attributes", counts)
+        family.settings["counts"] = counts
     sizes = {name: _listed(one) for name, one in _keyed(entry.get("sizes", {}), "sizes", family.names()).items()}
     _require(all(one and all(map(_is_size, one)) for one in sizes.values()), "sizes must be lists of lengths", sizes)
     for name, choices in family.attributes.items():

@@ -14,6 +14,8 @@ MAX_ELEMENTS = 1 << 28
 TYPE_ATTRIBUTES = ("dst_type", "dst_dtype", "dtype", "out_dtype", "output_dtype")
 """These hold the number of an output's type."""
 
+MOST_LIST_MEMBERS = 1024
+
 GUESS = "the guessed shapes"
 """The source of a case that comes from no example."""
 
@@ -80,6 +82,17 @@ class Family:
 
     def takes(self, types: Types) -> bool:
         return all(types[name] in allowed for name, allowed in self.types.items())
+
+
+def is_fractal_nz(format_name: str) -> bool:
+    """A case has such a tensor as plain matrices, and so has its reference. Only the operator sees the fractals."""
+    return format_name.startswith("FRACTAL_NZ")
+
+
+def may_hold_indices(name: str, types: Types) -> bool:
+    """Wide integers beside other types are most often indices, counts or offsets."""
+    is_wide = types[name] in ("int32", "int64", "uint32", "uint64")
+    return is_wide and (len(set(types.values())) > 1 or "ind" in name.lower())
 
 
 def members(tensors: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

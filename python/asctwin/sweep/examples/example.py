@@ -13,7 +13,7 @@ _TYPE_NAMES = {
     **{"fp16": "float16", "fp32": "float32", "fp64": "float64", "bf16": "bfloat16"},
     **{"half": "float16", "float": "float32", "double": "float64"},
 }
-_LARGEST_USUAL, _LARGEST, _NARROWEST = 10, 1000, 0.1
+_LARGEST_USUAL, _LARGEST, _SMALLEST, _NARROWEST = 10, 1000, 1e-12, 0.1
 
 
 @dataclass
@@ -51,7 +51,7 @@ def contents_within(bounds: Sequence[Any], type_name: str, shape: Sequence[int])
         return {}
     if is_integer(type_name):
         return {"range": [math.ceil(low), math.floor(high) + 1]}
-    if math.prod(shape) == 1 and max(-low, high) <= _LARGEST:
+    if math.prod(shape) == 1 and (low == high == 0 or _SMALLEST <= max(-low, high) <= _LARGEST):
         return {"range": [low, high]}
     if min(high, _LARGEST_USUAL) - max(low, -_LARGEST_USUAL) >= _NARROWEST:
         return {"range": [max(low, -_LARGEST_USUAL), min(high, _LARGEST_USUAL)]}

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from asctwin._arrays import DTYPES
-from asctwin.sweep.cases.model import Case, Family, Signature, Types, members
+from asctwin.sweep.cases.model import Case, Family, Signature, Types, may_hold_indices, members
 from asctwin.sweep.examples.example import Example, is_integer
 
 _MOST_LISTED_VALUES = 64
 _MOST_RELATED_NAMES = 8
-_PLAIN_FORMATS = ("NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC", "DHWCN", "NCL")
 
 
 def cases_from(example: Example, types: Types, signature: Signature, states_outputs: bool) -> list[Case]:
@@ -56,13 +55,14 @@ class _Names:
             if states_outputs and one.name in example.outputs and one.in_place_of is None
         }
         attributes = self._attributes()
-        formats = {name: one for name, one in example.formats.items() if one in _PLAIN_FORMATS}
+        formats = {name: one for name, one in example.formats.items() if one != "ND"}
+        settings = {"formats": formats, "tolerances": self._tolerances(), "counts": self._counts()}
         family = Family(
             inputs,
             outputs,
             {name: [value] for name, value in attributes.items()},
             {name: [self._sizes[name]] for name in self._pinned_by(outputs)},
-            settings={key: one for key, one in (("formats", formats), ("tolerances", self._tolerances())) if one},
+            settings={key: one for key, one in settings.items() if one},
             formula_attributes=tuple(
                 one.name for one in signature.attributes if one.name in attributes and one.type.startswith("int")
             ),
@@ -87,9 +87,7 @@ class _Names:
         return self._is_tight and self._is_index(name) and count > 1 and len(tensor["values"]) <= _MOST_LISTED_VALUES
 
     def _is_index(self, name: str) -> bool:
-        """Wide integers beside other types are most often indices, counts or offsets."""
-        is_wide = self._types[name] in ("int32", "int64", "uint32", "uint64")
-        return is_wide and (len(set(self._types.values())) > 1 or "ind" in name.lower())
+        return may_hold_indices(name, self._types)
 
     def _keys(self, shape: list[int]) -> list[tuple[int, int]]:
         return [(length, 0 if self._is_tight else shape[at + 1 :].count(length)) for at, length in enumerate(shape)]
@@ -117,7 +115,8 @@ class _Names:
         type_name = self._types[name]
         if self._keeps_values(name, tensor):
             is_read = name in self._signature.read_by_host
-            values = self._numbers(tensor["values"]) if is_read else self._indices(tensor["values"])
+            is_partition = self._is_tight and self._is_partition(tensor["values"])
+            values = (self._numbers if is_read and not is_partition else self._indices)(tensor["values"])
             return {"shape": tensor["shape"], "values": values}
         made = {"shape": self._shape(tensor["shape"])}
         # What was meant for floats does not suit integers, and the other way round.
@@ -128,7 +127,8 @@ class _Names:
             return made | {"values": self._numbers(values[:1])}
         if not (bounds := tensor.get("range") or (values and [min(values), max(values) + 1])):
             return made
-        if not self._is_index(name) or bounds[0] < -1:
+        # An index may count from the end of an axis, but hardly by more than it may count from the start.
+        if not self._is_index(name) or bounds[0] < -max(bounds[1], 1):
             return made | {"range": bounds}
         is_distinct = len(set(values)) == len(values) > 0
         return made | {"range": self._index_range(*bounds)} | ({"distinct": True} if is_distinct else {})
@@ -139,7 +139,12 @@ class _Names:
         exact = [name for name in names if self._sizes[name] in (end, end - 1)]
         limits = [*names, *([] if exact else [str(end)])]
         bound = f"min({', '.join(limits)})" if len(limits) > 1 else limits[0]
-        return [f"min({low}, {bound} - 1)" if low > 0 else low, bound] if names else [low, end]
+        start = f"min({low}, {bound} - 1)" if low > 0 else f"max({low}, 0 - {bound})" if low < -1 else low
+        return [start, bound] if names else [low, end]
+
+    def _is_partition(self, values: list[Any]) -> bool:
+        are_counts = len(values) > 1 and all(type(one) is int and one > 0 for one in values)
+        return are_counts and sum(values) in self._sizes.values() and max(values) not in self._sizes.values()
 
     def _indices(self, values: list[Any]) -> list[Any]:
         """Offsets that end with a length grow with it, and so do counts that add up to one."""
@@ -175,7 +180,22 @@ class _Names:
             value = one.convert([value] if is_single else value)
             is_count = one.type == "int" and value in counts
             attributes[one.name] = self._numbers(value) if one.type.startswith("int") and not is_count else value
+            if self._is_tight and one.name in self._counts().values():
+                attributes[one.name] = self._formulas.get((value, 0), value)
         return attributes
+
+    def _counts(self) -> dict[str, Any]:
+        """For each output list that is not as long as an input list, the attribute that gives its length, or that."""
+        example = self._example
+        of_inputs = [len(one) for one in example.inputs.values() if isinstance(one, list)]
+        lengths = {name: len(one) for name, one in example.outputs.items() if isinstance(one, list)}
+        # An axis may have the same value by chance.
+        counters = [one.name for one in self._signature.attributes if one.type == "int" and "num" in one.name.lower()]
+        return {
+            name: next((one for one in counters if example.attributes.get(one) == length), length)
+            for name, length in lengths.items()
+            if length not in of_inputs[:1]
+        }
 
     def _pinned_by(self, outputs: dict[str, Any]) -> list[str]:
         """A length of an output that no formula gives may depend on any size that the outputs do not name."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from asctwin._signature import Parameter
-from asctwin.sweep.cases.model import Signature
+from asctwin.sweep.cases.model import Signature, is_fractal_nz
 from asctwin.sweep.examples.example import Example, contents_within, type_named
 from asctwin.sweep.references.reference import plain
 
@@ -61,7 +61,9 @@ def _example(source: str, row: Mapping[str, str], path: Path, signature: Signatu
         ("output", signature.outputs, example.outputs),
     ):
         types, formats = _names(row, f"{side}_dtypes"), _names(row, f"{side}_formats")
-        for at, (parameter, shapes) in enumerate(zip(parameters, _shapes(_cell(row, f"{side}_shapes"), parameters))):
+        stored, origins = (_shapes(_cell(row, f"{side}{kind}_shapes"), parameters) for kind in ("", "_ori"))
+        for at, (parameter, shapes) in enumerate(zip(parameters, stored)):
+            shapes = _at(origins, at) if is_fractal_nz(_at(formats, at) or "") else shapes
             if shapes is None:
                 continue
             type_name = example.types[parameter.name] = type_named(_at(types, at))

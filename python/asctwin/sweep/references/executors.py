@@ -18,6 +18,7 @@ from asctwin.sweep.cases.model import Signature
 from asctwin.sweep.examples import atk
 from asctwin.sweep.references.names import ReferenceName
 from asctwin.sweep.references.reference import Reference, load_module
+from asctwin.sweep.references.ttk_utilities import numpy_to_torch_tensor
 
 Executor = Callable[[Mapping[str, Any]], Any]
 """Takes the arguments of the aclnn function by name, with NumPy arrays as its tensors."""
@@ -101,12 +102,6 @@ def load(name: ReferenceName, signature: Signature) -> Reference:
 
 
 def _for_torch(value: Any) -> Any:
-    import torch
-
     if isinstance(value, list):
         return list(map(_for_torch, value))
-    if not isinstance(value, np.ndarray):
-        return value
-    if value.dtype.name == "bfloat16":
-        return torch.from_numpy(value.astype(np.float32)).bfloat16()
-    return torch.from_numpy(value.copy())
+    return numpy_to_torch_tensor(value) if isinstance(value, np.ndarray) else value

@@ -10,10 +10,12 @@ from typing import Any
 from asctwin._errors import Error
 from asctwin.sweep.cases.files import checked_tolerances
 from asctwin.sweep.cases.model import Signature
+from asctwin.sweep.references import ttk_utilities
 from asctwin.sweep.references.reference import Reference, load_module, plain
 
 
 def load(path: Path, signature: Signature) -> Reference:
+    ttk_utilities.install()
     module, operator = load_module(path), signature.name
     spec = _resolved(module, _entry(getattr(module, "__spec__", None), operator))
     by_name = [value for name, value in vars(module).items() if plain(name) in (f"{plain(operator)}golden", "golden")]

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asctwin._arrays import DTYPES
 from asctwin._errors import Error
 from asctwin.sweep.references.names import ReferenceFailed, missing_import
+from asctwin.sweep.references.ttk_utilities import torch_to_numpy_tensor
 
 
 def plain(name: str) -> str:
@@ -137,10 +137,5 @@ def flattened(value: Any) -> list[NDArray[Any] | None]:
     if isinstance(value, (list, tuple)):
         return [one for member in value for one in flattened(member)]
     if hasattr(value, "detach"):
-        name = str(value.dtype).removeprefix("torch.")
-        return [
-            value.detach().float().numpy().astype(DTYPES[name])
-            if "float8" in name or name == "bfloat16"
-            else value.detach().numpy()
-        ]
+        return [torch_to_numpy_tensor(value)]
     return [None if value is None else np.asarray(value)]

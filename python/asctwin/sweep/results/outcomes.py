@@ -75,6 +75,8 @@ class Outcome:
 
     wrong_result: str = ""
     """What is wrong with its results, even if it has failed for a finding."""
+    was_stopped: bool = False
+    """Whether a fault has ended its launch, which then explains any wrong result."""
     objection: str = ""
     """Why the reference does not vouch for the inputs of a case that has failed."""
     expected_digest: int | None = None

@@ -15,7 +15,7 @@ from asctwin.sweep.examples.example import Example
 from asctwin.sweep.references.names import MissingImport, ReferenceName
 from asctwin.sweep.results.outcomes import Run, Verdict
 from asctwin.sweep.search import layouts, starts
-from asctwin.sweep.search.mutations import Mutations
+from asctwin.sweep.search.mutations import Mutations, with_positive_values
 from asctwin.sweep.search.search import Candidate, Search
 from asctwin.sweep.worker.process import WorkerLost
 
@@ -50,6 +50,8 @@ def sweep_unaided(
     search.attempts.compile(candidates)
     _adopt_reference(search, references, candidates)
     launched = search.launch_all(candidates)
+    if launched and all(outcome.verdict is Verdict.SKIPPED for _, outcome in launched):
+        launched = search.launch_all(filter(None, (search.tile(with_positive_values(case)) for case, _ in launched)))
     # An example that fails for a defect is still a start, but one that is invalid is not.
     usable = [case for case, outcome in launched if outcome.is_right and not case.has_empty_tensor()]
     usable = usable or [case for case, outcome in launched if outcome.has_reference or not case.departures]

@@ -93,7 +93,7 @@ class Ledger:
         for case, outcome in noted:
             if cause in outcome.causes:
                 yield Witness(case, outcome)
-            elif outcome.wrong_result and self._harmless.issuperset(outcome.causes):
+            elif outcome.wrong_result and not outcome.was_stopped and self._harmless.issuperset(outcome.causes):
                 yield from [Witness(case, outcome.as_wrong())] * (cause in outcome.as_wrong().causes)
 
     def _excuse(self, witness: Witness) -> str:

@@ -36,6 +36,16 @@ def with_tensors(case: Case, names: Collection[str], change: Callable[[Tensor], 
     )
 
 
+def with_positive_values(case: Case) -> Case:
+    """Most functions take these, such as powers of integers and roots."""
+
+    def positive(tensor: Tensor) -> Tensor:
+        low = tensor.get("range", [-1])[0]
+        return tensor if "values" in tensor or isinstance(low, str) or low >= 0 else tensor | {"range": [1, 4]}
+
+    return with_tensors(case, case.family.inputs, positive)
+
+
 class Mutations:
     def __init__(self, signature: Signature, known_values: Mapping[str, list[Any]], generator: random.Random) -> None:
         """`known_values` has, for each attribute, the values that the project's examples give it."""

@@ -64,7 +64,7 @@ def _candidates(example: Example, types: Types, search: Search) -> list[Candidat
 def _tiled(example: Example, types: Types, search: Search, states_outputs: bool) -> list[Candidate]:
     cases = generalising.cases_from(example, types, search.attempts.signature, states_outputs)
     cases = [_marked(one, example, types) for one in cases]
-    # Some examples name a format that the OpDef does not list, where any would do.
+    # Some examples name a format that the OpDef does not list for these types, where any would do.
     tries = (search.tile(one) for case in cases[:1] for one in _with_and_without_formats(case))
     if not (first := next(filter(None, tries), None)):
         return []

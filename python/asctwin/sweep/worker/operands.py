@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from asctwin import _native
 from asctwin._arrays import DTYPES, HOST_VALUES, PACKED, UNWRITTEN, WRITTEN, Arrays
 from asctwin._errors import Error
 from asctwin._operator import Operator
-from asctwin.sweep.cases.model import Types, members
+from asctwin.sweep.cases.model import MOST_LIST_MEMBERS, Entry, Types, members
 
 Shape = tuple[int, ...]
 
@@ -62,6 +62,8 @@ class Operands:
         self.arrays = Arrays()
         self.outputs: list[list[Tensor]] = []
         self.has_reported_shapes = False
+        self.are_complete = True
+        """False if a fault has stopped the launch."""
         self.poisoned: list[Tensor] = []
         self.guessed: list[str] = []
         self.inputs = [
@@ -95,10 +97,10 @@ class Operands:
             self.poisoned += self.outputs[-1]
 
     def output_shapes(
-        self, stated: Mapping[str, Any], native: Any, attributes: list[Any], expected: Callable[[], list[Any]]
+        self, entry: Entry, native: Any, attributes: list[Any], expected: Callable[[], list[Any]]
     ) -> list[list[Shape]]:
         """The case's, or else those of infershape, or else the reference's. The last resort is a guess."""
-        known, unknown = output_shapes(self._op, self._types, self.views(), stated, native, attributes)
+        known, unknown = output_shapes(self._op, entry, self.views(), native, attributes)
         usual = next((own[0].array.shape for own in self.inputs if own), ())
         results = iter(expected() if any(unknown) else [])
         for output, count, own in zip(self._op.outputs, unknown, known):
@@ -115,10 +117,10 @@ class Operands:
 
 
 def output_shapes(
-    op: Operator, types: Types, inputs: list[list[Any]], stated: Mapping[str, Any], native: Any, attributes: list[Any]
+    op: Operator, entry: Entry, inputs: list[list[Any]], native: Any, attributes: list[Any]
 ) -> tuple[list[list[Shape]], list[int]]:
     """For each output, the shapes that the case or infershape gives, and how many tensors are left without one."""
-    length = next((len(own) for one, own in zip(op.inputs, inputs) if one.is_list), 1)
+    types, stated = entry["types"], entry.get("outputs", {})
     views: list[list[Any]] = []
     unknown = []
     for output in op.outputs:
@@ -128,7 +130,7 @@ def output_shapes(
             shapes = [tuple(one["shape"]) for one in members({"": stated.get(output.name)})]
             views.append([(0, types[output.name], shape, (), UNWRITTEN) for shape in shapes])
         is_known = output.name in stated or output.in_place_of is not None
-        unknown.append(0 if is_known else length if output.is_list else 1)
+        unknown.append(0 if is_known else _list_length(op, output.name, entry) if output.is_list else 1)
     known = [[tuple(view[2]) for view in own] for own in views]
     if not any(unknown):
         return known, unknown
@@ -139,6 +141,17 @@ def output_shapes(
             raise ShapesRefused from error
         return known, unknown
     return [own or [tuple(shape) for _, shape in found] for own, found in zip(known, inferred)], [0] * len(unknown)
+
+
+def _list_length(op: Operator, output: str, entry: Entry) -> int:
+    """A case states it as a number or as an attribute's name. Otherwise it is that of the first input list."""
+    lists = (entry["inputs"][one.name] or [] for one in op.inputs if one.is_list)
+    count = entry.get("counts", {}).get(output, next(map(len, lists), 1))
+    if isinstance(count, str):
+        count = entry.get("attributes", {}).get(count, next(one.default for one in op.attributes if one.name == count))
+    if count not in range(MOST_LIST_MEMBERS + 1):
+        raise Error(f"the list {output} must have 0 to {MOST_LIST_MEMBERS} tensors, but would have {count}")
+    return int(count)
 
 
 def _filled(type_name: str, shape: Shape, byte: int) -> NDArray[Any]:

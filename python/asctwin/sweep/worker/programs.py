@@ -60,9 +60,9 @@ def run_atk_case(library: Path, project: Path, path: Path, case: atk.AtkCase, se
         expected = expect(inputs)
     except ReferenceFailed as failure:
         return Outcome(Verdict.SKIPPED, str(failure))
-    if len(parameters) != len(inputs) + len(expected) or not all(
-        one is not None and one.dtype.name in TYPES for one in expected
-    ):
+    is_one_list = parameters[len(inputs) :] == ["aclTensorList"]
+    has_all = is_one_list or parameters[len(inputs) :] == ["aclTensor"] * len(expected)
+    if not has_all or not all(one is not None and one.dtype.name in TYPES for one in expected):
         return Outcome(Verdict.SKIPPED, f"its arguments and results are not those of {case.function}")
 
     acl = Acl(toolkit_home())
@@ -77,7 +77,8 @@ def run_atk_case(library: Path, project: Path, path: Path, case: atk.AtkCase, se
         try:
             with ExitStack() as stack:
                 outputs = [stack.enter_context(acl.tensor(one.array)) for one in results]
-                acl.call(case.function, *_arguments(acl, stack, case, inputs, parameters), *outputs)
+                arguments = _arguments(acl, stack, case, inputs, parameters)
+                acl.call(case.function, *arguments, *([outputs] if is_one_list else outputs))
                 for result, output in zip(results, outputs):
                     acl.copy(result.array.ctypes.data, output.address, result.array.nbytes)
         except (AclError, TypeError, KeyError, AttributeError, ctypes.ArgumentError) as error:

@@ -47,11 +47,10 @@ class Runner:
     def signature(self) -> Signature:
         op, native = self._op, self._native
         names = [one.name for one in (*op.inputs, *op.outputs)]
-        declared = [(tuple(types), is_plain) for types, _, is_plain in native.combinations()]
-        known = dict.fromkeys(types for types, is_plain in declared if is_plain and set(types) <= DTYPES.keys())
+        known = [types for types in self._usual_formats if set(types) <= DTYPES.keys()]
         if not known:
-            raise Error(f"{op.name} has no combination in plain formats and in types that NumPy can hold")
-        others = {types: _why_unsweepable(types) for types, _ in declared if types not in known}
+            raise Error(f"{op.name} has no combination in types that NumPy can hold")
+        others = {types: _why_unsweepable(types) for types in self._usual_formats if types not in known}
         _, cube_cores, _, _, ub = _native.describe_chip(op.soc)
         return Signature(
             *(op.name, op.soc, op.inputs, op.outputs, op.attributes),
@@ -145,9 +144,21 @@ class Runner:
     def _signature(self) -> Signature:
         return self.signature()
 
+    @functools.cached_property
+    def _usual_formats(self) -> dict[tuple[str, ...], list[str]]:
+        """By the types of a combination. They are ND, unless the OpDef has those types only in blocked formats."""
+        usual: dict[tuple[str, ...], list[str]] = {}
+        for types, formats, is_plain in self._native.combinations():
+            if is_plain or tuple(types) not in usual:
+                usual[tuple(types)] = ["ND"] * len(types) if is_plain else formats
+        return usual
+
     def _trial(self, entry: Entry) -> Trial:
-        formats = tuple(entry.get("formats", {}).get(one.name, "ND") for one in (*self._op.inputs, *self._op.outputs))
-        native = self._configured(entry.get("soc", self._op.soc), entry.get("cores", 0), entry.get("ub", 0), formats)
+        names = [one.name for one in (*self._op.inputs, *self._op.outputs)]
+        usual = self._usual_formats[tuple(entry["types"][name] for name in names)]
+        entry = entry | {"formats": dict(zip(names, usual)) | entry.get("formats", {})}
+        native = self._configured(entry.get("soc", self._op.soc), entry.get("cores", 0), entry.get("ub", 0))
+        native = native.in_formats([entry["formats"][name] for name in names])
         return Trial(entry, self._op, self._signature, native, self._reference, self._target.options, self._announce)
 
     def _plan(self, entry: Entry) -> Plan:
@@ -160,9 +171,7 @@ class Runner:
                 views.append([arrays.view_as(array, types[one.name], contents) for array in trial.arrays_of(one.name)])
             else:
                 views.append([(0, types[one.name], tensor["shape"], (), WRITTEN) for tensor in tensors])
-        shapes, unknown = output_shapes(
-            self._op, types, views, entry.get("outputs", {}), trial.native, trial.attributes
-        )
+        shapes, unknown = output_shapes(self._op, entry, views, trial.native, trial.attributes)
         if any(unknown):
             return Plan(Verdict.PASSED)
         counts = [math.prod(shape) for own in shapes for shape in own]
@@ -180,8 +189,7 @@ class Runner:
 
 
 def _why_unsweepable(types: tuple[str, ...]) -> str:
-    lacking = sorted(set(types) - DTYPES.keys())
-    return f"NumPy cannot hold {' or '.join(lacking)}" if lacking else "the OpDef has it only in blocked formats"
+    return f"NumPy cannot hold {' or '.join(sorted(set(types) - DTYPES.keys()))}"
 
 
 def _stopped_by(error: Exception) -> Outcome:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import os
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -15,7 +17,7 @@ from asctwin._aclnn import TYPES
 from asctwin._arrays import PACKED
 from asctwin._errors import Error, parse_findings
 from asctwin._operator import Operator
-from asctwin.sweep.cases.model import Entry, Signature, members, tiling_of
+from asctwin.sweep.cases.model import Entry, Signature, is_fractal_nz, may_hold_indices, members, tiling_of
 from asctwin.sweep.options import Options
 from asctwin.sweep.references.names import ReferenceFailed
 from asctwin.sweep.references.reference import Reference
@@ -26,6 +28,7 @@ from asctwin.sweep.worker.operands import POISONS, Operands, Shape, ShapesRefuse
 from asctwin.sweep.worker.phases import Phase
 
 _QUANTISED_SHARE = 0.1
+_NO_FINDINGS: _native.Result = ("", '{"findings": []}', [])
 _SOC_FAMILIES = ("Ascend910B", "Ascend910_93", "Ascend950")
 
 
@@ -69,7 +72,7 @@ class Trial:
         expected = functools.cache(lambda: self._expected(inputs))
         self._announce(Phase.OPERATOR)
         operands = Operands(self._op, self._entry["types"], inputs)
-        self._shapes = operands.output_shapes(self._entry.get("outputs", {}), self.native, self.attributes, expected)
+        self._shapes = operands.output_shapes(self._entry, self.native, self.attributes, expected)
         self.guessed_outputs = operands.guessed
         operands.add_outputs(self._shapes, POISONS[0])
         outcome = self._launch(operands)
@@ -89,6 +92,7 @@ class Trial:
         else:
             judgement = Judgement() if outcome.verdict.is_failure else self._against_peers(operands, inputs, peers)
         outcome.largest_errors, outcome.wrong_result = judgement.largest_errors, judgement.complaint
+        outcome.was_stopped = not operands.are_complete
         if outcome.verdict.is_failure:
             return outcome
         wrong = (judgement.result, judgement.comparison.first_wrong) if judgement.comparison else None
@@ -123,7 +127,17 @@ class Trial:
         return self._consult(self._reference.adjusted, inputs)
 
     def _expected(self, inputs: Arrays) -> Arrays:
-        return self._consult(self._reference.expected, inputs) if self._reference else []
+        if self._reference is None:
+            return []
+        try:
+            return self._consult(self._reference.expected, inputs)
+        except ReferenceFailed as failure:
+            # PyTorch takes no NumPy array of bfloat16, and lacks some operations for float16.
+            if not re.search("bfloat16|float8|'Half'", str(failure), re.IGNORECASE):
+                raise
+            with contextlib.suppress(ReferenceFailed):
+                return self._consult(self._reference.expected, list(map(values.in_float32, inputs)))
+            raise
 
     def _consult(self, function: Callable[..., Arrays], inputs: Arrays) -> Arrays:
         self._announce(Phase.REFERENCE)
@@ -151,7 +165,8 @@ class Trial:
         sides: dict[str, Any] = {}
         for side, parameters in (("input", op.inputs), ("output", op.outputs)):
             given = [entry.get(f"{side}s", {}).get(one.name) for one in parameters]
-            formats = tuple(entry.get("formats", {}).get(one.name, "ND") for one in parameters)
+            named = (entry["formats"][one.name] for one in parameters)
+            formats = tuple("ND" if is_fractal_nz(one) else one for one in named)
             sides |= {f"{side}_formats": formats, f"{side}_ori_formats": formats}
             sides[f"{side}_dtypes"] = tuple(entry["types"][one.name] for one in parameters)
             sides[f"{side}_ori_shapes"] = tuple(tuple(one["shape"]) if isinstance(one, dict) else None for one in given)
@@ -162,7 +177,7 @@ class Trial:
     def _repeats(self, name: str, value: Any) -> bool:
         """Whether it may hold indices that the sweep has drawn at random, of which some are equal."""
         tensors = list(members({name: self._entry["inputs"][name]}))
-        if self._entry["types"][name] not in ("int32", "int64") or len(set(self._entry["types"].values())) == 1:
+        if not may_hold_indices(name, self._entry["types"]):
             return False
         arrays = value if isinstance(value, list) else [value]
         return any("values" not in one and np.unique(array).size < array.size for one, array in zip(tensors, arrays))
@@ -177,7 +192,7 @@ class Trial:
         self._announce(Phase.OPERATOR)
         told = self.native.run(operands.views(), self.attributes, self._options.check)
         operands.arrays.finish()
-        (failure, report, texts), reported_shapes = told or (("", '{"findings": []}', []), {})
+        (failure, report, texts), reported_shapes, operands.are_complete = told or (_NO_FINDINGS, {}, True)
         findings = parse_findings(report, texts)
         if failure:
             return Outcome(Verdict.FINDING, "\n".join(map(str, findings)) or failure, findings, report)
@@ -190,10 +205,13 @@ class Trial:
     def _against_reference(self, operands: Operands, inputs: Arrays, expected: Arrays, outcome: Outcome) -> Judgement:
         assert self._reference is not None
         results = operands.results()
-        if len(expected) < len(results) or all(one is None for one in expected):
-            if outcome.verdict.is_failure:
-                return Judgement()
-            raise ReferenceFailed(f"{self._reference.path} gives {len(expected)} results, but there are {len(results)}")
+        has_more = len(expected) > len(results) and self._op.outputs[-1:] and self._op.outputs[-1].is_list
+        if len(expected) < len(results) or has_more or all(one is None for one in expected):
+            objection = f"{self._reference.path} gives {len(expected)} results, but there are {len(results)}"
+            if not outcome.verdict.is_failure:
+                raise ReferenceFailed(objection)
+            outcome.objection = objection
+            return Judgement()
 
         def expect(others: Arrays) -> Arrays:
             try:
@@ -294,7 +312,11 @@ class Trial:
         outcome.scalars = [
             one.label for one in firsts if traces.is_read_as_scalar(one.address, one.array.nbytes, accesses)
         ]
-        if wrong is None or operands.results()[wrong[0]].type in PACKED:
+        if wrong is None:
+            return
+        # The kernel sees a copy of these, at other addresses.
+        result = operands.results()[wrong[0]]
+        if result.type in PACKED or is_fractal_nz(self._entry["formats"][result.parameter]):
             return
 
         def address_in(operands: Operands) -> int:

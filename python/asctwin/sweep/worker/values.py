@@ -59,6 +59,14 @@ def make(
     return whole.astype(dtype).reshape(shape)
 
 
+def in_float32(value: Any) -> Any:
+    """An array or a list of them. Only narrower floats change."""
+    if isinstance(value, list):
+        return list(map(in_float32, value))
+    is_narrow = value is not None and is_float(value.dtype.name) and value.itemsize < 4
+    return value.astype(np.float32) if is_narrow else value
+
+
 def nudged(array: NDArray[Any], generator: np.random.Generator) -> NDArray[Any]:
     """Floats, each changed by about a rounding."""
     step = max(epsilon(array.dtype), 2.0**-21)
