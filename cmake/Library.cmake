@@ -58,6 +58,7 @@ install(TARGETS opapi DESTINATION ${ASCTWIN_HOME}/lib64)
 target_link_options(asctwin_cli PRIVATE LINKER:--no-as-needed)
 target_link_libraries(asctwin_cli PRIVATE opapi)
 
-asctwin_library_names("libascendcl.so" acl_op_compiler acl_rt runtime)
+asctwin_library_names("libascendcl.so" acl_op_compiler acl_rt runtime
+  ascendc_runtime ascend_dump ascend_hal error_manager mmpa profapi msprofiler)
 asctwin_library_names("libnnopbase.so libascendcl.so libasctwin_device.so"
   tiling_api register platform rt2_registry exe_graph c_sec unified_dlog ascendalog alog)

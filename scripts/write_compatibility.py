@@ -23,6 +23,7 @@ FAMILIES = {
     "The cube unit": r"kernel/cube/",
     "Registers": r"kernel/reg/",
     "SIMT": r"kernel/simt/",
+    "The Tensor API": r"kernel/tensor_api/",
     "The C-style API": r"kernel/c_api/",
     "OpDef, infershape and tiling": r"host/",
     "Hand-written aclnn layers": r"opdev/",

@@ -90,6 +90,8 @@ Range CoreContext::SharedRangeOf(const Place& place, Range range) const {
   const bool isUb = place.memory == OnChip::UB && chip.architecture->aicWritesUb;
   if (!core.role.isMixed || (!isUb && place.memory != OnChip::L1 && place.memory != OnChip::TSCM)) return {};
   const std::byte* start = place.address - OffsetOf(place);
+  // What a Matmul's callback takes for L1 is the object's own.
+  if (!isUb && start != core.cubeMemories) return {};
   const int memory = !isUb ? 0 : start == core.ubsOfBlock[1] ? 1 : 2;
   const uint64_t shift = SharedAddresses::StartOf(core.block, memory) - reinterpret_cast<uintptr_t>(start);
   return {range.begin + shift, range.end + shift};

@@ -3,7 +3,8 @@
 namespace asctwin {
 
 std::string_view NameOf(OnChip memory) {
-  constexpr std::string_view kNames[] = {"UB", "L1", "L0A", "L0B", "L0C", "bias table", "Fixpipe buffer", "L1"};
+  constexpr std::string_view kNames[] = {
+      "UB", "L1", "L0A", "L0B", "L0C", "bias table", "Fixpipe buffer", "L0A_MX", "L0B_MX", "sparse index", "L1"};
   return kNames[static_cast<int>(memory)];
 }
 
@@ -15,6 +16,9 @@ uint32_t SizeOf(OnChip memory, const Architecture& architecture) {
     case OnChip::L0C: return architecture.l0cBytes;
     case OnChip::Bias: return architecture.biasTableBytes;
     case OnChip::Fix: return architecture.fixpipeBufferBytes;
+    case OnChip::ScalesA:
+    case OnChip::ScalesB: return architecture.l0abBytes / kBytesPerScale;
+    case OnChip::Index: return architecture.l0abBytes / kBytesPerIndex;
     default: return architecture.l1Bytes;
   }
 }

@@ -1,4 +1,4 @@
-// The memories on a core: the UB, L1, L0A, L0B, L0C, the bias table and the Fixpipe buffer.
+// The memories on a core: the UB, L1, L0A, L0B, L0C, and the small buffers of the cube unit.
 #pragma once
 
 #include <string_view>
@@ -12,9 +12,13 @@ namespace asctwin {
 // bits of an address are its offset.
 constexpr size_t kUbRoom = 256 << 10;
 constexpr size_t kCubeMemoryRoom = 512 << 10;
-constexpr size_t kRoomOfCubeMemories = static_cast<size_t>(OnChip::Fix) * kCubeMemoryRoom;
+constexpr size_t kRoomOfCubeMemories = static_cast<size_t>(OnChip::Index) * kCubeMemoryRoom;
 
 std::string_view NameOf(OnChip memory);
+// How many bytes of L0A or L0B one byte of their scales, or of the index, belongs to.
+constexpr uint32_t kBytesPerScale = 16;
+constexpr uint32_t kBytesPerIndex = 4;
+
 uint32_t SizeOf(OnChip memory, const Architecture& architecture);
 // What the address of an operand must be a multiple of.
 uint32_t AlignmentOf(OnChip memory);

@@ -32,7 +32,7 @@ enum class Operation : uint8_t {
 };
 
 // An end of a route: an on-chip memory, GM, or nothing where the data is a constant or stays in a register.
-enum class Memory : uint8_t { UB, L1, L0A, L0B, L0C, Bias, Fix, TSCM, GM, None };
+enum class Memory : uint8_t { UB, L1, L0A, L0B, L0C, Bias, Fix, ScalesA, ScalesB, Index, TSCM, GM, None };
 
 inline Memory MemoryOf(const Place& place) {
   return place.space == Space::Global ? Memory::GM : static_cast<Memory>(place.memory);

@@ -1,6 +1,7 @@
 // Starting and ending, choosing a device, and contexts.
 #include <cstdio>
 
+#include "asctwin/shims/version.h"
 #include "base/files.h"
 #include "base/settings.h"
 #include "check/report/reporter.h"
@@ -199,6 +200,27 @@ aclError aclrtResetDevice(int32_t device) {
   return Guard(__func__, [&] {
     RequireDevice(device);
     if (const Context* released = ReleasePrimaryContext()) DestroyContext(released);
+  });
+}
+
+// Kernels only hand the address back to SetSyncBaseAddr, so any that is not null will do.
+aclError aclrtGetHardwareSyncAddr(void** address) {
+  static uint64_t registers;
+  return Guard(__func__, [&] { NotNull(address, "the result") = &registers; });
+}
+
+aclError aclsysGetVersionNum(const char* package, int32_t* version) {
+  return Guard(__func__, [&] {
+    NotNull(package, "the package's name");
+    NotNull(version, "the result") = ASC_DEVKIT_VERSION_NUM;
+  });
+}
+
+aclError aclsysGetVersionStr(const char* package, char* version) {
+  return Guard(__func__, [&] {
+    NotNull(package, "the package's name");
+    *fmt::format_to(&NotNull(version, "the result"), "{}.{}.{}", ASC_DEVKIT_MAJOR, ASC_DEVKIT_MINOR, ASC_DEVKIT_PATCH) =
+        0;
   });
 }
 

@@ -43,7 +43,7 @@ def test_a_compile_error_after_a_launch_has_its_own_line(asctwin, tmp_path, comm
     [
         ('#include "blaze/gemm/kernel.h"', "blaze/gemm/kernel.h (of the cube unit) is"),
         ('#include "acl/acl_mdl.h"\nvoid f() { aclmdlUnload(0); }', "aclmdlUnload (of offline models) is"),
-        ("namespace AscendC {}\nvoid f() { AscendC::MmadMx(); }", "MmadMx (of the cube unit) is"),
+        ("namespace AscendC {}\nvoid f() { AscendC::BroadCastVecToMM(); }", "BroadCastVecToMM (of the cube unit) is"),
         ("struct A {};\nvoid f(A a) { a.SetOpType(); IMPL_OP_CT(); }", "SetOpType, IMPL_OP_CT are"),
         ("namespace AscendC {}\nvoid f() { AscendC::Mmadd(); }", None),
         ('#include "kernel_operater.h"', None),

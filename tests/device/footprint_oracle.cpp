@@ -62,7 +62,7 @@ class FootprintOracle::OfCore final : public CoreObserver {
   void WatchOnChipMemory() {
     const Architecture& architecture = *core_.chip->architecture;
     if (!core_.role.isAic) Watch(core_.ub, architecture.ubBytes, "the UB");
-    for (int memory = 1; core_.role.isAic && memory <= static_cast<int>(OnChip::Fix); ++memory) {
+    for (int memory = 1; core_.role.isAic && memory <= static_cast<int>(OnChip::Index); ++memory) {
       const auto which = static_cast<OnChip>(memory);
       Watch(core_.cubeMemories + (memory - 1) * kCubeMemoryRoom, SizeOf(which, architecture), NameOf(which));
     }

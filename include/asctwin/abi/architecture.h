@@ -25,8 +25,11 @@ struct Architecture {
   uint32_t l0cBytes;
   uint32_t biasTableBytes;
   uint32_t fixpipeBufferBytes;
+  uint32_t wholeFixpipeBytes;  // With the tables for ReLU and the like. A TPipe may hand out this much.
   uint32_t hiddenFromTiling;   // Tiling is told of this much less UB and L1.
   uint32_t allocationPadding;  // aclrtMalloc adds this after rounding a size up to whole blocks.
+  uint32_t hbmBytesPerCycle;   // These two are for one core, as the platform's tables have them.
+  uint32_t l2BytesPerCycle;
 
   // ---- The scalar unit
   bool hasScalarHalfArithmetic = false;
@@ -65,6 +68,8 @@ struct Architecture {
   bool runsHighLevelInRegisters = false;
 
   // ---- The cube unit
+  const char* productTypes;  // These two are lists from the platform's tables, by which tiling tells the chips apart.
+  const char* biasTypes;
   int hf32DroppedBits;
   // L0A holds its matrix in the NZ format, and the 3-D LoadData takes its destination's stride from a register.
   bool hasNzLeftMatrix = false;
@@ -74,6 +79,8 @@ struct Architecture {
   bool shiftsSums = false;
   // Matmul loads rows that lie more than 65535 elements apart without intrinsicsCheck.
   bool loadsLongRows = false;
+  bool hasScaledProducts = false;
+  bool hasSparseProducts = false;
 
   // ---- Copies
   // The AIC copies between GM and L0 or from L1 to GM, and fills L0.
@@ -112,13 +119,21 @@ inline constexpr Architecture kDav2201 = {
     .l0cBytes = 128 << 10,
     .biasTableBytes = 1 << 10,
     .fixpipeBufferBytes = 2 << 10,
+    .wholeFixpipeBytes = 7 << 10,
     .hiddenFromTiling = 256,
     .allocationPadding = 32,
+    .hbmBytesPerCycle = 32,
+    .l2BytesPerCycle = 110,
     .countUsesMask = true,
     .comparesWholeRepeats = true,
     .controlBits = 1ULL << 48 | 1ULL << 59,
+    .productTypes =
+        "u32u8u8,s32s8s8,s32u8s8,f16f16f16,f32f16f16,f16f16u2,u8,s8,f162f16,f162f32,f16u2,u8s8,h322f32,"
+        "f32f32f32,f322f32",
+    .biasTypes = "u8,s8,f16,u16,s16,f32,s32,u32",
     .hf32DroppedBits = 12,
     .shiftsSums = true,
+    .hasSparseProducts = true,
     .hasDirectCubeRoutes = true,
     .hasHcclContext = true,
     .hasUbWatchpoint = true,
@@ -138,8 +153,11 @@ inline constexpr Architecture kDav3510 = {
     .l0cBytes = 256 << 10,
     .biasTableBytes = 4 << 10,
     .fixpipeBufferBytes = 4 << 10,
+    .wholeFixpipeBytes = 16 << 10,
     .hiddenFromTiling = 0,
     .allocationPadding = 0,
+    .hbmBytesPerCycle = 31,
+    .l2BytesPerCycle = 100,
     .hasScalarHalfArithmetic = true,
     .convertsUnsignedScalars = true,
     .hasGenericPointers = true,
@@ -157,10 +175,15 @@ inline constexpr Architecture kDav3510 = {
     .initResetsAllModes = true,
     .reducesInRegisters = true,
     .runsHighLevelInRegisters = true,
+    .productTypes =
+        "s8,f162f32,s4,bf162f32,f322f32,h322f32,s32s8s8,f16f16f16,f32f16f16,s32u8u2,f16f16u2,s32s4s4,"
+        "e4m3e4m3,e4m3e5m2,e5m2e4m3,e5m2e5m2",
+    .biasTypes = "u8,s8,f16,bf16,u16,s16,f32,s32,u32",
     .hf32DroppedBits = 13,
     .hasNzLeftMatrix = true,
     .hasExtendedFixpipe = true,
     .loadsLongRows = true,
+    .hasScaledProducts = true,
     .aicWritesUb = true,
     .hasExtendedCopies = true,
     .ordersVectorAfterVector = true,

@@ -201,6 +201,8 @@ bool IsGlobalAddress(const void* address);
 // The core's one variable for this declaration, and the memory of the `extern __ubuf__` ones.
 void* StaticLocalMemory(OnChip memory, const void* declaration, uint32_t bytes, uint32_t alignment);
 void* DynamicLocalMemory();
+// The same for a `__BLOCK_LOCAL__` variable, which lives in the host's memory until the core's run ends.
+void* CoreVariable(const void* declaration, void* (*make)(), void (*destroy)(void*));
 
 // Writes back and drops the scalar cache's line at `address`, or every line if that is null.
 void FlushScalarCache(const void* address);

@@ -35,8 +35,9 @@ constexpr uint32_t kFractalRows = 16;
 constexpr uint32_t kFractalBytes = kFractalRows * kBlockBytes;
 
 enum class Space : uint8_t { Local, Global };
-// TSCM is the part of L1 that a vector core fills for a Matmul.
-enum class OnChip : uint8_t { UB, L1, L0A, L0B, L0C, Bias, Fix, TSCM };
+// The scales of an MX product and the index of a sparse one lie in buffers beside L0A and L0B, which a kernel cannot
+// name. TSCM is the part of L1 that a vector core fills for a Matmul.
+enum class OnChip : uint8_t { UB, L1, L0A, L0B, L0C, Bias, Fix, ScalesA, ScalesB, Index, TSCM };
 
 // An address, and what it was derived from.
 struct Place {

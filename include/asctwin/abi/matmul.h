@@ -2,10 +2,45 @@
 // of Mmad and Fixpipe, and keeps its sums in memory of its own.
 #pragma once
 
+#include "asctwin/abi/calls.h"
 #include "asctwin/abi/matrices.h"
 #include "asctwin/kernel/adv/tiling_structs.h"
 
+namespace AscendC {
+
+// What the callback for C is told of a tile. Its bursts and strides are those of FixpipeParams.
+struct DataCopyOutParams {
+  uint8_t quantMode = 0;
+  uint16_t cBurstNum = 0;
+  uint16_t burstLen = 0;
+  uint16_t srcStride = 0;
+  uint32_t dstStride = 0;
+  uint16_t oriNSize = 0;
+  bool enUnitFlag = false;
+  uint64_t quantScalar = 0;
+  int curM = 0;
+  int curN = 0;
+  uint64_t cbufWorkspaceAddr = 0;
+};
+
+}  // namespace AscendC
+
 namespace asctwin {
+
+struct MatmulState;
+
+// Each calls the kernel's own function, and is null where there is none.
+struct MatmulCallbacks {
+  using Load = void (*)(const MatmulState&, const LocalBuffer& l1, const void* gm, int row, int column, int rows,
+                        int columns);
+  using Store = void (*)(const MatmulState&, const LocalBuffer& l0c, const void* gm, const AscendC::DataCopyOutParams&);
+
+  bool Any() const { return loadA != nullptr || loadB != nullptr || store != nullptr; }
+
+  Load loadA = nullptr;
+  Load loadB = nullptr;
+  Store store = nullptr;
+};
 
 struct MatmulOperand {
   enum class Format : uint8_t { RowMajor, AlignedRows, ColumnMajor, Fractals, Vector, Scalar };
@@ -51,6 +86,14 @@ struct MatmulState {
   bool stepsThroughDepth;  // Each tile covers only baseK.
   bool biasHasBatches;
   Declared declared;
+  MatmulCallbacks callbacks = {};
+  // The type of these is Undefined unless the product is of that kind.
+  MatmulOperand scalesOfA = {ElementType::Undefined};
+  MatmulOperand scalesOfB = {ElementType::Undefined};
+  MatmulOperand index = {ElementType::Undefined};
+  uint64_t userInfo = 0;  // The callbacks get these two.
+  uint64_t userData = 0;
+  uint32_t generation = 0;  // What the callbacks have loaded is forgotten when this changes.
   Requantization conversion = {};
   bool roundsToHFloat32 = false;
   bool tiesGoAway = false;

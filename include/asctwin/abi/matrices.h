@@ -91,7 +91,23 @@ struct ImageToColumns {
 // With this, an instruction waits until each fractal of L0C is its pipe's to use.
 enum class UnitFlag : uint8_t { Off, Keep = 2, HandOver };
 
-// c = a b, plus what `start` says.
+// In an MX product, this many elements along K share a scale.
+constexpr uint32_t kElementsPerScale = 32;
+
+// The scales of `rows` x `depth` elements, in fractals of 16 x 2.
+constexpr MatrixView ScaleFractals(const Place& place, uint32_t rows, uint32_t depth, int64_t wholeDepth) {
+  const int64_t fractalsPerRow = FractalsFor(wholeDepth, 2 * kElementsPerScale);
+  return {place,
+          ElementType::Float8E8M0,
+          {rows, 2, kFractalRows, fractalsPerRow * kBlockBytes},
+          {FractalsFor(depth, kElementsPerScale), 1, 2, kBlockBytes}};
+}
+// The index of a sparse B of `depth` x `columns` elements before half of them were dropped. A byte stands for 8 rows.
+constexpr MatrixView IndexFractals(const Place& place, uint32_t depth, uint32_t columns, int64_t wholeColumns) {
+  return Nz(place, ElementType::UInt8, columns, FractalsFor(depth, 8), wholeColumns, 8).Transposed();
+}
+
+// c = a b, plus what `start` says. The views that a product does not have are empty.
 struct MatrixProduct {
   enum class Start : uint8_t { Zero, Kept, Bias };
   const char* api;
@@ -101,7 +117,13 @@ struct MatrixProduct {
   Start start;
   MatrixView bias = {};  // One row.
   UnitFlag unitFlag = UnitFlag::Off;
+  MatrixView scalesOfA = {};  // A row for each of a's.
+  MatrixView scalesOfB = {};  // A column for each of b's.
+  MatrixView index = {};      // With this, b has half as many rows as a has columns.
 };
+
+// Where the scales or the index are that belong to this place in L0A or L0B.
+Place BesideOperand(const char* api, const Place& operand);
 
 // What happens to sums on their way out of L0C. A word holds a scale, an offset and a sign, as the vendor packs them.
 struct Requantization {
@@ -148,6 +170,7 @@ struct CubeRegisters {
   uint32_t boundary = 0;  // Where reads of an image wrap around to the start of L1.
   bool roundsToHFloat32 = false;
   bool tiesGoAway = false;
+  uint64_t nzLoads = 0;  // As asc_set_gm2l1_nz_para takes it.
   Batch stores;
   uint64_t quantizer = 0;
   Place quantizerTable;

@@ -10,6 +10,11 @@ namespace asctwin {
 Place LocalPlaceOf(const char* api, const volatile void* address);
 // The same for one of the cube unit's memories.
 Place CubePlaceOf(const char* api, OnChip memory, const volatile void* address);
+// For a pointer into any memory.
+Place PlaceOfPointer(const char* api, const volatile void* address);
+// In no buffer but the memory itself. An offset may also be the low bits of what GetPhyAddr gives.
+Place PlaceAtOffset(OnChip memory, uint32_t offset);
+uint32_t OffsetOfPlace(const Place& place);
 
 ASCTWIN_INLINE Place GlobalPlaceOf(const volatile void* address) {
   auto* bytes = static_cast<std::byte*>(const_cast<void*>(address));

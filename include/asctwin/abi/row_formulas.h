@@ -31,6 +31,11 @@ enum class RowFormula : uint8_t {
   SwiGlu,                // y; x, gate, beta
   WelfordUpdate,         // mean, squares; x, old mean, old squares, 1 / samples
   // In these, it depends on its whole row.
+  ComplexAbs,       // y; a
+  ComplexAdd,       // y; a, b, and the two parts of a number that is added to b
+  ComplexDiv,       // The same
+  ComplexMul,       // The same
+  ComplexSub,       // The same
   DeepNorm,         // y, mean, variance; x, gx, gamma, beta, alpha, epsilon
   LayerNorm,        // y, mean, variance, rstd; x, gamma, beta, epsilon
   LayerNormGrad,    // dx, normalised x; dy, x, mean, variance, gamma, epsilon
@@ -42,7 +47,7 @@ enum class RowFormula : uint8_t {
   XorSum,           // sum; a, b
 };
 
-constexpr bool IsByColumn(RowFormula formula) { return formula < RowFormula::DeepNorm; }
+constexpr bool IsByColumn(RowFormula formula) { return formula < RowFormula::ComplexAbs; }
 
 // An operand's value for a row and a column is its element `row / rowGroup * rowStep + column / columnGroup *
 // columnStep`. A source that is no tensor is `constant` everywhere, and such a result is dropped.

@@ -92,10 +92,15 @@ ASCTWIN_TILING(PadTilingFunc, PadTiling, (const ge::Shape& shape, const ge::Shap
            asctwin::LengthFromEnd(original, 0)})
 ASCTWIN_TILING(UnPadTilingFunc, UnPadTiling, (const ge::Shape& shape, uint32_t, uint32_t), (),
     Tiling{asctwin::LengthFromEnd(shape, 1), asctwin::LengthFromEnd(shape, 0)})
-ASCTWIN_TILING(GetTransposeTilingInfo, ConfusionTransposeTiling,
-    (const ge::Shape& shape, uint32_t, uint32_t, uint32_t), (),
-    Tiling{asctwin::LengthFromEnd(shape, 3), asctwin::LengthFromEnd(shape, 2), asctwin::LengthFromEnd(shape, 1),
-           asctwin::LengthFromEnd(shape, 0)})
+// 7 is TRANSPOSE_ND2ND_ONLY, whose tiling has the sides of the matrix in param1 and param2.
+#define ASCTWIN_TRANSPOSE(Name) \
+  ASCTWIN_TILING(Name, ConfusionTransposeTiling, (const ge::Shape& shape, uint32_t, uint32_t, uint32_t type), (), \
+      type == 7 ? Tiling{0, asctwin::LengthFromEnd(shape, 1), asctwin::LengthFromEnd(shape, 0)} \
+                : Tiling{asctwin::LengthFromEnd(shape, 3), asctwin::LengthFromEnd(shape, 2), \
+                         asctwin::LengthFromEnd(shape, 1), asctwin::LengthFromEnd(shape, 0)})
+ASCTWIN_TRANSPOSE(GetTransposeTilingInfo)
+ASCTWIN_TRANSPOSE(GetConfusionTransposeTilingInfo)
+#undef ASCTWIN_TRANSPOSE
 
 ASCTWIN_TILING(GetGroupNormNDTilingInfo, GroupNormTiling,
     (const ge::Shape& shape, uint32_t bufferBytes, uint32_t, bool, uint32_t groups), (),

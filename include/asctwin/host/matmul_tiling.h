@@ -19,9 +19,18 @@ enum class TPosition : int32_t {
 // clang-format on
 enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
 enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
-enum class MatrixMadType : int32_t { NORMAL, HF32 };
+enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
 enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
+
+// The vendor's tiling library has this name for a scalar that a kernel takes as a half.
+using half = double;
+
+struct SysTilingTempBufSize {
+  int32_t ubSize = 0;
+  int32_t l1Size = 0;
+  int32_t l0cSize = 0;
+};
 
 struct PlatformInfo {
   platform_ascendc::SocVersion socVersion;
@@ -65,6 +74,8 @@ struct MatmulWishes {
         leastBase = {};
   int32_t cores = 1;
   bool splitsDepth = false;
+  bool hasScales = false;
+  bool isSparse = false;
   AscendC::tiling::TCubeTiling given = {};  // The fields that the setters decide by themselves.
 };
 
@@ -91,6 +102,10 @@ class MatmulApiTilingBase {
   int32_t SetBiasType(TPosition position, CubeFormat format, DataType type) {
     return Set(wishes_.bias, {position, format, type});
   }
+  int32_t SetScaleAType(TPosition, CubeFormat, bool = false) { return Set(wishes_.hasScales, true); }
+  int32_t SetScaleBType(TPosition, CubeFormat, bool = true) { return Set(wishes_.hasScales, true); }
+  int32_t SetMadType(MatrixMadType type) { return Set(wishes_.hasScales, type == MatrixMadType::MXMODE); }
+  int32_t SetSparse(bool isSparse = false) { return Set(wishes_.isSparse, isSparse); }
   int32_t EnableBias(bool hasBias = false) { return Set(wishes_.given.isBias, hasBias ? 1 : 0); }
   int32_t SetBias(bool hasBias = false) { return EnableBias(hasBias); }
 
@@ -123,7 +138,6 @@ class MatmulApiTilingBase {
   }
   // These do not change a tiling here.
   int32_t SetDequantType(DequantType) { return 0; }
-  int32_t SetMadType(MatrixMadType) { return 0; }
   int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
   bool EnableL1BankConflictOptimise() { return false; }
 
@@ -181,3 +195,18 @@ class BatchMatmulTiling : public MatmulApiTilingBase {
 };
 
 }  // namespace matmul_tiling
+
+// How much of each memory a Matmul with this tiling takes.
+#define ASCTWIN_TEMPORARY_SIZES(Name)                                                                               \
+  inline int32_t Name(optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) {                  \
+    sizes = {tiling.get_transLength(), tiling.get_shareL1Size(), tiling.get_shareL0CSize()};                        \
+    return 0;                                                                                                       \
+  }                                                                                                                 \
+  inline int32_t Name##V2(const AscendC::tiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) { \
+    sizes = {tiling.transLength, tiling.shareL1Size, tiling.shareL0CSize};                                          \
+    return 0;                                                                                                       \
+  }
+ASCTWIN_TEMPORARY_SIZES(MatmulGetTmpBufSize)
+ASCTWIN_TEMPORARY_SIZES(MultiCoreMatmulGetTmpBufSize)
+ASCTWIN_TEMPORARY_SIZES(BatchMatmulGetTmpBufSize)
+#undef ASCTWIN_TEMPORARY_SIZES

@@ -94,6 +94,7 @@ class PlatformAscendC {
   // Only chips that are not modelled have vector cores apart from their AI cores.
   uint32_t GetCoreNumVector() const { return 0; }
   void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const;
+  void GetCoreMemBw(CoreMemType memory, uint64_t& bytesPerCycle) const;
   void ReserveLocalMemory(ReservedSize size) { reservedBytes_ = 8192U << static_cast<int>(size); }
   uint32_t GetLibApiWorkSpaceSize() const;
   uint32_t GetVecRegLen() const;

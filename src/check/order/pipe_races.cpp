@@ -19,6 +19,8 @@ bool CompilerOrders(int first, int second) {
 
 bool IsOfCApi(const Actor& actor) { return std::string_view(actor.api).starts_with("asc_"); }
 
+bool IsOfThread(const Actor& actor) { return std::string_view(actor.api).starts_with("a thread"); }
+
 std::string RemedyFor(Pipe first, Pipe second, bool isAic) {
   if (first == Pipe::FIX && !isAic) return "wait for the Matmul first, as with WaitIterateAll";
   // A cube core has no flags for its scalar unit.
@@ -96,6 +98,8 @@ void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range ran
   if (isClosed) Join(known_[pipe], Complete(otherPipe));
   if (isClosed && !isStrict_) return;
 
+  // The vendor's own operators fill arrays for their threads, and start those without a barrier.
+  const bool isShipped = otherPipe == kScalar && IsOfThread(actor) && access.place->space == Space::Local;
   const Pipe earlier = PipeAt(otherPipe);
   std::string remedy = RemedyFor(earlier, actor.pipe, context_.core.role.isAic);
   if (exception != nullptr) remedy += fmt::format("; auto-sync does not apply {}", exception);
@@ -108,7 +112,9 @@ void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range ran
                    NameOf(earlier), otherWrites ? "writing" : "reading"),
        {{other.site, fmt::format("the earlier {} on pipe {}", otherWrites ? "write" : "read", NameOf(earlier))}},
        std::move(remedy),
-       isClosed ? Severity::Strict : Severity::Error});
+       isClosed    ? Severity::Strict
+       : isShipped ? Severity::Warning
+                   : Severity::Error});
 }
 
 void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
+#include <functional>
 #include <utility>
 
 #include "simd/simd.h"
@@ -92,6 +94,15 @@ void LogicalXor(const Rows& rows, Out y, In a, In b) {
 }
 void XorSum(const Rows& rows, float& sum, In a, In b) {
   sum = static_cast<float>(SumOf(rows, [&](auto i) { return static_cast<int>(a[i]) ^ static_cast<int>(b[i]); }));
+}
+
+void ComplexAbs(const Rows&, float& y, In a) { y = std::hypot(a[0], a[1]); }
+template <class Operation>
+void Complex(const Rows&, Out y, In a, In b, float real, float imaginary) {
+  const auto result =
+      Operation()(std::complex<double>(a[0], a[1]), std::complex<double>(b[0] + real, b[1] + imaginary));
+  y[0] = static_cast<float>(result.real());
+  y[1] = static_cast<float>(result.imag());
 }
 
 void GeGlu(const Rows& rows, Out y, In x, In gate) {
@@ -241,6 +252,11 @@ void ApplyToRow(RowFormula formula, const Rows& rows, float* const* operands) {
     case RowFormula::SimpleSoftMax: return Call(SimpleSoftMax, rows, operands);
     case RowFormula::SwiGlu: return Call(SwiGlu, rows, operands);
     case RowFormula::WelfordUpdate: return Call(WelfordUpdate, rows, operands);
+    case RowFormula::ComplexAbs: return Call(ComplexAbs, rows, operands);
+    case RowFormula::ComplexAdd: return Call(Complex<std::plus<>>, rows, operands);
+    case RowFormula::ComplexDiv: return Call(Complex<std::divides<>>, rows, operands);
+    case RowFormula::ComplexMul: return Call(Complex<std::multiplies<>>, rows, operands);
+    case RowFormula::ComplexSub: return Call(Complex<std::minus<>>, rows, operands);
     case RowFormula::DeepNorm: return Call(DeepNorm, rows, operands);
     case RowFormula::LayerNorm: return Call(LayerNorm, rows, operands);
     case RowFormula::LayerNormGrad: return Call(LayerNormGrad, rows, operands);

@@ -104,6 +104,7 @@ void Core::Run() {
   if (outcome == Trap::Outcome::Crashed) fault = trap_.Explain();
   if (outcome == Trap::Outcome::Interrupted) stoppedAt = trap_.Explain().site;
   threads.Abandon();
+  variables.clear();
   watchedCore = nullptr;
   if (fault) fault->core = static_cast<int>(index);
   if (observers_.Told() != 0) CountObservedEvents(observers_.Told());

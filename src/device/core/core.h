@@ -65,7 +65,8 @@ class Core {
   bool Has(FlagKind kind) const { return Has(kind.from) && Has(kind.to); }
   // The cube core's memories are the whole block's.
   std::byte* StartOf(OnChip memory) const {
-    return memory == OnChip::UB ? localMemory : block->members[0]->cubeMemory.Start(memory);
+    if (memory == OnChip::UB) return localMemory;
+    return (cube.standIn != nullptr ? *cube.standIn : block->members[0]->cubeMemory).Start(memory);
   }
 
   // Ends this core's run, and fails the launch.
@@ -152,6 +153,7 @@ class Core {
   VectorFunction vectorFunction;
   Strips strips;
   CubeState cube;
+  std::map<const void*, std::unique_ptr<void, void (*)(void*)>> variables;  // By their declarations.
   Candidates lastExtreme;
   Place lastReference;  // What a tensor's operator() last gave.
   const void* lastCopiedFrom = nullptr;

@@ -1,4 +1,4 @@
-// L1, L0A, L0B, L0C, the bias table and the Fixpipe buffer of one cube core.
+// All memories of one cube core.
 #pragma once
 
 #include <cstddef>

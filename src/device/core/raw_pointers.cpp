@@ -121,6 +121,34 @@ Place CubePlaceOf(const char* api, OnChip memory, const volatile void* address) 
   return place;
 }
 
+Place PlaceOfPointer(const char* api, const volatile void* address) {
+  Core& core = Enter();
+  const void* pointer = const_cast<const void*>(address);
+  if (pointer == nullptr || IsGlobalAddress(pointer)) return GlobalPlaceOf(address);
+  if (core.local.Shows(pointer)) return LocalPlaceOf(api, address);
+  for (const OnChip memory : {OnChip::L1, OnChip::L0A, OnChip::L0B, OnChip::L0C, OnChip::Bias, OnChip::Fix}) {
+    if (reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(core.StartOf(memory)) < kCubeMemoryRoom)
+      return CubePlaceOf(api, memory, address);
+  }
+  return GlobalPlaceOf(address);
+}
+
+Place PlaceAtOffset(OnChip memory, uint32_t offset) {
+  const Core& core = EnterWithStripsWaiting();
+  std::byte* const start = core.StartOf(memory);
+  const size_t room = memory == OnChip::UB ? kUbRoom : kCubeMemoryRoom;
+  return {start + offset % room, start, SizeOf(memory, core.Arch()), -1, Space::Local, memory};
+}
+
+uint32_t OffsetOfPlace(const Place& place) { return OffsetOf(place); }
+
+void* CoreVariable(const void* declaration, void* (*make)(), void (*destroy)(void*)) {
+  auto& variables = EnterWithStripsWaiting().variables;
+  auto known = variables.find(declaration);
+  if (known == variables.end()) known = variables.try_emplace(declaration, make(), destroy).first;
+  return known->second.get();
+}
+
 std::byte* LocalMemoryStart(OnChip memory) {
   Core& core = Enter();
   core.strips.Stop();

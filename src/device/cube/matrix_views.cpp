@@ -1,7 +1,9 @@
 #include "device/cube/matrix_views.h"
 
+#include <bit>
 #include <cstring>
 
+#include "asctwin/numerics/small_numbers.h"
 #include "device/adv/high_level.h"
 #include "simd/simd.h"
 
@@ -49,6 +51,12 @@ ASCTWIN_INLINE void MoveStretch(std::byte* dst, const std::byte* src, size_t byt
 }
 
 int ShiftOfNibble(int64_t offset) { return static_cast<int>(offset & 1) * 4; }
+
+float ValueOfPattern(ElementType type, uint8_t bits) {
+  if (type == ElementType::Int4) return static_cast<float>((bits ^ 8) - 8);
+  return std::bit_cast<float>(type == ElementType::Float8E8M0 ? e8m0::Widen(bits)
+                                                              : float_bits::Widen(LayoutOf(type), bits));
+}
 
 }  // namespace
 
@@ -130,15 +138,17 @@ void GatherFloats(float* dense, const MatrixView& view) {
     const MatrixView part = view.Rows(row, std::min(rowsAtOnce, view.rows.count - row));
     float* floats = dense + size_t{row} * columns;
     Gather(narrow, columns, part);
-    if (view.type != ElementType::Int4) {
+    if (BitsOf(view.type) == 4 || view.type == ElementType::Float8E8M0) {
+      for (size_t i = 0; i < ElementsOf(part); ++i)
+        floats[i] = ValueOfPattern(view.type, static_cast<uint8_t>(narrow[i]));
+    } else {
       LoadFloats(floats, {{narrow}, Operand::Kind::Tensor, view.type}, 0, ElementsOf(part));
-      continue;
     }
-    for (size_t i = 0; i < ElementsOf(part); ++i) floats[i] = static_cast<float>((static_cast<int>(narrow[i]) ^ 8) - 8);
   }
 }
 
 void AddViewFlows(std::vector<Flow>& flows, Flow::Kind kind, const Place& place, const MatrixView& view, Use use) {
+  if (ElementsOf(view) == 0) return;
   if (IsColumnMajor(view)) return AddViewFlows(flows, kind, place, view.Transposed(), use);
   const size_t before = flows.size();
   const uint32_t bits = BitsOf(view.type);

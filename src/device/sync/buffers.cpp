@@ -60,7 +60,7 @@ LocalBuffer Buffers::At(OnChip memory, uint32_t offset, uint64_t bytes) {
   // What GetPhyAddr gives is an offset on the chip.
   if (core_.local.Shows(reinterpret_cast<void*>(uintptr_t{offset}))) offset %= kUbRoom;
   const uint32_t shares = memory == OnChip::TSCM ? core_.role.subBlocks : 1;
-  const uint32_t size = SizeOf(memory, core_.Arch()) / shares;
+  const uint32_t size = memory == OnChip::Fix ? core_.Arch().wholeFixpipeBytes : SizeOf(memory, core_.Arch()) / shares;
   Usage& usage = UsageOf(memory);
   const uint64_t needed = offset + bytes + usage.variables;
   if (needed > size) {

@@ -42,8 +42,11 @@ class MatmulTiler {
   }
 
  private:
-  // A block of the narrower operand, and no less than a fractal's side.
-  int64_t DepthUnit() const { return std::max(kSide, 256 / std::min(BitsOfMatrix(in_.a), BitsOfMatrix(in_.b))); }
+  // A block of the narrower operand, and no less than a fractal's side. A fractal of scales or of indices covers 64.
+  int64_t DepthUnit() const {
+    if (in_.hasScales || in_.isSparse) return 64;
+    return std::max(kSide, 256 / std::min(BitsOfMatrix(in_.a), BitsOfMatrix(in_.b)));
+  }
 
   int64_t Share(int32_t Sizes::*axis, int64_t cores, int64_t fractal) const {
     const int64_t total = whole_.*axis;

@@ -107,6 +107,7 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
     value = values->second.at(key);
     return true;
   }
+  const asctwin::Architecture& architecture = *chip_->architecture;
   const auto bytesOf = [&](LocalMemType memory) {
     uint64_t bytes = 0;
     GetLocalMemSize(memory, bytes);
@@ -132,6 +133,14 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
       {"AICoreSpec.fb0_size", bytesOf(LocalMemType::FB)},
       {"AICoreSpec.ubblock_size", std::to_string(asctwin::kBlockBytes)},
       {"AICoreSpec.cube_freq", std::to_string(chip_->megahertz)},
+      {"AICoreSpec.cube_m_size", std::to_string(asctwin::kFractalRows)},
+      {"AICoreSpec.cube_n_size", std::to_string(asctwin::kFractalRows)},
+      {"AICoreSpec.cube_k_size", std::to_string(asctwin::kFractalRows)},
+      {"AICoreMemoryRates.ddr_rate", std::to_string(architecture.hbmBytesPerCycle)},
+      {"AICoreMemoryRates.l2_rate", std::to_string(architecture.l2BytesPerCycle)},
+      {"AICoreintrinsicDtypeMap.Intrinsic_mmad", architecture.productTypes},
+      {"AICoreintrinsicDtypeMap.Intrinsic_data_move_l12bt", architecture.biasTypes},
+      {"AICoreintrinsicDtypeMap.Intrinsic_fix_pipe_l0c2out", "f32,s32,f16"},
   };
   const auto found = resources.find(section + "." + key);
   if (found != resources.end()) value = found->second;
@@ -179,6 +188,12 @@ void PlatformAscendC::GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const 
   if (chip != nullptr && (memory == CoreMemType::UB || memory == CoreMemType::L1))
     bytes -= std::min<uint64_t>(bytes, chip->architecture->hiddenFromTiling);
   if (memory == CoreMemType::UB) bytes -= reservedBytes_;
+}
+
+void PlatformAscendC::GetCoreMemBw(CoreMemType memory, uint64_t& bytesPerCycle) const {
+  const bool isKnown = memory == CoreMemType::L2 || memory == CoreMemType::HBM;
+  bytesPerCycle =
+      isKnown ? fe::NumberOf(platform_, "AICoreMemoryRates", memory == CoreMemType::L2 ? "l2_rate" : "ddr_rate") : 0;
 }
 
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return asctwin::kSystemWorkspaceBytes; }

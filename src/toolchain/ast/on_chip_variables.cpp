@@ -1,5 +1,6 @@
 // Places `__ubuf__` variables in the core's UB, where all threads of a block share them, and their kin in the cube's
 // memories. A declaration becomes a struct with those members, and each use a reference to the core's copy of one.
+// `__BLOCK_LOCAL__` variables get the same treatment, in the host's memory.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -12,10 +13,11 @@ namespace {
 
 // The keyword, such as `__ubuf__`, that qualifies the declared thing itself and not what that points at.
 std::optional<std::string_view> MemoryKeywordOf(const Tokens& tokens, const Node& declaration) {
+  const size_t start = StartOfStatement(tokens, declaration.Token());
+  if (tokens.Find(start, declaration.Token(), kBlockLocal) != declaration.Token()) return kBlockLocal;
   if (declaration.HoldsAddresses()) return std::nullopt;
   const size_t end = declaration.Kind() == CXCursor_TypeAliasDecl ? declaration.Last() + 1 : declaration.Token();
-  for (size_t at = StartOfStatement(tokens, declaration.Token()); at < end && tokens[at] != ",";
-       at = std::min(SkipGroup(tokens, at), end) + 1) {
+  for (size_t at = start; at < end && tokens[at] != ","; at = std::min(SkipGroup(tokens, at), end) + 1) {
     if (MemoryOfKeyword(tokens[at])) return tokens[at];
   }
   for (const Node& child : declaration.Children()) {
@@ -79,6 +81,7 @@ class OnChipVariables {
                           owner == CXCursor_ClassTemplate || variable.Kind() == CXCursor_FieldDecl;
     if (isMember || (BodyAround(variable.Token()) != kNoToken && code_.FunctionAround(variable.Token()) == nullptr))
       throw Error("{}: a {} variable must be in a device function or at namespace scope", place, keyword);
+    if (keyword == kBlockLocal) return;
     if (variable.HoldsAddresses())
       throw Error("{}: declare the pointer {} apart from the {} variables", place, variable.Name(), keyword);
     if (HasInitializer(tokens_, variable.Token())) {
@@ -100,7 +103,8 @@ class OnChipVariables {
     edits_.Before(tokens_[start], fmt::format("{}struct {} {{ ", isLocal ? "" : "namespace { ", holder));
     edits_.After(tokens_[end], isLocal ? " };" : " }; }");
     for (size_t at = start; at < declared.begin()->first; ++at) {
-      if (tokens_[at] == "extern" || tokens_[at] == "static" || tokens_[at] == "inline") edits_.Remove(tokens_[at]);
+      if (tokens_[at] == "extern" || tokens_[at] == "static" || tokens_[at] == "inline" || tokens_[at] == "__inline__")
+        edits_.Remove(tokens_[at]);
     }
     for (const auto& [at, variable] : declared) {
       const std::string_view name = tokens_[at];
@@ -108,9 +112,10 @@ class OnChipVariables {
       const bool isDynamic = at + 2 < end && tokens_[at + 1] == "[" && tokens_[at + 2] == "]";
       if (isDynamic) edits_.After(tokens_[at + 1], "1");
       const std::string& expression = expressions_[at] =
-          isDynamic ? fmt::format("(::asctwin::DynamicLocal<decltype({}::{})>())", type, name)
-                    : fmt::format("(::asctwin::StaticLocal<{0}, {1}, decltype({0}::{2}), ::asctwin::OnChip::{3}>())",
-                                  type, at - start, name, *MemoryOfKeyword(*keyword));
+          *keyword == kBlockLocal ? fmt::format("(::asctwin::BlockLocal<{}>().{})", type, name)
+          : isDynamic             ? fmt::format("(::asctwin::DynamicLocal<decltype({}::{})>())", type, name)
+                      : fmt::format("(::asctwin::StaticLocal<{0}, {1}, decltype({0}::{2}), ::asctwin::OnChip::{3}>())",
+                                    type, at - start, name, *MemoryOfKeyword(*keyword));
       // At namespace scope the name stays for `using`. Nothing defines it, so a use that was missed cannot link.
       edits_.After(tokens_[end],
                    isLocal ? Binding(name, expression) : fmt::format(" extern decltype({0}::{1}) {1};", type, name));

@@ -15,8 +15,9 @@ bool IsExplicitCast(const Node& node) {
 }
 
 bool IsHalf(const Node& operand) {
+  // An array of them is a pointer in arithmetic.
   const std::optional<Node> record = operand.AsWritten().Record();
-  return record && record->Name() == "Float16Format";
+  return record && operand.AsWritten().TypeKind() == CXType_Record && record->Name() == "Float16Format";
 }
 
 // The operands of +, -, * or /, with or without an assignment, whether that is built in or overloaded.

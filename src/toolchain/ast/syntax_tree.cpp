@@ -167,7 +167,7 @@ SyntaxTree::SyntaxTree(const DeviceCode& code, const std::string& standard)
   const std::string text = edits.AppliedTo(code.text);
 
   CXUnsavedFile file{"source.ii", text.data(), text.size()};
-  const std::vector<const char*> flags = {standard.c_str(), "-Wno-everything", "-ferror-limit=0"};
+  const std::vector<const char*> flags = {standard.c_str(), "-fdeclspec", "-Wno-everything", "-ferror-limit=0"};
   unit_.reset(clang_parseTranslationUnit(index_.get(), file.Filename, flags.data(), static_cast<int>(flags.size()),
                                          &file, 1, CXTranslationUnit_KeepGoing));
   if (unit_ == nullptr) throw Error("libclang cannot read this source with {}", standard);

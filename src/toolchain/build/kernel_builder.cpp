@@ -125,7 +125,9 @@ bool ClashesWithTheCLibrary(const KernelMarks::Entry& entry) {
 std::string DeclareTypeFromId(const TemplateArguments& declared) {
   std::set<uint64_t> numbers;
   for (const TemplateArgument& argument : declared) numbers.insert(argument.values.begin(), argument.values.end());
-  std::string code = "#include \"asctwin/kernel/language/builtins.h\"\ntemplate <int> struct TypeFromId;\n";
+  // Operators that number types in their own way still name it, and leave the result unused.
+  std::string code =
+      "#include \"asctwin/kernel/language/builtins.h\"\ntemplate <int> struct TypeFromId { using type = void; };\n";
   for (const uint64_t number : numbers) {
     const auto name = number < kElementTypeLimit ? FindKernelType(static_cast<ElementType>(number)) : std::nullopt;
     if (name) code += fmt::format("template <> struct TypeFromId<{}> {{ using type = {}; }};\n", number, *name);

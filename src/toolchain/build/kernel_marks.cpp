@@ -30,6 +30,21 @@ std::vector<TokenSpan> ItemsOf(TokenSpan tokens) {
   return items;
 }
 
+// The vendor's toolchain finds each of these wherever it stands, so operators get by without commas between them.
+std::vector<TokenSpan> GroupsIn(std::span<const TokenSpan> items) {
+  std::vector<TokenSpan> groups;
+  for (const TokenSpan item : items) {
+    int depth = 0;
+    for (size_t at = 0, start = 0; at < item.size(); ++at) {
+      depth += item[at] == "(" ? 1 : item[at] == ")" ? -1 : 0;
+      if (at + 1 < item.size() && (depth != 0 || item[at] != ")" || item[at + 1] != "(")) continue;
+      groups.push_back(item.subspan(start, at + 1 - start));
+      start = at + 1;
+    }
+  }
+  return groups;
+}
+
 std::string TextOf(std::span<const TokenSpan> items) {
   std::vector<std::string> texts;
   for (const TokenSpan item : items) texts.push_back(fmt::format("{}", fmt::join(item, " ")));
@@ -65,7 +80,7 @@ TemplateArguments ReadArguments(std::span<const TokenSpan> list, bool isSelectio
                                                                  {"Deterministic", ArgumentKind::Deterministic},
                                                                  {"Struct", ArgumentKind::Struct}};
   TemplateArguments arguments;
-  for (const TokenSpan argument : list) {
+  for (const TokenSpan argument : GroupsIn(list)) {
     const std::vector<TokenSpan> items = ItemsOf(argument);
     if (items.size() < 3 || !kinds.contains(items[0][0]))
       throw Error("'{}' is not one of the ASCENDC_TPL macros that declare or select", TextOf({&argument, 1}));
@@ -128,7 +143,7 @@ KernelMarks::KernelMarks(std::string_view preprocessed) {
     } else if (what == "declared") {
       declared = ReadArguments(rest, false);
     } else if (what == "selections") {
-      for (const TokenSpan selection : rest) selections.push_back(ReadArguments(ItemsOf(selection), true));
+      for (const TokenSpan selection : GroupsIn(rest)) selections.push_back(ReadArguments(ItemsOf(selection), true));
     }
   }
 }

@@ -107,6 +107,8 @@ Arguments Compiler::KernelFlags(const Architecture& architecture, bool portable)
                    fmt::format("-D{}__", architecture.macroStem),
                    fmt::format("-D{}_VEC__", architecture.macroStem),
                    "-D__DAV_VEC__",
+                   "-D__CCE__",
+                   "-fdeclspec",
                    "-include",
                    "asctwin/kernel/language/keywords.h",
                    "-ffp-contract=off",

@@ -60,9 +60,12 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   if (build.isChecked) arguments += {"-DASCTWIN_CHECKED", "-U_FORTIFY_SOURCE"};
   if (build.isChecked && options_.checking == Checking::Both) arguments.push_back("-DASCTWIN_CHECKED_TWIN");
 
+  bool isRespelled = false;
   const auto preprocess = [&](const Arguments& support) {
     const Arguments flags = options_.flags + arguments + support + moreFlags + Arguments{"-DASCTWIN_KEEP_KEYWORDS"};
-    return compiler.Preprocess(source_, flags, scratch_);
+    std::string text = compiler.Preprocess(source_, flags, scratch_);
+    isRespelled = RespellAttributes(text);
+    return text;
   };
   // Host code that has neither kernels nor launches sees none of asctwin's declarations.
   std::string text = preprocess({});
@@ -71,7 +74,7 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
 
   const uint64_t sourceKey = std::hash<std::string>()(Digest(options_.flags + Arguments{fs::absolute(source_)}));
   const auto rewritten =
-      Rewrite(*code, {options_.launches, build.isChecked, isTwin, sourceKey, options_.renamedKernel});
+      Rewrite(*code, {options_.launches, build.isChecked, isTwin, sourceKey, options_.renamedKernel, isRespelled});
   if (build.isChecked && !code->functions.empty()) arguments += InstrumentationFlags();
   if (rewritten) {
     const fs::path folder = UnusedName(scratch_);

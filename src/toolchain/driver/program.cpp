@@ -86,6 +86,10 @@ struct CommandLine {
       if (flag.ends_with("cpu")) flags.push_back("-DASCENDC_CPU_DEBUG=1");
     } else if (flag == "--enable-simt" || flag == "--sanitizer") {
       // A kernel says for itself that it is SIMT, and always gets a checked build.
+    } else if (IsAmong(flag, {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end"})) {
+      // One compiler takes both sides, and so the flags between these.
+    } else if (flag == "-s") {
+      // Findings need the symbols and the line table.
     } else if (flag == "-dc") {
       // Device functions can always be linked across sources.
       compilesApart = true;

@@ -58,8 +58,8 @@ bool IsFunctionKeyword(std::string_view token) {
 
 std::optional<std::string_view> MemoryOfKeyword(std::string_view token) {
   constexpr std::pair<std::string_view, std::string_view> kKeywords[] = {
-      {"__ubuf__", "UB"}, {"__cbuf__", "L1"},      {"__ca__", "L0A"},  {"__cb__", "L0B"},
-      {"__cc__", "L0C"},  {"__biasbuf__", "Bias"}, {"__fbuf__", "Fix"}};
+      {"__ubuf__", "UB"}, {"__cbuf__", "L1"},      {"__ca__", "L0A"},   {"__cb__", "L0B"},
+      {"__cc__", "L0C"},  {"__biasbuf__", "Bias"}, {"__fbuf__", "Fix"}, {kBlockLocal, ""}};
   for (const auto& [keyword, memory] : kKeywords) {
     if (token == keyword) return memory;
   }

@@ -55,7 +55,8 @@ bool IsFunctionKeyword(std::string_view token);
 bool IsKeyword(std::string_view token);
 // Whether such a keyword has arguments, which go with it.
 bool TakesArguments(std::string_view keyword);
-// The name in OnChip of the memory that a keyword such as `__ubuf__` stands for.
+constexpr std::string_view kBlockLocal = "__BLOCK_LOCAL__";
+// The name in OnChip of the memory that a keyword such as `__ubuf__` stands for. It is empty for kBlockLocal.
 std::optional<std::string_view> MemoryOfKeyword(std::string_view token);
 // The tokens on one line, for a copy of them.
 std::string WithoutKeywords(const Tokens& tokens, size_t first, size_t end);

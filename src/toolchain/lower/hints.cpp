@@ -43,6 +43,7 @@ bool MayDeclareOnChipVariables(const DeviceCode& code) {
   const Tokens& tokens = code.tokens;
   for (size_t keyword = code.FirstOfUsers(); keyword < tokens.size(); keyword = code.NextOfUsers(keyword)) {
     if (!MemoryOfKeyword(tokens[keyword])) continue;
+    if (tokens[keyword] == kBlockLocal) return true;
     size_t at = keyword;
     while (at < tokens.size() && (IsWord(tokens[at]) || tokens[at] == "::" || tokens[at] == "<")) {
       const size_t group = IsAttribute(tokens[at]) && at + 1 < tokens.size() ? at + 1 : at;

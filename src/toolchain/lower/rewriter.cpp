@@ -141,6 +141,23 @@ void RemoveKeywords(const Tokens& tokens, Edits& edits) {
   }
 }
 
+bool RespellAttributes(std::string& preprocessed) {
+  if (preprocessed.find("aicore]") == std::string::npos && preprocessed.find("aicore ]") == std::string::npos)
+    return false;
+  const Tokens tokens = Tokenize(preprocessed);
+  Edits edits;
+  for (size_t at = 1; at < tokens.size(); ++at) {
+    const size_t open = tokens[at - 1] == "," && tokens[at - 2] == "host" ? at - 3 : at - 1;
+    // After a subscript there would be an operator.
+    const bool startsDeclaration = IsWord(tokens[at + 2]) || tokens[at + 2] == "~" || tokens[at + 2] == "::";
+    if (tokens[at] != "aicore" || tokens[open] != "[" || tokens[at + 1] != "]" || !startsDeclaration) continue;
+    for (size_t i = open; i <= at + 1; ++i) edits.Replace(tokens[i], i == at ? " __aicore__ " : "");
+  }
+  if (edits.Empty()) return false;
+  preprocessed = edits.AppliedTo(preprocessed);
+  return true;
+}
+
 bool LacksSupport(const DeviceCode& code) {
   const size_t firstUse = std::min(FirstLaunch(code), code.functions.empty() ? kNoToken : code.functions[0].start);
   return firstUse != kNoToken && !code.Mentions(0, firstUse, "CallStub");
@@ -171,7 +188,7 @@ std::optional<Rewritten> Rewrite(const DeviceCode& code, const RewriteOptions& o
     }
   }
   const bool needsTree = MayDeclareOnChipVariables(code) || MayPoll(code) || (hasSimt && MayUseWarps(code));
-  if (edits.Empty() && !needsTree) return std::nullopt;
+  if (edits.Empty() && !needsTree && !options.isRespelled) return std::nullopt;
   Rewritten rewritten{edits.AppliedTo(code.text)};
   if (needsTree) return rewritten;
   RemoveKeywords(tokens, edits);

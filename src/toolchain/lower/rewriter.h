@@ -20,6 +20,7 @@ struct RewriteOptions {
   bool isTwin = false;             // It will be linked beside the source's first build.
   uint64_t sourceKey = 0;          // Tells this source's kernels from those of others.
   std::string renamedKernel = {};  // The kernel of this name gets kRenamedKernelSuffix, but not in its findings.
+  bool isRespelled = false;        // The text is no longer what the preprocessor gave.
 };
 
 constexpr const char* kRenamedKernelSuffix = "AscTwinEntry";
@@ -31,6 +32,9 @@ struct Rewritten {
 
 // Does all that the tokens alone decide. The result is empty if the original source will do.
 std::optional<Rewritten> Rewrite(const DeviceCode& code, const RewriteOptions& options);
+
+// Turns the attributes `[aicore]` and `[host, aicore]` into the keyword. False if there are none.
+bool RespellAttributes(std::string& preprocessed);
 
 // Whether the rewritten source would need rewritten.h before the place, if any, where it includes that.
 bool LacksSupport(const DeviceCode& code);

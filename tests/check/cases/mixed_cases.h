@@ -9,7 +9,7 @@ namespace {
 constexpr uint16_t kSide = 16;
 constexpr uint16_t kSquare = kSide * kSide;
 
-GlobalTensor<float> Floats(GM_ADDR address) {
+__aicore__ GlobalTensor<float> Floats(GM_ADDR address) {
   GlobalTensor<float> tensor;
   tensor.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(address));
   return tensor;

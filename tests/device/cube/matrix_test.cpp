@@ -258,6 +258,32 @@ TEST(Matrix, WelfordGivesTheMeanAndVarianceOfAllPieces) {
   }
 }
 
+#if __NPU_ARCH__ == 3510
+TEST(Matrix, ComplexNumbers) {
+  OnCore([] {
+    const Matrix<float> a(37, 2), b(37, 2, Between(1, 3)), y(37, 2), lengths(37, 1);
+    const auto of = [](const Matrix<float>& parts) { return parts.t.ReinterpretCast<complex64>(); };
+    const CellFormula product =
+        AT(c == 0 ? a(r, 0) * b(r, 0) - a(r, 1) * b(r, 1) : a(r, 0) * b(r, 1) + a(r, 1) * b(r, 0));
+    Sub(of(y), of(a), of(b), 37);
+    y.Expect("Sub", 2, AT(a(r, c) - b(r, c)));
+    Adds(of(y), of(a), complex64(1, -2), 37);
+    y.Expect("Adds", 2, AT(a(r, c) + (c == 0 ? 1 : -2)));
+    Muls(of(y), of(a), complex64(0, 2), 37);
+    y.Expect("Muls", 2, AT(c == 0 ? -2 * a(r, 1) : 2 * a(r, 0)));
+    Mul(of(y), of(a), of(b), 37);
+    y.Expect("Mul", 2, product);
+    Div(of(y), of(y), of(b), 37);
+    y.Expect("Div", 2, a);
+    Abs(lengths.t, of(a), 37);
+    lengths.Expect("Abs", 1, AT(std::sqrt(a(r, 0) * a(r, 0) + a(r, 1) * a(r, 1))));
+    const Matrix<half> narrow(37, 2);
+    Cast(narrow.t.ReinterpretCast<complex32>(), of(a), RoundMode::CAST_RINT, 37);
+    narrow.Expect("Cast", 2, a);
+  });
+}
+#endif
+
 TEST(Matrix, GatesAndMasks) {
   OnCore([] {
     const Matrix<float> x(2, 16), gate(2, 16), y(2, 16);

@@ -168,9 +168,13 @@ ASCTWIN_WITH_TEMPORARY(Transpose, (class T), (const LocalTensor<T>& dst, const L
       asctwin::NoticeRule(asctwin::FaultKind::BadArgument, asctwin::Severity::Error,
                           "Transpose of three axes: dst must not be src", "give the destination a buffer of its own");
     }
+    // Kernels fill the tiling of a plain matrix themselves, with its sides in param1 and param2.
+    const bool isPlain = type == TransposeType::TRANSPOSE_ND2ND_ONLY;
+    const uint32_t rows = isPlain ? tiling.param1 : tiling.param2;
+    const uint32_t columns = isPlain ? tiling.param2 : tiling.param3;
     Issue(asctwin::PermuteInstruction{static_cast<asctwin::Permutation>(type),
-        {tiling.param0, tiling.param1, tiling.param2, tiling.param3}, Dense(dst), Dense(src),
-        ASCTWIN_SIZED(Transpose, {tiling.param2, tiling.param3, sizeof(T)}, static_cast<uint32_t>(type))}))
+        {isPlain ? 1 : tiling.param0, isPlain ? 1 : tiling.param1, rows, columns}, Dense(dst), Dense(src),
+        ASCTWIN_SIZED(Transpose, {rows, columns, sizeof(T)}, static_cast<uint32_t>(type))}))
 
 ASCTWIN_WITH_TEMPORARY(TransData, (const TransDataConfig& config, class T, class SrcLayout, class DstLayout),
     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (, const TransDataParams<SrcLayout, DstLayout>& layouts),

@@ -34,7 +34,11 @@
 #define ASCTWIN_TOP_K_TILING(FIELD) FIELD(int32_t, tmpLocalSize) FIELD(int32_t, allDataSize)
 // The source's shape, with leading ones.
 #define ASCTWIN_TRANSPOSE_TILING(FIELD)                                                                     \
-  FIELD(uint32_t, param0) FIELD(uint32_t, param1) FIELD(uint32_t, param2) FIELD(uint32_t, param3)
+  FIELD(uint32_t, param0) FIELD(uint32_t, param1) FIELD(uint32_t, param2) FIELD(uint32_t, param3)           \
+  FIELD(uint32_t, param4) FIELD(uint32_t, param5) FIELD(uint32_t, param6) FIELD(uint32_t, param7)           \
+  FIELD(uint32_t, param8) FIELD(uint32_t, param9) FIELD(uint32_t, param10) FIELD(uint32_t, param11)         \
+  FIELD(uint32_t, param12) FIELD(uint32_t, param13) FIELD(uint32_t, param14) FIELD(uint32_t, param15)       \
+  FIELD(uint32_t, param16) FIELD(uint32_t, param17)
 
 #define ASCTWIN_CUBE_TILING(FIELD)                                                                          \
   FIELD(int32_t, usedCoreNum) FIELD(int32_t, M) FIELD(int32_t, N)                                           \

@@ -4,6 +4,8 @@
 #include "asctwin/kernel/api.h"
 #include "asctwin/kernel/c_api/copies.h"
 #include "asctwin/kernel/c_api/core.h"
+#include "asctwin/kernel/c_api/cube_loads.h"
+#include "asctwin/kernel/c_api/cube_products.h"
 #include "asctwin/kernel/c_api/scalars.h"
 #include "asctwin/kernel/c_api/sorting.h"
 #include "asctwin/kernel/c_api/vector.h"

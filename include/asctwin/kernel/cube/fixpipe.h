@@ -79,8 +79,11 @@ struct FixpipeParamsArch3510 {
   bool subBlockId = false;
   bool isChannelSplit = false;
 };
+// Libraries declare this as a class, so it cannot be an alias.
 template <CO2Layout format = CO2Layout::ROW_MAJOR>
-using FixpipeParamsC310 = FixpipeParamsArch3510<format>;
+struct FixpipeParamsC310 : FixpipeParamsArch3510<format> {
+  using FixpipeParamsArch3510<format>::FixpipeParamsArch3510;
+};
 
 struct DataCopyCO12DstParams {
   DataCopyCO12DstParams() = default;
@@ -137,25 +140,23 @@ ASCTWIN_INLINE Requantization ConversionOf(const FixpipeCall& call, ElementType 
 }
 
 template <class T, class Sum>
-ASCTWIN_INLINE void StoreSums(const TensorView& dst, const TensorView& src, const Place* words,
-                              const FixpipeCall& call) {
+ASCTWIN_INLINE void StoreSums(const Place& dst, const Place& src, const Place* words, const FixpipeCall& call) {
   using AscendC::CO2Layout;
   constexpr ElementType kType = ElementTypeOf<T>();
   if (!ConvertsTo(call.mode, kType, ElementTypeOf<Sum>()))
     Refuse("Fixpipe: on this chip, quantPre does not convert the source's element type to the destination's");
   const Requantization conversion = ConversionOf(call, kType, words);
-  CheckFixpipe(call, dst.Where(), kType, conversion);
+  CheckFixpipe(call, dst, kType, conversion);
   const uint32_t rows = call.halves == 1 ? call.rows / 2 : call.rows;
   const uint32_t columns = call.halves == 2 ? call.columns / 2 : call.columns;
   const uint32_t width = sizeof(T) == 1 ? 2 * kFractalRows : call.splitsChannels ? kFractalRows / 2 : kFractalRows;
-  MatrixView to = RowMajor(dst.Where(), kType, rows, columns, call.dstStride);
-  if (call.layout == CO2Layout::COLUMN_MAJOR)
-    to = RowMajor(dst.Where(), kType, columns, rows, call.dstStride).Transposed();
-  if (call.layout == CO2Layout::NZ) to = {dst.Where(), kType, {rows, width}, {columns, 1, width, call.dstStride}};
+  MatrixView to = RowMajor(dst, kType, rows, columns, call.dstStride);
+  if (call.layout == CO2Layout::COLUMN_MAJOR) to = RowMajor(dst, kType, columns, rows, call.dstStride).Transposed();
+  if (call.layout == CO2Layout::NZ) to = {dst, kType, {rows, width}, {columns, 1, width, call.dstStride}};
   // Strips of bytes merge in pairs, and one that is left over stays narrow.
   const uint32_t unpaired =
       call.layout == CO2Layout::NZ && sizeof(T) == 1 && columns % width <= kFractalRows ? columns % width : 0;
-  MatrixView from = Nz(src.Where(), ElementTypeOf<Sum>(), call.rows, call.columns, call.srcStride, kFractalRows);
+  MatrixView from = Nz(src, ElementTypeOf<Sum>(), call.rows, call.columns, call.srcStride, kFractalRows);
   from.rows.step *= call.srcRowStride;
 
   for (uint32_t matrix = 0; matrix < call.matrices; ++matrix) {
@@ -219,22 +220,40 @@ constexpr FixpipeCall CallOf(AscendC::CO2Layout, const AscendC::FixpipeParamsArc
   return call;
 }
 
+// Reads one form of Fixpipe's parameters, for results of the type T.
+template <class T, class Params>
+struct FixpipeForm {
+  static constexpr FixpipeCall CallOf(AscendC::CO2Layout layout, const Params& params) {
+    return asctwin::CallOf<T>(layout, params);
+  }
+};
+
+// The word of the quantisation and the batch of matrices come from the core's registers.
 template <class T, class Sum>
-ASCTWIN_INLINE void CopySums(const TensorView& dst, const TensorView& src,
+ASCTWIN_INLINE void StoreSumsByRegisters(const Place& dst, const Place& src, FixpipeCall call) {
+  const CubeRegisters& registers = CoreCubeRegisters();
+  call.word = registers.quantizer;
+  if (call.layout != AscendC::CO2Layout::NZ) {
+    if (!registers.stores.isSet && coreRole.isAic) {
+      NoticeRule(FaultKind::BadArgument, Severity::Error,
+                 "a copy with nz2ndEn needs SetFixpipeNz2ndFlag first, or it takes what an earlier kernel has set");
+    }
+    call.matrices = registers.stores.count;
+    call.srcMatrixStride = registers.stores.srcStride * kRowsInMatrixStride;
+    call.dstMatrixStride = registers.stores.dstStride;
+  }
+  StoreSums<T, Sum>(dst, src, nullptr, call);
+}
+
+template <class T, class Sum>
+ASCTWIN_INLINE void CopySums(const char* api, const Place& dst, const Place& src,
                              const AscendC::DataCopyCO12DstParams& params) {
   using AscendC::CO2Layout;
-  const CubeRegisters& registers = CoreCubeRegisters();
-  const CubeRegisters::Batch batch = params.nz2ndEn ? registers.stores : CubeRegisters::Batch{};
-  if (params.nz2ndEn && !batch.isSet && coreRole.isAic) {
-    NoticeRule(FaultKind::BadArgument, Severity::Error,
-               "DataCopy with nz2ndEn needs SetFixpipeNz2ndFlag first, or it takes what an earlier kernel has set");
-  }
-  StoreSums<T, Sum>(
-      dst, src, nullptr,
-      {"DataCopy", params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.mSize, params.nSize, params.srcStride,
-       int64_t{params.dstStride} * (params.nz2ndEn ? 1 : ElementsInBlock(ElementTypeOf<T>())), params.quantPre,
-       registers.quantizer, params.reluPre != 0, params.unitFlag, params.channelSplit, batch.count,
-       batch.srcStride * kRowsInMatrixStride, batch.dstStride});
+  StoreSumsByRegisters<T, Sum>(
+      dst, src,
+      {api, params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.mSize, params.nSize, params.srcStride,
+       int64_t{params.dstStride} * (params.nz2ndEn ? 1 : ElementsInBlock(ElementTypeOf<T>())), params.quantPre, 0,
+       params.reluPre != 0, params.unitFlag, params.channelSplit});
 }
 
 }  // namespace asctwin
@@ -244,16 +263,18 @@ namespace AscendC {
 #define ASCTWIN_FIXPIPE(To)                                                                                          \
   template <class T, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, class Params = FixpipeParamsV220>       \
   ASCTWIN_INLINE void Fixpipe(const To<T>& dst, const LocalTensor<Sum>& src, const Params& params) {                 \
-    asctwin::StoreSums<T, Sum>(dst, src, nullptr, asctwin::CallOf<T>(config.format, params));                        \
+    asctwin::StoreSums<T, Sum>(dst.Where(), src.Where(), nullptr,                                                    \
+                               asctwin::FixpipeForm<T, Params>::CallOf(config.format, params));                      \
   }                                                                                                                  \
   template <class T, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, class Params = FixpipeParamsV220>       \
   ASCTWIN_INLINE void Fixpipe(const To<T>& dst, const LocalTensor<Sum>& src, const LocalTensor<uint64_t>& words,     \
                               const Params& params) {                                                                \
-    asctwin::StoreSums<T, Sum>(dst, src, &words.Where(), asctwin::CallOf<T>(config.format, params));                 \
+    asctwin::StoreSums<T, Sum>(dst.Where(), src.Where(), &words.Where(),                                             \
+                               asctwin::FixpipeForm<T, Params>::CallOf(config.format, params));                      \
   }                                                                                                                  \
   template <class T, class Sum>                                                                                      \
   ASCTWIN_INLINE void DataCopy(const To<T>& dst, const LocalTensor<Sum>& src, const DataCopyCO12DstParams& params) { \
-    asctwin::CopySums<T, Sum>(dst, src, params);                                                                     \
+    asctwin::CopySums<T, Sum>("DataCopy", dst.Where(), src.Where(), params);                                         \
   }
 ASCTWIN_FIXPIPE(GlobalTensor)
 ASCTWIN_FIXPIPE(LocalTensor)

@@ -102,18 +102,19 @@ ASCTWIN_INLINE void SetLoadDataRepeatWithStride(const LoadDataRepeatParam& param
 ASCTWIN_INLINE void SetLoadDataBoundary(uint32_t bytes) { asctwin::CoreCubeRegisters().boundary = bytes; }
 #endif
 
-template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U>
-ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                             const LoadData3DParamsV2<U>& params) {
-  using namespace asctwin;
+}  // namespace AscendC
+
+namespace asctwin {
+
+// The size of the image and its padding come from the core's registers.
+template <class T, class U>
+ASCTWIN_INLINE void UnfoldImage(const char* api, const Place& dst, const Place& src,
+                                const AscendC::LoadData3DParamsV2<U>& params) {
   constexpr ElementType kType = MovedTypeOf<T>();
   constexpr uint32_t kWidth = ElementsInBlock(kType);
   if (params.enSmallK) Refuse("LoadData: this chip has no enSmallK");
-  CheckLimits("LoadData", Limit{"strideW", params.strideW, 0, 63}, Limit{"strideH", params.strideH, 0, 63},
+  CheckLimits(api, Limit{"strideW", params.strideW, 0, 63}, Limit{"strideH", params.strideH, 0, 63},
               Limit{"mStartPt", params.mStartPt, 0, INT16_MAX}, Limit{"kStartPt", params.kStartPt}.MultipleOf(kWidth));
-  if (config.isSetFMatrix)
-    SetFmatrix(params.l1H, params.l1W, params.padList, static_cast<FmatrixMode>(params.fMatrixCtrl));
-  if (config.isSetPadding) SetLoadDataPaddingValue(params.padValue);
   const CubeRegisters& registers = CoreCubeRegisters();
   const CubeRegisters::Repeat repeat = registers.repeat;
   const auto repeated = [&](uint32_t length, uint32_t unit, bool applies) {
@@ -124,7 +125,7 @@ ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& sr
   const MatrixAxis rows = repeated(params.mExtension, kFractalRows, !repeat.alongColumns);
   const MatrixAxis columns = repeated(params.kExtension, kWidth, repeat.alongColumns);
 
-  const bool isRight = dst.Where().memory == OnChip::L0B;
+  const bool isRight = dst.memory == OnChip::L0B;
   const bool transposes = isRight || params.enTranspose;
   if (!kArchitecture.hasNzLeftMatrix && transposes && (kBitsOf<T> == 8 || (isRight && kBitsOf<T> == 4))) {
     NoticeRule(FaultKind::BadArgument, Severity::Error,
@@ -137,12 +138,12 @@ ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& sr
   const uint32_t wholeWidth = FractalsFor(width, kFractalRows) * kFractalRows;
   const MatrixView stored =
       kArchitecture.hasNzLeftMatrix || isRight
-          ? Nz(dst.Where(), kType, height, width,
+          ? Nz(dst, kType, height, width,
                int64_t{kFractalRows} * (kArchitecture.hasNzLeftMatrix ? repeat.dstStride : FractalsFor(height)))
-          : Zz(dst.Where(), kType, height, width, FractalsFor(transposes ? wholeWidth : width, kWidth));
-  Issue(ImageToColumns{"LoadData",
+          : Zz(dst, kType, height, width, FractalsFor(transposes ? wholeWidth : width, kWidth));
+  Issue(ImageToColumns{api,
                        transposes ? stored.Transposed() : stored,
-                       src.Where(),
+                       src,
                        registers.maps[params.fMatrixCtrl],
                        params.channelSize,
                        {params.filterH + 256U * params.filterSizeH, params.strideH, params.dilationFilterH},
@@ -151,6 +152,19 @@ ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& sr
                        columns,
                        params.mStartPt,
                        params.kStartPt});
+}
+
+}  // namespace asctwin
+
+namespace AscendC {
+
+template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U>
+ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                             const LoadData3DParamsV2<U>& params) {
+  if (config.isSetFMatrix)
+    SetFmatrix(params.l1H, params.l1W, params.padList, static_cast<FmatrixMode>(params.fMatrixCtrl));
+  if (config.isSetPadding) SetLoadDataPaddingValue(params.padValue);
+  asctwin::UnfoldImage<T>("LoadData", dst.Where(), src.Where(), params);
 }
 
 template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U>

@@ -94,20 +94,19 @@ struct InitConstValueParams {
 
 namespace asctwin {
 
-ASCTWIN_INLINE Place FractalsOn(const TensorView& tensor, int64_t fractals) {
-  Place place = tensor.Where();
+ASCTWIN_INLINE Place FractalsOn(Place place, int64_t fractals) {
   place.address += fractals * kFractalBytes;
   return place;
 }
 
-ASCTWIN_INLINE Limit TransposesOnlyFromL1(const TensorView& src, bool transposes) {
-  return Limit{"ifTranspose, for a source in GM,", transposes, 0, 0}.If(src.Where().space == Space::Global);
+ASCTWIN_INLINE Limit TransposesOnlyFromL1(const Place& src, bool transposes) {
+  return Limit{"ifTranspose, for a source in GM,", transposes, 0, 0}.If(src.space == Space::Global);
 }
 
 template <class T>
-ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
+ASCTWIN_INLINE void LoadFractals(const char* api, const Place& dst, const Place& src,
                                  const AscendC::LoadData2DParams& params) {
-  CheckLimits("LoadData", TransposesOnlyFromL1(src, params.ifTranspose));
+  CheckLimits(api, TransposesOnlyFromL1(src, params.ifTranspose));
   constexpr ElementType kType = MovedTypeOf<T>();
   constexpr int64_t kFractal = int64_t{kFractalRows} * kFractalRows;
   const int64_t srcStep = params.addrMode != 0 ? -params.srcStride : params.srcStride;
@@ -115,9 +114,9 @@ ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
   const Place first = FractalsOn(src, params.startIndex);
   if (!params.ifTranspose) {
     MarkNeedsAic();
-    return Issue(CopyInstruction{"LoadData",
+    return Issue(CopyInstruction{api,
                                  kType,
-                                 dst.Where(),
+                                 dst,
                                  first,
                                  kFractalBytes,
                                  1,
@@ -126,15 +125,15 @@ ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
   if (kBitsOf<T> != 16) Refuse("LoadData: ifTranspose takes 16-bit elements only; LoadDataWithTranspose takes others");
   const uint32_t rows = params.repeatTimes * kFractalRows;
   MarkNeedsAic();
-  Issue(MatrixCopy{"LoadData",
-                   {dst.Where(), kType, {rows, 1, kFractalRows, dstStep * kFractal}, {kFractalRows, kFractalRows}},
+  Issue(MatrixCopy{api,
+                   {dst, kType, {rows, 1, kFractalRows, dstStep * kFractal}, {kFractalRows, kFractalRows}},
                    {first, kType, {rows, kFractalRows, kFractalRows, srcStep * kFractal}, {kFractalRows}}});
 }
 
 template <class T>
-ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
+ASCTWIN_INLINE void LoadFractals(const char* api, const Place& dst, const Place& src,
                                  const AscendC::LoadData2DParamsV2& params) {
-  CheckLimits("LoadData", Limit{"mStep", params.mStep, 0, 255}, Limit{"kStep", params.kStep, 0, 255},
+  CheckLimits(api, Limit{"mStep", params.mStep, 0, 255}, Limit{"kStep", params.kStep, 0, 255},
               TransposesOnlyFromL1(src, params.ifTranspose));
   constexpr ElementType kType = MovedTypeOf<T>();
   const int64_t srcStep = params.srcStride;
@@ -142,9 +141,9 @@ ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
       FractalsOn(src, params.kStartPosition * (srcStep < 0 ? -srcStep : srcStep) + params.mStartPosition);
   if (!params.ifTranspose) {
     MarkNeedsAic();
-    return Issue(CopyInstruction{"LoadData",
+    return Issue(CopyInstruction{api,
                                  kType,
-                                 dst.Where(),
+                                 dst,
                                  first,
                                  uint64_t{params.mStep} * kFractalBytes,
                                  1,
@@ -155,8 +154,7 @@ ASCTWIN_INLINE void LoadFractals(const TensorView& dst, const TensorView& src,
   if (rows % ElementsInBlock(kType) != 0 || columns % kFractalRows != 0)
     Refuse("LoadData: to transpose, mStep and kStep must cover whole squares of fractals");
   MarkNeedsAic();
-  Issue(MatrixCopy{"LoadData",
-                   Nz(dst.Where(), kType, columns, rows, int64_t{params.dstStride} * kFractalRows).Transposed(),
+  Issue(MatrixCopy{api, Nz(dst, kType, columns, rows, int64_t{params.dstStride} * kFractalRows).Transposed(),
                    Nz(first, kType, rows, columns, srcStep * kFractalRows)});
 }
 
@@ -169,18 +167,48 @@ constexpr MatrixView SquareAt(const Place& place, ElementType type, int64_t step
 }
 
 template <class T, class Params>
-ASCTWIN_INLINE void TransposeSquares(const TensorView& dst, const TensorView& src, const Params& params,
+ASCTWIN_INLINE void TransposeSquares(const char* api, const Place& dst, const Place& src, const Params& params,
                                      int64_t srcUnit, int64_t srcFractalStep) {
   constexpr ElementType kType = MovedTypeOf<T>();
-  if (kBitsOf<T> == 4 && dst.Where().memory != OnChip::L0B)
+  if (kBitsOf<T> == 4 && dst.memory != OnChip::L0B)
     NoticeRule(FaultKind::BadArgument, Severity::Error, "LoadDataWithTranspose takes 4-bit elements only to the L0B");
   for (int64_t i = 0; i < params.repeatTimes; ++i) {
     const int64_t from = params.startIndex + (params.addrMode != 0 ? -i : i) * params.srcStride;
     MarkNeedsAic();
-    Issue(MatrixCopy{"LoadDataWithTranspose",
-                     SquareAt(FractalsOn(dst, i * (params.dstGap + 1)), kType, params.dstFracGap + 1).Transposed(),
+    Issue(MatrixCopy{api, SquareAt(FractalsOn(dst, i * (params.dstGap + 1)), kType, params.dstFracGap + 1).Transposed(),
                      SquareAt(FractalsOn(src, from * srcUnit), kType, srcFractalStep)});
   }
+}
+
+template <class T>
+ASCTWIN_INLINE void LoadTransposed(const char* api, const Place& dst, const Place& src,
+                                   const AscendC::LoadData2dTransposeParams& params) {
+  constexpr int kFractalsInSquare = kBitsOf<T> == 16 ? 1 : kBitsOf<T> == 4 ? 4 : 2;
+  TransposeSquares<T>(api, dst, src, params, kFractalsInSquare, 1);
+}
+template <class T>
+ASCTWIN_INLINE void LoadTransposed(const char* api, const Place& dst, const Place& src,
+                                   const AscendC::LoadData2dTransposeParamsV2& params) {
+  if (sizeof(T) == 4) Refuse("a transposing load of 32-bit elements with gaps in its source is not supported yet");
+  TransposeSquares<T>(api, dst, src, params, 1, params.srcFracGap + 1);
+}
+
+template <class T>
+ASCTWIN_INLINE void FillFractals(const char* api, const Place& dst,
+                                 const AscendC::InitConstValueParams<ScalarOf<T>>& params) {
+  CheckLimits(api, Limit{"repeatTimes", params.repeatTimes, 0, INT16_MAX},
+              Limit{"blockNum", params.blockNum, 0, INT16_MAX}, Limit{"dstGap", params.dstGap, 0, INT16_MAX});
+  const int64_t unit = dst.memory == OnChip::L0A || dst.memory == OnChip::L0B ? kFractalBytes : kBlockBytes;
+  CopyInstruction fill{api,
+                       MovedTypeOf<T>(),
+                       dst,
+                       {},
+                       static_cast<uint64_t>(params.blockNum * unit),
+                       1,
+                       {{params.repeatTimes, (params.blockNum + params.dstGap) * unit, 0}}};
+  fill.fills = true;
+  fill.padding.value = BitsOfValue(params.initValue);
+  Issue(fill);
 }
 
 }  // namespace asctwin
@@ -190,12 +218,12 @@ namespace AscendC {
 #define ASCTWIN_LOAD_DATA(From)                                                                                   \
   template <class T>                                                                                              \
   ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const From<T>& src, const LoadData2DParams& params) {   \
-    asctwin::LoadFractals<T>(dst, src, params);                                                                   \
+    asctwin::LoadFractals<T>("LoadData", dst.Where(), src.Where(), params);                                       \
   }                                                                                                               \
   template <class T>                                                                                              \
   ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const From<T>& src, const LoadData2DParamsV2& params) { \
     ASCTWIN_REQUIRE_TYPE("LoadData with LoadData2DParamsV2", T, kNone, kAny)                                      \
-    asctwin::LoadFractals<T>(dst, src, params);                                                                   \
+    asctwin::LoadFractals<T>("LoadData", dst.Where(), src.Where(), params);                                       \
   }
 ASCTWIN_LOAD_DATA(LocalTensor)
 ASCTWIN_LOAD_DATA(GlobalTensor)
@@ -204,34 +232,18 @@ ASCTWIN_LOAD_DATA(GlobalTensor)
 template <class T>
 ASCTWIN_INLINE void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                           const LoadData2dTransposeParams& params) {
-  constexpr int kFractalsInSquare = asctwin::kBitsOf<T> == 16 ? 1 : asctwin::kBitsOf<T> == 4 ? 4 : 2;
-  asctwin::TransposeSquares<T>(dst, src, params, kFractalsInSquare, 1);
+  asctwin::LoadTransposed<T>("LoadDataWithTranspose", dst.Where(), src.Where(), params);
 }
 template <class T, class = void>
 ASCTWIN_INLINE void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                           const LoadData2dTransposeParamsV2& params) {
   ASCTWIN_REQUIRE_TYPE("LoadDataWithTranspose with LoadData2dTransposeParamsV2", T, kNone, kAny)
-  if (sizeof(T) == 4) asctwin::Refuse("LoadData2dTransposeParamsV2 with 32-bit elements is not supported yet");
-  asctwin::TransposeSquares<T>(dst, src, params, 1, params.srcFracGap + 1);
+  asctwin::LoadTransposed<T>("LoadDataWithTranspose", dst.Where(), src.Where(), params);
 }
 
 template <class T>
 ASCTWIN_INLINE void Fill(const LocalTensor<T>& dst, const InitConstValueParams<asctwin::ScalarOf<T>>& params) {
-  using asctwin::Limit;
-  asctwin::CheckLimits("Fill", Limit{"repeatTimes", params.repeatTimes, 0, INT16_MAX},
-                       Limit{"blockNum", params.blockNum, 0, INT16_MAX}, Limit{"dstGap", params.dstGap, 0, INT16_MAX});
-  const bool isInL0 = dst.Where().memory == asctwin::OnChip::L0A || dst.Where().memory == asctwin::OnChip::L0B;
-  const int64_t unit = isInL0 ? asctwin::kFractalBytes : asctwin::kBlockBytes;
-  asctwin::CopyInstruction fill{"Fill",
-                                asctwin::MovedTypeOf<T>(),
-                                dst.Where(),
-                                {},
-                                static_cast<uint64_t>(params.blockNum * unit),
-                                1,
-                                {{params.repeatTimes, (params.blockNum + params.dstGap) * unit, 0}}};
-  fill.fills = true;
-  fill.padding.value = asctwin::BitsOfValue(params.initValue);
-  Issue(fill);
+  asctwin::FillFractals<T>("Fill", dst.Where(), params);
 }
 template <class T>
 ASCTWIN_INLINE void InitConstValue(const LocalTensor<T>& dst,

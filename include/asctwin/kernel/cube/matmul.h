@@ -8,9 +8,14 @@
 
 namespace AscendC {
 
-template <auto copyOut = nullptr, auto copyA = nullptr, auto copyB = nullptr>
+using MatmulCopyOut = void (*)(const void* gm, const LocalTensor<int8_t>&, const void* params, uint64_t, uint64_t);
+using MatmulCopyIn = void (*)(const LocalTensor<int8_t>&, const void* gm, int, int, int, int, uint64_t, uint64_t);
+
+template <MatmulCopyOut copyOut = nullptr, MatmulCopyIn copyA = nullptr, MatmulCopyIn copyB = nullptr>
 struct MatmulCallBackFunc {
-  static constexpr bool kHasNone = copyOut == nullptr && copyA == nullptr && copyB == nullptr;
+  static constexpr auto DataCopyOutPtr = copyOut;
+  static constexpr auto CopyA1Ptr = copyA;
+  static constexpr auto CopyB1Ptr = copyB;
 };
 
 namespace Impl::Detail {
@@ -21,6 +26,7 @@ namespace Impl::Detail {
   };
 ASCTWIN_MATMUL_POLICY(MatmulPolicy, All)
 ASCTWIN_MATMUL_POLICY(NBuffer33MatmulPolicy, All)
+ASCTWIN_MATMUL_POLICY(MatmulWithScalePolicy, All)
 ASCTWIN_MATMUL_POLICY(TrianUpperMatmulPolicy, Upper)
 ASCTWIN_MATMUL_POLICY(TrianLowerMatmulPolicy, Lower)
 ASCTWIN_MATMUL_POLICY(SplitMMatmulPolicy, HalfTheRows)
@@ -32,8 +38,6 @@ ASCTWIN_MATMUL_POLICY(SplitNMatmulPolicy, HalfTheColumns)
 
 namespace asctwin {
 
-constexpr const MatmulConfig& ConfigOf(const MatmulConfig& config) { return config; }
-constexpr const MatmulConfig& ConfigOf(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
 constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulConfig&) { return {}; }
 constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulApiStaticTiling& tiling) { return tiling; }
 
@@ -54,6 +58,40 @@ constexpr MatmulOperand OperandOfType() {
                                               : Batching::Stacked};
 }
 
+template <class Type, class = void>
+constexpr MatmulOperand kScalesOf = {ElementType::Undefined};
+template <class Type>
+constexpr MatmulOperand kScalesOf<Type, std::void_t<decltype(Type::scaleFormat)>> = {
+    ElementType::Float8E8M0,
+    OperandOfType<AscendC::MatmulType<Type::scalePosition, Type::scaleFormat, uint8_t>>().format};
+template <class Type, class = void>
+constexpr MatmulOperand kIndexOf = {ElementType::Undefined};
+template <class Type>
+constexpr MatmulOperand kIndexOf<Type, std::void_t<decltype(Type::indexPosition)>> = {ElementType::UInt8};
+
+template <AscendC::MatmulCopyIn kCopy>
+void CallCopyIn(const MatmulState& state, const LocalBuffer& l1, const void* gm, int row, int column, int rows,
+                int columns) {
+  kCopy({l1, AscendC::TPosition::A1}, gm, row, column, rows, columns, state.userInfo, state.userData);
+}
+template <AscendC::MatmulCopyOut kCopy>
+void CallCopyOut(const MatmulState& state, const LocalBuffer& l0c, const void* gm,
+                 const AscendC::DataCopyOutParams& params) {
+  kCopy(gm, {l0c, AscendC::TPosition::CO1}, &params, state.userInfo, state.userData);
+}
+template <auto kFunction>
+constexpr bool kIsGiven = !std::is_same_v<std::integral_constant<decltype(kFunction), kFunction>,
+                                          std::integral_constant<decltype(kFunction), nullptr>>;
+
+template <class Callbacks>
+constexpr MatmulCallbacks CallbacksOf() {
+  MatmulCallbacks callbacks;
+  if constexpr (kIsGiven<Callbacks::CopyA1Ptr>) callbacks.loadA = CallCopyIn<Callbacks::CopyA1Ptr>;
+  if constexpr (kIsGiven<Callbacks::CopyB1Ptr>) callbacks.loadB = CallCopyIn<Callbacks::CopyB1Ptr>;
+  if constexpr (kIsGiven<Callbacks::DataCopyOutPtr>) callbacks.store = CallCopyOut<Callbacks::DataCopyOutPtr>;
+  return callbacks;
+}
+
 // A client is driven by vector cores, while the cube core only serves them.
 template <bool kIsClient, class A, class B, class C, class Bias, const auto& kGiven, class Callbacks, class Policy>
 class MatmulObject {
@@ -66,11 +104,11 @@ class MatmulObject {
   using DstT = typename C::T;
   using BiasT = typename Bias::T;
   using Driver = MatmulState::Driver;
-  static constexpr MatmulConfig kConfig = ConfigOf(kGiven);
+  static constexpr MatmulConfig kConfig = AscendC::ToMatmulConfig(kGiven);
 
-  static_assert(CubeMultiplies<SrcAT, SrcBT>(), "Matmul does not take these element types on this chip");
-  static_assert(Callbacks::kHasNone, "the callbacks of a Matmul are not supported yet");
-  static_assert(!kConfig.intraBlockPartSum, "intraBlockPartSum is not supported yet");
+  static constexpr ProductKind kKind = kScalesOf<A>.type != ElementType::Undefined  ? ProductKind::Scaled
+                                       : kIndexOf<B>.type != ElementType::Undefined ? ProductKind::Sparse
+                                                                                    : ProductKind::Plain;
 
  public:
   static constexpr Driver kDriver = kConfig.enableMixDualMaster ? Driver::CubeCoreForAll
@@ -80,6 +118,9 @@ class MatmulObject {
   static constexpr bool kIsServed = kDriver == Driver::EachVectorCore || kDriver == Driver::FirstVectorCore;
 
   ASCTWIN_INLINE void Init(const TCubeTiling* given, AscendC::TPipe* = nullptr) {
+    // Operators declare objects for the paths that they do not take, so these are only refused in use.
+    if (!CubeMultiplies<SrcAT, SrcBT>(kKind)) Refuse("Matmul does not take these element types on this chip");
+    if (kConfig.intraBlockPartSum) Refuse("a Matmul with intraBlockPartSum is not supported yet");
     constexpr MatmulApiStaticTiling kStatic = StaticTilingOf(kGiven);
     TCubeTiling& tiling = state_.tiling =
         given != nullptr ? LoadTiling<TCubeTiling>(given) : static_cast<const TCubeTiling&>(kStatic);
@@ -119,6 +160,28 @@ class MatmulObject {
   ASCTWIN_INLINE void SetTensorB(SrcBT value) { SetScalar(state_.b, BitsOfValue(value)); }
   ASCTWIN_INLINE void SetBias(const Global<BiasT>& bias) { SetBiasTo(bias); }
   ASCTWIN_INLINE void SetBias(const Local<BiasT>& bias) { SetBiasTo(bias); }
+  template <template <class> class Tensor>
+  ASCTWIN_INLINE void SetTensorScaleA(const Tensor<fp8_e8m0_t>& scales, bool isTransposed = false) {
+    SetScales<A>(state_.scalesOfA, scales, isTransposed);
+  }
+  template <template <class> class Tensor>
+  ASCTWIN_INLINE void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scales, bool isTransposed = true) {
+    SetScales<B>(state_.scalesOfB, scales, isTransposed);
+  }
+  template <template <class> class Tensor>
+  ASCTWIN_INLINE void SetSparseIndex(const Tensor<uint8_t>& index) {
+    Require(kKind == ProductKind::Sparse, "SetSparseIndex needs a SparseMatmulType for B");
+    Set(state_.index, index, false);
+  }
+  ASCTWIN_INLINE void SetUserDefInfo(uint64_t info) {
+    Require(!kConfig.enableMixDualMaster, "SetUserDefInfo: enableMixDualMaster rules it out");
+    state_.userInfo = info;
+  }
+  ASCTWIN_INLINE void SetSelfDefineData(uint64_t data) {
+    Require(!kConfig.enableMixDualMaster && (!kIsClient || kConfig.enableSetDefineData),
+            "SetSelfDefineData: the MatmulConfig's enableSetDefineData or enableMixDualMaster rules it out");
+    state_.userData = data;
+  }
   ASCTWIN_INLINE void DisableBias() { state_.bias.isSet = false; }
   ASCTWIN_INLINE void ClearBias() { DisableBias(); }
 
@@ -246,6 +309,10 @@ class MatmulObject {
     AscendC::DataCopy(c, GetBatchTensorC(ofA, ofB), ElementsOfBatch(ofA, ofB));
     WaitForMatmul();
   }
+  template <bool sync = true, class... Arguments>
+  ASCTWIN_INLINE auto GetBatchC(const Arguments&... arguments) {
+    return GetBatchTensorC<sync>(arguments...);
+  }
   ASCTWIN_INLINE void WaitIterateBatch() {
     AwaitAnswer("WaitIterateBatch waits forever, since no IterateBatch<false, true> is under way");
   }
@@ -282,12 +349,23 @@ class MatmulObject {
             kIsServed || sizeof(typename B::T) != 2 ? Severity::Error : Severity::Warning);
     Set(state_.b, b, isTransposed);
   }
+  template <class Type>
+  ASCTWIN_INLINE void SetScales(MatmulOperand& operand, const TensorView& scales, bool isTransposed) {
+    if constexpr (kKind == ProductKind::Scaled) {
+      Require(Type::isScaleTrans || !isTransposed || operand.format == MatmulOperand::Format::Fractals,
+              "transposed scales need SCALE_ISTRANS = true in their MatmulTypeWithScale");
+    } else {
+      Require(false, "SetTensorScaleA and SetTensorScaleB need a MatmulTypeWithScale for A and for B");
+    }
+    Set(operand, scales, isTransposed);
+  }
   ASCTWIN_INLINE void SetBiasTo(const TensorView& bias) {
     Require(kConfig.enableSetBias, "SetBias: the MatmulConfig has enableSetBias = false");
     Set(state_.bias, bias, false);
   }
   ASCTWIN_INLINE void Restart() {
     state_.nextTile = 0;
+    ++state_.generation;
     isDeferred_ = false;
   }
   ASCTWIN_INLINE void Set(MatmulOperand& operand, const TensorView& tensor, bool isTransposed) {
@@ -319,7 +397,11 @@ class MatmulObject {
                      kConfig.isPartialOutput,
                      kConfig.isBiasBatch,
                      {A::isTrans, B::isTrans, kConfig.intrinsicsCheck, kConfig.doMultiDataLoad, kConfig.enableEnd,
-                      StaticTilingOf(kGiven).baseM > 0}};
+                      StaticTilingOf(kGiven).baseM > 0},
+                     CallbacksOf<Callbacks>(),
+                     kScalesOf<A>,
+                     kScalesOf<B>,
+                     kIndexOf<B>};
   Global<DstT> workspace_;
   MatmulBatch batch_{1, 1};
   uint64_t batchesFetched_ = 0;

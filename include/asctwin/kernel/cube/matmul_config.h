@@ -54,6 +54,9 @@ struct MatmulBatchParams {
   bool isBiasBatch = true;
   BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
 };
+struct MatmulBiasParams {
+  bool enableSetBias = true;
+};
 struct MatmulFuncParams {
   bool intrinsicsLimit = false, enVecND2NZ = false, enableDoubleCache = false, enableL1CacheUB = false;
   uint32_t doMTE2Preload = 0;
@@ -83,6 +86,9 @@ constexpr void Configure(MatmulConfig& config, const MatmulBatchParams& batch) {
   config.batchMode = batch.batchMode;
   config.isBiasBatch = batch.isBiasBatch;
   config.bmmOutMode = batch.bmmOutMode;
+}
+constexpr void Configure(MatmulConfig& config, const MatmulBiasParams& bias) {
+  config.enableSetBias = bias.enableSetBias;
 }
 constexpr void Configure(MatmulConfig& config, const MatmulFuncParams& features) {
   config.intrinsicsCheck = features.intrinsicsLimit;
@@ -197,6 +203,27 @@ struct MatmulType {
   static constexpr bool ibShare = shared;
   static constexpr TPosition srcPos = source;
 };
+
+template <TPosition position, TPosition positionOfScales, CubeFormat storage, class Element, bool transposed = false,
+          TPosition source = TPosition::GM, CubeFormat storageOfScales = storage, bool transposesScales = transposed,
+          TPosition sourceOfScales = source>
+struct MatmulTypeWithScale : MatmulType<position, storage, Element, transposed, LayoutMode::NONE, false, source> {
+  static constexpr TPosition scalePosition = positionOfScales;
+  static constexpr CubeFormat scaleFormat = storageOfScales;
+  static constexpr bool isScaleTrans = transposesScales;
+  static constexpr TPosition srcScalePos = sourceOfScales;
+};
+
+template <TPosition position, TPosition positionOfIndex, CubeFormat storage, class Element, bool transposed = false,
+          LayoutMode batching = LayoutMode::NONE, bool shared = false>
+struct SparseMatmulType : MatmulType<position, storage, Element, transposed, batching, shared> {
+  static constexpr TPosition indexPosition = positionOfIndex;
+};
+
+enum class McgShfMode { SINGLE_DST_MODE, DUAL_DST_SPLIT_M, DUAL_DST_SPLIT_N, RESERVED };
+
+constexpr const MatmulConfig& ToMatmulConfig(const MatmulConfig& config) { return config; }
+constexpr const MatmulConfig& ToMatmulConfig(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
 
 template <class A, class B, class C, class Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t = Impl::L1_SIZE) {

@@ -45,38 +45,70 @@ struct GetMmDstType {
 
 namespace asctwin {
 
+enum class ProductKind : uint8_t { Plain, Scaled, Sparse };
+
 template <class A, class B>
-constexpr bool CubeMultiplies() {
+constexpr bool CubeMultiplies(ProductKind kind) {
   using namespace types;
+  constexpr auto kBothAre = [](TypeSet on910B, TypeSet on950) {
+    return ChipHas<A>(on910B, on950) && ChipHas<B>(on910B, on950);
+  };
+  if (kind == ProductKind::Sparse) return kBothAre(kI8, kNone);
+  if (kind == ProductKind::Scaled) return kBothAre(kNone, kFp8) || kBothAre(kNone, kFp4);
   constexpr TypeSet kCommon = kFloats | kBF16 | kI8;
-  return (std::is_same_v<A, B> && ChipHas<A>(kCommon | kI4, kCommon | kHiF8)) ||
-         (ChipHas<A>(kNone, kFp8) && ChipHas<B>(kNone, kFp8));
+  return (std::is_same_v<A, B> && kBothAre(kCommon | kI4, kCommon | kHiF8)) || kBothAre(kNone, kFp8);
 }
 
+// Mmad has scales for the types that exist only in MX products.
+template <class A>
+constexpr ProductKind kKindOfMmad =
+    ChipHas<A>(types::kNone, types::kFp4) || AscendC::SupportType<A, mx_fp8_e4m3_t, mx_fp8_e5m2_t>()
+        ? ProductKind::Scaled
+        : ProductKind::Plain;
+
+// A bias in L0C is the result itself, to which the product is added.
+ASCTWIN_INLINE Place BiasFor(const AscendC::MmadParams& params) {
+  return params.cmatrixSource ? PlaceAtOffset(OnChip::Bias, 0) : Place{{}, {}, 0, -1, Space::Local, OnChip::L0C};
+}
+
+// The vendor's compiler takes any types here, and operators name some in branches that they never take.
 template <class C, class A, class B>
-ASCTWIN_INLINE void MultiplyFractals(const TensorView& c, const TensorView& a, const TensorView& b, const Place* bias,
-                                     const AscendC::MmadParams& params) {
-  static_assert(CubeMultiplies<A, B>() && std::is_same_v<C, typename AscendC::GetMmDstType<A>::Type>,
-                "Mmad does not take these element types on this chip");
+ASCTWIN_INLINE void MultiplyFractals(const char* api, ProductKind kind, const Place& c, const Place& a, const Place& b,
+                                     const Place& bias, const AscendC::MmadParams& params) {
+  if (!CubeMultiplies<A, B>(kind) || !std::is_same_v<C, typename AscendC::GetMmDstType<A>::Type>)
+    Refuse("on this chip, this form of Mmad does not take these element types");
   constexpr uint32_t kLongestSide = 4095;
   if (params.m > kLongestSide || params.n > kLongestSide || params.k > kLongestSide)
     Refuse("Mmad: m, n and k must be at most 4095");
   constexpr ElementType kA = ElementTypeOf<A>();
+  const bool isSparse = kind == ProductKind::Sparse;
   const uint32_t rows = FractalsFor(params.m) * kFractalRows;
   const uint32_t columns = FractalsFor(params.n) * kFractalRows;
   const uint32_t depth = params.kDirectionAlign ? FractalsFor(params.k) * kFractalRows : params.k;
-  const MatrixView left =
-      params.m == 1 && !(kArchitecture.hasNzLeftMatrix && params.disableGemv) ? RowMajor(a.Where(), kA, 1, params.k, 0)
-      : kArchitecture.hasNzLeftMatrix ? Nz(a.Where(), kA, params.m, params.k, rows)
-                                      : Zz(a.Where(), kA, params.m, params.k, FractalsFor(depth, ElementsInBlock(kA)));
+  const bool isVector = params.m == 1 && !isSparse && !(kArchitecture.hasNzLeftMatrix && params.disableGemv);
+  const MatrixView left = isVector ? RowMajor(a, kA, 1, params.k, 0)
+                          : kArchitecture.hasNzLeftMatrix
+                              ? Nz(a, kA, params.m, params.k, rows)
+                              : Zz(a, kA, params.m, params.k, FractalsFor(depth, ElementsInBlock(kA)));
   using Start = MatrixProduct::Start;
   const Start start = params.cmatrixInitVal && !params.isBias ? Start::Zero
-                      : bias != nullptr                       ? Start::Bias
+                      : bias.memory != OnChip::L0C            ? Start::Bias
                                                               : Start::Kept;
-  Issue(MatrixProduct{"Mmad", Nz(c.Where(), ElementTypeOf<C>(), params.m, columns, rows, kFractalRows), left,
-                      Nz(b.Where(), ElementTypeOf<B>(), columns, params.k, columns).Transposed(), start,
-                      RowMajor(bias != nullptr ? *bias : Place{}, ElementTypeOf<C>(), 1, columns, 0),
-                      static_cast<UnitFlag>(params.unitFlag)});
+  MatrixProduct product{
+      api,
+      Nz(c, ElementTypeOf<C>(), params.m, columns, rows, kFractalRows),
+      left,
+      Nz(b, ElementTypeOf<B>(), columns, FractalsFor(params.k, isSparse ? 2 : 1), columns).Transposed(),
+      start,
+      RowMajor(bias, ElementTypeOf<C>(), 1, columns, 0),
+      static_cast<UnitFlag>(params.unitFlag)};
+  if (isSparse) product.index = IndexFractals(BesideOperand(api, b), params.k, columns, columns);
+  if (kind == ProductKind::Scaled) {
+    product.scalesOfA = ScaleFractals(BesideOperand(api, a), params.m, params.k, params.k);
+    if (isVector) product.scalesOfA.columns = {product.scalesOfA.columns.count};
+    product.scalesOfB = ScaleFractals(BesideOperand(api, b), columns, params.k, params.k).Transposed();
+  }
+  Issue(product);
 }
 
 }  // namespace asctwin
@@ -86,17 +118,13 @@ namespace AscendC {
 template <class C, class A, class B>
 ASCTWIN_INLINE void Mmad(const LocalTensor<C>& c, const LocalTensor<A>& a, const LocalTensor<B>& b,
                          const MmadParams& params) {
-  std::byte* table = params.cmatrixSource ? asctwin::LocalMemoryStart(asctwin::OnChip::Bias) : nullptr;
-  const asctwin::Place bias{
-      table, table, asctwin::kArchitecture.biasTableBytes, -1, asctwin::Space::Local, asctwin::OnChip::Bias};
-  asctwin::MultiplyFractals<C, A, B>(c, a, b, params.cmatrixSource ? &bias : nullptr, params);
+  asctwin::MultiplyFractals<C, A, B>("Mmad", asctwin::kKindOfMmad<A>, c.Where(), a.Where(), b.Where(),
+                                     asctwin::BiasFor(params), params);
 }
-
-// A bias in L0C is the result itself, to which the product is added.
 template <class C, class A, class B, class Bias>
 ASCTWIN_INLINE void Mmad(const LocalTensor<C>& c, const LocalTensor<A>& a, const LocalTensor<B>& b,
                          const LocalTensor<Bias>& bias, const MmadParams& params) {
-  asctwin::MultiplyFractals<C, A, B>(c, a, b, bias.Where().memory != asctwin::OnChip::L0C ? &bias.Where() : nullptr,
+  asctwin::MultiplyFractals<C, A, B>("Mmad", asctwin::kKindOfMmad<A>, c.Where(), a.Where(), b.Where(), bias.Where(),
                                      params);
 }
 

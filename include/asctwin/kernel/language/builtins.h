@@ -30,10 +30,14 @@ using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e8m0_t = fp8_e8m0_t;
 using float4_e2m1x2_t = fp4x2_e2m1_t;
 using float4_e1m2x2_t = fp4x2_e1m2_t;
+// In L0A and L0B, these tell Mmad that the elements have scales.
+struct mx_fp8_e4m3_t : fp8_e4m3fn_t {};
+struct mx_fp8_e5m2_t : fp8_e5m2_t {};
+// Operators only compare other types with this one, which a later chip has.
+struct hifloat4x2_t;
 
 #if __NPU_ARCH__ == 3510
 namespace AscendC {
-// For moving about. Arithmetic on tensors of these is refused.
 template <class T>
 struct Complex {
   static constexpr auto kElementType =

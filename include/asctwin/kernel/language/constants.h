@@ -15,6 +15,7 @@ constexpr Architecture kArchitecture = *ArchitectureNumbered(__NPU_ARCH__);
 namespace AscendC {
 
 using ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t, ::hifloat8_t, ::int4b_t, ::int4x2_t;
+using ::mx_fp8_e4m3_t, ::mx_fp8_e5m2_t;
 
 enum class TPosition : uint8_t {
   GM,

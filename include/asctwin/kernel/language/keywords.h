@@ -55,4 +55,6 @@
 #define __biasbuf__ ASCTWIN_KEYWORD(__biasbuf__)
 #define __fbuf__ ASCTWIN_KEYWORD(__fbuf__)
 #define __local_mem__ __ubuf__
+// A global variable of which each core has its own.
+#define __BLOCK_LOCAL__ ASCTWIN_KEYWORD(__BLOCK_LOCAL__)
 #define GM_ADDR __gm__ uint8_t*

@@ -18,6 +18,13 @@ ASCTWIN_INLINE T& StaticLocal() {
   return *static_cast<T*>(StaticLocalMemory(kMemory, &key, sizeof(T), alignof(Declaration)));
 }
 
+template <class Declaration>
+ASCTWIN_INLINE Declaration& BlockLocal() {
+  static char key;
+  return *static_cast<Declaration*>(CoreVariable(
+      &key, []() -> void* { return new Declaration(); }, [](void* own) { delete static_cast<Declaration*>(own); }));
+}
+
 template <class Array>
 ASCTWIN_INLINE std::decay_t<Array> DynamicLocal() {
   MarkNeedsAiv();

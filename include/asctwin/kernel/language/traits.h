@@ -25,6 +25,16 @@ constexpr bool SupportType() {
   return (std::is_same_v<T, Candidates> || ...);
 }
 
+template <class A, class B>
+constexpr bool IsSameTypeV = std::is_same_v<A, B>;
+template <class T, class... Candidates>
+constexpr bool IsTypeOneOfV = SupportType<T, Candidates...>();
+
+template <class T, class = void>
+struct SizeOfBits {
+  static constexpr uint32_t value = asctwin::kBitsOf<T>;
+};
+
 namespace Std {
 using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference,
     std::add_lvalue_reference_t, std::add_pointer, std::add_pointer_t, std::add_rvalue_reference,
@@ -43,6 +53,8 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
 
 template <class T>
 using remove_cvref_t = std::remove_cv_t<std::remove_reference_t<T>>;
+template <size_t value>
+using Int = integral_constant<size_t, value>;
 template <class...>
 constexpr bool always_false_v = false;
 template <class T, class... Candidates>

@@ -47,8 +47,6 @@ namespace AscendC {
 
 template <TPosition position, uint32_t buffers>
 class TBufPool;
-// One of a pool's buffers.
-enum class TBufHandle : int {};
 
 // The sizes repeat those of InitBuffer, to save time on the chip. The rest is for the cube unit, or reserved.
 struct TQueConfig {
@@ -160,6 +158,8 @@ class TBuf {
     tensor.SetSize(count);
     return tensor;
   }
+
+  ASCTWIN_INLINE TBuffAddr GetBufferAddr(TBufHandle) const { return Get<uint8_t>().AsBuffAddr(); }
 
   // A TBuf shares a queue's interface, without its synchronisation.
   template <class T>

@@ -154,24 +154,33 @@ ASCTWIN_INLINE void CheckNd2NzIntoUb(const AscendC::Nd2NzParams& params) {
 
 // The end of each row is filled up to a block with zeros.
 template <class T, class Params>
-ASCTWIN_INLINE void CopyToFractals(const TensorView& dst, MatrixView src, const Params& params, uint32_t matrices,
-                                   uint64_t srcStep) {
+ASCTWIN_INLINE void CopyToFractals(const char* api, const Place& dst, MatrixView src, const Params& params,
+                                   uint32_t matrices, uint64_t srcStep) {
   const uint32_t width = ElementsInBlock(src.type);
-  MatrixView to{dst.Where(),
+  MatrixView to{dst,
                 src.type,
                 {params.nValue, int64_t{params.dstNzNStride} * width},
                 {FractalsFor(params.dValue, width) * width, 1, width, int64_t{params.dstNzC0Stride} * width}};
-  if (dst.Where().memory != OnChip::UB) {
-    CheckLimits("DataCopy", Limit{"the number of matrices", matrices, 0, 4095},
-                Limit{"nValue", params.nValue, 0, 16384},
+  if (dst.memory != OnChip::UB) {
+    CheckLimits(api, Limit{"the number of matrices", matrices, 0, 4095}, Limit{"nValue", params.nValue, 0, 16384},
                 Limit{"dstNzC0Stride", params.dstNzC0Stride, 1, 16384}.If(params.dValue > width),
                 Limit{"dstNzNStride", params.dstNzNStride, 1, 16384}.If(params.nValue > 1));
   }
   for (uint32_t matrix = 0; matrix < matrices; ++matrix) {
-    Issue(MatrixCopy{"DataCopy", to, src});
+    Issue(MatrixCopy{api, to, src});
     to.place.address += params.dstNzMatrixStride * sizeof(T);
     src.place.address += srcStep * sizeof(T);
   }
+}
+
+// From L1 to the bias table, which holds floats. The length counts the source's bytes.
+ASCTWIN_INLINE void WidenBias(const char* api, const Place& dst, const Place& src, ElementType type,
+                              const AscendC::DataCopyParams& params) {
+  constexpr int64_t kUnit = BurstUnitOf(OnChip::Bias);
+  const auto length = static_cast<uint32_t>(params.blockLen * kUnit / 2);
+  Issue(MatrixCopy{
+      api, RowMajor(dst, ElementType::Float32, params.blockCount, length, length + params.dstStride * kUnit / 4),
+      RowMajor(src, type, params.blockCount, length, length + params.srcStride * int64_t{16})});
 }
 
 }  // namespace asctwin
@@ -183,7 +192,7 @@ ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const From<T>& src, cons
   const Nd2NzParams params = asctwin::AsTheChipHolds(given);
   if (dst.Where().memory == asctwin::OnChip::UB) asctwin::CheckNd2NzIntoUb<T>(params);
   asctwin::CopyToFractals<T>(
-      dst,
+      "DataCopy", dst.Where(),
       asctwin::RowMajor(src.Where(), asctwin::MovedTypeOf<T, true>(), params.nValue, params.dValue, params.srcDValue),
       params, params.ndNum, params.srcNdMatrixStride);
 }
@@ -194,22 +203,16 @@ ASCTWIN_INLINE void DataCopy(const LocalTensor<T>& dst, const From<T>& src, cons
   static_assert(!enableSmallC0, "enableSmallC0 is not supported yet");
   const auto stored =
       asctwin::RowMajor(src.Where(), asctwin::MovedTypeOf<T, true>(), params.dValue, params.nValue, params.srcDValue);
-  asctwin::CopyToFractals<T>(dst, stored.Transposed(), params, params.dnNum, params.srcDnMatrixStride);
+  asctwin::CopyToFractals<T>("DataCopy", dst.Where(), stored.Transposed(), params, params.dnNum,
+                             params.srcDnMatrixStride);
 }
 
-// From L1 to the bias table, which holds floats. The length counts the source's bytes.
 template <class T, std::enable_if_t<sizeof(T) == 2, int> = 0>
 ASCTWIN_INLINE void DataCopy(const LocalTensor<float>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
   ASCTWIN_REQUIRE_TYPE("DataCopy to floats", T, kF16, kF16 | kBF16)
   if (dst.Where().memory != asctwin::OnChip::Bias)
     asctwin::Refuse("DataCopy only converts on its way to the bias table");
-  constexpr int64_t kUnit = asctwin::BurstUnitOf(asctwin::OnChip::Bias);
-  const auto length = static_cast<uint32_t>(params.blockLen * kUnit / 2);
-  Issue(asctwin::MatrixCopy{"DataCopy",
-                            asctwin::RowMajor(dst.Where(), asctwin::ElementType::Float32, params.blockCount, length,
-                                              length + params.dstStride * kUnit / 4),
-                            asctwin::RowMajor(src.Where(), asctwin::ElementTypeOf<T>(), params.blockCount, length,
-                                              length + params.srcStride * int64_t{16})});
+  asctwin::WidenBias("DataCopy", dst.Where(), src.Where(), asctwin::ElementTypeOf<T>(), params);
 }
 
 template <class T, uint8_t subBlock = 0>

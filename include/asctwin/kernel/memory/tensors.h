@@ -1,7 +1,7 @@
 // GlobalTensor and LocalTensor: typed views that own nothing.
 #pragma once
 
-#include "asctwin/kernel/language/traits.h"
+#include "asctwin/kernel/memory/addresses.h"
 
 namespace AscendC {
 
@@ -60,7 +60,8 @@ class TensorView {
   void SetShapeInfo(const AscendC::ShapeInfo& info) { shape_ = info; }
   AscendC::ShapeInfo GetShapeInfo() const { return shape_; }
   ASCTWIN_INLINE const Place& Where() const { return place_; }
-  ASCTWIN_INLINE uint64_t DeclaredBytes() const { return bytes_; }
+  // 0 if nothing can be concluded from them.
+  ASCTWIN_INLINE uint64_t DeclaredBytes() const { return lacksSize_ ? 0 : bytes_; }
 
  protected:
   ASCTWIN_INLINE explicit TensorView(Space space) { place_.space = space; }
@@ -146,6 +147,8 @@ class GlobalTensor : public asctwin::TensorView {
     bytes_ = asctwin::BytesOfElements<T>(count);
   }
 
+  ASCTWIN_PROPERTY(T*, address_, GetPhyAddr, SetGlobalBuffer)
+
   ASCTWIN_INLINE GlobalTensor operator[](uint64_t offset) const {
     return ViewFrom<GlobalTensor>(asctwin::BytesOfElements<T>(offset));
   }
@@ -214,6 +217,27 @@ class LocalTensor : public asctwin::TensorView {
     *this = source[offset].template ReinterpretCast<T>();
   }
 
+  ASCTWIN_INLINE TBuffAddr AsBuffAddr() const {
+    return {GetLength(), asctwin::OffsetOfPlace(place_), GetBufferHandle(), static_cast<uint8_t>(position_), place_};
+  }
+  ASCTWIN_INLINE void SetAddr(const TBuffAddr& address) {
+    position_ = static_cast<TPosition>(address.logicPos);
+    bytes_ = address.dataLen;
+    place_ = address.ascTwinPlace;
+    const asctwin::OnChip memory = asctwin::MemoryAt(position_);
+    if (place_.origin == nullptr || place_.memory != memory || asctwin::OffsetOfPlace(place_) != address.bufferAddr)
+      place_ = asctwin::PlaceAtOffset(memory, address.bufferAddr);
+  }
+  ASCTWIN_INLINE asctwin::AddressOfTensor<LocalTensor> Address() const {
+    return asctwin::AddressOfTensor<LocalTensor>(*this);
+  }
+  ASCTWIN_PROPERTY(asctwin::AddressOfTensor<LocalTensor>, address_, Address, SetAddr)
+  // The tensor is in the UB until it is given another position.
+  ASCTWIN_INLINE void InitBuffer(uint32_t offset, uint32_t count) {
+    SetAddr({static_cast<uint32_t>(asctwin::BytesOfElements<T>(count)), offset, {}, static_cast<uint8_t>(position_)});
+  }
+  ASCTWIN_INLINE TBufHandle GetBufferHandle() const { return static_cast<TBufHandle>(place_.buffer); }
+
   ASCTWIN_INLINE T GetValue(uint32_t index) const {
     if constexpr (asctwin::kBitsOf<T> < 8) {
       const uint8_t pair = asctwin::ReadScalar<uint8_t>(place_, index / 2);
@@ -249,7 +273,11 @@ class LocalTensor : public asctwin::TensorView {
   ASCTWIN_INLINE uint32_t GetSize() const { return static_cast<uint32_t>(asctwin::ElementsInBytes<T>(bytes_)); }
   ASCTWIN_INLINE void SetSize(uint32_t count) { bytes_ = asctwin::BytesOfElements<T>(count); }
   ASCTWIN_INLINE uint32_t GetLength() const { return static_cast<uint32_t>(bytes_); }
-  ASCTWIN_INLINE void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+  // Shipped code also passes a number of elements here.
+  ASCTWIN_INLINE void SetBufferLen(uint32_t bytes) {
+    bytes_ = bytes;
+    lacksSize_ = true;
+  }
   ASCTWIN_INLINE void SetUserTag(TTagType tag) { asctwin::UserTagOf(place_) = tag; }
   ASCTWIN_INLINE TTagType GetUserTag() const { return asctwin::UserTagOf(place_); }
 

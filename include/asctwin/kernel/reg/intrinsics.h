@@ -3,6 +3,7 @@
 
 #include "asctwin/kernel/reg/addresses.h"
 #include "asctwin/kernel/reg/masks.h"
+#include "asctwin/kernel/reg/rearrange.h"
 
 using vector_bool = AscendC::Reg::MaskReg;
 
@@ -44,6 +45,14 @@ ASCTWIN_MASKS(8)
 ASCTWIN_MASKS(16)
 ASCTWIN_MASKS(32)
 #undef ASCTWIN_MASKS
+
+constexpr std::integral_constant<AscendC::Reg::MaskMergeMode, AscendC::Reg::MaskMergeMode::ZEROING> MODE_ZEROING;
+constexpr std::integral_constant<AscendC::Reg::MaskMergeMode, AscendC::Reg::MaskMergeMode::MERGING> MODE_MERGING;
+
+template <class Register, class Value, class Mode>
+ASCTWIN_INLINE void vdup(Register& dst, Value value, const vector_bool& mask, Mode) {
+  AscendC::Reg::Duplicate<AscendC::Reg::DefaultType, Mode::value>(dst, value, mask);
+}
 
 enum MEM_TYPE {
   VV_ALL,

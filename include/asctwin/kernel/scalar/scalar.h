@@ -223,12 +223,15 @@ ASCTWIN_INLINE T AtomicCas(T* address, asctwin::ScalarOf<T> expected, asctwin::S
 
 using AscendC::GetSysWorkSpacePtr;
 
-// The vendor's compiler has these built in. With two type parameters, they give way to std::min and std::max.
-template <class A, class B, class Common = std::enable_if_t<std::is_arithmetic_v<A>, std::common_type_t<A, B>>>
-constexpr Common min(A a, B b) {
-  return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
+// The vendor's compiler has these built in. As packs, they give way to any other function of the name, such as
+// std::min.
+template <class... Pair, std::enable_if_t<sizeof...(Pair) == 2 && (std::is_arithmetic_v<Pair> || ...), int> = 0>
+constexpr std::common_type_t<Pair...> min(Pair... values) {
+  const std::common_type_t<Pair...> both[] = {static_cast<std::common_type_t<Pair...>>(values)...};
+  return both[1] < both[0] ? both[1] : both[0];
 }
-template <class A, class B, class Common = std::enable_if_t<std::is_arithmetic_v<A>, std::common_type_t<A, B>>>
-constexpr Common max(A a, B b) {
-  return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
+template <class... Pair, std::enable_if_t<sizeof...(Pair) == 2 && (std::is_arithmetic_v<Pair> || ...), int> = 0>
+constexpr std::common_type_t<Pair...> max(Pair... values) {
+  const std::common_type_t<Pair...> both[] = {static_cast<std::common_type_t<Pair...>>(values)...};
+  return both[0] < both[1] ? both[1] : both[0];
 }

@@ -1,6 +1,7 @@
 // Elementwise arithmetic and logic. Each row names an API, its operation, and its types on the 910B and on the 950.
 #pragma once
 
+#include "asctwin/kernel/vector/complex.h"
 #include "asctwin/kernel/vector/forms.h"
 
 namespace asctwin {
@@ -68,13 +69,17 @@ inline constexpr ExactConfig kExact;
   ASCTWIN_BINARY_WITH_COUNT(Name, op, defaults, on910B, on950) \
   ASCTWIN_BINARY_WITH_MASK(Name, op, defaults, on910B, on950)
 
-#define ASCTWIN_BINARY_WITH_COUNT(Name, op, defaults, on910B, on950)                                                 \
-  template <class T, const decltype(defaults)& config = defaults>                                                    \
-  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,        \
-                           const int32_t& count) {                                                                   \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                    \
-    Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst, \
-                              src0, src1));                                                                          \
+#define ASCTWIN_BINARY_WITH_COUNT(Name, op, defaults, on910B, on950)                                                   \
+  template <class T, const decltype(defaults)& config = defaults>                                                      \
+  ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,          \
+                           const int32_t& count) {                                                                     \
+    if constexpr (asctwin::HasComplexForm<T>(asctwin::Op::op)) {                                                       \
+      asctwin::IssueComplex<asctwin::Op::op>(#Name, dst, src0, src1, count);                                           \
+    } else {                                                                                                           \
+      ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                    \
+      Issue(asctwin::Contiguous(#Name, asctwin::Op::op, asctwin::kFolded<config.Mode()>, asctwin::Counted(count), dst, \
+                                src0, src1));                                                                          \
+    }                                                                                                                  \
   }
 
 #define ASCTWIN_BINARY_WITH_MASK(Name, op, defaults, on910B, on950)                                                    \
@@ -108,9 +113,13 @@ inline constexpr ExactConfig kExact;
   template <class T, bool isSetMask = true>                                                                            \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
                            const int32_t& count) {                                                                     \
-    ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                      \
-    Issue(WithScalar(asctwin::Contiguous(#Name, asctwin::Op::op, 0, asctwin::Counted<isSetMask>(count), dst, src),     \
-                     scalar));                                                                                         \
+    if constexpr (asctwin::HasComplexForm<T>(asctwin::Op::op)) {                                                       \
+      asctwin::IssueComplex<asctwin::Op::op>(#Name, dst, src, scalar, count);                                          \
+    } else {                                                                                                           \
+      ASCTWIN_REQUIRE_TYPE(#Name, T, on910B, on950)                                                                    \
+      Issue(WithScalar(asctwin::Contiguous(#Name, asctwin::Op::op, 0, asctwin::Counted<isSetMask>(count), dst, src),   \
+                       scalar));                                                                                       \
+    }                                                                                                                  \
   }                                                                                                                    \
   template <class T, bool isSetMask = true>                                                                            \
   ASCTWIN_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const asctwin::ScalarOf<T>& scalar,   \
@@ -246,7 +255,11 @@ ASCTWIN_INLINE void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, a
 // Which pairs and modes a chip has is checked at the call, since the mode is not a constant.
 template <class T, class U>
 ASCTWIN_INLINE void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, uint32_t count) {
-  Issue(asctwin::Contiguous("Cast", asctwin::Op::Cast, static_cast<uint8_t>(mode), asctwin::Counted(count), dst, src));
+  if constexpr (asctwin::kIsComplex<T> && asctwin::kIsComplex<U>)
+    Cast(PartsOf(dst), PartsOf(src), mode, 2 * count);
+  else
+    Issue(
+        asctwin::Contiguous("Cast", asctwin::Op::Cast, static_cast<uint8_t>(mode), asctwin::Counted(count), dst, src));
 }
 template <class T, class U, bool isSetMask = true>
 ASCTWIN_INLINE void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, asctwin::Mask mask,

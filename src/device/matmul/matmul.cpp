@@ -1,10 +1,11 @@
 #include "asctwin/abi/matmul.h"
 
-#include "device/adv/matmul_rules.h"
 #include "device/copy/routes.h"
 #include "device/cube/cube_unit.h"
 #include "device/cube/matrix_views.h"
 #include "device/global_memory.h"
+#include "device/matmul/callbacks.h"
+#include "device/matmul/matmul_rules.h"
 #include "device/sync/core_sync.h"
 
 namespace asctwin {
@@ -17,21 +18,6 @@ using Driver = MatmulState::Driver;
 
 // Large enough for OpenBLAS to be at its best, and small enough for the second cache.
 constexpr uint32_t kPanelSide = 512;
-
-struct Slice {
-  uint32_t first;
-  uint32_t count;
-};
-Slice NthSlice(uint32_t index, uint32_t length, uint32_t total) {
-  return {index * length, std::min(length, total - index * length)};
-}
-
-// A part of the core's share of the product.
-struct Tile {
-  Slice rows;
-  Slice columns;
-  Slice depth;
-};
 
 // The vendor's B, S, N, G and D.
 struct BatchAxes {
@@ -116,6 +102,7 @@ class MatmulStep {
   uint32_t Rows() const { return tiling_.singleCoreM; }
   uint32_t Columns() const { return tiling_.singleCoreN; }
   uint32_t Depth() const { return tiling_.singleCoreK; }
+  bool IsSparse() const { return state_.index.type != ElementType::Undefined; }
   ElementType SumType() const {
     return (SetOf(state_.a.type) & (types::kInts8 | types::kI4)) != 0 ? ElementType::Int32 : ElementType::Float32;
   }
@@ -138,7 +125,7 @@ class MatmulStep {
       }
     };
     requireRoom(OnChip::L0A, tiling_.baseM, tiling_.baseK, BitsOf(state_.a.type));
-    requireRoom(OnChip::L0B, tiling_.baseK, tiling_.baseN, BitsOf(state_.b.type));
+    requireRoom(OnChip::L0B, tiling_.baseK / (IsSparse() ? 2 : 1), tiling_.baseN, BitsOf(state_.b.type));
     requireRoom(OnChip::L0C, tiling_.baseM, tiling_.baseN, BitsOf(SumType()));
   }
 
@@ -187,7 +174,8 @@ class MatmulStep {
 
   void Sweep(MatmulTarget target) {
     if (TileCount() == 0) return;
-    if (state_.policy == Policy::All && !target.isSequential) {
+    ++state_.generation;
+    if (state_.policy == Policy::All && !target.isSequential && !state_.callbacks.Any()) {
       for (uint32_t down = 0; down < FractalsFor(Rows(), kPanelSide); ++down) {
         for (uint32_t across = 0; across < FractalsFor(Columns(), kPanelSide); ++across) {
           const Tile panel{NthSlice(down, kPanelSide, Rows()), NthSlice(across, kPanelSide, Columns()), {0, Depth()}};
@@ -232,9 +220,10 @@ class MatmulStep {
               {rows.count, 0},
               {columns.count, 0}};
     }
-    const uint32_t height = isLeft ? Rows() : Depth();
+    const uint32_t sparsity = !isLeft && IsSparse() ? 2 : 1;
+    const uint32_t height = isLeft ? Rows() : FractalsFor(Depth(), sparsity);
     const uint32_t width = isLeft ? Depth() : Columns();
-    const int32_t wholeHeight = isLeft ? tiling_.M : tiling_.Kb;
+    const int32_t wholeHeight = isLeft ? tiling_.M : static_cast<int32_t>(FractalsFor(tiling_.Kb, sparsity));
     const int32_t wholeWidth = isLeft ? tiling_.Ka : tiling_.N;
     const bool isTransposed = operand.isTransposed != (operand.format == Format::ColumnMajor);
     MatrixView view = isTransposed ? Stored(operand, width, height, wholeWidth, wholeHeight)
@@ -249,8 +238,41 @@ class MatmulStep {
                     {t.BLayoutInfoB, t.BLayoutInfoS, t.BLayoutInfoN, t.BLayoutInfoG, t.BLayoutInfoD}, inBatch_->b,
                     inBatch_->strideB);
     }
+    if ((isLeft ? state_.callbacks.loadA : state_.callbacks.loadB) != nullptr)
+      return LoadedByCallback(core_, state_, isLeft ? Side::Left : Side::Right, view.place, rows, columns);
     view = (isTransposed ? view.Transposed() : view).Rows(rows.first, rows.count).Columns(columns.first, columns.count);
     RequireView(core_, api_, name, view, Use::Read);
+    return view;
+  }
+
+  // With a row for each row of A or column of B. Scales lie in pairs along K, whichever way the matrix is stored.
+  MatrixView Scales(Side side, Slice lines, Slice depth) const {
+    const bool isLeft = side == Side::Left;
+    const MatmulOperand& scales = isLeft ? state_.scalesOfA : state_.scalesOfB;
+    if (!scales.isSet)
+      core_.Fail(FaultKind::BadArgument, "{}: SetTensorScale{} must come first", api_, isLeft ? 'A' : 'B');
+    const bool isPart = scales.place.space == Space::Global;
+    const int64_t wholeLines = isPart ? (isLeft ? tiling_.M : tiling_.N) : (isLeft ? Rows() : Columns());
+    const uint32_t wholeDepth = isPart ? (isLeft ? tiling_.Ka : tiling_.Kb) : Depth();
+    MatrixView view = ScaleFractals(scales.place, 0, 0, wholeDepth);
+    if (scales.format != Format::Fractals) {
+      const bool hasLinesAlongK = scales.isTransposed != isLeft;
+      view.rows = {0, hasLinesAlongK ? 2 * int64_t{FractalsFor(wholeDepth, 2 * kElementsPerScale)} : 2};
+      view.columns.groupStep = hasLinesAlongK ? 2 : 2 * wholeLines;
+    }
+    view = view.Rows(lines.first, lines.count)
+               .Columns(depth.first / kElementsPerScale, FractalsFor(depth.count, kElementsPerScale));
+    RequireView(core_, api_, isLeft ? "the scales of A" : "the scales of B", view, Use::Read);
+    return view;
+  }
+
+  MatrixView Index(Slice depth, Slice columns) const {
+    if (!state_.index.isSet) core_.Fail(FaultKind::BadArgument, "{}: SetSparseIndex must come first", api_);
+    const MatrixView view =
+        IndexFractals(state_.index.place, 0, 0, static_cast<int64_t>(AlignUp(tiling_.N, kFractalRows)))
+            .Rows(depth.first / 8, FractalsFor(depth.count, 8))
+            .Columns(columns.first, columns.count);
+    RequireView(core_, api_, "the index", view, Use::Read);
     return view;
   }
 
@@ -281,6 +303,7 @@ class MatmulStep {
   }
 
   MatrixView OwnSums(const Tile& tile) const {
+    if (state_.callbacks.store != nullptr) return SumsForCallback(core_, state_, SumType(), tile);
     std::vector<std::byte>& memory = core_.cube.sums[&state_];
     const size_t bytes = sizeof(float) * tile.rows.count * tile.columns.count;
     if (memory.size() < bytes) memory.resize(bytes);
@@ -301,18 +324,24 @@ class MatmulStep {
     using Start = MatrixProduct::Start;
     // Whole numbers of what a product takes at once, and few enough for one view.
     constexpr uint32_t kMostDepth = 8192;
-    for (uint32_t part = 0; part < FractalsFor(tile.depth.count, kMostDepth); ++part) {
+    const uint32_t atOnce = state_.callbacks.Any() ? tiling_.baseK : kMostDepth;
+    for (uint32_t part = 0; part < FractalsFor(tile.depth.count, atOnce); ++part) {
       if (core_.stopping->load()) core_.Stop();
-      Slice depth = NthSlice(part, kMostDepth, tile.depth.count);
+      Slice depth = NthSlice(part, atOnce, tile.depth.count);
       depth.first += tile.depth.first;
       const Start start = keepsSums || part != 0                  ? Start::Kept
                           : state_.bias.isSet && depth.first == 0 ? Start::Bias
                                                                   : Start::Zero;
-      RunProduct(core_,
-                 {api_, sums, Operand("A", state_.a, tile.rows, depth, true),
-                  Operand("B", state_.b, depth, tile.columns, false), start,
-                  start == Start::Bias ? Bias(tile.columns) : MatrixView{}},
-                 Origin::Model);
+      const Slice rowsOfB = IsSparse() ? Slice{depth.first / 2, FractalsFor(depth.count, 2)} : depth;
+      MatrixProduct product{api_, sums, Operand("A", state_.a, tile.rows, depth, true),
+                            Operand("B", state_.b, rowsOfB, tile.columns, false), start};
+      if (start == Start::Bias) product.bias = Bias(tile.columns);
+      if (IsSparse()) product.index = Index(depth, tile.columns);
+      if (state_.scalesOfA.type != ElementType::Undefined) {
+        product.scalesOfA = Scales(Side::Left, tile.rows, depth);
+        product.scalesOfB = Scales(Side::Right, tile.columns, depth).Transposed();
+      }
+      RunProduct(core_, product, Origin::Model);
       core_.Drain(Pipe::M);
     }
     core_.flags.Join({Pipe::M, Pipe::S});
@@ -342,15 +371,15 @@ class MatmulStep {
                     {t.CLayoutInfoB, t.CLayoutInfoS1, t.CLayoutInfoN, t.CLayoutInfoG, t.CLayoutInfoS2}, inBatch_->c, 0);
     }
     if (!target.isSequential) store.dst = store.dst.Rows(tile.rows.first, rows).Columns(tile.columns.first, columns);
-    RequireView(core_, api_, "C", store.dst, Use::Write);
-    CheckConversion(store, tile.columns.first);
-
     constexpr Op kOps[] = {Op::Add, Op::Add, Op::Max, Op::Min};
     if (target.atomic > 3)
       core_.Fail(FaultKind::BadArgument, "{}: enAtomic must be 0 to 3, but is {}", api_, target.atomic);
-    RunStore(core_, store,
-             target.atomic != 0 ? std::optional(AtomicMode{kOps[target.atomic], state_.c.type}) : std::nullopt,
-             Origin::Model);
+    const auto atomic =
+        target.atomic != 0 ? std::optional(AtomicMode{kOps[target.atomic], state_.c.type}) : std::nullopt;
+    if (state_.callbacks.store != nullptr) return StoreByCallback(core_, state_, store, tile, atomic);
+    RequireView(core_, api_, "C", store.dst, Use::Write);
+    CheckConversion(store, tile.columns.first);
+    RunStore(core_, store, atomic, Origin::Model);
     // The sums are the object's own business, whenever its results arrive.
     core_.flags.Join({Pipe::FIX, Pipe::M});
     core_.Drain(Pipe::FIX);

@@ -1,4 +1,4 @@
-#include "device/adv/matmul_rules.h"
+#include "device/matmul/matmul_rules.h"
 
 #include <algorithm>
 
@@ -37,10 +37,15 @@ class MatmulRules {
                   .subject = subject});
   }
 
+  bool IsSparse() const { return state_.index.type != ElementType::Undefined; }
+
   void CheckTile() const {
     // Only where K is the inner axis of both operands does a fractal have a block's worth of it.
     const bool isInner = !state_.a.isTransposed && state_.b.isTransposed;
-    const int64_t depthUnit = isInner ? ElementsInBlock(state_.a.type) : kFractalRows;
+    const bool isPlain = state_.scalesOfA.type == ElementType::Undefined && !IsSparse();
+    const int64_t depthUnit = !isPlain  ? 2 * kElementsPerScale
+                              : isInner ? ElementsInBlock(state_.a.type)
+                                        : kFractalRows;
     core_.Check(api_, {Limit{"the tiling's baseM", tiling_.baseM}.MultipleOf(kFractalRows),
                        Limit{"the tiling's baseN", tiling_.baseN}.MultipleOf(kFractalRows),
                        Limit{"the tiling's baseK", tiling_.baseK}.MultipleOf(depthUnit),
@@ -87,7 +92,7 @@ class MatmulRules {
 
   void CheckRoom() const {
     const int64_t tileA = int64_t{tiling_.baseM} * tiling_.baseK * BitsOf(state_.a.type) / 8;
-    const int64_t tileB = int64_t{tiling_.baseK} * tiling_.baseN * BitsOf(state_.b.type) / 8;
+    const int64_t tileB = int64_t{tiling_.baseK} * tiling_.baseN * BitsOf(state_.b.type) / (IsSparse() ? 16 : 8);
     const int64_t rowOfSums = int64_t{tiling_.baseN} * 4;
     RequireRoom(OnChip::L0A, tileA * tiling_.dbL0A, "the dbL0A tiles of A", "set dbL0A to 1, or halve baseK");
     RequireRoom(OnChip::L0B, tileB * tiling_.dbL0B, "the dbL0B tiles of B", "set dbL0B to 1, or halve baseK");

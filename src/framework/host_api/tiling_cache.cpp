@@ -1,0 +1,56 @@
+// The toolkit's cache of tuned tilings, which the host code of matrix products asks first. Repositories declare these
+// functions themselves.
+//
+// The vendor's tilings are not public, so the cache is empty here, and each operator falls back on its own tiling.
+#include <memory>
+#include <string>
+
+#include "asctwin/host/contexts.h"
+
+namespace optiling {
+
+struct BatchmatmulCompileParas;
+struct BatchmatmulRunParas;
+struct CacheTilingData;
+struct QuantBatchMatmulRunParas;
+struct WeightQuantBatchMatmulCacheTilingParas;
+struct WeightQuantBatchMatmulCacheTilingData;
+enum class QbmmType : uint32_t;
+
+bool TilingPrepareForOpCache(gert::TilingContext*) { return true; }
+bool TilingPrepareForOpCache(gert::TilingParseContext*) { return true; }
+
+bool GenTiling(const std::string&, const BatchmatmulCompileParas&, BatchmatmulRunParas&, CacheTilingData&,
+               gert::TilingContext*) {
+  return false;
+}
+bool GenWqbmmTiling(const std::string&, const WeightQuantBatchMatmulCacheTilingParas&,
+                    WeightQuantBatchMatmulCacheTilingData&) {
+  return false;
+}
+bool CheckSupportConditionQbmm(QbmmType, QuantBatchMatmulRunParas&, uint64_t, bool) { return false; }
+
+}  // namespace optiling
+
+namespace tuningtiling {
+
+class TuningTilingDef;
+
+// What is registered would only serve to read an entry of the cache.
+class TuningTilingClassFactory {
+ public:
+  static void RegisterTilingData(const ge::AscendString&, std::shared_ptr<TuningTilingDef> (*)());
+};
+void TuningTilingClassFactory::RegisterTilingData(const ge::AscendString&, std::shared_ptr<TuningTilingDef> (*)()) {}
+
+}  // namespace tuningtiling
+
+namespace RuntimeKb {
+
+uint32_t QueryBank(const void*, size_t, const std::string&, const std::string&, uint32_t,
+                   std::shared_ptr<tuningtiling::TuningTilingDef>&) {
+  constexpr uint32_t kNoSuchKey = 1;
+  return kNoSuchKey;
+}
+
+}  // namespace RuntimeKb
