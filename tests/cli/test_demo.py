@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support import ROOT
 
@@ -17,3 +19,9 @@ def test_the_fused_matmul_matches_its_reference_and_is_silent(asctwin, soc):
     result = asctwin("run", ROOT / "examples/matmul_gelu.asc", "--soc", soc)
     assert float(result.stdout.split()[-1]) < 1e-4
     assert result.stderr == ""
+
+
+def test_paged_attention_matches_its_reference_on_both_architectures(asctwin):
+    result = asctwin("test", ROOT / "examples/paged_attention")
+    assert re.findall(r"(Ascend\d{3})\w+ +1 +24 .* passed", result.stdout) == ["Ascend910", "Ascend950"]
+    assert "warning" not in result.stdout + result.stderr
