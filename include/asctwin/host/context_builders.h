@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "asctwin/host/contexts.h"
+#include "asctwin/host/kernel_run_context.h"
 
 namespace asctwin {
 
@@ -71,6 +72,8 @@ class OpContextBuilderBase {
   Builder& AppendAttr(const std::vector<int64_t>& values) { return Append(values); }
   Builder& AppendAttr(const std::vector<float>& values) { return Append(values); }
   Builder& AppendAttr(const std::vector<std::vector<int64_t>>& lists) { return Append(lists); }
+  // No OpDef has a list of strings, so this only takes up its place.
+  Builder& AppendAttr(const std::vector<ge::AscendString>&) { return Append(asctwin::Attribute()); }
 
  protected:
   Builder& Self() { return static_cast<Builder&>(*this); }

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "asctwin/acl/descriptors.h"
 #include "asctwin/host/log.h"
 #include "asctwin/host/tensors.h"
 #include "base/error.h"
@@ -119,8 +120,13 @@ std::optional<std::string> CallHost(const std::string& what, const Chip& chip, i
         .WithCode(code)
         .Because(Error::Cause::Crash);
   }
-  if (call.status != ge::GRAPH_SUCCESS)
-    throw Error("{} failed{}", what, call.errors.empty() ? ", and logged no reason" : ":" + call.errors).WithCode(code);
+  if (call.status != ge::GRAPH_SUCCESS) {
+    // A caller who knows the outputs' shapes needs no infershape.
+    const bool lacksValues = call.undeclaredRead && code == ACLNN_ERR_INNER_INFERSHAPE_ERROR;
+    throw Error("{} failed{}", what, call.errors.empty() ? ", and logged no reason" : ":" + call.errors)
+        .WithCode(code)
+        .Because(lacksValues ? Error::Cause::UnknownShape : Error::Cause::Refusal);
+  }
   return error;
 }
 

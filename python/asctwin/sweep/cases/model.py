@@ -52,6 +52,10 @@ class Signature:
     def is_type_attribute(self, attribute: Attribute) -> bool:
         return attribute.name in TYPE_ATTRIBUTES and attribute.type == "int" and bool(self.outputs)
 
+    def is_count_attribute(self, attribute: Attribute) -> bool:
+        """By the convention of graphs, it holds the length of the input list."""
+        return attribute.name == "N" and attribute.type == "int" and any(one.is_list for one in self.inputs)
+
 
 @dataclass(frozen=True)
 class Family:

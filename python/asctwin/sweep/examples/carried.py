@@ -36,7 +36,7 @@ class Carried:
         records = needs_examples and not any(one.is_vouched for one in self.examples)
         with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as background:
             of_tiling = Path(scratch, "tiling")
-            if records and any(project.glob("tests/ut/op_host/**/*tiling*.cpp")):
+            if tiling_tests := records and any(project.glob("tests/ut/op_host/**/*tiling*.cpp")):
                 background.submit(recordings.record_tiling_tests, self._target, signature.soc, of_tiling)
             has_interface = runs_layer or not any(project.glob("**/op_api/*.cpp"))
             for number, path in enumerate(
@@ -47,6 +47,8 @@ class Carried:
                 self._run_atk_cases(path, Path(scratch, f"atk{number}"))
             self._advance("running its tests of tiling")
             background.shutdown()
+            if tiling_tests and not of_tiling.exists():
+                self.notes.append("its tests of tiling have given no case; `asctwin ut --only host` shows why")
             self.examples += recordings.examples_in(of_tiling, "its tests of tiling", False, signature)
         self.examples += atk.examples_in(project, signature) if needs_examples else []
         unread = (one.relative_to(project) for one in atk.files_in(project) if not atk.read(one))

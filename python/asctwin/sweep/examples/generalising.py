@@ -172,8 +172,10 @@ class _Names:
         attributes = {}
         for one in self._signature.attributes:
             value = self._example.attributes.get(one.name)
-            if value is None or (
-                self._signature.is_type_attribute(one) and not (has_same_types and type(value) is int)
+            if (
+                value is None
+                or self._signature.is_count_attribute(one)
+                or (self._signature.is_type_attribute(one) and not (has_same_types and type(value) is int))
             ):
                 continue
             is_single = one.type.endswith("[]") and not isinstance(value, (list, tuple))

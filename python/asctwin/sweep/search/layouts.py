@@ -39,6 +39,7 @@ def _layouts(signature: Signature, axes: list[str]) -> Iterator[dict[str, Any]]:
 
 def _families(signature: Signature, axes: list[str]) -> Iterator[Family]:
     unset = [one for one in signature.attributes if one.is_required or one.default is None]
+    unset = [one for one in unset if not signature.is_count_attribute(one)]
     choices = [[*([] if one.is_required else [None]), *_GUESSES.get(one.type, [[0], [1]])] for one in unset]
     guesses = list(itertools.islice(itertools.product(*choices), 4))
     for inputs in _layouts(signature, axes):

@@ -111,7 +111,7 @@ class Ledger:
             return outcome.objection
         if departures and any(len(set(one)) < len(one) for one in _lists_of_axes(case)):
             return "it names an axis twice"
-        if outcome.has_other_size and departures - origin.departures:
+        if outcome.has_other_size and (departures - origin.departures or case.source == GUESS and outcome.kinds):
             return "the reference and infershape disagree on the size of an output"
         doubts = (
             one for one in departures - self._established if not (one.is_for_the_reference and outcome.has_reference)

@@ -106,7 +106,7 @@ class Mutations:
         )
 
     def _with_other_values(self, case: Case, attribute: Attribute) -> Iterator[Case]:
-        if self._signature.is_type_attribute(attribute):
+        if self._signature.is_type_attribute(attribute) or self._signature.is_count_attribute(attribute):
             return
         usual = case.entry().get("attributes", {}).get(attribute.name, attribute.default)
         known = [one for one in (*self._known_values.get(attribute.name, []), attribute.default) if one is not None]
@@ -172,8 +172,7 @@ class Mutations:
             inputs, outputs = (
                 {name: recounted(one) for name, one in side.items()} for side in (family.inputs, family.outputs)
             )
-            attributes = case.attributes | ({"N": other} if "N" in case.attributes else {})
-            changed = replace(case, family=replace(family, inputs=inputs, outputs=outputs), attributes=attributes)
+            changed = replace(case, family=replace(family, inputs=inputs, outputs=outputs))
             yield changed.departed(f"its lists have {other} tensors")
 
     def _with_other_numbers(self, case: Case) -> Iterator[Case]:

@@ -120,7 +120,7 @@ def _made(argument: atk.Argument, tensor: Any, seed: int) -> Any:
         return [_made(argument, one, seed + at) for at, one in enumerate(tensor)]
     if argument.type not in TYPES:
         raise Error(f"{argument.name} has the type {argument.type}")
-    bounds = values.default_range(argument.type, argument.type, [])
+    bounds = values.default_range(argument.type, False, [])
     return tensor and values.make(tensor, argument.type, bounds, seed, argument.name)
 
 

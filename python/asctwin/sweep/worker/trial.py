@@ -60,7 +60,8 @@ class Trial:
         """The tensors of one input."""
         tensors, types = self._entry["inputs"], self._entry["types"]
         first: list[int] = next((one["shape"] for one in members(tensors)), [])
-        bounds = values.default_range(types[name], types[self._op.inputs[0].name], first)
+        is_index = types[name] != types[self._op.inputs[0].name] or "ind" in name.lower()
+        bounds = values.default_range(types[name], is_index or name in self._signature.read_by_host, first)
         is_list = isinstance(tensors[name], list)
         return [
             values.make(one, types[name], bounds, self._options.seed + draw, f"{name}[{at}]" if is_list else name)
@@ -112,6 +113,10 @@ class Trial:
         attributes = {one.name: one.default for one in op.attributes}
         for one in filter(self._signature.is_type_attribute, op.attributes):
             attributes[one.name] = TYPES.get(self._entry["types"][op.outputs[0].name], one.default)
+        for one in filter(self._signature.is_count_attribute, op.attributes):
+            attributes[one.name] = len(
+                next(self._entry["inputs"][each.name] or [] for each in op.inputs if each.is_list)
+            )
         attributes |= self._entry.get("attributes", {})
         if missing := [one.name for one in op.attributes if one.is_required and attributes[one.name] is None]:
             raise Error(f"{op.name} needs a value for its attribute {missing[0]}; give one in the case file")

@@ -77,10 +77,10 @@ def epsilon(dtype: np.dtype[Any]) -> float:
     return float(ml_dtypes.finfo(dtype).eps)  # type: ignore[no-untyped-call]
 
 
-def default_range(type_name: str, first_type: str, first_shape: list[int]) -> tuple[float, float]:
-    """Integers beside floats are most often indices or labels, and then must stay within the first input."""
+def default_range(type_name: str, is_index: bool, first_shape: list[int]) -> tuple[float, float]:
+    """Indices and labels must stay within the first input."""
     if is_float(type_name):
         return -4, 4
-    if type_name == first_type or DTYPES[type_name].itemsize < 4:
+    if not is_index or DTYPES[type_name].itemsize < 4:
         return -100, 100
     return 0, max(min(first_shape, default=1), 1)

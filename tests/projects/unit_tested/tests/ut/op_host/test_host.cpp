@@ -74,6 +74,11 @@ TEST(Host, InfersFromAValue) {
   ASSERT_EQ(Find()->infer_shape(holder.GetContext()), ge::GRAPH_SUCCESS);
   EXPECT_TRUE(*holder.GetContext()->GetOutputShape(0) == gert::Shape{7});
   EXPECT_EQ(reinterpret_cast<gert::StorageShape*>(&x)->GetStorageShape()[0], 100);
+
+  auto* raw = reinterpret_cast<KernelRunContext*>(holder.GetContext());
+  ASSERT_EQ(size_t{raw->input_size}, 2);
+  raw->values[1]->data.pointer = nullptr;
+  EXPECT_EQ(holder.GetContext()->GetInputShape(1), nullptr);
 }
 
 TEST(Host, InfersTheType) {
