@@ -11,7 +11,8 @@ void CheckApart(const char* api, const Place& dst, uint64_t dstBytes, const Plac
 
 // The low bits of `value`, which are all that the chip gets. The loss of the others is a finding.
 template <class Field>
-ASCTWIN_INLINE Field Narrow(const char* api, const char* name, int64_t value, Severity severity = Severity::Error) {
+ASCTWIN_INLINE constexpr Field Narrow(const char* api, const char* name, int64_t value,
+                                      Severity severity = Severity::Error) {
   const auto kept = static_cast<Field>(value);
   if (__builtin_expect(kept != value, 0)) NoticeNarrowing(api, name, value, 8 * sizeof(Field), severity);
   return kept;

@@ -11,6 +11,7 @@ constexpr size_t kMostLoads = 8;
 constexpr size_t kMostFlows = 4;
 constexpr size_t kMostStores = 64;
 constexpr size_t kMostStoredBytes = 16 << 10;
+constexpr ptrdiff_t kMostDigests = 2;
 
 Range BytesOfSpan(const Span& span) { return {span.firstBit / 8, (span.EndBit() + 7) / 8}; }
 
@@ -103,18 +104,24 @@ bool HarmlessRaces::NeverUses(Range bytes) const {
 }
 
 void HarmlessRaces::AddStore(Site at, Range bytes, const std::byte* source) {
-  if (source == nullptr || stores_.size() == kMostStores || values_.size() + bytes.Size() > kMostStoredBytes) {
+  const bool isDigest = values_.size() + bytes.Size() > kMostStoredBytes;
+  if (source == nullptr || stores_.size() == kMostStores ||
+      (isDigest && std::ranges::count(stores_, true, &Store::isDigest) == kMostDigests)) {
     if (std::ranges::count(forgetfulSites_, at) == 0) forgetfulSites_.push_back(at);
     return;
   }
-  stores_.push_back({at, bytes, source, values_.size()});
-  values_.resize(values_.size() + bytes.Size());
+  stores_.push_back({at, bytes, source, values_.size(), isDigest});
+  if (!isDigest) values_.resize(values_.size() + bytes.Size());
 }
 
 void HarmlessRaces::OnInstructionsDone() {
   for (; settledStores_ < stores_.size(); ++settledStores_) {
     Store& store = stores_[settledStores_];
-    std::memcpy(&values_[store.value], std::exchange(store.pending, nullptr), store.bytes.Size());
+    const std::byte* source = std::exchange(store.pending, nullptr);
+    if (store.isDigest)
+      store.value = std::hash<std::string_view>()({reinterpret_cast<const char*>(source), store.bytes.Size()});
+    else
+      std::memcpy(&values_[store.value], source, store.bytes.Size());
   }
 }
 
@@ -133,10 +140,12 @@ bool HarmlessRaces::StoreTheSame(const HarmlessRaces& first, Site firstSite, con
     for (const Store& other : one.bytes.Within(bytes).Empty() ? std::span<const Store>() : second.stores_) {
       const Range both = one.bytes.Within(other.bytes).Within(bytes);
       if (both.Empty()) continue;
-      if (one.pending != nullptr || other.pending != nullptr ||
-          std::memcmp(&first.values_[one.value + both.begin - one.bytes.begin],
-                      &second.values_[other.value + both.begin - other.bytes.begin], both.Size()) != 0)
-        return false;
+      if (one.pending != nullptr || other.pending != nullptr || one.isDigest != other.isDigest) return false;
+      const bool areEqual =
+          one.isDigest ? one.bytes == other.bytes && one.value == other.value
+                       : std::memcmp(&first.values_[one.value + both.begin - one.bytes.begin],
+                                     &second.values_[other.value + both.begin - other.bytes.begin], both.Size()) == 0;
+      if (!areEqual) return false;
       if (one.site == firstSite && other.site == secondSite) compared.push_back(both);
     }
   }

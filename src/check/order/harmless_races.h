@@ -36,7 +36,8 @@ class HarmlessRaces {
     Site site;
     Range bytes;
     const std::byte* pending;  // Its source, until the value has been taken from there.
-    size_t value;              // Where that lies in `values_`.
+    size_t value;              // Where that lies in `values_`, or its digest if it is too large to be kept.
+    bool isDigest;
   };
 
   void Retire(const Load& load);

@@ -128,9 +128,16 @@ std::string DeclareTypeFromId(const TemplateArguments& declared) {
   // Operators that number types in their own way still name it, and leave the result unused.
   std::string code =
       "#include \"asctwin/kernel/language/builtins.h\"\ntemplate <int> struct TypeFromId { using type = void; };\n";
+  const auto declare = [](uint64_t number, std::string_view name) {
+    return fmt::format("template <> struct TypeFromId<{}> {{ using type = {}; }};\n", number, name);
+  };
   for (const uint64_t number : numbers) {
     const auto name = number < kElementTypeLimit ? FindKernelType(static_cast<ElementType>(number)) : std::nullopt;
-    if (name) code += fmt::format("template <> struct TypeFromId<{}> {{ using type = {}; }};\n", number, *name);
+    // Only the 950 declares these two.
+    if (name && name->starts_with("complex"))
+      code += fmt::format("#if __NPU_ARCH__ == 3510\n{}#endif\n", declare(number, *name));
+    else if (name)
+      code += declare(number, *name);
   }
   return code;
 }

@@ -504,7 +504,7 @@ TEST(Matrix, ElementwiseOfThe950) {
     vector_bool mask = pset_b32(PAT_ALL);
     for (const uint32_t offset : {0, 32}) {
       Reg::RegTensor<float> values;
-      Reg::Duplicate(values, static_cast<float>(offset), pset_b8(PAT_ALL));
+      vdup(values, static_cast<float>(offset), pset_b8(PAT_ALL), MODE_ZEROING);
       mask = plt_b32(remaining, POST_UPDATE);
       Reg::DataCopy(reinterpret_cast<float*>(y.t.GetPhyAddr()), values, mask);
       mem_bar(VST_VST);

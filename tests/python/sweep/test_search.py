@@ -210,6 +210,14 @@ def test_an_invalid_input_is_a_missing_validation(sweep, edited):
     sweep(*shlex.split(empty["command"])[2:], status=3)
 
 
+def test_a_kernel_may_refuse_a_changed_case_with_an_assertion(sweep, edited):
+    refuses = (KERNEL, "  TPipe pipe;", "  assert(tiling.planeLength < 1000);\n  TPipe pipe;")
+    _, report = sweep(edited("channel_scale", TTK, refuses), *BRIEF)
+    assert [one["doubt"] for one in only_run(report)["missing_validations"]] == [
+        "the kernel's own assertion refuses it"
+    ]
+
+
 def test_a_missing_import_is_named_and_the_checker_still_runs(sweep, edited):
     lazy = (GOLDEN, "    return", "    import no_such_framework\n    return")
     printed, report = sweep(edited("channel_scale", TTK, lazy, LONG_TAIL), *BRIEF, status=3)

@@ -97,11 +97,18 @@ ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, a
     copy.src[0].place.address += params.srcRepeatSize * size_t{asctwin::kBlockBytes};
   }
 }
+#if __NPU_ARCH__ == 3510
 template <class T, bool isSetMask = true>
 ASCTWIN_INLINE void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  ASCTWIN_REQUIRE_TYPE("Copy with a count", T, kNone, kAny)
   Issue(asctwin::Contiguous("Copy", asctwin::Op::Copy, 0, asctwin::Counted(count), dst, src));
 }
+#else
+// Operators for this chip write their own, to which an ellipsis gives way.
+template <class T, bool isSetMask = true>
+void Copy(const LocalTensor<T>&, const LocalTensor<T>&, ...) {
+  ASCTWIN_REQUIRE_TYPE("Copy with a count", T, kNone, kAny)
+}
+#endif
 
 struct BrcbRepeatParams {
   BrcbRepeatParams() = default;

@@ -42,8 +42,8 @@ constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = asctwin::TileInstruction::kRows;
 
 struct TransDataTo5HDParams {
   TransDataTo5HDParams() = default;
-  ASCTWIN_INLINE TransDataTo5HDParams(bool dstUpper, bool srcUpper, int64_t repeats, uint16_t dstRepeat,
-                                      uint16_t srcRepeat)
+  ASCTWIN_INLINE constexpr TransDataTo5HDParams(bool dstUpper, bool srcUpper, int64_t repeats, uint16_t dstRepeat,
+                                                uint16_t srcRepeat)
       : dstHighHalf(dstUpper),
         srcHighHalf(srcUpper),
         repeatTimes(asctwin::Narrow<uint8_t>("TransDataTo5HDParams", "repeatTimes", repeats)),

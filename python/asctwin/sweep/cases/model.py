@@ -161,6 +161,10 @@ class Case:
         tensors = (*members(self.family.inputs), *members(self.family.outputs))
         return [formulas.evaluated(one["shape"], self.sizes) for one in tensors]
 
+    def lacks_inputs_of_origin(self) -> bool:
+        usual = self.origin.family.inputs if self.origin else {}
+        return any(tensor and not self.family.inputs[name] for name, tensor in usual.items())
+
     def has_empty_tensor(self) -> bool:
         return any(0 in shape for shape in self.shapes())
 

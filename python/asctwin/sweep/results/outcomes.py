@@ -75,6 +75,8 @@ class Outcome:
 
     wrong_result: str = ""
     """What is wrong with its results, even if it has failed for a finding."""
+    ignores_an_output: bool = False
+    """Whether it has written nothing of one output, though it has others."""
     was_stopped: bool = False
     """Whether a fault has ended its launch, which then explains any wrong result."""
     objection: str = ""

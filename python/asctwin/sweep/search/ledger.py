@@ -67,7 +67,7 @@ class Ledger:
         told: set[Cause] = set()
         excused: list[tuple[Cause, Witness, str]] = []
         for cause, noted in self._witnesses.items():
-            witnesses = sorted(self._showing(cause, noted), key=lambda one: (bool(one.case.ub), one.case.elements()))
+            witnesses = sorted(self._showing(cause, noted), key=self._doubt_about)
             if cause in told or not witnesses:
                 continue
             if fair := next((one for one in witnesses if not self._excuse(one)), None):
@@ -88,6 +88,15 @@ class Ledger:
                 self._run.missing_validations.append(
                     Failure(outcome, case.entry(), self._command_for(case.entry()), excuse)
                 )
+
+    def _doubt_about(self, witness: Witness) -> tuple[bool, bool, float]:
+        return bool(witness.case.ub), self._may_scatter_twice(witness), witness.case.elements()
+
+    def _may_scatter_twice(self, witness: Witness) -> bool:
+        """Where an operator updates its input, the order in which it takes equal indices is seldom defined."""
+        outputs = self._attempts.signature.outputs
+        updates = not outputs or any(one.in_place_of is not None for one in outputs)
+        return updates and bool(witness.case.source and witness.outcome.repeating)
 
     def _showing(self, cause: Cause, noted: list[Witness]) -> Iterator[Witness]:
         for case, outcome in noted:
@@ -113,9 +122,11 @@ class Ledger:
             return "it names an axis twice"
         if outcome.has_other_size and (departures - origin.departures or case.source == GUESS and outcome.kinds):
             return "the reference and infershape disagree on the size of an output"
-        doubts = (
-            one for one in departures - self._established if not (one.is_for_the_reference and outcome.has_reference)
-        )
+        if (case.origin or departures) and any(one.message.startswith("assertion ") for one in outcome.findings):
+            return "the kernel's own assertion refuses it"
+        # An operator may well ignore the output that goes with an absent input.
+        is_vouched = outcome.has_reference and not (outcome.ignores_an_output and case.lacks_inputs_of_origin())
+        doubts = (one for one in departures - self._established if not (one.is_for_the_reference and is_vouched))
         return min((one.text for one in doubts), default="")
 
     def _confirmed(self, cause: Cause, witness: Witness) -> tuple[Witness, str]:
@@ -143,7 +154,7 @@ class Ledger:
         if case.source and outcome.repeating and (shares_targets or outcome.verdict is Verdict.WRONG):
             distinct = with_tensors(case, outcome.repeating, lambda tensor: tensor | {"distinct": True})
             second = self._outcome_of(distinct)
-            if second.is_right or (shares_targets and second.repeating):
+            if second.is_right or (second.repeating and (shares_targets or self._may_scatter_twice(witness))):
                 return witness, f"some values of {' and '.join(outcome.repeating)} are equal"
         return witness, ""
 
@@ -162,11 +173,12 @@ class Ledger:
 
     def _explained(self, cause: Cause, witness: Witness) -> Failure:
         known = {cause for failure in self._attempts.result.failures for cause in failure.outcome.causes}
-        found = {repr(witness.case.entry()): witness}
+        found, has_doubt = {repr(witness.case.entry()): witness}, self._may_scatter_twice(witness)
 
         def fails(candidate: Case) -> bool:
             if (key := repr(candidate.entry())) not in found and (again := self._again(cause, candidate)):
-                found[key] = again
+                is_new_doubt = again.outcome.verdict is Verdict.WRONG and self._may_scatter_twice(again) > has_doubt
+                found.update({} if is_new_doubt else {key: again})
             return key in found
 
         # What another combination has shown is not shown again, so it need not be small.

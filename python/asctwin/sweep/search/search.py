@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from asctwin.sweep.cases import sizes
-from asctwin.sweep.cases.model import Case
+from asctwin.sweep.cases.model import Case, described
 from asctwin.sweep.results.coverage import Reached
 from asctwin.sweep.results.outcomes import Outcome, Plan, Run, Verdict
 from asctwin.sweep.search.attempts import Attempts
@@ -78,6 +78,8 @@ class Search:
         plan = self.attempts.plan(case)
         if plan.verdict.is_failure:
             self.ledger.note(case, self.attempts.run(case, plan))
+        if plan.verdict is Verdict.REFUSED and case.source and case.origin is None:
+            self._run.reasons.setdefault(plan.verdict, f"{described(case.entry())}, from {case.source}: {plan.message}")
         if plan.key is not None:
             self._run.tiled_keys.add(plan.key)
         return Candidate(case, plan) if plan.verdict is Verdict.PASSED else None

@@ -101,6 +101,7 @@ class Trial:
         if not (outcome.wrong_result and self._reference) and self._suspects_unwritten(outcome, operands, wanted):
             outcome.wrong_result, wrong = self._first_unwritten(inputs) or (outcome.wrong_result, wrong)
         if outcome.wrong_result:
+            outcome.ignores_an_output = self._ignores_an_output(inputs)
             outcome.verdict, outcome.message = Verdict.WRONG, outcome.wrong_result
         if is_traced:
             self._add_trace(
@@ -308,6 +309,12 @@ class Trial:
                 count = f"{len(unwritten)} of {one.array.size} elements are unwritten"
                 return f"nothing wrote {one.element(int(unwritten[0]))}; {count}", (number, int(unwritten[0]))
         return None
+
+    def _ignores_an_output(self, inputs: Arrays) -> bool:
+        if len(self._op.outputs) < 2 or all(one is not None for one in inputs):
+            return False
+        self._launch(operands := self._fresh_operands(inputs, keeps_poison=True))
+        return any(one.array.size and one.holds(POISONS[0]).all() for one in operands.poisoned)
 
     def _add_trace(self, outcome: Outcome, inputs: Arrays, wrong: tuple[int, Any] | None, is_infinite: bool) -> None:
         """`wrong` is the number of a result, and a position in it."""
