@@ -11,6 +11,7 @@
 #include "asctwin/kernel/cube/image_loads.h"
 #include "asctwin/kernel/cube/scaled.h"
 #include "asctwin/kernel/cube/sparse.h"
+#include "asctwin/kernel/language/data_types.h"
 #include "asctwin/kernel/language/limits.h"
 #include "asctwin/kernel/language/tiling.h"
 #include "asctwin/kernel/language/undocumented.h"

@@ -62,6 +62,11 @@ bool Accumulates(const VectorInstruction& in) {
          in.src[1].kind == Operand::Kind::Tensor && in.src[1].type == in.dst.type;
 }
 
+// Adding zero is how kernels copy within the UB.
+bool OnlyCopies(const VectorInstruction& in) {
+  return in.op == Op::Add && in.src[1].kind == Operand::Kind::Scalar && in.scalar == 0;
+}
+
 void CheckTensorSource(const Core& core, const VectorInstruction& in, int number, const ActiveLanes& lanes,
                        const Layout& dst, const Layout& src, uint32_t granule) {
   const Operand& source = in.src[number];
@@ -74,6 +79,7 @@ void CheckTensorSource(const Core& core, const VectorInstruction& in, int number
   const bool isInPlace =
       dst.HasSameLanesAs(src) && (lanes.Repeats() == 1 || source.repeatStride == in.dst.repeatStride);
   if ((isInPlace || !isSameWidth) && pair.ReadsStayAhead()) return;
+  if (isInPlace && OnlyCopies(in)) return;
 
   const Sharing sharing = pair.FindSharing(granule);
   if (sharing == Sharing::WithinRepeat && !isSameWidth) return;

@@ -122,7 +122,8 @@ class MatmulTiler {
     std::tie(out_.baseM, out_.baseN, out_.baseK) = std::tuple(m, n, k);
     out_.dbL0A = 2 * m * k * bitsA <= 8 * in_.l0aBytes ? 2 : 1;
     out_.dbL0B = 2 * n * k * bitsB <= 8 * in_.l0bBytes ? 2 : 1;
-    out_.dbL0C = 2 * m * n * 4 <= in_.l0cBytes ? 2 : 1;
+    // Where a small matrix has cut down the tile that an operator asked for, the operator may set its own again.
+    out_.dbL0C = 2 * OrElse(in_.base.m, m) * OrElse(in_.base.n, n) * 4 <= in_.l0cBytes ? 2 : 1;
   }
 
   // Both operands get the same number of steps along K, twice over if those are not all. That number is then a power

@@ -220,6 +220,12 @@ def test_rows_that_fill_one_tile_stay_together():
     assert tiling_of((128, 5003, 64), cores=24).single_core_m == 128
 
 
+@pytest.mark.parametrize("rows, copies", [(128, 2), (256, 1)])
+def test_the_sums_are_buffered_twice_only_if_the_tile_that_was_asked_for_has_room(rows, copies):
+    tiling = tiling_of((256, 16, 64), prepare=lambda tiler: tiler.set_fix_split(rows, 128))
+    assert (tiling.base_n, tiling.db_l0c) == (16, copies)
+
+
 def test_a_tile_that_cannot_fit_gives_no_tiling(capfd):
     tiler = host.MatmulApiTiling(host.get_ascendc_platform())
     tiler.set_shape(1024, 1024, 64)

@@ -168,6 +168,23 @@ def test_a_seed_gives_the_same_cases_and_they_can_be_saved(sweep, edited, tmp_pa
     assert "would replace" in sweep(project, "--save-cases", saved[0], status=2)[0]
 
 
+def test_an_attribute_that_sizes_the_output_is_varied_as_a_length(sweep, scale):
+    host, kernel = "op_host/scale.cpp", "op_kernel/scale.cpp"
+    length = "gert::Shape({*context->GetAttrs()->GetInt(1)})"
+    filler = [
+        (host, "*context->GetInputShape(0);", f"{length};"),
+        (host, "x != y,", "x.GetShapeSize() == 0,"),
+        (host, "count = x.", "count = y."),
+        (host, "    SetInferShape(", '    Attr("length").AttrType(OPTIONAL).Int(3);\n    SetInferShape('),
+        (kernel, "DataCopyPad(x, x_[at], exactLength, {});", ""),
+        (kernel, "Muls(y, x, tiling_.alpha, count);", "Duplicate(y, tiling_.alpha, count);"),
+        (GOLDEN, "import numpy\ndef golden(x, alpha, length): return numpy.full(length, alpha)"),
+    ]
+    sweep(scale(*filler), *BRIEF, "--types", "float32")
+    faulty = scale(*filler, (kernel, "y_[at]", "y_[begin]"), name="faulty/scale")
+    assert "no core wrote it" in sweep(faulty, *BRIEF, "--types", "float32", status=1)[0]
+
+
 def test_a_defect_on_another_path_is_found_and_repeats(sweep, edited):
     project = edited("channel_scale", TTK, LONG_TAIL)
     printed, report = sweep(project, *BRIEF, status=3)

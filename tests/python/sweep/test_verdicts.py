@@ -114,6 +114,12 @@ def test_a_guessed_shape_is_not_held_against_the_kernel(sweep, scale):
     assert "[out-of-bounds]" in sweep(project, *FLOATS, "--case", stated, status=3)[0]
 
 
+def test_guessed_inputs_turn_positive_for_a_reference_that_refuses_others(sweep, scale):
+    project = scale((GOLDEN, "    return ", "    assert (x > 0).all()\n    return "))
+    _, report = sweep(project, *FLOATS)
+    assert report["operators"][0]["runs"][0]["counts"]["passed"] >= 20
+
+
 def test_a_layer_that_does_not_build_fails(sweep, scale):
     project = scale(("op_api/aclnn_scale.cpp", "this is not C++"))
     printed, _ = sweep(project, *FLOATS, *SMALL, status=2)

@@ -1,6 +1,7 @@
 // The core's identity, its modes, and the ordering of its pipes and of cores.
 #pragma once
 
+#include "asctwin/kernel/language/intrinsics.h"
 #include "asctwin/kernel/memory/data_copy.h"
 #include "asctwin/kernel/scalar/scalar.h"
 #include "asctwin/kernel/sync/mutex.h"
@@ -24,31 +25,8 @@ ASCTWIN_INLINE void asc_set_mask_count() { AscendC::SetMaskCount(); }
 ASCTWIN_INLINE void asc_set_mask_norm() { AscendC::SetMaskNorm(); }
 ASCTWIN_INLINE void asc_set_vector_mask(uint64_t high, uint64_t low) { AscendC::SetVectorMask<uint8_t>(high, low); }
 
-namespace asctwin::c_api {
-
-// The device keeps the mask's mode outside the control register.
-constexpr int kMaskModeBit = 56;
-// The device also sets this bit on a chip that lacks it, where it means that casts never choose for themselves.
-constexpr uint64_t kHiddenControlBits =
-    kArchitecture.saturatesPerInstruction ? 0 : uint64_t{1} << SpecialRegisters::kGlobalSaturationBit;
-
-}  // namespace asctwin::c_api
-
-ASCTWIN_INLINE int64_t asc_get_ctrl() {
-  const asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
-  return static_cast<int64_t>((registers.control & ~asctwin::c_api::kHiddenControlBits) |
-                              uint64_t{registers.maskIsCount} << asctwin::c_api::kMaskModeBit);
-}
-// A kernel writes back the bits that it has read, so only those that change are held to the rules of SetCtrlSpr.
-ASCTWIN_INLINE void asc_set_ctrl(uint64_t bits) {
-  for (uint64_t changed = bits ^ asc_get_ctrl(); changed != 0; changed &= changed - 1) {
-    const int bit = __builtin_ctzll(changed);
-    if (bit == asctwin::c_api::kMaskModeBit)
-      asctwin::SetMaskMode((bits >> bit & 1) != 0);
-    else
-      asctwin::SetControlBits(bit, bit, bits >> bit & 1);
-  }
-}
+ASCTWIN_INLINE int64_t asc_get_ctrl() { return get_ctrl(); }
+ASCTWIN_INLINE void asc_set_ctrl(uint64_t bits) { set_ctrl(bits); }
 
 #define ASCTWIN_C_ATOMIC_MODES(suffix, T)                                           \
   ASCTWIN_INLINE void asc_set_atomic_add_##suffix() { AscendC::SetAtomicAdd<T>(); } \

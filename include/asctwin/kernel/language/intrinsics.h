@@ -13,6 +13,37 @@ constexpr int64_t clz(uint64_t value) { return AscendC::CountLeadingZero(value);
 constexpr int64_t bcnt0(uint64_t value) { return __builtin_popcountll(~value); }
 constexpr int64_t bcnt1(uint64_t value) { return __builtin_popcountll(value); }
 
+constexpr uint64_t sbitset0(uint64_t bits, int64_t index) { return bits & ~(uint64_t{1} << (index & 63)); }
+constexpr uint64_t sbitset1(uint64_t bits, int64_t index) { return bits | uint64_t{1} << (index & 63); }
+
+inline void icache_preload(int64_t length) { AscendC::ICachePreLoad(length); }
+
+namespace asctwin {
+
+// The device keeps the mask's mode outside the control register.
+constexpr int kMaskModeBit = 56;
+// The device also sets this bit on a chip that lacks it, where it means that casts never choose for themselves.
+constexpr uint64_t kHiddenControlBits =
+    kArchitecture.saturatesPerInstruction ? 0 : uint64_t{1} << SpecialRegisters::kGlobalSaturationBit;
+
+}  // namespace asctwin
+
+ASCTWIN_INLINE int64_t get_ctrl() {
+  const asctwin::SpecialRegisters& registers = asctwin::CoreRegisters();
+  return static_cast<int64_t>((registers.control & ~asctwin::kHiddenControlBits) | uint64_t{registers.maskIsCount}
+                                                                                       << asctwin::kMaskModeBit);
+}
+// A kernel writes back the bits that it has read, so only those that change are held to the rules of SetCtrlSpr.
+ASCTWIN_INLINE void set_ctrl(uint64_t bits) {
+  for (uint64_t changed = bits ^ get_ctrl(); changed != 0; changed &= changed - 1) {
+    const int bit = __builtin_ctzll(changed);
+    if (bit == asctwin::kMaskModeBit)
+      asctwin::SetMaskMode((bits >> bit & 1) != 0);
+    else
+      asctwin::SetControlBits(bit, bit, bits >> bit & 1);
+  }
+}
+
 // The bits of the last sum.
 ASCTWIN_INLINE int64_t get_acc_val() { return static_cast<int64_t>(asctwin::CoreRegisters().lastSum); }
 

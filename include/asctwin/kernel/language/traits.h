@@ -51,6 +51,10 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
     std::remove_volatile_t, std::tie, std::true_type, std::tuple, std::tuple_element, std::tuple_size,
     std::tuple_size_v;
 
+template <class A, class B>
+using IsSame = bool_constant<is_same_v<A, B>>;
+template <class A, class B>
+using IsNotSame = bool_constant<!is_same_v<A, B>>;
 template <class T>
 using remove_cvref_t = std::remove_cv_t<std::remove_reference_t<T>>;
 template <size_t value>

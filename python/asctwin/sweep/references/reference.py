@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 import sys
+import textwrap
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ from asctwin._errors import Error
 from asctwin.sweep.references.names import ReferenceFailed, missing_import
 from asctwin.sweep.references.ttk_utilities import torch_to_numpy_tensor
 
+_LONGEST_MESSAGE = 400
+
 
 def plain(name: str) -> str:
     """The same for `keepDims` and `keep_dims`."""
@@ -27,7 +30,9 @@ def plain(name: str) -> str:
 
 def explained(path: Path, error: BaseException) -> str:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-    return f"{path}{f':{lines[-1]}' if lines else ''}: {type(error).__name__}: {error}"
+    # TensorFlow puts whole stack traces into its messages.
+    message = textwrap.shorten(re.sub(r'\n\s*File ".*', "", str(error)), _LONGEST_MESSAGE)
+    return f"{path}{f':{lines[-1]}' if lines else ''}: {type(error).__name__}: {message}"
 
 
 def load_module(path: Path, source: Any = None) -> ModuleType:

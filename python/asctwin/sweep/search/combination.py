@@ -58,6 +58,7 @@ def sweep_unaided(
     if not usable:
         usable = layouts.find(run.types, search)
         _adopt_reference(search, references, list(filter(None, map(search.tile, usable[:1]))))
+    usable = [starts.with_attributes_as_sizes(case, search) for case in usable]
     main = max(usable, key=lambda case: 0 if not launched else min(len(case.family.open_names()), _MOST_SWEPT_NAMES))
     mutations = Mutations(signature, _attribute_values(examples, signature), generator)
 

@@ -58,11 +58,7 @@ def find(types: Types, search: Search) -> list[Case]:
     fallback = None
     for number, axes in enumerate(_AXES):
         cases = (_guess(family, types) for family in itertools.islice(_families(signature, axes), _MOST_TILED))
-        launched = (
-            (case, _outcome_of(case, search))
-            for case in cases
-            if search.attempts.plan(case).verdict is not Verdict.REFUSED
-        )
+        launched = (_tried(case, search) for case in cases if search.attempts.plan(case).verdict is not Verdict.REFUSED)
         for case, outcome in itertools.islice(launched, _MOST_LAUNCHED):
             if _fits(outcome):
                 main = _refined(case, search)
@@ -89,6 +85,19 @@ def _outcome_of(case: Case, search: Search, is_traced: bool = False) -> Outcome:
     return search.attempts.run(case, plan, is_traced)
 
 
+def _tried(case: Case, search: Search) -> tuple[Case, Outcome]:
+    """A reference may refuse the values and not the shapes, as for a negative learning rate."""
+    outcome = _outcome_of(case, search)
+    if outcome.verdict is Verdict.SKIPPED and _fits(second := _outcome_of(positive := _positive(case), search)):
+        return positive, second
+    return case, outcome
+
+
+def _positive(case: Case) -> Case:
+    floats = [name for name in case.family.inputs if values.is_float(case.types[name])]
+    return with_tensors(case, floats, lambda one: one | {"range": _POSITIVE})
+
+
 def _fits(outcome: Outcome) -> bool:
     is_valid = outcome.is_right or outcome.has_reference or outcome.is_of_the_kernel_alone
     return is_valid or outcome.verdict is Verdict.UNBUILT or (bool(outcome.objection) and not outcome.is_finite)
@@ -100,8 +109,7 @@ def _refined(case: Case, search: Search) -> Case:
     scalars = with_tensors(case, set(outcome.scalars) - set(names[:1]), lambda one: one | {"shape": [1]})
     if scalars != case and _fits(second := _outcome_of(scalars, search)):
         case, outcome = scalars, second
-    floats = [name for name in names if values.is_float(case.types[name])]
-    positive = with_tensors(case, floats, lambda one: one | {"range": _POSITIVE})
+    positive = _positive(case)
     if not outcome.is_finite and (second := _outcome_of(positive, search)).is_finite and _fits(second):
         return positive
     return case

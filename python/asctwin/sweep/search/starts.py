@@ -15,6 +15,7 @@ from asctwin.sweep.search.search import Candidate, Search
 
 _FEWEST_STARTS, _FEWEST_TRIED = 3, 40
 _TELLING_ELEMENTS = 16
+_BEYOND_ANY_AXIS = 16
 
 
 def from_examples(examples: Sequence[Example], types: Types, search: Search) -> list[Candidate]:
@@ -37,6 +38,27 @@ def from_examples(examples: Sequence[Example], types: Types, search: Search) -> 
             small = small if search.is_affordable(small) else search.reduced(small, Reached())
             starts += [small] if search.is_affordable(small) and search.take(small) else []
     return starts
+
+
+def with_attributes_as_sizes(case: Case, search: Search) -> Case:
+    """An integer with which the outputs grow, such as the rows of an identity matrix, is varied as lengths are."""
+
+    def output_elements(one: Case) -> int:
+        return sum(search.attempts.plan(one).output_counts)
+
+    for name, value in case.attributes.items():
+        if type(value) is not int or value < 1:
+            continue
+        family, size = case.family, f"n{len(case.sizes)}"
+        family = replace(
+            family,
+            attributes=family.attributes | {name: [size]},
+            formula_attributes=(*family.formula_attributes, name),
+        )
+        sized = replace(case, family=family, attributes=case.attributes | {name: size})
+        if output_elements(sized.resized(size, value * _BEYOND_ANY_AXIS)) > output_elements(case):
+            case = sized.resized(size, value)
+    return case
 
 
 def _has_types(example: Example, types: Types) -> bool:
