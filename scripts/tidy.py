@@ -11,9 +11,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY_HEADERS = ROOT / "ops/common/inc"
-KERNEL_FLAGS = ["-include", "asctwin/kernel/language/builtins.h"]
+KERNEL_FLAGS = ["-D__CCE__", "-fdeclspec", "-include", "asctwin/kernel/language/builtins.h"]
 OPERATOR_FLAGS = ["-DASCTWIN_OPERATOR", "-DTILING_KEY_VAR=0", "-include", "asctwin/kernel/language/operator_entry.h"]
 LAUNCH = re.compile(r"""<<<(?:/\*.*?\*/|//.*|'.'|(?!<<<)[^;"])*?>>>""")
+CORE_ATTRIBUTE = re.compile(r"\[(?:host, )?aicore\]")
 PLAIN_TILING_MACROS = """
 #include "kernel_tiling/kernel_tiling.h"
 #define BEGIN_TILING_DATA_DEF(Name) struct Name {
@@ -80,7 +81,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         str(source.parent),
         f"-I{LIBRARY_HEADERS}",
     ]
-    if re.search(r"\A// For the 950|^// Builds: 950$", text, re.MULTILINE):
+    if re.search(r"\A// For the 950|^// Builds: (manual)?950$", text, re.MULTILINE):
         flags += ["-D__NPU_ARCH__=3510", "-D__CCE_AICORE__=310"]
     if source.parents[1].name == "ut":
         flags += [f"-I{source.parents[1] / 'common'}", f"-isystem{ROOT / 'build/include/base/context_builder'}"]
@@ -89,11 +90,12 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
         flags += flags_for_tiling(source, text, scratch) + flags_for_neighbours(source, scratch)
     elif not {"op_host", "op_api"} & set(source.parts):
         flags += KERNEL_FLAGS + [f"-isystem{headers}" for headers in scratch.glob("*/op_api/include")]
-    # clang-tidy reads a launch as a plain call.
+    # clang-tidy reads a launch as a plain call, and `[aicore]` as the keyword.
     overlays = []
     for file in [*source.parent.iterdir(), ROOT / "build/include/asctwin/testing/cpu_mode.h"]:
         if file.is_file() and "<<<" in (content := file.read_text(errors="replace")):
             copy = Path(tempfile.mkdtemp(dir=scratch)) / file.name
+            content = CORE_ATTRIBUTE.sub("__aicore__", content)
             copy.write_text(LAUNCH.sub(lambda launch: "\\\n" * launch[0].count("\n"), content))
             overlays.append({"type": "file", "name": str(file), "external-contents": str(copy)})
     overlay = Path(tempfile.mkdtemp(dir=scratch)) / "overlay.json"

@@ -16,6 +16,10 @@ constexpr size_t kMostOperands = 12;
 
 bool IsTensor(const RowOperand& operand) { return operand.tensor.kind == Operand::Kind::Tensor; }
 bool IsTotal(const RowOperand& operand) { return operand.columnGroup == RowOperand::kWholeRow; }
+// Complex numbers lie side by side, and not each in a block of its own.
+bool RowsAreNumbers(RowFormula formula) {
+  return formula >= RowFormula::ComplexAbs && formula <= RowFormula::ComplexSub;
+}
 uint64_t StartOf(const RowOperand& operand, uint64_t row) {
   return row % operand.rowPeriod / operand.rowGroup * operand.rowStep;
 }
@@ -96,7 +100,8 @@ class RowsStep : public HighLevelStep<RowsInstruction> {
     if (operand.rowGroup == 0 || operand.columnGroup == 0 || operand.rowPeriod == 0)
       core_.Fail(FaultKind::BadArgument, "{}: a group must have at least one element, but has 0", in_.api);
     const ElementType type = operand.tensor.type;
-    if (operand.columnGroup == 1 && rows_.count > 1) RequireWholeBlocks(core_, in_.api, type, operand.rowStep);
+    if (operand.columnGroup == 1 && rows_.count > 1 && !RowsAreNumbers(in_.formula))
+      RequireWholeBlocks(core_, in_.api, type, operand.rowStep);
     const uint64_t last =
         written ? ResultsOf(operand, 0).count : ValuesOf(operand, 0, 0, rows_.width).count * operand.columnStep;
     const Span extent = SpanOf(operand.tensor, 0, StartOf(operand, rows_.count - 1) + last);

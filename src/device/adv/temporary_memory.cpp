@@ -10,7 +10,7 @@ namespace {
 
 // It changes no memory, and only tells observers that the chip would.
 struct ScratchUse : Step {
-  ScratchUse(Core&, const char* name, const Span& bytes) : api(name), spoilt(bytes) {}
+  ScratchUse(Core&, const char* name, const Span& bytes, Pipe on) : api(name), spoilt(bytes), pipe(on) {}
 
   bool Plan() const { return spoilt.count != 0; }
   Work Describe() const {
@@ -19,6 +19,7 @@ struct ScratchUse : Step {
             .dstType = ElementType::UInt8,
             .srcType = ElementType::Undefined,
             .elements = spoilt.count * spoilt.elementBits / 8,
+            .pipe = pipe,
             .origin = Origin::Model};
   }
   void AddFlows(Footprint& footprint) const { footprint.flows.push_back({Flow::Kind::Garbage, spoilt}); }
@@ -26,6 +27,7 @@ struct ScratchUse : Step {
 
   const char* api;
   Span spoilt;
+  Pipe pipe;
 };
 
 Place UbBetween(const Core& core, uint32_t begin, uint32_t end) {
@@ -130,7 +132,9 @@ bool NeedsReservedUb(const VectorInstruction& instruction) {
 
 }  // namespace
 
-void SpoilScratch(Core& core, const char* api, const Span& scratch) { Execute<ScratchUse>(core, api, scratch); }
+void SpoilScratch(Core& core, const char* api, const Span& scratch, Pipe pipe) {
+  Execute<ScratchUse>(core, api, scratch, pipe);
+}
 
 void UseTemporary(Core& core, const char* api, const Temporary& temporary, std::span<const Span> operands) {
   if (temporary.sizes.isUsed && temporary.sizes.most != 0) TemporaryUse(core, api, temporary).Take(operands);

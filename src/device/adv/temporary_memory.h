@@ -15,6 +15,6 @@ void UseTemporary(Core& core, const char* api, const Temporary& temporary, std::
 void UseReservedUb(Core& core, const char* api);
 // The same, if this basic instruction is one of those that use it.
 void UseReservedUb(Core& core, const VectorInstruction& instruction);
-void SpoilScratch(Core& core, const char* api, const Span& scratch);
+void SpoilScratch(Core& core, const char* api, const Span& scratch, Pipe pipe = Pipe::V);
 
 }  // namespace asctwin

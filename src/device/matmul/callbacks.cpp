@@ -1,6 +1,7 @@
 #include "device/matmul/callbacks.h"
 
 #include "base/align.h"
+#include "device/adv/temporary_memory.h"
 #include "device/cube/matrix_views.h"
 
 namespace asctwin {
@@ -75,6 +76,9 @@ MatrixView LoadedByCallback(Core& core, const MatmulState& state, Side side, con
   CallbackMemory& own = core.cube.callbackMemories[{&state, isLeft}];
   const Place place = StartOf(own.memory, OnChip::L1, number % slots * bytes, bytes);
   const CallbackMemory::Contents wanted{state.generation, global.address, number};
+  // What a callback leaves out of a block must count as undefined, as it does in the real L1.
+  if (!own.slots.contains(number % slots))
+    SpoilScratch(core, "Matmul", ByteSpan(place, place.address, bytes), Pipe::MTE2);
   if (std::exchange(own.slots[number % slots], wanted) != wanted) {
     const MatmulCallbacks::Load load = isLeft ? state.callbacks.loadA : state.callbacks.loadB;
     RunAsAic(core, own.memory, [&] {

@@ -322,7 +322,7 @@ TEST(Matrix, Arrangements) {
     expect("Pad", 256, AT(c % 16 < 1 || c % 16 > 13 ? -7.0 : c / 16 * 13 + c % 16 - 1));
     UnPad(y.t, x.t, {0, 3}, {16, 16});
     expect("UnPad", 208, AT(c / 13 * 16 + c % 13));
-    Transpose(y.t, x.t, TransposeType::TRANSPOSE_ND2ND_ONLY, {1, 1, 16, 32});
+    Transpose(y.t, x.t, TransposeType::TRANSPOSE_ND2ND_ONLY, {0, 16, 32});
     expect("Transpose", 512, AT(c % 16 * 32 + c / 16));
     Transpose(y.t, x.t, TransposeType::TRANSPOSE_NZ2ND_0213, {1, 2, 16, 32});
     expect("Transpose from NZ", 1024, AT(c / 32 % 2 * 512 + c / 16 % 2 * 256 + c / 64 * 16 + c % 16));

@@ -182,7 +182,7 @@ def test_an_attribute_that_sizes_the_output_is_varied_as_a_length(sweep, scale):
     ]
     sweep(scale(*filler), *BRIEF, "--types", "float32")
     faulty = scale(*filler, (kernel, "y_[at]", "y_[begin]"), name="faulty/scale")
-    assert "no core wrote it" in sweep(faulty, *BRIEF, "--types", "float32", status=1)[0]
+    assert "[unwritten-output]" in sweep(faulty, *BRIEF, "--types", "float32", status=3)[0]
 
 
 def test_a_defect_on_another_path_is_found_and_repeats(sweep, edited):

@@ -46,7 +46,8 @@ def with_attributes_as_sizes(case: Case, search: Search) -> Case:
     def output_elements(one: Case) -> int:
         return sum(search.attempts.plan(one).output_counts)
 
-    for name, value in case.attributes.items():
+    defaults = {one.name: one.default for one in search.attempts.signature.attributes}
+    for name, value in (defaults | case.attributes).items():
         if type(value) is not int or value < 1:
             continue
         family, size = case.family, f"n{len(case.sizes)}"
