@@ -1,6 +1,8 @@
 // Tiling structs that are declared with macros. The kernel gets a plain struct, generated from the fields listed here.
 #pragma once
 
+#include <memory>
+
 #include "asctwin/host/registry.h"
 
 // Tiling code counts on this namespace and these names, which the vendor's header brings.
@@ -28,8 +30,11 @@ class TilingDef {
   };
 
   explicit TilingDef(const char* name) : name_(name) {}
+  // What is set in a copy also reaches the original. Shipped operators count on that, and save only the original.
+  TilingDef(const TilingDef& other);
+  TilingDef& operator=(const TilingDef& other);
   // The registry hands each struct over as this class.
-  virtual ~TilingDef() = default;
+  virtual ~TilingDef();
 
   // Each field is aligned to its own size, and nested structs and the end to 8 bytes.
   size_t GetDataSize() const;
@@ -48,6 +53,7 @@ class TilingDef {
   T* Current(T* member) const {
     return data_ == nullptr ? member : static_cast<T*>(InData(member));
   }
+  void Set(void* member, const void* value, size_t bytes);
 
  private:
   // Calls `visit` with each field and its offset in the saved data, and returns the size of that.
@@ -59,6 +65,9 @@ class TilingDef {
   const char* name_;
   std::vector<Field> fields_;
   char* data_ = nullptr;
+  // Each holds null once its struct is gone.
+  std::shared_ptr<TilingDef*> self_ = std::make_shared<TilingDef*>(this);
+  std::shared_ptr<TilingDef*> original_ = self_;
 };
 
 }  // namespace optiling
@@ -71,14 +80,14 @@ class TilingDef {
 #define TILING_DATA_FIELD_DEF(Type, name)                                                             \
   Type name##Value_{};                                                                                \
   Listing name##Listing_{this, #name, ::asctwin::SpellingOf<Type>(), &name##Value_, sizeof(Type), 0}; \
-  void set_##name(Type value) { *Current(&name##Value_) = value; }                                    \
+  void set_##name(Type value) { Set(&name##Value_, &value, sizeof value); }                           \
   Type get_##name() const { return *Current(&name##Value_); }
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, length, name)                                              \
-  Type name##Value_[length]{};                                                                     \
-  Listing name##Listing_{this,         #name,        ::asctwin::SpellingOf<Type>(),                \
-                         name##Value_, sizeof(Type), static_cast<size_t>(length)};                 \
-  void set_##name(const Type* values) { std::memmove(get_##name(), values, sizeof name##Value_); } \
+#define TILING_DATA_FIELD_DEF_ARR(Type, length, name)                                     \
+  Type name##Value_[length]{};                                                            \
+  Listing name##Listing_{this,         #name,        ::asctwin::SpellingOf<Type>(),       \
+                         name##Value_, sizeof(Type), static_cast<size_t>(length)};        \
+  void set_##name(const Type* values) { Set(name##Value_, values, sizeof name##Value_); } \
   Type* get_##name() { return Current(name##Value_); }
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \

@@ -109,6 +109,23 @@ TilingDef::Listing::Listing(TilingDef* owner, const char* name, const char* type
     *static_cast<std::byte*>(member) = asctwin::kUnsetMark;
 }
 
+TilingDef::TilingDef(const TilingDef& other)
+    : name_(other.name_), fields_(other.fields_), data_(other.data_), original_(other.original_) {}
+
+TilingDef& TilingDef::operator=(const TilingDef& other) {
+  if (this != &other) std::tie(data_, original_) = std::tie(other.data_, other.original_);
+  return *this;
+}
+
+TilingDef::~TilingDef() { *self_ = nullptr; }
+
+void TilingDef::Set(void* member, const void* value, size_t bytes) {
+  const ptrdiff_t offset = static_cast<char*>(member) - reinterpret_cast<char*>(this);
+  for (TilingDef* holder : {this, *original_}) {
+    if (holder != nullptr) std::memmove(holder->Current(reinterpret_cast<char*>(holder) + offset), value, bytes);
+  }
+}
+
 template <class Visit>
 size_t TilingDef::LayOut(Visit visit) const {
   constexpr size_t kStructAlignment = 8;

@@ -93,3 +93,11 @@ def test_rounding_differs_rarely_and_without_bias(type_name, dtype, seed):
 )
 def test_shapes_may_differ_where_no_element_moves(got, expected, is_same):
     assert comparison.is_same_shape(got, expected) == is_same
+
+
+def test_a_sum_that_the_reference_keeps_in_a_wider_type_wraps():
+    exact, sums = comparison.Tolerance(), np.array([-1739, 5], np.int32)
+    assert comparison.compare_steps(np.array([53, 5], np.int8), sums, "int8", exact).first_wrong is None
+    assert comparison.compare_steps(np.array([53, 6], np.int8), sums, "int8", exact).first_wrong == 1
+    rounded = comparison.usual_tolerance("int8", comes_from_floats=True)
+    assert comparison.compare_steps(np.array([53, 5], np.int8), sums, "int8", rounded).first_wrong == 0

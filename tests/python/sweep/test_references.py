@@ -108,6 +108,11 @@ def test_inputs_go_by_name_where_the_names_agree(sweep, tmp_path):
     sweep("SoftsignGrad", "--golden", tmp_path / "golden.py", "--types", "float32")
 
 
+def test_an_attribute_may_have_the_suffix_of_a_name_that_ttk_reserves(sweep, scale):
+    golden = ("tests/assets/golden.py", "def golden(x, alpha_in__): return x * alpha_in__")
+    sweep(scale(golden), "--types", "float32", "--case", '{"inputs": {"x": [9]}, "attributes": {"alpha": 3}}')
+
+
 def test_a_reference_that_lacks_bfloat16_gets_float32(sweep, tmp_path):
     golden = tmp_path / "golden.py"
     golden.write_text("import torch\ndef golden(x):\n    return torch.from_numpy(x).clamp(0, 6)\n")

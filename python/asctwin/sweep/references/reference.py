@@ -24,8 +24,8 @@ _LONGEST_MESSAGE = 400
 
 
 def plain(name: str) -> str:
-    """The same for `keepDims` and `keep_dims`."""
-    return re.sub("[^a-z0-9]", "", name.lower())
+    """The same for `keepDims` and `keep_dims`, and for `nan` and `nan_in__`, as TTK spells a name that it reserves."""
+    return re.sub("_in__$|[^a-z0-9]", "", name.lower())
 
 
 def explained(path: Path, error: BaseException) -> str:

@@ -124,6 +124,9 @@ def compare_steps(got: NDArray[Any], expected: NDArray[Any], type_name: str, tol
         # A reference gives the values, or their bits, or the same type from another library.
         with np.errstate(all="ignore"):
             expected = expected.view(got.dtype) if expected.itemsize == 1 else expected.astype(got.dtype)
+    elif not tolerance.steps and got.dtype.kind in "iu" and expected.dtype.kind in "iu":
+        # NumPy and PyTorch add integers up in a wider type, and exact arithmetic in the output's own type wraps.
+        expected = expected.astype(got.dtype) if expected.itemsize > got.itemsize else expected
     left, right = _ordinals(got, type_name), _ordinals(expected, type_name)
     differing = np.flatnonzero(left != right)
     errors = left[differing].astype(np.longdouble) - right[differing].astype(np.longdouble)

@@ -33,7 +33,10 @@ ge::graphStatus TileEcho(gert::TilingContext* context) {
   if (attributes.GetAttrNum() != 10 || *attributes.GetInt(8) != -5 || attributes.GetStr(9) != string("SAME"))
     return ge::GRAPH_FAILED;
   EchoTiling tiling;
-  tiling.numbers.set_whole(*attributes.GetInt(0));
+  // What is set in a copy reaches the original.
+  Numbers copy;
+  copy = tiling.numbers;
+  copy.set_whole(*attributes.GetInt(0));
   tiling.set_flag(*attributes.GetBool(1));
   // With the flag, the fields move to the buffer halfway, and are never saved.
   if (tiling.get_flag()) tiling.SetDataPtr(context->GetRawTilingData()->GetData());
