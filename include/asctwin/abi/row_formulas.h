@@ -40,6 +40,7 @@ enum class RowFormula : uint8_t {
   LayerNorm,        // y, mean, variance, rstd; x, gamma, beta, epsilon
   LayerNormGrad,    // dx, normalised x; dy, x, mean, variance, gamma, epsilon
   LogSoftMax,       // y, sum, max; x
+  SoftmaxFlash,     // y, sum, max, the old sum's share; x, old sum, old max
   SoftmaxFlashV2,   // y, sum, max, the old sum's factor, the row's own max; x, old sum, old max
   SoftmaxFlashV3,   // y, mean, sum, max, the old sum's factor; x, old mean, old sum, old max, turn, alpha
   SoftmaxGrad,      // dx, the sum of dy * y; dy, y

@@ -276,6 +276,8 @@ class TilingContext : public ExtendedKernelContext {
   uint64_t GetTilingKey() const { return key_; }
   ge::graphStatus SetNeedAtomic(bool needed) { return Set(needsAtomic_, needed); }
   bool NeedAtomic() const { return needsAtomic_; }
+  ge::graphStatus SetTilingCond(int32_t condition) { return Set(condition_, condition); }
+  int32_t GetTilingCond() const { return condition_; }
   // Cores always start together here.
   ge::graphStatus SetScheduleMode(uint32_t mode) { return Set(scheduleMode_, mode); }
   uint32_t GetScheduleMode() const { return scheduleMode_; }
@@ -294,6 +296,7 @@ class TilingContext : public ExtendedKernelContext {
   uint32_t blocks_ = 0;
   uint64_t key_ = 0;
   bool needsAtomic_ = false;
+  int32_t condition_ = -1;
   uint32_t scheduleMode_ = 0;
   uint32_t localMemoryBytes_ = 0;
 };

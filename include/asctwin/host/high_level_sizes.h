@@ -185,6 +185,7 @@ ASCTWIN_EACH_SIZE(SoftMax, (ASCTWIN_SHAPE, bool), size::SoftMax(chip, MatrixOf(s
 ASCTWIN_EACH_SIZE(LogSoftMax, (ASCTWIN_SHAPE, bool), size::SoftMax(chip, MatrixOf(shape, typeSize)))
 ASCTWIN_EACH_SIZE(SoftMaxGrad, (ASCTWIN_SHAPE, bool isFront, bool),
     size::SoftmaxGrad(chip, MatrixOf(shape, typeSize), isFront))
+ASCTWIN_EACH_SIZE(SoftMaxFlash, (ASCTWIN_SHAPE, bool, bool), size::SoftMax(chip, MatrixOf(shape, typeSize)))
 ASCTWIN_EACH_SIZE(SoftMaxFlashV2,
     (ASCTWIN_SHAPE, uint32_t totalSize, bool isUpdate, bool isBasicBlock = false, bool packsTotals = false),
     size::SoftmaxFlashV2(chip, MatrixOf(shape, totalSize), {typeSize == 2, isUpdate, isBasicBlock, packsTotals}))

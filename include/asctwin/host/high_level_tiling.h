@@ -75,6 +75,7 @@ using TensorDataType = ge::DataType;
 ASCTWIN_SOFTMAX(SoftMaxTilingFunc,        SoftMaxTiling,    (uint32_t totalBytes), ())
 ASCTWIN_SOFTMAX(LogSoftMaxTilingFunc,     LogSoftMaxTiling, (uint32_t totalBytes), ())
 ASCTWIN_SOFTMAX(SoftMaxGradTilingFunc,    SoftMaxTiling,    (uint32_t totalBytes), (, bool = false))
+ASCTWIN_SOFTMAX(SoftMaxFlashTilingFunc,   SoftMaxTiling,    (uint32_t totalBytes), (, bool = false))
 ASCTWIN_SOFTMAX(SoftMaxFlashV2TilingFunc, SoftMaxTiling,    (uint32_t, uint32_t totalBytes),
                 (, bool, bool = false, bool = false))
 ASCTWIN_SOFTMAX(SoftMaxFlashV3TilingFunc, SoftMaxTiling,    (uint32_t, uint32_t totalBytes), (, bool, bool = false))

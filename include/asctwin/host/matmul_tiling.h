@@ -150,7 +150,7 @@ class MatmulApiTilingBase {
 
  protected:
   template <class T>
-  static int32_t Set(T& field, const T& value) {
+  static int32_t Set(T& field, const std::common_type_t<T>& value) {
     field = value;
     return 0;
   }

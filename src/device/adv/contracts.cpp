@@ -68,6 +68,7 @@ constexpr Contract kContracts[] = {
     {.api = "SimpleSoftMax", .inPlace = InPlace::Allowed},
     {.api = "Sin", .domain = kAngles},
     {.api = "SoftMax", .inPlace = InPlace::Allowed},
+    {.api = "SoftmaxFlash", .inPlace = InPlace::Allowed},
     {.api = "SoftmaxFlashV2", .inPlace = InPlace::Allowed},
     {.api = "SoftmaxFlashV3", .inPlace = InPlace::Allowed},
     {.api = "SoftmaxGrad", .inPlace = InPlace::Allowed},

@@ -187,6 +187,13 @@ void SoftmaxFlashV2(const Rows& rows, Out y, float& sum, float& max, float& oldF
   sum = oldFactor * oldSum + Exponentials(rows, y, x, max);
 }
 
+void SoftmaxFlash(const Rows& rows, Out y, float& sum, float& max, float& oldShare, In x, float oldSum, float oldMax) {
+  float ownMax = 0;
+  SoftmaxFlashV2(rows, y, sum, max, oldShare, ownMax, x, oldSum, oldMax);
+  oldShare *= oldSum / sum;
+  for (uint32_t i = 0; i < rows.width; ++i) y[i] /= sum;
+}
+
 void SoftmaxFlashV3(const Rows& rows, Out y, float& mean, float& sum, float& max, float& oldFactor, In x, float oldMean,
                     float oldSum, float oldMax, float turn, float alpha) {
   constexpr uint32_t kParts = 8;
@@ -261,6 +268,7 @@ void ApplyToRow(RowFormula formula, const Rows& rows, float* const* operands) {
     case RowFormula::LayerNorm: return Call(LayerNorm, rows, operands);
     case RowFormula::LayerNormGrad: return Call(LayerNormGrad, rows, operands);
     case RowFormula::LogSoftMax: return Call(LogSoftMax, rows, operands);
+    case RowFormula::SoftmaxFlash: return Call(SoftmaxFlash, rows, operands);
     case RowFormula::SoftmaxFlashV2: return Call(SoftmaxFlashV2, rows, operands);
     case RowFormula::SoftmaxFlashV3: return Call(SoftmaxFlashV3, rows, operands);
     case RowFormula::SoftmaxGrad: return Call(SoftmaxGrad, rows, operands);

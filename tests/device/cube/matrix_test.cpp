@@ -167,6 +167,12 @@ TEST(Matrix, SoftMaxForms) {
     factors.Expect("the old sum's factor", 8, AT(std::exp(Highest(x, r, 27) - maxima(r, 0))));
     y.Expect("SoftmaxFlashV2", 27, AT(std::exp(dy(r, c) - maxima(r, 0))));
 
+    SoftmaxFlash(y.t, sums.t, maxima.t, x.t, factors.t, sums.t, maxima.t, {}, false, shape);
+    y.Expect("SoftmaxFlash", 27, softmax);
+    SoftmaxFlash(y.t, sums.t, maxima.t, dy.t, factors.t, sums.t, maxima.t, {}, true, shape);
+    y.Expect("its update", 27, AT(std::exp(dy(r, c)) / (sumAbove(x, r, 0) + sumAbove(dy, r, 0))));
+    factors.Expect("the old sum's share", 8, AT(sumAbove(x, r, 0) / (sumAbove(x, r, 0) + sumAbove(dy, r, 0))));
+
     // With equal parts, the shifts leave a softmax over both turns of x + gain * the mean of its turn.
     const Matrix<half> first(1, 512, AT(c % 64 / 32.0)), second(1, 512, AT(c % 8 / 4.0)), out(1, 512), factor(1, 16);
     const Matrix<float> mean(1, 8), sum(1, 8), max(1, 8);

@@ -156,6 +156,18 @@ struct SoftMaxParams {
       Issue(asctwin::RowsInstruction{"SimpleSoftMax", asctwin::RowFormula::SimpleSoftMax, rows,                      \
           {EachElement(dst, rows.width)}, {EachElement(src, rows.width), Totals(sums), Totals(maxima)},              \
           temporary.Needing(asctwin::SimpleSoftMaxSizes<Element, Total>(rows))}))                                    \
+  ASCTWIN_WITH_TEMPORARY(SoftmaxFlash, (class T, bool isReuseSource = false, bool isBasicBlock = false),             \
+      (const LocalTensor<Element>& dst, const LocalTensor<Total>& sums, const LocalTensor<Total>& maxima,            \
+       const LocalTensor<Element>& src, const LocalTensor<Element>& oldFactors, const LocalTensor<Total>& oldSums,   \
+       const LocalTensor<Total>& oldMaxima),                                                                         \
+      (, const SoftMaxTiling& tiling, bool isUpdate = false, const SoftMaxShapeInfo& shape = {}),                    \
+      using namespace asctwin;                                                                                       \
+      const Rows rows = RowsOf<false>(src, tiling, shape);                                                           \
+      Issue(RowsInstruction{"SoftmaxFlash", RowFormula::SoftmaxFlash, rows,                                          \
+          {EachElement(dst, rows.width), Totals(sums), Totals(maxima), isUpdate ? Totals(oldFactors) : kDropped},    \
+          {EachElement(src, rows.width), isUpdate ? Totals(oldSums) : Constant(0),                                   \
+           isUpdate ? Totals(oldMaxima) : Constant(-__builtin_inff())},                                              \
+          ASCTWIN_SIZED(SoftMax, WithTotalsOf<Total>(rows))}))                                                       \
   ASCTWIN_WITH_TEMPORARY(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCTWIN_OPTIONS),                          \
       (const LocalTensor<Element>& dst, const LocalTensor<Total>& sums, const LocalTensor<Total>& maxima,            \
        const LocalTensor<Element>& src, const LocalTensor<Element>& oldFactors, const LocalTensor<Total>& oldSums,   \
@@ -215,8 +227,6 @@ ASCTWIN_WITH_TEMPORARY(SoftmaxGrad, (class T, bool isReuseSource = false, bool i
 ASCTWIN_WITH_TEMPORARY(SoftmaxGradFront, (class T, bool isBasicBlock = false, bool isDataFormatNZ = false),
     (const LocalTensor<T>& dst, const LocalTensor<T>& dy, const LocalTensor<T>& y), ASCTWIN_SHAPE,
     asctwin::IssueSoftmaxGrad<isDataFormatNZ>("SoftmaxGradFront", true, dst, dy, y, temporary, tiling, shape))
-
-ASCTWIN_MISSING_API(SoftmaxFlash)
 // clang-format on
 #undef ASCTWIN_WITH_TOTALS
 #undef ASCTWIN_SHAPE

@@ -91,8 +91,8 @@ ASCTWIN_INLINE void IssueFormula(const char* api, RowFormula formula, const Temp
     __VA_ARGS__;                                                                                          \
   }
 
-#define ASCTWIN_MISSING_API(Name)                                         \
-  template <class T = void, auto... kOptions, class... Arguments>         \
-  void Name(const Arguments&...) {                                        \
-    static_assert(Std::always_false_v<T>, #Name " is not supported yet"); \
+#define ASCTWIN_MISSING_API(Name)                                     \
+  template <class T = void, auto... kOptions, class... Arguments>     \
+  void Name(const Arguments&...) {                                    \
+    static_assert(asctwin::kNever<T>, #Name " is not supported yet"); \
   }

@@ -31,7 +31,17 @@
 #define ASCTWIN_SEPARATE_NORM_TILING(FIELD) FIELD(uint32_t, aLength) FIELD(uint32_t, rLength)
 #define ASCTWIN_PAD_TILING(FIELD)                                                                           \
   FIELD(uint32_t, srcHeight) FIELD(uint32_t, srcWidth) FIELD(uint32_t, srcOriHeight) FIELD(uint32_t, srcOriWidth)
-#define ASCTWIN_TOP_K_TILING(FIELD) FIELD(int32_t, tmpLocalSize) FIELD(int32_t, allDataSize)
+// TopK reads none of these here, but some kernels fill them themselves.
+#define ASCTWIN_TOP_K_TILING(FIELD)                                                                        \
+  FIELD(int32_t, tmpLocalSize) FIELD(int32_t, allDataSize)                                                  \
+  FIELD(int32_t, innerDataSize) FIELD(uint32_t, sortRepeat)                                                 \
+  FIELD(int32_t, mrgSortRepeat) FIELD(int32_t, kAlignFourBytes)                                             \
+  FIELD(int32_t, kAlignTwoBytes) FIELD(int32_t, maskOffset)                                                 \
+  FIELD(int32_t, maskVreducev2FourBytes) FIELD(int32_t, maskVreducev2TwoBytes)                              \
+  FIELD(int32_t, mrgSortSrc1offset) FIELD(int32_t, mrgSortSrc2offset)                                       \
+  FIELD(int32_t, mrgSortSrc3offset) FIELD(int32_t, mrgSortTwoQueueSrc1Offset)                               \
+  FIELD(int32_t, mrgFourQueueTailPara1) FIELD(int32_t, mrgFourQueueTailPara2)                               \
+  FIELD(int32_t, srcIndexOffset) FIELD(uint32_t, copyUbToUbBlockCount)
 // The source's shape, with leading ones.
 #define ASCTWIN_TRANSPOSE_TILING(FIELD)                                                                     \
   FIELD(uint32_t, param0) FIELD(uint32_t, param1) FIELD(uint32_t, param2) FIELD(uint32_t, param3)           \

@@ -56,6 +56,18 @@ struct LoadData3DParamsV2 {
 
 // The same, with the part's four numbers in 16 bits each, and the filter's six in 8 bits each.
 struct LoadData3DParamsV2Pro {
+  LoadData3DParamsV2Pro() = default;
+  LoadData3DParamsV2Pro(uint16_t channels, bool transposes, bool smallK, bool widerW, bool widerH, bool rightMap,
+                        uint64_t extent, uint64_t filter)
+      : channelSize(channels),
+        enTranspose(transposes),
+        enSmallK(smallK),
+        filterSizeW(widerW),
+        filterSizeH(widerH),
+        fMatrixCtrl(rightMap),
+        extConfig(extent),
+        filterConfig(filter) {}
+
   uint16_t channelSize = 0;
   bool enTranspose = false;
   bool enSmallK = false;

@@ -5,6 +5,7 @@
 #include "asctwin/kernel/api.h"
 #include "asctwin/kernel/cube/matmul_config.h"
 #include "asctwin/kernel/cube/matmul_registration.h"
+#include "asctwin/kernel/cube/rounding.h"
 
 namespace AscendC {
 

@@ -58,6 +58,17 @@ using complex64 = AscendC::Complex<float>;
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 // A fixed underlying type, since kernels cast any integer to it.
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+enum class pad_t : uint8_t {
+  PAD_NONE,
+  PAD_MODE1,
+  PAD_MODE2,
+  PAD_MODE3,
+  PAD_MODE4,
+  PAD_MODE5,
+  PAD_MODE6,
+  PAD_MODE7,
+  PAD_MODE8
+};
 
 ASCTWIN_INLINE void set_flag(pipe_t from, pipe_t to, int id) {
   asctwin::SetFlag({static_cast<asctwin::Pipe>(from), static_cast<asctwin::Pipe>(to)}, id);

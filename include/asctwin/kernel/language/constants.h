@@ -4,8 +4,9 @@
 #include <cstdint>
 
 #include "asctwin/abi/architecture.h"
-#include "asctwin/kernel/language/block_sizes.h"
 #include "asctwin/kernel/language/builtins.h"
+// This comes second, since it asks whether it is part of a kernel.
+#include "asctwin/kernel/language/block_sizes.h"
 
 namespace asctwin {
 // The architecture that this source is compiled for.

@@ -52,15 +52,20 @@ ASCTWIN_INLINE void set_mask_norm() { asctwin::SetMaskMode(false); }
 ASCTWIN_INLINE void set_mask_count() { asctwin::SetMaskMode(true); }
 ASCTWIN_INLINE void set_atomic_none() { AscendC::SetAtomicNone(); }
 
+namespace asctwin {
+template <class T>
+ASCTWIN_INLINE AscendC::LocalTensor<T> UbTensorAt(const char* api, const T* pointer) {
+  return AscendC::LocalTensor<T>({LocalPlaceOf(api, pointer)}, AscendC::TPosition::VECCALC);
+}
+}  // namespace asctwin
+
 template <class T>
 ASCTWIN_INLINE void vcadd(T* dst, const T* src, uint8_t repeats, uint16_t dstRepeatStride, uint16_t srcBlockStride,
                           uint16_t srcRepeatStride, bool accumulates = false) {
   using namespace AscendC;
   if (accumulates) asctwin::Refuse("vcadd into the accumulator is not supported yet");
-  const LocalTensor<T> to({asctwin::LocalPlaceOf("vcadd", dst)}, TPosition::VECCALC);
-  const LocalTensor<T> from({asctwin::LocalPlaceOf("vcadd", src)}, TPosition::VECCALC);
-  WholeReduceSum<T, false>(to, from, int32_t{MASK_PLACEHOLDER}, repeats, dstRepeatStride, srcBlockStride,
-                           srcRepeatStride);
+  WholeReduceSum<T, false>(asctwin::UbTensorAt("vcadd", dst), asctwin::UbTensorAt("vcadd", src),
+                           int32_t{MASK_PLACEHOLDER}, repeats, dstRepeatStride, srcBlockStride, srcRepeatStride);
 }
 
 // Cores signal each other through the scheduler here, so the address of the hardware's registers is not needed.

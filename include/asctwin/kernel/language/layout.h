@@ -6,11 +6,16 @@
 namespace AscendC {
 
 template <class... Lengths>
-constexpr Std::tuple<Lengths...> MakeShape(const Lengths&... lengths) {
+using Shape = Std::tuple<Lengths...>;
+template <class... Lengths>
+constexpr Shape<Lengths...> MakeShape(const Lengths&... lengths) {
   return {lengths...};
 }
+
 template <class... Steps>
-constexpr Std::tuple<Steps...> MakeStride(const Steps&... steps) {
+using Stride = Std::tuple<Steps...>;
+template <class... Steps>
+constexpr Stride<Steps...> MakeStride(const Steps&... steps) {
   return {steps...};
 }
 

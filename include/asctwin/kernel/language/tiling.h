@@ -58,6 +58,11 @@ constexpr Struct convert_from_bytes(const uint8_t* bytes) {
   return __builtin_bit_cast(Struct, copy);
 }
 
+// Copies an array of the tiling data to the stack.
+ASCTWIN_INLINE void copy_data_align64(uint8_t* dst, const uint8_t* src, uint64_t bytes) {
+  __builtin_memcpy(dst, src, bytes);
+}
+
 #if !defined(TILING_KEY_VAR) && (defined(__CCE_KT_TEST__) || defined(ASCENDC_CPU_DEBUG))
 // In the CPU mode one build serves all keys.
 #include "asctwin/testing/cpu_mode_calls.h"

@@ -59,8 +59,12 @@ template <class T>
 using remove_cvref_t = std::remove_cv_t<std::remove_reference_t<T>>;
 template <size_t value>
 using Int = integral_constant<size_t, value>;
-template <class...>
-constexpr bool always_false_v = false;
+template <class T>
+constexpr bool is_tuple_v = false;
+template <class... Members>
+inline constexpr bool is_tuple_v<tuple<Members...>> = true;
+template <class T>
+using is_tuple = std::bool_constant<is_tuple_v<T>>;
 template <class T, class... Candidates>
 constexpr bool is_one_of_v = SupportType<T, Candidates...>();
 
@@ -116,3 +120,9 @@ ASCTWIN_INLINE uint64_t BitsOfValue(const T& value) {
     using namespace ::asctwin::types;                                                                         \
     static_assert(::asctwin::ChipHas<T>(on910B, on950), api " does not take this element type on this chip"); \
   }
+
+namespace asctwin {
+// For a static_assert that must fail only where its template is used.
+template <class T>
+constexpr bool kNever = false;
+}  // namespace asctwin

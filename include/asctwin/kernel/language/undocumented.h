@@ -97,12 +97,31 @@ ASCTWIN_INLINE void TransDataTo5HDImpl(T* const* dstList, T* const* srcList, con
   TransDataTo5HD<T>(reinterpret_cast<const uint64_t*>(dstList), reinterpret_cast<const uint64_t*>(srcList), params);
 }
 
-template <class T>
-ASCTWIN_INLINE void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& params,
-                                         const DataCopyPadExtParams<T>& pad) {
+template <class T, class Params = DataCopyExtParams, class Pad = DataCopyPadExtParams<T>>
+ASCTWIN_INLINE void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& params, const Pad& pad) {
   GlobalTensor<T> source;
   source.SetGlobalBuffer(src);
-  DataCopyPad(LocalTensor<T>({asctwin::LocalPlaceOf("DataCopyPad", dst)}, TPosition::VECIN), source, params, pad);
+  DataCopyPad(asctwin::UbTensorAt("DataCopyPad", dst), source, params, pad);
 }
+template <class T, class Params = DataCopyExtParams>
+ASCTWIN_INLINE void DataCopyPadUB2GMImpl(T* dst, T* src, const Params& params) {
+  GlobalTensor<T> destination;
+  destination.SetGlobalBuffer(dst);
+  DataCopyPad(destination, asctwin::UbTensorAt("DataCopyPad", src), params);
+}
+
+// These go by the mask that is set.
+#define ASCTWIN_ON_POINTERS(Name)                                                                    \
+  template <class T>                                                                                 \
+  ASCTWIN_INLINE void Name##IntrinsicsImpl(T* dst, T* src, int32_t repeats, int32_t dstRepeatStride, \
+                                           int32_t srcBlockStride, int32_t srcRepeatStride) {        \
+    Name<T, false>(asctwin::UbTensorAt(#Name, dst), asctwin::UbTensorAt(#Name, src), repeats,        \
+                   int32_t{MASK_PLACEHOLDER}, dstRepeatStride, srcBlockStride, srcRepeatStride);     \
+  }
+ASCTWIN_ON_POINTERS(BlockReduceMax)
+ASCTWIN_ON_POINTERS(BlockReduceMin)
+ASCTWIN_ON_POINTERS(BlockReduceSum)
+ASCTWIN_ON_POINTERS(PairReduceSum)
+#undef ASCTWIN_ON_POINTERS
 
 }  // namespace AscendC

@@ -77,17 +77,7 @@ enum class BlockMode : uint8_t {
   BLOCK_MODE_DEPTHWISE
 };
 enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
-enum class pad_t : uint8_t {
-  PAD_NONE,
-  PAD_MODE1,
-  PAD_MODE2,
-  PAD_MODE3,
-  PAD_MODE4,
-  PAD_MODE5,
-  PAD_MODE6,
-  PAD_MODE7,
-  PAD_MODE8
-};
+using ::pad_t;
 
 struct DataCopyEnhancedParams {
   DataCopyEnhancedParams() = default;

@@ -80,7 +80,7 @@ void SetAippFunctions(const GlobalTensor<T>&, const GlobalTensor<T>&, AippInputF
 
 template <class T>
 void LoadImageToLocal(const LocalTensor<T>&, const LoadImageToLocalParams&) {
-  static_assert(Std::always_false_v<T>, "LoadImageToLocal is not supported yet");
+  static_assert(asctwin::kNever<T>, "LoadImageToLocal is not supported yet");
 }
 
 }  // namespace AscendC

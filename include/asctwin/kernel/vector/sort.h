@@ -119,10 +119,10 @@ ASCTWIN_INLINE void Extract(const LocalTensor<T>& scores, const LocalTensor<uint
       "Extract", indices.Where(), asctwin::Dense(words), {}, kFixedPatterns[1], count, 2 * kRecordsPerRepeat});
 }
 
-#define ASCTWIN_ONLY_ON_OLDER_CHIPS(Name)                                                             \
-  template <class T = void, class... Arguments>                                                       \
-  void Name(const Arguments&...) {                                                                    \
-    static_assert(Std::always_false_v<T>, #Name " works on region proposals, which this chip lacks"); \
+#define ASCTWIN_ONLY_ON_OLDER_CHIPS(Name)                                                         \
+  template <class T = void, class... Arguments>                                                   \
+  void Name(const Arguments&...) {                                                                \
+    static_assert(asctwin::kNever<T>, #Name " works on region proposals, which this chip lacks"); \
   }
 
 ASCTWIN_ONLY_ON_OLDER_CHIPS(ProposalConcat)
