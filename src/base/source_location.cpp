@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <mutex>
 
@@ -165,6 +166,17 @@ std::vector<SourceLocation> Locate(Site site) {
     return located[site] = chain;
   }
   return {};
+}
+
+std::string SourceLine(const SourceLocation& location) {
+  std::ifstream file(location.file, std::ios::binary);
+  std::string line;
+  for (int number = 0; number < location.line; ++number) {
+    if (!std::getline(file, line)) return "";
+  }
+  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+  if (line.ends_with('\r')) line.pop_back();
+  return line;
 }
 
 Site FirstUserSite(std::span<const Site> stack) {

@@ -22,6 +22,9 @@ struct SourceLocation {
 // Empty where the code has no line tables.
 std::vector<SourceLocation> Locate(Site site);
 
+// The text of its line. Empty if the file is gone.
+std::string SourceLine(const SourceLocation& location);
+
 // Tells of each stretch of a library's file that holds the code of a line, without the headers that Locate omits.
 void ForEachUserLine(const std::string& library,
                      const std::function<void(uint64_t begin, uint64_t end, const std::string& file, int line)>& tell);

@@ -61,6 +61,7 @@ int Two();
     "support/public/exported.h": '#define EXPORTED extern "C" __attribute__((visibility("default")))\n',
     "support/device/seven.h": "constexpr int kSeven = 7;\n",
     "support/everywhere/eleven.h": "constexpr int kEleven = 11;\n",
+    "scaling/helpers/by_option.h": "",
     "tables/listed/op_host/three.cpp": "int Three() { return 3; }\n",
     "tables/unlisted/op_host/nineteen.h": "int Nineteen();\n",
     "tables/unlisted/op_host/nineteen.cpp": "int Nineteen() { return 19; }\n",
@@ -68,6 +69,7 @@ int Two();
 if(OPEN_BUILD)
   set(scale_depends tables/listed CACHE INTERNAL "")
 endif()
+add_ops_compile_options(OP_NAME Scale OPTIONS -I${CMAKE_SOURCE_DIR}/scaling/helpers -I${TOOLKIT}/include)
 add_modules_sources(OPTYPE scale ACLNNTYPE aclnn_inner)
 """,
     "scaling/scale/op_api/aclnn_doubled.h": """
@@ -114,6 +116,7 @@ HOST_FACTOR = """ * Two() * Three() * FROM_CMAKE * ElewiseBaseTiling::Seventeen(
 KERNEL_INCLUDES = """
 #include "../kit/seven.h"
 #include "atvoss/util/dag.h"
+#include "by_option.h"
 #include "eleven.h"
 using namespace AscendC;
 """

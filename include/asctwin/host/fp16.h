@@ -5,7 +5,7 @@
 
 namespace Ops::Base {
 
-// Arithmetic and comparisons go through float.
+// Arithmetic between two of one type rounds to that type. All else goes through float.
 struct fp16_t {
   static constexpr asctwin::ElementType kElementType = asctwin::ElementType::Float16;
 
@@ -52,15 +52,22 @@ struct bfloat16 {
   uint16_t value = 0;
 };
 
-#define ASCTWIN_COMPOUND_ASSIGNMENT(sign)                                                                 \
-  template <class T, std::enable_if_t<std::is_same_v<T, fp16_t> || std::is_same_v<T, bfloat16>, int> = 0> \
-  constexpr T& operator sign##=(T& left, float right) {                                                   \
-    return left = static_cast<float>(left) sign right;                                                    \
+template <class T>
+using IfNarrowFloat = std::enable_if_t<std::is_same_v<T, fp16_t> || std::is_same_v<T, bfloat16>, int>;
+
+#define ASCTWIN_ARITHMETIC(sign)                                    \
+  template <class T, IfNarrowFloat<T> = 0>                          \
+  constexpr T operator sign(T left, T right) {                      \
+    return static_cast<float>(left) sign static_cast<float>(right); \
+  }                                                                 \
+  template <class T, IfNarrowFloat<T> = 0>                          \
+  constexpr T& operator sign##=(T& left, float right) {             \
+    return left = static_cast<float>(left) sign right;              \
   }
-ASCTWIN_COMPOUND_ASSIGNMENT(+)
-ASCTWIN_COMPOUND_ASSIGNMENT(-)
-ASCTWIN_COMPOUND_ASSIGNMENT(*)
-ASCTWIN_COMPOUND_ASSIGNMENT(/)
-#undef ASCTWIN_COMPOUND_ASSIGNMENT
+ASCTWIN_ARITHMETIC(+)
+ASCTWIN_ARITHMETIC(-)
+ASCTWIN_ARITHMETIC(*)
+ASCTWIN_ARITHMETIC(/)
+#undef ASCTWIN_ARITHMETIC
 
 }  // namespace Ops::Base

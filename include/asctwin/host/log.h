@@ -3,6 +3,9 @@
 #pragma once
 
 // Host code counts on these coming with the log.
+// Host code counts on this coming with the logging macros.
+#include <unistd.h>
+
 #include <cinttypes>
 #include <sstream>
 

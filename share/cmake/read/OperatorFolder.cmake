@@ -1,6 +1,6 @@
 # Runs an operator folder's CMake files, and writes down the calls that asctwin reads:
 #
-#   cmake -DFOLDER=... -DFILES=a/CMakeLists.txt;... -DCHIPS=ascend910b;... -DNOTES=file -P OperatorFolder.cmake
+#   cmake -DROOT=... -DFOLDER=... -DFILES=a/CMakeLists.txt;... -DCHIPS=ascend910b;... -DNOTES=file -P OperatorFolder.cmake
 cmake_minimum_required(VERSION 3.16)
 
 set(_asctwin_noted add_ops_compile_options add_kernel_sources add_modules_sources add_all_modules_sources
@@ -24,8 +24,8 @@ endfunction()
 
 get_filename_component(CMAKE_BINARY_DIR "${NOTES}" DIRECTORY)
 set(CMAKE_CURRENT_BINARY_DIR "${CMAKE_BINARY_DIR}")
-set(CMAKE_SOURCE_DIR "${FOLDER}")
-set(PROJECT_SOURCE_DIR "${FOLDER}")
+set(CMAKE_SOURCE_DIR "${ROOT}")
+set(PROJECT_SOURCE_DIR "${ROOT}")
 set(CMAKE_BUILD_TYPE Release)
 foreach(_asctwin_chip IN LISTS CHIPS)
   _asctwin_note(chip ${_asctwin_chip})

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace asctwin {
@@ -27,17 +26,6 @@ constexpr std::string_view kKindNames[] = {"out-of-bounds", "misaligned",       
                                            "state-left",    "redundant-sync"};
 
 std::string_view NameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
-
-std::string SourceLine(const SourceLocation& location) {
-  std::ifstream file(location.file, std::ios::binary);
-  std::string line;
-  for (int number = 0; number < location.line; ++number) {
-    if (!std::getline(file, line)) return "";
-  }
-  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-  if (line.ends_with('\r')) line.pop_back();
-  return line;
-}
 
 class Page {
  public:

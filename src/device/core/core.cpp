@@ -143,6 +143,15 @@ void Core::Stop() {
   trap_.Leave();
 }
 
+void Core::NoticeZeroRemainder(Site site) {
+  currentCore->Notice({FaultKind::BadArgument,
+                       site,
+                       "this takes a remainder by zero, whose value on the chip is not documented",
+                       {},
+                       "test the divisor first; here the result is the dividend",
+                       Severity::Warning});
+}
+
 void Core::Notice(Fault cause) const {
   cause.core = static_cast<int>(index);
   Tell(kBrokenRules, &CoreObserver::OnBrokenRule, cause);

@@ -167,7 +167,9 @@ class Core {
  private:
   void RunEntry();
 
-  Trap trap_;
+  static void NoticeZeroRemainder(Site site);
+
+  Trap trap_{NoticeZeroRemainder};
   CoreObservers observers_;
   Footprint footprint_;
   bool isWithinInstruction_ = false;

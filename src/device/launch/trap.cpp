@@ -12,6 +12,7 @@
 
 #include "base/modules.h"
 #include "base/sanitizers.h"
+#include "device/launch/zero_divisors.h"
 
 namespace asctwin {
 namespace {
@@ -75,7 +76,8 @@ class SignalStack {
   SignalStack() {
     stack_t stack;
     if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
-    constexpr size_t kBytes = 128 << 10;
+    // The handler may read line tables, for which libdw takes several hundred KiB of stack.
+    constexpr size_t kBytes = 2 << 20;
     memory_ = std::make_unique_for_overwrite<char[]>(kBytes);
     stack = {memory_.get(), 0, kBytes};
     sigaltstack(&stack, nullptr);
@@ -115,6 +117,11 @@ struct SignalHandler {
       return PassOn(signal, info, context);
     }
 
+    const auto site = reinterpret_cast<Site>(counter + 1);
+    if (signal == SIGFPE && trap->onZeroRemainder_ != nullptr &&
+        CompleteRemainder(site, static_cast<ucontext_t*>(context)->uc_mcontext))
+      return trap->onZeroRemainder_(site);
+
     // Unwinding a smashed stack may fault again, which comes back here with the first signal already noted.
     if (trap->signal_ == 0) {
       trap->signal_ = signal;
@@ -124,7 +131,7 @@ struct SignalHandler {
       const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
       trap->inStack_ = address + kSlack >= StackPointer(context) && address < trap->stackStart_;
       ForgetFrames(StackPointer(context), trap->stackStart_);
-      trap->stack_[0] = reinterpret_cast<Site>(counter + 1);
+      trap->stack_[0] = site;
       trap->depth_ = 1;
       trap->depth_ += backtrace(const_cast<void**>(trap->stack_.data() + 1), trap->stack_.size() - 1);
     }

@@ -16,6 +16,9 @@ class Trap {
  public:
   enum class Outcome { Returned, Left, Crashed, Interrupted };
 
+  // With this, the code goes on after a remainder by zero, and the function is told of each.
+  explicit Trap(void (*onZeroRemainder)(Site) = nullptr) : onZeroRemainder_(onZeroRemainder) {}
+
   // Unless it returns, the code's frames are dropped without running their destructors.
   Outcome Run(void (*code)(void*), void* context);
   [[noreturn]] void Leave() { std::longjmp(exit_, static_cast<int>(Outcome::Left)); }
@@ -41,6 +44,7 @@ class Trap {
  private:
   friend struct SignalHandler;
 
+  void (*onZeroRemainder_)(Site);
   std::jmp_buf exit_;
   int signal_ = 0;
   const void* address_ = nullptr;

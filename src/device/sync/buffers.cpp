@@ -62,6 +62,8 @@ LocalBuffer Buffers::At(OnChip memory, uint32_t offset, uint64_t bytes) {
   const uint32_t shares = memory == OnChip::TSCM ? core_.role.subBlocks : 1;
   const uint32_t size = memory == OnChip::Fix ? core_.Arch().wholeFixpipeBytes : SizeOf(memory, core_.Arch()) / shares;
   Usage& usage = UsageOf(memory);
+  // A mixed kernel may claim the whole L1 on each of its cores, for use on the AIC alone. An AIV keeps its share of it.
+  if (shares > 1 && offset == 0 && bytes == SizeOf(memory, core_.Arch())) bytes = size;
   const uint64_t needed = offset + bytes + usage.variables;
   if (needed > size) {
     Fault full{FaultKind::LocalMemoryFull, core_.site,

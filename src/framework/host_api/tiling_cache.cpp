@@ -17,19 +17,6 @@ struct WeightQuantBatchMatmulCacheTilingParas;
 struct WeightQuantBatchMatmulCacheTilingData;
 enum class QbmmType : uint32_t;
 
-bool TilingPrepareForOpCache(gert::TilingContext*) { return true; }
-bool TilingPrepareForOpCache(gert::TilingParseContext*) { return true; }
-
-bool GenTiling(const std::string&, const BatchmatmulCompileParas&, BatchmatmulRunParas&, CacheTilingData&,
-               gert::TilingContext*) {
-  return false;
-}
-bool GenWqbmmTiling(const std::string&, const WeightQuantBatchMatmulCacheTilingParas&,
-                    WeightQuantBatchMatmulCacheTilingData&) {
-  return false;
-}
-bool CheckSupportConditionQbmm(QbmmType, QuantBatchMatmulRunParas&, uint64_t, bool) { return false; }
-
 }  // namespace optiling
 
 namespace tuningtiling {
@@ -45,12 +32,28 @@ void TuningTilingClassFactory::RegisterTilingData(const ge::AscendString&, std::
 
 }  // namespace tuningtiling
 
-namespace RuntimeKb {
+// clang-format off
+#define ASCTWIN_EMPTY_CACHE                                                                                           \
+  bool TilingPrepareForOpCache(gert::TilingContext*) { return true; }                                                 \
+  bool TilingPrepareForOpCache(gert::TilingParseContext*) { return true; }                                            \
+  bool GenTiling(const std::string&, const BatchmatmulCompileParas&, BatchmatmulRunParas&, CacheTilingData&,          \
+                 gert::TilingContext*) { return false; }                                                              \
+  bool GenWqbmmTiling(const std::string&, const WeightQuantBatchMatmulCacheTilingParas&,                              \
+                      WeightQuantBatchMatmulCacheTilingData&) { return false; }                                       \
+  bool CheckSupportConditionQbmm(QbmmType, QuantBatchMatmulRunParas&, uint64_t, bool) { return false; }
+// It answers 1 for a key that it does not have.
+#define ASCTWIN_EMPTY_BANK                                                                                            \
+  uint32_t QueryBank(const void*, size_t, const std::string&, const std::string&, uint32_t,                           \
+                     std::shared_ptr<tuningtiling::TuningTilingDef>&) { return 1; }
 
-uint32_t QueryBank(const void*, size_t, const std::string&, const std::string&, uint32_t,
-                   std::shared_ptr<tuningtiling::TuningTilingDef>&) {
-  constexpr uint32_t kNoSuchKey = 1;
-  return kNoSuchKey;
-}
+namespace optiling { ASCTWIN_EMPTY_CACHE }
+namespace RuntimeKb { ASCTWIN_EMPTY_BANK }
 
-}  // namespace RuntimeKb
+// Host code that is built as a package of its own calls these instead. Its own definitions of them would load the cache
+// from a library of the toolkit's, by a path that only an installed toolkit has.
+namespace Ops::NN {
+using namespace optiling;
+ASCTWIN_EMPTY_CACHE
+ASCTWIN_EMPTY_BANK
+}  // namespace Ops::NN
+// clang-format on

@@ -66,7 +66,8 @@ std::vector<CMakeCall> ReadCMakeNotes(const fs::path& notes) {
   return calls;
 }
 
-std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const Arguments& variables) {
+std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const Arguments& variables,
+                                     const fs::path& root) {
   Arguments files;
   for (const fs::path& folder : folders) {
     if (fs::exists(folder / "CMakeLists.txt")) files.push_back(folder / "CMakeLists.txt");
@@ -74,7 +75,8 @@ std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const
   if (files.empty()) return {};
   Arguments chips;
   for (const Chip* chip : LargestChips()) chips.push_back(chip->BuildName());
-  Arguments arguments = {"-DFOLDER=" + folders[0].string(), fmt::format("-DFILES={}", fmt::join(files, ";")),
+  Arguments arguments = {"-DROOT=" + (root.empty() ? folders[0] : root).string(), "-DFOLDER=" + folders[0].string(),
+                         fmt::format("-DFILES={}", fmt::join(files, ";")),
                          fmt::format("-DCHIPS={}", fmt::join(chips, ";"))};
   for (const std::string& variable : variables) arguments.push_back("-D" + variable + "=ON");
   const CMakeRun run(files[0], arguments + Arguments{"-P", ToolkitHome() / "share/cmake/read/OperatorFolder.cmake"});

@@ -24,7 +24,8 @@ std::vector<CMakeCall> ReadCMakeNotes(const fs::path& notes);
 
 // Runs the CMakeLists.txt of those of these folders that have one, once for each family of chips. `variables` are set
 // to ON. Nothing is built, downloaded or written.
-std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const Arguments& variables = {});
+std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const Arguments& variables,
+                                     const fs::path& root = {});
 
 struct ConfiguredRepository {
   std::vector<CMakeCall> notes;

@@ -52,7 +52,17 @@ Arguments OptionsOf(const CMakeCall& call) {
 }
 
 std::vector<CMakeCall> CMakeCallsOf(const fs::path& folder, const RepositoryLayout& layout) {
-  return RunCMakeFiles({folder, folder / "op_host", folder / "op_kernel"}, layout.optionsOn);
+  return RunCMakeFiles({folder, folder / "op_host", folder / "op_kernel"}, layout.optionsOn, layout.root);
+}
+
+std::vector<fs::path> IncludesAmong(const Arguments& options) {
+  std::vector<fs::path> folders;
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (!options[i].starts_with("-I")) continue;
+    const fs::path folder = options[i] == "-I" && i + 1 < options.size() ? options[++i] : options[i].substr(2);
+    if (folder.is_absolute() && fs::is_directory(folder)) folders.push_back(fs::canonical(folder));
+  }
+  return folders;
 }
 
 Arguments ChipsOf(const CMakeCall& call) { return call.After("COMPUTE_UNIT") + call.After("COMPUTE_UNITS"); }
@@ -195,6 +205,13 @@ Project Project::Discover(const fs::path& folder, const std::vector<fs::path>& e
   project.kernelFolders = project.kernelIncludes = {project.folder / "op_kernel"};
   for (auto* folders : {&project.hostIncludes, &project.layerIncludes, &project.kernelIncludes})
     Append(*folders, extras);
+  // Folders elsewhere are the toolkit's.
+  for (const CMakeCall& call : calls) {
+    for (const fs::path& include : IncludesAmong(OptionsOf(call))) {
+      if (IsWithin(include, layout.root.empty() ? project.folder : layout.root))
+        Append(project.kernelIncludes, {include});
+    }
+  }
 
   const Repository repository(project.folder, layout.root, extras);
   FindDependencies(project, repository, layout, calls);

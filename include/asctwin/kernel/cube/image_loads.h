@@ -170,7 +170,7 @@ ASCTWIN_INLINE void UnfoldImage(const char* api, const Place& dst, const Place& 
 
 namespace AscendC {
 
-template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U>
+template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                              const LoadData3DParamsV2<U>& params) {
   if (config.isSetFMatrix)
@@ -179,7 +179,7 @@ ASCTWIN_INLINE void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& sr
   asctwin::UnfoldImage<T>("LoadData", dst.Where(), src.Where(), params);
 }
 
-template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U>
+template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 ASCTWIN_INLINE void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                        const LoadData3DParamsV2<U>& params) {
   ASCTWIN_REQUIRE_TYPE("LoadDataWithStride", T, kNone, kAny)

@@ -5,6 +5,7 @@
 #include "util/fp16.h"
 
 using Ops::Base::fp16_t;
+static_assert(fp16_t(2048) + fp16_t(1) - fp16_t(2048) == 0.0F && fp16_t(2048) + 1.0F == 2049.0F);
 static_assert(fp16_t(1.5F).val == 0x3E00 && fp16_t(3) == 3.0F && (fp16_t() = uint16_t{2}).val == 0x4000);
 
 // As written, only g++ gives this a default constructor.
