@@ -141,7 +141,8 @@ struct MatrixStore {
   MatrixView src;
   Requantization conversion;
   UnitFlag unitFlag = UnitFlag::Off;
-  uint8_t subBlock = 0;  // Whose UB it writes.
+  uint8_t subBlock = 0;     // Whose UB it writes.
+  MatrixView flagged = {};  // What the unit flag is for, if that is more than src.
 };
 
 void Issue(const MatrixCopy& instruction);

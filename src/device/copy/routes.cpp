@@ -31,6 +31,7 @@ constexpr Route kRoutes[] = {
     {kGm, L0A, Cube, Pipe::MTE2, &Architecture::hasDirectCubeRoutes},
     {kGm, L0B, Cube, Pipe::MTE2, &Architecture::hasDirectCubeRoutes},
     {L1, kGm, Cube, Pipe::MTE3, &Architecture::hasDirectCubeRoutes},
+    {TSCM, kGm, Cube, Pipe::MTE3, &Architecture::hasDirectCubeRoutes},
     {L1, L0A, Cube, Pipe::MTE1},
     {L1, L0B, Cube, Pipe::MTE1},
     {L1, ScalesA, Cube, Pipe::MTE1, &Architecture::hasScaledProducts},
@@ -43,6 +44,7 @@ constexpr Route kRoutes[] = {
     {L0C, L1, Cube, Pipe::FIX},
     {L0C, UB, Cube, Pipe::FIX, &Architecture::aicWritesUb},
     {kConstant, L1, Cube, Pipe::MTE2},
+    {kConstant, TSCM, Cube, Pipe::MTE2},
     {kConstant, L0A, Cube, Pipe::MTE1, &Architecture::hasDirectCubeRoutes},
     {kConstant, L0B, Cube, Pipe::MTE1, &Architecture::hasDirectCubeRoutes},
 };

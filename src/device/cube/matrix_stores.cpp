@@ -168,7 +168,8 @@ void Issue(const MatrixStore& instruction) {
   const bool isGlobal = store.dst.place.space == Space::Global;
   if (!isGlobal && store.dst.place.memory == OnChip::UB)
     store.dst.place = InUbOf(core, store.api, store.subBlock, store.dst.place);
-  FollowUnitFlags(core, store.api, Pipe::FIX, store.src, store.unitFlag);
+  FollowUnitFlags(core, store.api, Pipe::FIX, ElementsOf(store.flagged) != 0 ? store.flagged : store.src,
+                  store.unitFlag);
   RunStore(core, store, isGlobal ? AtomicModeOf(core.registers) : std::nullopt, Origin::Kernel);
 }
 

@@ -6,6 +6,20 @@
 #include <string>
 
 #include "asctwin/host/contexts.h"
+#include "asctwin/host/log_functions.h"
+
+namespace asctwin {
+namespace {
+
+// The log is only shown if tiling then fails.
+bool NoCachedTiling() {
+  DlogRecord(OP, DLOG_ERROR,
+             "the toolkit's own tiling of matrix products is not public, so asctwin has none for this shape");
+  return false;
+}
+
+}  // namespace
+}  // namespace asctwin
 
 namespace optiling {
 
@@ -37,9 +51,9 @@ void TuningTilingClassFactory::RegisterTilingData(const ge::AscendString&, std::
   bool TilingPrepareForOpCache(gert::TilingContext*) { return true; }                                                 \
   bool TilingPrepareForOpCache(gert::TilingParseContext*) { return true; }                                            \
   bool GenTiling(const std::string&, const BatchmatmulCompileParas&, BatchmatmulRunParas&, CacheTilingData&,          \
-                 gert::TilingContext*) { return false; }                                                              \
+                 gert::TilingContext*) { return asctwin::NoCachedTiling(); }                                          \
   bool GenWqbmmTiling(const std::string&, const WeightQuantBatchMatmulCacheTilingParas&,                              \
-                      WeightQuantBatchMatmulCacheTilingData&) { return false; }                                       \
+                      WeightQuantBatchMatmulCacheTilingData&) { return asctwin::NoCachedTiling(); }                   \
   bool CheckSupportConditionQbmm(QbmmType, QuantBatchMatmulRunParas&, uint64_t, bool) { return false; }
 // It answers 1 for a key that it does not have.
 #define ASCTWIN_EMPTY_BANK                                                                                            \

@@ -166,6 +166,11 @@ ASCTWIN_INLINE void StoreSums(const Place& dst, const Place& src, const Place* w
           from.Rows(half * (call.rows - rows), rows).Columns(half * (call.columns - columns), columns);
       MatrixStore store{call.api,   to.Columns(0, columns - unpaired),    part.Columns(0, columns - unpaired),
                         conversion, static_cast<UnitFlag>(call.unitFlag), call.halves != 0 ? half : call.subBlock};
+      // Halves may share a fractal, so the second gives back all that the two have read.
+      if (parts == 2 && store.unitFlag == UnitFlag::HandOver) {
+        if (half == 0) store.unitFlag = UnitFlag::Keep;
+        if (half == 1 && unpaired == 0) store.flagged = from;
+      }
       Issue(store);
       if (unpaired == 0) continue;
       store.dst = to.Columns(columns - unpaired, unpaired);

@@ -80,6 +80,15 @@ constexpr uint32_t DROPOUT_MODE_BIT_MISALIGN = 4;
 template <class... Buffer>
 void DropOutBitModeInit(const Buffer&...) {}
 
+struct ReduceLastND {
+  uint32_t originalSrcM;
+  uint32_t originalSrcK;
+  uint32_t srcM;
+  uint32_t srcK;
+  uint32_t dstM;
+  uint32_t dstK;
+};
+
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFuncImpl(uint32_t rows, uint32_t columns, uint32_t elementBytes,
                                                      uint32_t totalBytes, uint32_t bufferBytes, bool = false,
                                                      bool = false, bool = false, bool = false) {
