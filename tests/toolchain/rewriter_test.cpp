@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "toolchain/ast/passes.h"
+#include "toolchain/build/kernel_marks.h"
 #include "toolchain/lower/kernels.h"
 
 namespace asctwin {
@@ -212,6 +213,13 @@ TEST(SyntaxTree, ASourceThatLibclangCannotReadDoesNotCompile) {
   const std::string text = RewriteWithSyntaxTree(
       fmt::format("{}__aicore__ void f() {{ __ubuf__ int a[2]; unknown(a); }}", kUsersFile), "-std=c++17");
   EXPECT_NE(text.find("static_assert(false, \"libclang could not read user.asc:1: "), std::string::npos) << text;
+}
+
+TEST(KernelMarks, FindTheStructsThatAKernelDefinesGlobally) {
+  const KernelMarks marks(
+      "struct A {}; struct alignas(8) B { struct C {}; }; class __attribute__((packed)) D {}; struct E;"
+      "namespace n { struct F {}; }");
+  EXPECT_EQ(marks.globalStructs, (std::set<std::string>{"A", "B", "D"}));
 }
 
 }  // namespace

@@ -170,6 +170,8 @@ class LanguageCheck {
     if (Says(callee, "constexpr") || callee.IsDefaulted()) return;
     // The library's functions of numbers are built in, unlike its classes and its algorithms on ranges.
     const bool isMember = callee.Kind() != CXCursor_FunctionDecl;
+    // AscendC::Std::tuple is the library's own here.
+    if (isMember && callee.Owner().Name() == "tuple") return;
     if (isMember || callee.TakesTemplateRange()) {
       Refuse(call, fmt::format("device code cannot use the standard library's {}",
                                isMember ? "std::" + callee.Owner().Name() : "std::" + name));

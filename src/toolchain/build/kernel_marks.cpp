@@ -115,6 +115,14 @@ KernelMarks::Entry ReadEntry(const Tokens& tokens, size_t mark) {
   return entry;
 }
 
+// Its name, or nothing if no definition starts there.
+std::string_view StructDefinedAt(const Tokens& tokens, size_t at) {
+  if (tokens[at] != "struct" && tokens[at] != "class") return "";
+  for (++at; at + 1 < tokens.size() && (tokens[at] == "alignas" || tokens[at] == "__attribute__");)
+    at = Closing(tokens, at + 1) + 1;
+  return at + 1 < tokens.size() && tokens[at + 1] == "{" ? std::string_view(tokens[at]) : "";
+}
+
 }  // namespace
 
 KernelMarks::KernelMarks(std::string_view preprocessed) {
@@ -122,8 +130,8 @@ KernelMarks::KernelMarks(std::string_view preprocessed) {
   int depth = 0;
   for (size_t at = 0; at < tokens.size(); ++at) {
     depth += tokens[at] == "{" ? 1 : tokens[at] == "}" ? -1 : 0;
-    if (depth == 1 && at > 1 && tokens[at] == "{" && (tokens[at - 2] == "struct" || tokens[at - 2] == "class"))
-      globalStructs.emplace(tokens[at - 1]);
+    if (const std::string_view name = depth == 0 ? StructDefinedAt(tokens, at) : ""; !name.empty())
+      globalStructs.emplace(name);
     if (tokens[at].starts_with("DTYPE_") || tokens[at].starts_with("ORIG_DTYPE_") || tokens[at].starts_with("FORMAT_"))
       missingMacros.emplace(tokens[at]);
     if (tokens[at] != "__asctwin_mark") continue;

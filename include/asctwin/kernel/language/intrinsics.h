@@ -17,6 +17,8 @@ constexpr uint64_t sbitset0(uint64_t bits, int64_t index) { return bits & ~(uint
 constexpr uint64_t sbitset1(uint64_t bits, int64_t index) { return bits | uint64_t{1} << (index & 63); }
 
 inline void icache_preload(int64_t length) { AscendC::ICachePreLoad(length); }
+// Prefetching changes speed only.
+inline void dc_preload(const uint64_t*, int64_t) {}
 
 namespace asctwin {
 

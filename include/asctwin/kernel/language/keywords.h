@@ -31,6 +31,8 @@
 #define __host_aicore__ __aicore__
 #define __simd_vf__ ASCTWIN_KEYWORD(__simd_vf__)
 #define __simd_callee__ __aicore__
+// Fusing vector functions changes speed only.
+#define __no_simd_vf_fusion__
 #define __simt_vf__ ASCTWIN_KEYWORD(__simt_vf__)
 #define __simt_callee__ ASCTWIN_KEYWORD(__simt_callee__)
 #define __launch_bounds__(...) ASCTWIN_KEYWORD(__launch_bounds__(__VA_ARGS__))
