@@ -58,7 +58,7 @@ def test_each_convention_counts_and_reading_changes_nothing(call, project, tmp_p
     assert sorted(root.rglob("*")) == before
     assert "alpha is negative" in call(project, "-a", "alpha=-1", status=2).stderr
 
-    replace_in(root / "make/functions.cmake", "FROM_CMAKE=5", "FROM_CMAKE=10")
+    replace_in(root / "make/functions.cmake", ",5,0>", ",10,0>")
     call(project)
     np.testing.assert_allclose(load(tmp_path / "y.npy"), 2 * FACTOR * X, rtol=1e-6)
 
