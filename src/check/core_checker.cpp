@@ -15,6 +15,7 @@ CoreChecker::CoreChecker(const CoreInfo& core, const Shared& launch,
                          std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip)
     : context_(core, launch.regions, launch.undefinedGm),
       log_(context_.index, core.role.isAic, launch.channels),
+      rewrites_(launch.rewrites),
       crossCore_(context_, launch.signals),
       running_(std::make_unique<Running>(context_, log_, launch.autoSync, std::move(undefinedOnChip))) {
   if (Reporter::Instance().IsStrict()) running_->redundantFlags.emplace(context_);
@@ -53,6 +54,7 @@ void CoreChecker::AddAccess(const Span& span, bool writes) {
 void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) {
   const Footprint& footprint = instruction.TheFootprint();
   Running& checks = Settled();
+  rewrites_.End(store_, false);
   accesses_.clear();
   for (const Flow& flow : footprint.flows) {
     for (const Span& source : flow.src) AddAccess(source, false);
@@ -81,11 +83,14 @@ void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) 
     if (range.Empty()) continue;
     if (context_.core.role.isMixed) log_.SetEpoch(checks.pipes.EpochOf(actor.pipe));
     log_.Add(range, !access.writes ? Logged::Read : footprint.atomic ? Logged::Atomic : Logged::Write, actor);
+    if (access.writes && !footprint.atomic && actor.pipe != Pipe::V)
+      store_.targets.push_back({range, reinterpret_cast<const std::byte*>(access.range.begin)});
   }
+  if (!store_.targets.empty()) rewrites_.Begin(store_);
   checks.pipes.OnAccesses(actor, accesses_);
   checks.definedness.OnInstruction(actor.api, footprint, site, readsSurplus);
   // The other cores of a mixed block may use what this one has loaded.
-  if (!context_.core.role.isMixed) log_.harmless.OnInstruction(site, footprint, accesses_);
+  if (!context_.core.role.isMixed) log_.unusedLoads.OnInstruction(footprint, accesses_);
 }
 
 void CoreChecker::OnScalarAccess(Site site, const Place& given, uint64_t bytes, ScalarUse use) {
@@ -119,16 +124,21 @@ void CoreChecker::CheckScalarAccess(Site site, const Place& place, Range range, 
     running_->pipes.OnAccesses(actor, {&access, 1});
   if (reads || atomic) running_->definedness.OnScalarRead(actor, access);
   if (!reads) running_->definedness.OnScalarWrite(access);
-  lastScalarSite_ = site;
   lastStored_ = use == ScalarUse::Write && place.space == Space::Global ? range : Range();
-  if (place.space == Space::Local) return log_.harmless.OnLocalAccess(range, use == ScalarUse::Write);
+  if (use == ScalarUse::Write && place.space == Space::Global) ++log_.untoldStores;
+  if (place.space == Space::Local) return log_.unusedLoads.OnLocalAccess(range, use == ScalarUse::Write);
   if (use == ScalarUse::Read || use == ScalarUse::Write) return running_->cache.OnScalarAccess(actor, access);
   running_->cache.OnUncachedAccess(actor, access);
   log_.Add(range, reads ? Logged::AtomicRead : Logged::Atomic, actor);
 }
 
 void CoreChecker::OnStoredValue(Site, const void* value) {
-  if (!lastStored_.Empty() && !threadsRun_) log_.harmless.OnValueStored(lastScalarSite_, lastStored_, value);
+  // This keeps the cost of a large launch flat. Beyond it, a race between scalar stores stays an error.
+  constexpr uint32_t kMostToldStores = 64;
+  if (lastStored_.Empty() || threadsRun_ || toldStores_ == kMostToldStores) return;
+  ++toldStores_;
+  --log_.untoldStores;
+  rewrites_.OnScalarStore(std::exchange(lastStored_, {}), value);
 }
 
 void CoreChecker::OnBadInputs(Site, const BadInputs& inputs) {
@@ -143,7 +153,7 @@ void CoreChecker::OnBadInputs(Site, const BadInputs& inputs) {
 RegisterTracer* CoreChecker::TraceRegisters(Site site) {
   Running& checks = *running_;
   checks.definedness.SettleLoad();
-  log_.harmless.OnUnknownUse();
+  log_.unusedLoads.OnUnknownUse();
   if (!checks.registers) checks.registers.emplace(context_, checks.queues, checks.batch, checks.definedness);
   checks.registers->site = site;
   return &*checks.registers;
@@ -153,7 +163,7 @@ void CoreChecker::OnThreadsStart(Site, uint32_t count) {
   Running& checks = Settled();
   fenced_ = false;
   threadsRun_ = true;
-  log_.harmless.OnUnknownUse();
+  log_.unusedLoads.OnUnknownUse();
   checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count);
 }
 
@@ -216,6 +226,7 @@ void CoreChecker::OnBufferClaimed(Site site, const Place& buffer) {
 }
 
 void CoreChecker::OnEnd(bool returned) {
+  rewrites_.End(store_, false);
   if (returned) {
     running_->queues.RequireEmptyQueues();
     running_->flags.OnReturn();
@@ -227,8 +238,8 @@ void CoreChecker::OnEnd(bool returned) {
   // The compiler ends every kernel with a flush.
   OnCacheFlush(nullptr, nullptr);
   log_.OnEnd();
-  if (!returned) log_.harmless.OnUnknownUse();
-  log_.harmless.OnEnd();
+  if (!returned) log_.unusedLoads.OnUnknownUse();
+  log_.unusedLoads.OnEnd();
   running_.reset();
   accesses_ = {};
 }

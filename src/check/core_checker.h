@@ -21,6 +21,7 @@ class CoreChecker final : public CoreObserver {
     const Regions& regions;
     UndefinedMemory& undefinedGm;
     Channels& channels;
+    Rewrites& rewrites;
     CrossCoreSignals& signals;
     bool autoSync;
   };
@@ -28,7 +29,7 @@ class CoreChecker final : public CoreObserver {
   CoreChecker(const CoreInfo& core, const Shared& launch, std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip);
 
   void OnInstruction(Site site, const InstructionEvent& instruction) override;
-  void OnInstructionsDone(Site) override { log_.harmless.OnInstructionsDone(); }
+  void OnInstructionsDone(Site) override { rewrites_.End(store_, true); }
   void OnBufferClaimed(Site site, const Place& buffer) override;
 
   void OnFlag(Site site, const FlagEvent& flag) override;
@@ -111,11 +112,13 @@ class CoreChecker final : public CoreObserver {
 
   CoreContext context_;
   CoreLog log_;
+  Rewrites& rewrites_;
+  Rewrites::Store store_;
   CrossCoreRules crossCore_;
   std::unique_ptr<Running> running_;
   // Another core may release to a polled word between its announcement and the load itself.
   std::optional<Poll> polled_;
-  Site lastScalarSite_ = nullptr;
+  uint32_t toldStores_ = 0;
   Range lastStored_;  // The bytes of GM that the last scalar access wrote, if it did.
   bool threadsRun_ = false;
   bool fenced_ = false;  // Nothing has been written to GM since the last barrier or cache flush.

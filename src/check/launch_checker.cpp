@@ -48,7 +48,8 @@ CoreObserver& LaunchChecker::OnCoreStart(const CoreInfo& core) {
   std::unique_ptr<CoreChecker>& checker = cores_[core.index];
   lock.unlock();
   checker = std::make_unique<CoreChecker>(
-      core, CoreChecker::Shared{regions_, undefined_, channels_, signals_, autoSync_}, std::move(undefinedOnChip));
+      core, CoreChecker::Shared{regions_, undefined_, channels_, rewrites_, signals_, autoSync_},
+      std::move(undefinedOnChip));
   return *checker;
 }
 
@@ -77,7 +78,7 @@ FaultList LaunchChecker::Finish(bool completed) {
   JoinRanges(written);
   for (const Range range : read) read_.Assign(range, {});
   for (const Range range : written) written_.Assign(range, {});
-  if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, faults);
+  if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, rewrites_, faults);
   for (const Region& region : regions_.Named()) CheckInput(region, faults);
   if (!completed) return faults;
   signals_.Finish(faults);

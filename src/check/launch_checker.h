@@ -43,6 +43,7 @@ class LaunchChecker final : public Observer {
   const bool autoSync_;
   const Site site_;
   Channels channels_;
+  Rewrites rewrites_;
   CrossCoreSignals signals_;
   std::mutex mutex_;
   std::map<uint32_t, std::unique_ptr<CoreChecker>> cores_;

@@ -33,16 +33,19 @@ bool Race(const LoggedAccess& a, const LoggedAccess& b) {
 }
 
 // Null unless the run shows that the order of the two makes no difference.
-const char* WhyHarmless(const LoggedAccess& a, const LoggedAccess& b, Range range) {
-  if (a.kind == AccessKind::Write && b.kind == AccessKind::Write)
-    return HarmlessRaces::StoreTheSame(*a.harmless, a.site, *b.harmless, b.site, range) ? "both store the same values"
-                                                                                        : nullptr;
+const char* WhyHarmless(const LoggedAccess& a, const LoggedAccess& b, Range range, const Rewrites& rewrites) {
+  const auto isKnownStore = [](const LoggedAccess& access) {
+    return access.kind == AccessKind::Write && !access.byThread && (!access.cached || access.log->untoldStores == 0);
+  };
+  if (a.Writes() && b.Writes())
+    return isKnownStore(a) && isKnownStore(b) && rewrites.HadOneValue(range) ? "both store the same values" : nullptr;
   const LoggedAccess& read = a.Writes() ? b : a;
   const bool isCopy = read.kind == AccessKind::Read && !read.cached && !read.byThread;
-  return isCopy && read.harmless->NeverUses(range) ? "what is read is never used" : nullptr;
+  return isCopy && read.log->unusedLoads.NeverUses(range) ? "what is read is never used" : nullptr;
 }
 
-Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range, const Regions& regions) {
+Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range, const Regions& regions,
+              const Rewrites& rewrites) {
   const auto verb = [](const LoggedAccess& access) { return LoggedAccess::VerbOf(access.kind); };
   const bool lostUpdate = first.kind == AccessKind::WriteBack || second.kind == AccessKind::WriteBack;
   // The line's owner is the subject of a lost update.
@@ -62,7 +65,7 @@ Fault Explain(const LoggedAccess& first, const LoggedAccess& second, Range range
   }
   fault.message = fmt::format("{} on core {} {} {}, which {} on core {} {} with nothing to order them", subject.api,
                               subject.core, verb(subject), regions.Describe(range), other.api, other.core, verb(other));
-  if (const char* why = WhyHarmless(first, second, range)) {
+  if (const char* why = WhyHarmless(first, second, range, rewrites)) {
     fault.severity = Severity::Warning;
     fault.message += fmt::format("; in this run {}", why);
   }
@@ -207,7 +210,7 @@ void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, cons
                             nextRelease_,
                             actor.site,
                             actor.api,
-                            &harmless};
+                            this};
   addedSinceCut_ = true;
   // A loop's turns mostly continue each other, and make one entry.
   const UnderWay entry{accesses_.size(), IndexOf(actor.pipe), std::exchange(epoch_, 0)};
@@ -289,7 +292,8 @@ void CoreLog::RedeemPromises() {
   for (CoreView& view : views_) view.Redeem();
 }
 
-void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, FaultList& faults) {
+void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, const Rewrites& rewrites,
+                   FaultList& faults) {
   DropUnshared(accesses);
   // In this order, nothing comes after an access that it happens before.
   std::stable_sort(accesses.begin(), accesses.end(),
@@ -301,11 +305,11 @@ void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& reg
       const auto races = [&](const LoggedAccess* known) { return Race(*known, *access); };
       const auto first = std::ranges::find_if(earlier.accesses, races);
       auto other = std::find_if(first, earlier.accesses.end(), [&](const LoggedAccess* known) {
-        return races(known) && WhyHarmless(*known, *access, range) == nullptr;
+        return races(known) && WhyHarmless(*known, *access, range, rewrites) == nullptr;
       });
       if (other == earlier.accesses.end()) other = first;
       if (other != earlier.accesses.end()) {
-        faults.Add(Explain(**other, *access, range, regions));
+        faults.Add(Explain(**other, *access, range, regions, rewrites));
       } else if (earlier.MayHaveForgottenARaceWith(*access)) {
         Reporter::Instance().NoteLimit(
             "more than 160 cores accessed the same bytes, so later accesses were compared with only the first 160");

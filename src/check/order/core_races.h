@@ -15,11 +15,13 @@
 #include <vector>
 
 #include "check/context.h"
-#include "check/order/harmless_races.h"
+#include "check/order/rewrites.h"
+#include "check/order/unused_loads.h"
 #include "events/fault.h"
 
 namespace asctwin {
 
+class CoreLog;
 struct Promise;
 
 // What a core knows of the others: for each, how many of its releases come before.
@@ -70,7 +72,7 @@ struct LoggedAccess {
   uint32_t before;        // It ends before this release of its core.
   Site site;
   const char* api;
-  const HarmlessRaces* harmless;  // What its core knows.
+  const CoreLog* log;
 
   bool Writes() const { return Writes(kind); }
 };
@@ -129,7 +131,9 @@ class CoreLog {
 
   std::span<const LoggedAccess> Accesses() const { return accesses_; }
 
-  HarmlessRaces harmless;
+  UnusedLoads unusedLoads;
+  // Stores of the scalar unit whose values Rewrites has not been told, such as those through raw pointers.
+  uint64_t untoldStores = 0;
 
  private:
   struct UnderWay {
@@ -153,6 +157,7 @@ class CoreLog {
 };
 
 // `accesses` come core by core.
-void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, FaultList& faults);
+void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, const Rewrites& rewrites,
+                   FaultList& faults);
 
 }  // namespace asctwin

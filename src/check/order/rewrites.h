@@ -1,0 +1,58 @@
+// Which bytes have had only one value stored in them during a launch, however many cores stored it. A race between such
+// stores cannot change a result.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "check/interval_map.h"
+
+namespace asctwin {
+
+class Rewrites {
+ public:
+  // Neighbouring bytes, by their addresses in the cores' logs and by where they really are.
+  struct Target {
+    Range logged;
+    const std::byte* memory;
+  };
+
+  // The instruction that one core is running.
+  struct Store {
+    struct Earlier {
+      Target target;
+      size_t digest;
+    };
+    std::vector<Target> targets;
+    std::vector<Earlier> earlier;  // What it is about to overwrite.
+    Range hull;
+    std::thread::id thread;
+  };
+
+  // These come before and after an instruction. One that overwrites another core's waits until that one has run.
+  void Begin(Store& store);
+  void End(Store& store, bool hasRun);
+  void OnScalarStore(Range bytes, const void* value);
+
+  // Once every core has ended.
+  bool HadOneValue(Range bytes) const;
+
+ private:
+  struct History {
+    enum class Kind : uint8_t { Unwritten, ByInstructions, ByScalars, Changed };
+    Kind kind = Kind::Unwritten;
+    uint8_t byte = 0;  // A scalar store is told when memory already has it, so its value is kept here.
+    bool operator==(const History&) const = default;
+  };
+
+  bool Overwrites(const Store& store) const;
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::vector<const Store*> running_;
+  IntervalMap<History> histories_;
+};
+
+}  // namespace asctwin
