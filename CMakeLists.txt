@@ -97,6 +97,7 @@ include(cmake/Library.cmake)
 include(cmake/HostOperators.cmake)
 if(ASCTWIN_PYTHON)
   include(cmake/Python.cmake)
+  include(cmake/TorchNpu.cmake)
 endif()
 
 # This makes thread-local variables quick. A library that Python loads gets about a kilobyte for them, so keep them small.

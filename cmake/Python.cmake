@@ -9,4 +9,5 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS
   src/python/matmul_tiling.cpp src/python/module.cpp src/python/sweep.cpp)
 target_link_options(_native PRIVATE LINKER:--no-as-needed)
 target_link_libraries(_native PRIVATE asctwin_toolchain opapi)
+add_dependencies(_native torch_npu)
 install(TARGETS _native DESTINATION ${ASCTWIN_HOME}/lib64)

@@ -24,6 +24,43 @@ function(asctwin_library_names libraries)
   endforeach()
 endfunction()
 
+# The files that projects' builds look for in the vendor's toolkit. @home@ leads from such a file to the toolkit.
+function(asctwin_entry text)
+  foreach(path IN LISTS ARGN)
+    cmake_path(GET path PARENT_PATH folder)
+    file(RELATIVE_PATH home ${PROJECT_BINARY_DIR}/${folder} ${PROJECT_BINARY_DIR}/bin)
+    string(REGEX REPLACE "/?bin$" "" home "./${home}")
+    if(folder STREQUAL bin)
+      set(home ..)
+    endif()
+    string(REPLACE @home@ ${home} own "${text}")
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/${path} CONTENT "${own}\n"
+      FILE_PERMISSIONS OWNER_WRITE OWNER_READ OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    install(PROGRAMS ${PROJECT_BINARY_DIR}/${path} DESTINATION ${ASCTWIN_HOME}/${folder})
+  endforeach()
+endfunction()
+
+set(system ${CMAKE_SYSTEM_PROCESSOR}-linux)
+asctwin_entry([=[#!/bin/sh
+exec "$(dirname "$(readlink -f "$0")")/@home@/bin/asctwin" bisheng "$@"]=]
+  bin/bisheng ${system}/bin/bisheng ${system}/ccec_compiler/bin/bisheng compiler/ccec_compiler/bin/bisheng
+  tools/bisheng_compiler/bin/bisheng tools/ccec_compiler/bin/bisheng)
+asctwin_entry([=[eval "$("$(dirname "${BASH_SOURCE[0]:-$0}")/@home@/bin/asctwin" env)"]=] set_env.sh bin/setenv.bash)
+asctwin_entry([=[include("${CMAKE_CURRENT_LIST_DIR}/@home@/share/cmake/ASC/KernelLibraries.cmake")]=]
+  tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+asctwin_entry([=[include("${CMAKE_CURRENT_LIST_DIR}/@home@/share/cmake/ASC/ASCConfig.cmake")]=]
+  lib64/cmake/ASCConfig.cmake compiler/tikcpp/ascendc_kernel_cmake/ASCConfig.cmake)
+file(READ share/asctwin/preset_options.py preset_options)
+asctwin_entry("${preset_options}" tools/tikcpp/ascendc_kernel_cmake/fwk_modules/util/preset_parse.py)
+# A wheel cannot hold links, so there `asctwin env` makes them.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${system})
+foreach(folder include lib64)
+  file(CREATE_LINK ../${folder} ${PROJECT_BINARY_DIR}/${system}/${folder} SYMBOLIC)
+  if(NOT SKBUILD)
+    install(FILES ${PROJECT_BINARY_DIR}/${system}/${folder} DESTINATION ${ASCTWIN_HOME}/${system})
+  endif()
+endforeach()
+
 if(SKBUILD)
   # The stand-in for torch_npu is found through this, so that it overwrites no file of the real one.
   file(WRITE ${PROJECT_BINARY_DIR}/asctwin-compat.pth "asctwin/compat\n")

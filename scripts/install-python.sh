@@ -36,4 +36,7 @@ if ! cmp -s pyproject.toml .venv/pyproject.toml; then
 fi
 ln -sfn ../../build/bin/asctwin .venv/bin/asctwin
 ln -sfn ../../build python/asctwin/toolkit
+for folder in include lib; do
+  ln -sfn ../../toolkit/python/site-packages/torch_npu/$folder python/asctwin/compat/torch_npu/$folder
+done
 echo "$PWD/python/asctwin/compat" >"$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')/asctwin-compat.pth"

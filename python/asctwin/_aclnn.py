@@ -105,8 +105,10 @@ class Acl:
             first_phase = getattr(self.functions, f"{name}GetWorkspaceSize")
             self.require(first_phase(*converted, ctypes.byref(size), ctypes.byref(executor)))
             workspace = stack.enter_context(self.memory(size.value)) if size.value else None
-            self.require(getattr(self.functions, name)(Pointer(workspace), size, executor, None))
-            self.require(self.library.aclrtSynchronizeStream(None))
+            self.library.asctwinCurrentStream.restype = Pointer
+            stream = Pointer(self.library.asctwinCurrentStream())
+            self.require(getattr(self.functions, name)(Pointer(workspace), size, executor, stream))
+            self.require(self.library.aclrtSynchronizeStream(stream))
 
     def _create(self, kind: str, stack: ExitStack, *arguments: object) -> Pointer:
         create = getattr(self.library, f"aclCreate{kind}")

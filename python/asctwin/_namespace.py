@@ -1,9 +1,11 @@
-"""Makes `torch.ops.asctwin` register the library's operators when it is first asked for one."""
+"""Makes `torch.ops.asctwin` and `torch.ops.npu` register their operators when they are first asked for one."""
 
 import importlib
 from typing import Any
 
 import torch
+
+_MODULES = {"asctwin": "asctwin.torch", "npu": "asctwin.npu.operators"}
 
 
 class _Namespace(torch._ops._OpNamespace):  # type: ignore[misc]
@@ -11,11 +13,11 @@ class _Namespace(torch._ops._OpNamespace):  # type: ignore[misc]
     __module__ = "torch._ops"
 
     def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_"):
-            importlib.import_module("asctwin.torch")
+        if not name.startswith("__"):
+            importlib.import_module(_MODULES[self.name])
         return super().__getattr__(name)
 
 
-def install() -> None:
-    if "asctwin" not in vars(torch.ops):
-        torch.ops.asctwin = _Namespace("asctwin")
+def install(name: str) -> None:
+    if name not in vars(torch.ops):
+        setattr(torch.ops, name, _Namespace(name))

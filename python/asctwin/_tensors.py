@@ -12,6 +12,7 @@ from asctwin._arrays import TRACKED, UNWRITTEN, WRITTEN, Arrays
 if TYPE_CHECKING:
     from asctwin._native import View
 
+_FRACTAL_NZ = 29
 _SAME = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64 complex64 complex128"
 _SPELLINGS = {name: name for name in (*_SAME.split(), "float8_e4m3fn", "float8_e5m2")} | {
     "float8_e8m0": "float8_e8m0fnu"
@@ -69,6 +70,11 @@ class Tensors(Arrays):
     def _view_of(self, tensor: torch.Tensor, label: str, is_written: bool) -> View:
         if tensor.layout != torch.strided:
             raise ValueError(f"{label} must be dense, but its layout is {tensor.layout}")
+        if self._is_npu and torch.ops.asctwin_npu.format_of(tensor) == _FRACTAL_NZ:
+            if is_written:
+                raise ValueError(f"{label} is written, so it must not be in FRACTAL_NZ; give formats= instead")
+            tensor = tensor.clone()
+            self._resolved.append(tensor)
         if tensor.is_neg() or tensor.is_conj():
             if is_written:
                 raise ValueError(f"{label} is written, so it must not be a lazily negated or conjugated view")

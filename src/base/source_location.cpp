@@ -10,6 +10,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "base/modules.h"
 
@@ -89,6 +90,23 @@ bool IsNotTheUsers(const SourceLocation& location) {
 // libdw is not made for threads.
 std::mutex debugMutex;
 
+// A node's address is the site that stands for its line.
+struct StandIns {
+  std::mutex mutex;
+  std::map<std::pair<int, std::string>, SourceLocation> byLine;
+  std::set<Site> sites;
+};
+
+StandIns& TheStandIns() {
+  static auto& standIns = *new StandIns;
+  return standIns;
+}
+
+bool IsStandIn(Site site) {
+  const std::lock_guard lock(TheStandIns().mutex);
+  return TheStandIns().sites.contains(site);
+}
+
 using LineListener = std::function<void(uint64_t begin, uint64_t end, const char* file, int line)>;
 
 // A line that only calls an inlined function has no row in the table of lines.
@@ -146,7 +164,14 @@ void ForEachUserLine(const std::string& library,
   }
 }
 
+Site SiteStandingFor(const SourceLocation& location) {
+  auto& [mutex, byLine, sites] = TheStandIns();
+  const std::lock_guard lock(mutex);
+  return *sites.insert(&byLine.try_emplace({location.line, location.file}, location).first->second).first;
+}
+
 std::vector<SourceLocation> Locate(Site site) {
+  if (IsStandIn(site)) return {*static_cast<const SourceLocation*>(site)};
   const std::optional<Module> module = ModuleAt(site);
   if (!module || module->bias == ModuleAt(&debugMutex)->bias) return {};
   const std::lock_guard lock(debugMutex);

@@ -22,6 +22,9 @@ struct SourceLocation {
 // Empty where the code has no line tables.
 std::vector<SourceLocation> Locate(Site site);
 
+// For a line that has no code of its own, such as one of Python. Equal lines get the same site.
+Site SiteStandingFor(const SourceLocation& location);
+
 // The text of its line. Empty if the file is gone.
 std::string SourceLine(const SourceLocation& location);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,6 +38,22 @@ bool JittorHasCuda() {
   }
   // Given a driver, it fetches a CUDA of its own.
   return access("/dev/nvidiactl", F_OK) == 0;
+}
+
+// Builds look for these in the processor's folder too. A wheel cannot bring the links with it.
+void LinkSystemFolders(const fs::path& home) {
+  utsname system{};
+  uname(&system);
+  for (const char* name : {"include", "lib64"}) {
+    const fs::path link = home / fmt::format("{}-linux", system.machine) / name;
+    std::error_code error;
+    if (!fs::exists(link)) fs::create_directory_symlink(fs::path("..") / name, link, error);
+    if (!fs::exists(link)) {
+      fmt::print(stderr,
+                 "asctwin: warning: cannot make the link {}: {}; run `asctwin env` once as its folder's owner\n",
+                 link.string(), error.message());
+    }
+  }
 }
 
 std::vector<fs::path> Paths(const Arguments& names) { return {names.begin(), names.end()}; }
@@ -236,9 +253,13 @@ int EnvCommand() {
   for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"})
     fmt::print("export {}={}\n", name, QuoteForShell(home));
   fmt::print("export ASCEND_OPP_PATH={}\n", QuoteForShell(home / "opp"));
-  for (const auto& [name, folder] :
-       {std::pair("LD_LIBRARY_PATH", home / "lib64"), {"LIBRARY_PATH", home / "lib64"}, {"CMAKE_PREFIX_PATH", home}}) {
-    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, QuoteForShell(folder));
+  LinkSystemFolders(home);
+  for (const auto& [name, folder] : {std::pair("LD_LIBRARY_PATH", home / "lib64"),
+                                     {"LIBRARY_PATH", home / "lib64"},
+                                     {"CMAKE_PREFIX_PATH", home},
+                                     {"PATH", home / "tools/bisheng_compiler/bin"},
+                                     {"PYTHONPATH", home / "python/site-packages"}}) {
+    if (fs::exists(folder)) fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, QuoteForShell(folder));
   }
   // This turns Jittor's Ascend back end on, and names the compiler of its host code.
   if (!JittorHasCuda()) fmt::print("export tikcc_path=\"${{tikcc_path-${{cc_path:-g++}}}}\"\n");

@@ -96,8 +96,11 @@ void RefuseEarlySuccess(int status, void* hasFinished) {
 int Main(Arguments arguments) {
   if (!arguments.empty() && arguments[0] == "cc" && arguments.size() > 1 && arguments[1] != "--help" &&
       arguments[1] != "-h") {
-    return DriveCompiler({arguments.begin() + 1, arguments.end()}) == 0 ? 0 : kExitBadInput;
+    return DriveCompiler({arguments.begin() + 1, arguments.end()}, Driver::Cc) == 0 ? 0 : kExitBadInput;
   }
+  // Only the toolkit's scripts of that name give this, so the help leaves it out.
+  if (!arguments.empty() && arguments[0] == "bisheng")
+    return DriveCompiler({arguments.begin() + 1, arguments.end()}, Driver::Bisheng) == 0 ? 0 : 1;
   Options options;
   if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
       dashes != arguments.end() && (arguments[0] == "run" || arguments[0] == "ut")) {

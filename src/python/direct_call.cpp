@@ -1,5 +1,6 @@
 #include "python/direct_call.h"
 
+#include "asctwin/acl/host_tasks.h"
 #include "device/global_memory.h"
 #include "framework/operator/executor.h"
 #include "framework/operator/formats.h"
@@ -82,7 +83,7 @@ class Staging {
 DirectResult RunDirectly(std::shared_ptr<const Operator> op, DirectCall& direct, CheckMode mode) {
   CurrentCall() = {"a call from Python"};
   // PyTorch's tensors may come from kernels on that stream.
-  JoinDefaultStream();
+  JoinCurrentStream();
   DirectResult result;
   CheckScope scope(mode);
   if (direct.isTraced) scope.trace.emplace();

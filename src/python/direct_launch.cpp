@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "asctwin/acl/host_tasks.h"
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
 #include "runtime/launch.h"
@@ -62,7 +63,7 @@ DirectResult LaunchDirectly(DirectLaunch& launch, std::optional<CheckMode> mode)
   CurrentCall() = {"a launch from Python"};
   std::optional<CheckScope> scope;
   if (mode) scope.emplace(*mode);
-  launch.stream != nullptr ? Stream::From(launch.stream)->JoinHost() : JoinDefaultStream();
+  launch.stream != nullptr ? Stream::From(launch.stream)->JoinHost() : JoinCurrentStream();
   const HostCopies copies(launch.buffers);
   for (const Buffer& buffer : launch.buffers) {
     const std::byte* address = copies.OnDevice(buffer);

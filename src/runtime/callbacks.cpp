@@ -136,6 +136,8 @@ void CheckOneKindOfCallback(const Stream& stream) {
 }
 
 void LaunchCallback(Stream& stream, const std::shared_ptr<Callback>& callback, bool blocks) {
+  if (stream.Capture())
+    throw Error("it cannot be captured yet; use aclrtLaunchHostFunc").WithCode(ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
   stream.hasCallbacks = true;
   CheckOneKindOfCallback(stream);
   // Jittor does this, and leaks memory unless the callback runs.

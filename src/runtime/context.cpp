@@ -231,6 +231,25 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* va
   });
 }
 
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value) {
+  return Guard(__func__, [&] {
+    constexpr aclrtDevAttr kAttributes[] = {ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM,
+                                            ACL_DEV_ATTR_L2_CACHE_SIZE};
+    RequireDevice(device);
+    if (what < 0 || what >= std::ssize(kAttributes))
+      throw Error("the kind of information must be 0 to 2, but is {}", static_cast<int>(what));
+    NotNull(value, "the result") = AttributeOf(CurrentChip(), kAttributes[what]);
+  });
+}
+
+uint64_t aclprofStr2Id(const char* text) { return text != nullptr ? std::hash<std::string_view>()(text) : UINT64_MAX; }
+
+aclError aclprofRangePushEx(aclprofEventAttributes* attributes) {
+  return Guard(__func__, [&] { NotNull(reinterpret_cast<char*>(attributes), "the attributes"); });
+}
+
+aclError aclprofRangePop() { return ACL_SUCCESS; }
+
 aclError aclrtGetRunMode(aclrtRunMode* mode) {
   return Guard(__func__, [&] { NotNull(mode, "the result") = ACL_HOST; });
 }

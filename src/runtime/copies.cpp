@@ -155,6 +155,16 @@ void RequireAtMost(const char* name, size_t value, size_t most) {
     RefuseCall(ACL_ERROR_RT_PARAM_INVALID, fmt::format("the {} must be at most {}, but is {}", name, most, value));
 }
 
+// The attributes say where each side lies, and so do the addresses.
+void CopyBatch(Stream* stream, void** dsts, const size_t* rooms, void** srcs, const size_t* bytes, size_t count,
+               size_t* failed) {
+  if (count == 0 || dsts == nullptr || rooms == nullptr || srcs == nullptr || bytes == nullptr)
+    throw Error("a batch needs at least one copy, and its four arrays must not be null");
+  size_t& at = NotNull(failed, "the index of a failure");
+  for (at = 0; at < count; ++at) Copy(stream, dsts[at], rooms[at], srcs[at], bytes[at], bytes[at], 1);
+  at = SIZE_MAX;
+}
+
 }  // namespace
 }  // namespace asctwin
 
@@ -191,6 +201,16 @@ aclError aclrtMemcpy2dAsync(void* dst, size_t dstPitch, const void* src, size_t 
     RequireAtMost("height", rows, 5 << 20);
     Copy(Stream::From(stream).get(), dst, dstPitch, src, srcPitch, width, rows);
   });
+}
+
+aclError aclrtMemcpyBatch(void** dsts, size_t* dstBytes, void** srcs, size_t* bytes, size_t count,
+                          aclrtMemcpyBatchAttr*, size_t*, size_t, size_t* failed) {
+  return Guard(__func__, [&] { CopyBatch(nullptr, dsts, dstBytes, srcs, bytes, count, failed); });
+}
+
+aclError aclrtMemcpyBatchAsync(void** dsts, size_t* dstBytes, void** srcs, size_t* bytes, size_t count,
+                               aclrtMemcpyBatchAttr*, size_t*, size_t, size_t* failed, aclrtStream stream) {
+  return Guard(__func__, [&] { CopyBatch(Stream::From(stream).get(), dsts, dstBytes, srcs, bytes, count, failed); });
 }
 
 aclError aclrtMemset(void* dst, size_t dstBytes, int32_t value, size_t bytes) {

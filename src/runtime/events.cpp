@@ -3,6 +3,7 @@
 
 #include "check/order/stream_races.h"
 #include "runtime/call_rules.h"
+#include "runtime/capture.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
 #include "runtime/system.h"
@@ -24,6 +25,9 @@ struct Mark {
   // These two have their values once it is reached.
   std::chrono::steady_clock::time_point time;
   StreamClock clock;
+  // Of a mark in a capture, which each replay reaches anew.
+  std::weak_ptr<Model> capture;
+  Model::Progress progress;
 };
 
 class Event {
@@ -64,6 +68,8 @@ class Event {
       mark->ticket = stream->Defer([mark = mark](const Stream& on) { mark->Reach(on); });
     else
       mark->Reach(*stream);
+    if (const auto model = stream->Capture())
+      std::tie(mark->capture, mark->progress) = std::pair(model, model->ProgressOf(*stream));
     mark->isPlaced = true;
     latest_ = isReset ? nullptr : mark;
     if (!awaited_.empty()) progress::Change([this] { awaited_.pop_front(); });
@@ -133,6 +139,7 @@ void ResetEvent(Event& event) {
 }
 
 void WaitInStream(Stream& stream, std::shared_ptr<const Mark> mark) {
+  if (const auto model = mark->capture.lock(); model && !model->HasEnded()) model->AddWait(stream, mark->progress);
   if (mark->IsReached() && !stream.IsBehind()) return System::Instance().streamRaces.Wait(stream.number, mark->clock);
   stream.Defer([mark = std::move(mark)](const Stream& waiter) {
     progress::Stall([&] { return mark->IsReached() || waiter.IsAbandoned(); }, CurrentCall().site,

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "asctwin/acl/host_tasks.h"
 #include "check/memory/bounds.h"
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
@@ -121,6 +122,11 @@ DeviceBuffer CopyToDevice(const void* data, uint64_t bytes) {
   if (bytes != 0) std::memcpy(buffer.get(), data, bytes);
   NoteWritten(buffer.get(), bytes);
   return buffer;
+}
+
+aclError MallocAt(Site site, void** address, size_t bytes) {
+  return Guard({"aclrtMalloc", site}, ACL_ERROR_INVALID_PARAM,
+               [&] { Malloc(address, bytes, ACL_MEM_MALLOC_HUGE_FIRST, true); });
 }
 
 void FreeDeviceMemory::operator()(std::byte* address) const { CurrentDevice().memory.Free(address); }

@@ -1,6 +1,7 @@
 #include "runtime/stream.h"
 
 #include "runtime/call_rules.h"
+#include "runtime/capture.h"
 #include "runtime/handles.h"
 #include "runtime/pinned_memory.h"
 #include "runtime/system.h"
@@ -75,6 +76,8 @@ void Stream::Fail(Error error) {
 
 void Stream::FailNextSynchronize(Error error) { HostFailures().Fail(std::move(error)); }
 
+void Stream::ForgetHostFailure() { HostFailures().TakeFailure(); }
+
 std::optional<Error> Stream::TakeFailure() {
   const std::lock_guard lock(mutex_);
   return std::exchange(failure_, std::nullopt);
@@ -96,7 +99,23 @@ void Stream::Abandon() {
   progress::Change([this] { isAbandoned_ = true; });
 }
 
+std::shared_ptr<Model> Stream::Capture() const {
+  if (!isCaptured_) return nullptr;
+  const std::lock_guard lock(mutex_);
+  return capture_;
+}
+
+void Stream::SetCapture(std::shared_ptr<Model> model) {
+  const std::lock_guard lock(mutex_);
+  isCaptured_ = model != nullptr;
+  capture_.swap(model);
+}
+
 uint64_t Stream::Defer(std::function<void(Stream&)> task) {
+  if (const auto model = Capture()) {
+    model->Add(*this, std::move(task));
+    return 0;
+  }
   return backlog_->Push([stream = shared_from_this(), call = CurrentCall(), task = std::move(task)] {
     Context::MakeCurrent(stream->context);
     const int code = Guard(call, ACL_ERROR_RT_PARAM_INVALID, [&] { task(*stream); });
@@ -117,6 +136,14 @@ void Stream::AwaitTicket(uint64_t ticket, progress::Deadline deadline) const {
     throw Error("a stream's tasks did not end within the timeout").WithCode(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT);
 }
 
+void Stream::AwaitBacklog(progress::Deadline deadline) const {
+  if (isCaptured_) {
+    throw Error("this waits for a stream that is being captured, whose tasks do not run until the graph is replayed")
+        .WithCode(ACL_ERROR_RT_STREAM_CAPTURED);
+  }
+  AwaitTicket(backlog_->LastTicket(), deadline);
+}
+
 void Stream::JoinHost(progress::Deadline deadline) const {
   AwaitBacklog(deadline);
   NoteJoined();
@@ -134,10 +161,6 @@ bool PollFromHost(const StreamClock& clock) {
   if (IsChecking() && !System::Instance().streamRaces.Poll(clock.own)) return false;
   NoteHostJoined(clock);
   return true;
-}
-
-void JoinDefaultStream() {
-  if (const auto context = Context::Find()) context->defaultStream->JoinHost();
 }
 
 }  // namespace asctwin

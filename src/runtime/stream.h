@@ -17,6 +17,8 @@
 
 namespace asctwin {
 
+class Model;
+
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
   static constexpr const char* kHandleName = "stream";
@@ -36,6 +38,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::optional<Error> TakeFailure();
   // For a failure of the host's own, which any stream passes on.
   static void FailNextSynchronize(Error error);
+  static void ForgetHostFailure();
   // False after a failure, if the stream has been told to stop at one.
   bool RunsTasks() const;
   void StopOnFailure() { stopsOnFailure_ = true; }
@@ -44,14 +47,17 @@ class Stream : public std::enable_shared_from_this<Stream> {
   bool IsAbandoned() const { return isAbandoned_; }
 
   // If so, a new task must be deferred.
-  bool IsBehind() const { return !backlog_->IsEmpty(); }
+  bool IsBehind() const { return isCaptured_ || !backlog_->IsEmpty(); }
+  // While there is one, deferred tasks go there and do not run, and nobody may wait for the stream.
+  std::shared_ptr<Model> Capture() const;
+  void SetCapture(std::shared_ptr<Model> model);
   // The task runs after all earlier ones, on another thread, as part of the current call. What it throws fails the
   // stream. Gives its ticket.
   uint64_t Defer(std::function<void(Stream&)> task);
   bool HasRun(uint64_t ticket) const { return backlog_->HasRun(ticket); }
   // These wait for the tasks up to a ticket, or for all so far. Only JoinHost tells the checker that the host did.
   void AwaitTicket(uint64_t ticket, progress::Deadline deadline = {}) const;
-  void AwaitBacklog(progress::Deadline deadline = {}) const { AwaitTicket(backlog_->LastTicket(), deadline); }
+  void AwaitBacklog(progress::Deadline deadline = {}) const;
   void JoinHost(progress::Deadline deadline = {}) const;
   // Tells the checker that the host knows of the end of the tasks that have run.
   void NoteJoined() const;
@@ -66,6 +72,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
  private:
   mutable std::mutex mutex_;
   std::optional<Error> failure_;
+  std::shared_ptr<Model> capture_;
+  std::atomic<bool> isCaptured_ = false;
   std::atomic<bool> ranOutOfMemory_ = false;  // Even for the message of a failure.
   std::atomic<bool> stopsOnFailure_ = false;
   std::atomic<bool> isAbandoned_ = false;

@@ -14,7 +14,4 @@ bool HoldsUnwritten(const void* address, uint64_t bytes);
 // The checker takes these bytes as defined from now on.
 void NoteWritten(const void* address, uint64_t bytes);
 
-// Waits for the tasks of the thread's default stream, if it has one, and leaves their faults for the next synchronise.
-void JoinDefaultStream();
-
 }  // namespace asctwin

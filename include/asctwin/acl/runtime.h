@@ -46,6 +46,55 @@ typedef enum {
   ACL_DEV_ATTR_NPU_ARCH = 601
 } aclrtDevAttr;
 
+typedef enum {
+  ACL_DEVICE_INFO_UNDEFINED = -1,
+  ACL_DEVICE_INFO_AI_CORE_NUM,
+  ACL_DEVICE_INFO_VECTOR_CORE_NUM,
+  ACL_DEVICE_INFO_L2_SIZE
+} aclDeviceInfo;
+
+typedef void* aclrtDrvMemHandle;
+typedef enum aclrtMemLocationType { ACL_MEM_LOCATION_TYPE_HOST, ACL_MEM_LOCATION_TYPE_DEVICE } aclrtMemLocationType;
+typedef enum aclrtMemAllocationType { ACL_MEM_ALLOCATION_TYPE_PINNED } aclrtMemAllocationType;
+typedef enum aclrtMemHandleType { ACL_MEM_HANDLE_TYPE_NONE } aclrtMemHandleType;
+typedef enum aclrtMemGranularityOptions {
+  ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM,
+  ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED
+} aclrtMemGranularityOptions;
+
+typedef struct aclrtMemLocation {
+  uint32_t id;
+  aclrtMemLocationType type;
+} aclrtMemLocation;
+
+typedef struct aclrtPhysicalMemProp {
+  aclrtMemHandleType handleType;
+  aclrtMemAllocationType allocationType;
+  aclrtMemAttr memAttr;
+  aclrtMemLocation location;
+  uint64_t reserve;
+} aclrtPhysicalMemProp;
+
+typedef struct aclrtMemcpyBatchAttr {
+  aclrtMemLocation dstLoc;
+  aclrtMemLocation srcLoc;
+  uint8_t rsv[16];
+} aclrtMemcpyBatchAttr;
+
+typedef void* aclmdlRI;
+typedef enum {
+  ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+  ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+  ACL_MODEL_RI_CAPTURE_MODE_RELAXED
+} aclmdlRICaptureMode;
+typedef enum {
+  ACL_MODEL_RI_CAPTURE_STATUS_NONE,
+  ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE,
+  ACL_MODEL_RI_CAPTURE_STATUS_INVALIDATED
+} aclmdlRICaptureStatus;
+
+struct aclprofEventAttributes;
+
 enum { ACL_EVENT_SYNC = 1, ACL_EVENT_CAPTURE_STREAM_PROGRESS = 2, ACL_EVENT_TIME_LINE = 8 };
 enum { ACL_STREAM_FAST_LAUNCH = 1, ACL_STREAM_FAST_SYNC = 2 };
 enum { ACL_CONTINUE_ON_FAILURE, ACL_STOP_ON_FAILURE };
@@ -59,6 +108,7 @@ aclError aclrtSetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value);
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
 aclError aclrtGetHardwareSyncAddr(void** address);
 aclError aclsysGetVersionNum(const char* package, int32_t* version);
 aclError aclsysGetVersionStr(const char* package, char* version);
@@ -121,8 +171,37 @@ aclError aclrtMemcpy2d(void* dst, size_t dstPitch, const void* src, size_t srcPi
                        aclrtMemcpyKind kind);
 aclError aclrtMemcpy2dAsync(void* dst, size_t dstPitch, const void* src, size_t srcPitch, size_t width, size_t rows,
                             aclrtMemcpyKind kind, aclrtStream stream);
+aclError aclrtMemcpyBatch(void** dsts, size_t* dstBytes, void** srcs, size_t* bytes, size_t count,
+                          aclrtMemcpyBatchAttr* attributes, size_t* firstUses, size_t attributeCount, size_t* failed);
+aclError aclrtMemcpyBatchAsync(void** dsts, size_t* dstBytes, void** srcs, size_t* bytes, size_t count,
+                               aclrtMemcpyBatchAttr* attributes, size_t* firstUses, size_t attributeCount,
+                               size_t* failed, aclrtStream stream);
 aclError aclrtMemset(void* dst, size_t dstBytes, int32_t value, size_t bytes);
 aclError aclrtMemsetAsync(void* dst, size_t dstBytes, int32_t value, size_t bytes, aclrtStream stream);
+
+/* Addresses and the memory behind them, apart from each other. Memory is mapped at one address at a time. */
+aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* properties, aclrtMemGranularityOptions option,
+                                          size_t* bytes);
+aclError aclrtReserveMemAddress(void** address, size_t bytes, size_t alignment, void* wanted, uint64_t flags);
+aclError aclrtReleaseMemAddress(void* address);
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* memory, size_t bytes, const aclrtPhysicalMemProp* properties,
+                             uint64_t flags);
+aclError aclrtFreePhysical(aclrtDrvMemHandle memory);
+aclError aclrtMapMem(void* address, size_t bytes, size_t offset, aclrtDrvMemHandle memory, uint64_t flags);
+aclError aclrtUnmapMem(void* address);
+
+/* The tasks of a stream that is being captured do not run, but go into a model that runs them each time. */
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* model);
+aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode);
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* model);
+aclError aclmdlRIExecuteAsync(aclmdlRI model, aclrtStream stream);
+aclError aclmdlRIDestroy(aclmdlRI model);
+
+/* These label launches for the vendor's profiler, and change nothing else. */
+uint64_t aclprofStr2Id(const char* text);
+aclError aclprofRangePushEx(struct aclprofEventAttributes* attributes);
+aclError aclprofRangePop(void);
 
 #ifdef __cplusplus
 }

@@ -140,7 +140,7 @@ def device_info(module_type: DeviceModuleType, info_type: DeviceInfoType, device
 
 
 def current_stream(device_id: int | None = None) -> Stream:
-    """The default stream, which is also that of the `npu` device."""
+    """The default stream. A launch on it also follows the `npu` device's current stream."""
     check_device_handle(device_id)
     return Stream()
 

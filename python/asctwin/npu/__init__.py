@@ -16,7 +16,7 @@ def autoload() -> None:
     try:
         from asctwin import _namespace
 
-        _namespace.install()
+        _namespace.install("asctwin")
     except Exception as error:
         warnings.warn(f"asctwin could not register its operators: {error!r}", stacklevel=2)
 

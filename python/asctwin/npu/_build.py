@@ -65,7 +65,7 @@ def _cache() -> Path:
 def _own_sources() -> list[Path]:
     """These count by their contents and not by their places, so the result serves every installation of asctwin."""
     include = toolkit_home() / "include"
-    folders = [SOURCES, include / "acl", include / "asctwin/acl"]
+    folders = [SOURCES, include / "acl", include / "asctwin/acl", include / "asctwin/torch_npu"]
     return [Path(__file__), *(file for folder in folders for file in sorted(folder.glob("*.*")))]
 
 

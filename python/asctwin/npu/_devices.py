@@ -11,6 +11,13 @@ import torch
 from asctwin.npu import _startup
 
 Device = Union[torch.device, str, int, None]
+_CUBE_CORES, _VECTOR_CORES, _L2_BYTES = 102, 201, 302
+_SOC_VERSIONS = {
+    **{f"Ascend910B{name}": number for name, number in (("1", 220), ("2C", 222), ("2", 221), ("3", 223), ("4-1", 225))},
+    "Ascend910B4": 224,
+    **{f"Ascend910_93{name}": 250 + at for at, name in enumerate(("91", "92", "81", "82", "72", "62"))},
+    "Ascend950": 260,
+}
 
 
 def require_device(device: Device) -> None:
@@ -74,4 +81,28 @@ def get_device_name(device: Device = None) -> str:
 
 def get_device_properties(device: Device = None) -> SimpleNamespace:
     set_device(device)
-    return SimpleNamespace(name=get_device_name(), total_memory=torch.accelerator.get_memory_info()[1])
+    return SimpleNamespace(
+        name=get_device_name(),
+        total_memory=torch.accelerator.get_memory_info()[1],
+        cube_core_num=_attribute(_CUBE_CORES),
+        vector_core_num=_attribute(_VECTOR_CORES),
+        multi_processor_count=_attribute(_VECTOR_CORES),
+        L2_cache_size=_attribute(_L2_BYTES),
+    )
+
+
+def get_device_limit(device: Device = None) -> dict[str, int]:
+    set_device(device)
+    return {"cube_core_num": _attribute(_CUBE_CORES), "vector_core_num": _attribute(_VECTOR_CORES)}
+
+
+def get_soc_version() -> int:
+    """torch_npu's number for the chip."""
+    name = get_device_name()
+    return next(number for prefix, number in _SOC_VERSIONS.items() if name.startswith(prefix))
+
+
+def _attribute(number: int) -> int:
+    value = ctypes.c_int64()
+    _startup.call("aclrtGetDeviceInfo", 0, number, ctypes.byref(value))
+    return value.value

@@ -21,6 +21,11 @@ def max_memory_allocated(device: Device = None) -> int:
     return int(torch.accelerator.max_memory_allocated())
 
 
+def memory_stats(device: Device = None) -> dict[str, int]:
+    set_device(device)
+    return dict(torch.accelerator.memory_stats())
+
+
 def reset_peak_memory_stats(device: Device = None) -> None:
     set_device(device)
     torch.accelerator.reset_peak_memory_stats()

@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 
 import torch
 
+from asctwin import _namespace
 from asctwin.npu import _dormancy, _startup, _vendor_package
 
 OLDEST_PYTORCH = (2, 10)
@@ -57,4 +58,5 @@ def register() -> None:
     torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
     for name in device_module.SUBMODULES:
         sys.modules[f"torch.npu.{name}"] = getattr(device_module, name)
+    _namespace.install("npu")
     _registered = True

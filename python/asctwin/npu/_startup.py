@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import atexit
 import ctypes
+import functools
 import os
 import threading
 
 import torch
 
-from asctwin import toolkit_home
-from asctwin.npu import _dormancy
+import asctwin
+from asctwin.npu import _dormancy, _findings
 
 _lock = threading.RLock()
 _generator: torch.Generator | None = None
@@ -26,8 +27,22 @@ def _forget_lock() -> None:
 os.register_at_fork(after_in_child=_forget_lock)
 
 
+@functools.cache
 def runtime() -> ctypes.CDLL:
-    return ctypes.CDLL(str(toolkit_home() / "lib64/libascendcl.so"))
+    return ctypes.CDLL(str(asctwin.toolkit_home() / "lib64/libascendcl.so"))
+
+
+def call(function: str, *arguments: object) -> None:
+    """Calls a function of aclrt, and raises RuntimeError if that fails."""
+    if code := getattr(runtime(), function)(*arguments):
+        runtime().aclGetRecentErrMsg.restype = ctypes.c_char_p
+        raise RuntimeError(f"npu error {code}: {runtime().aclGetRecentErrMsg().decode(errors='replace')}")
+
+
+def load_extension_support() -> None:
+    """Extensions link libtorch_npu, and count on it being loaded."""
+    runtime()
+    ctypes.CDLL(str(asctwin.toolkit_home() / "python/site-packages/torch_npu/lib/libtorch_npu.so"))
 
 
 def is_initialized() -> bool:
@@ -50,11 +65,14 @@ def initialize() -> None:
             return
         from asctwin.npu import _autocast, _build, _recurrent
 
-        runtime()
+        load_extension_support()
+        _findings.on_device_started()
         torch.ops.load_library(str(_build.built_library()))
         # The first use may come while PyTorch is tracing.
         with torch._C._DisableTorchDispatch(), torch._C.DisableTorchFunction():
-            generator = torch.ops.asctwin_npu.start()
+            generator = torch.ops.asctwin_npu.start(
+                [os.path.dirname(package.__file__ or "") + os.sep for package in (torch, asctwin)]
+            )
         if _early_seed is None:
             generator.seed()
         else:

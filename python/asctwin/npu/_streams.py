@@ -1,4 +1,4 @@
-"""Streams and events. All streams run their work at once and in order, on aclrt's default stream."""
+"""Streams and events, which are those of aclrt."""
 
 from __future__ import annotations
 
@@ -11,12 +11,14 @@ from asctwin.npu._devices import Device, set_device
 
 
 class Stream(torch.Stream):  # type: ignore[misc]
-    npu_stream = 0
-    """The aclrtStream to launch kernels on."""
-
     def __new__(cls, device: Device = None, priority: int = 0, **identity: int) -> Any:
         set_device(device)
         return super().__new__(cls, **identity) if identity else super().__new__(cls, "npu:0", priority=priority)
+
+    @property
+    def npu_stream(self) -> int:
+        """The aclrtStream to launch kernels on."""
+        return int(self.stream_id)
 
 
 class _EventType(type):

@@ -11,17 +11,21 @@ from asctwin.npu._devices import (
     current_device,
     device,
     device_count,
+    get_device_limit,
     get_device_name,
     get_device_properties,
+    get_soc_version,
     is_available,
     set_device,
     synchronize,
 )
+from asctwin.npu._graphs import NPUGraph, graph, graph_pool_handle, is_current_stream_capturing
 from asctwin.npu._memory import (
     empty_cache,
     max_memory_allocated,
     mem_get_info,
     memory_allocated,
+    memory_stats,
     reset_peak_memory_stats,
 )
 from asctwin.npu._random import (
@@ -38,6 +42,7 @@ from asctwin.npu._streams import Event, Stream, current_stream, default_stream, 
 
 __all__ = [
     "Event",
+    "NPUGraph",
     "Stream",
     "amp",
     "config",
@@ -48,14 +53,19 @@ __all__ = [
     "device_count",
     "empty_cache",
     "get_amp_supported_dtype",
+    "get_device_limit",
     "get_device_name",
     "get_device_properties",
     "get_rng_state",
     "get_rng_state_all",
+    "get_soc_version",
+    "graph",
+    "graph_pool_handle",
     "init",
     "initial_seed",
     "is_available",
     "is_bf16_supported",
+    "is_current_stream_capturing",
     "is_initialized",
     "manual_seed",
     "manual_seed_all",
@@ -64,6 +74,8 @@ __all__ = [
     "mem_get_info",
     "memory_allocated",
     "memory_reserved",
+    "memory_stats",
+    "reset_max_memory_allocated",
     "reset_peak_memory_stats",
     "seed",
     "seed_all",
@@ -82,11 +94,12 @@ _INDUCTOR_CLASSES = ("Scheduling", "PythonWrapperCodegen", "CppWrapperCodegen", 
 
 init = _lazy_init = _startup.initialize
 manual_seed_all, seed_all = manual_seed, seed
+reset_max_memory_allocated = reset_peak_memory_stats
 memory_reserved, max_memory_reserved = memory_allocated, max_memory_allocated
 
 
 class _Config:
-    """Tensors are always in the ND format, so the setting is kept and changes nothing."""
+    """Only `npu_format_cast` gives a tensor another format, so the setting is kept and changes nothing."""
 
     __slots__ = ("allow_internal_format",)
 

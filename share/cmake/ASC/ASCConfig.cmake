@@ -15,8 +15,5 @@ if(NOT ASCEND_CANN_PACKAGE_PATH)
   set(ASCEND_CANN_PACKAGE_PATH "${ASCTWIN_TOOLKIT}")
 endif()
 
-foreach(setting compile_definitions compile_options include_directories)
-  cmake_language(EVAL CODE "function(ascendc_${setting})\n  target_${setting}(\${ARGV})\nendfunction()")
-endforeach()
-
+include("${CMAKE_CURRENT_LIST_DIR}/KernelLibraries.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/OperatorProjects.cmake")

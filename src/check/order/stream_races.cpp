@@ -58,7 +58,7 @@ std::optional<Fault> StreamRaces::FindRace(const Use& use, const TaskAccess& acc
                     regions.Describe(range), earlier.api, byHost ? "a" : "another", doing),
         {{earlier.site, "that was submitted here"}},
         byHost ? "call aclrtSynchronizeStream first"
-               : "order the streams with aclrtRecordEvent and aclrtStreamWaitEvent"};
+               : "order the streams with aclrtRecordEvent and aclrtStreamWaitEvent, or in PyTorch with wait_stream"};
   };
   uses_.ForEach(access.range, [&](Range range, const Uses& uses) {
     if (uses.write) compare(range, *uses.write, "writing");

@@ -119,7 +119,7 @@ CheckScope::~CheckScope() { currentScope = outer_; }
 
 CheckScope* CheckScope::Current() { return currentScope; }
 
-CheckMode Reporter::Mode() const { return currentScope != nullptr ? currentScope->mode : mode_; }
+CheckMode Reporter::Mode() const { return currentScope != nullptr ? currentScope->mode : mode_.load(); }
 
 Reporter& Reporter::Instance() {
   static Reporter& reporter = *new Reporter;
@@ -159,6 +159,8 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
     batch.Add(finding, count);
     if (currentScope != nullptr)
       currentScope->findings.Add(finding, count);
+    else if (collected_)
+      collected_->Add(finding, count);
     else if (isFresh)
       fresh.insert(index);
     if (fault.severity == Severity::Error && !firstError) firstError = index;
@@ -179,6 +181,17 @@ std::optional<std::string> Reporter::Submit(Fault fault) {
   FaultList one;
   one.Add(std::move(fault));
   return Submit(one);
+}
+
+void Reporter::StartCollecting() {
+  const std::lock_guard lock(mutex_);
+  if (!Environment("ASCTWIN_CHECK")) mode_ = CheckMode::Warn;
+  collected_.emplace();
+}
+
+std::vector<Finding> Reporter::TakeCollected() {
+  const std::lock_guard lock(mutex_);
+  return collected_ ? std::exchange(*collected_, {}).All() : std::vector<Finding>();
 }
 
 void Reporter::NoteLimit(const char* limit) {

@@ -105,6 +105,11 @@ class Reporter {
   std::optional<std::string> Submit(const FaultList& faults);
   std::optional<std::string> Submit(Fault fault);
 
+  // For a test runner, which shows each test's findings itself. This turns the checker on, unless ASCTWIN_CHECK is set.
+  void StartCollecting();
+  // Those since the last call, also where an earlier test has had them too.
+  std::vector<Finding> TakeCollected();
+
   // Says, once, that the checker has reached one of its limits and so checks less.
   void NoteLimit(const char* limit);
   std::vector<std::string> Notes() const;
@@ -112,13 +117,14 @@ class Reporter {
  private:
   Reporter();
 
-  CheckMode mode_;
+  std::atomic<CheckMode> mode_;
   bool isStrict_;
   const ReportFile* report_ = nullptr;
   std::vector<Suppression> suppressions_;
 
   mutable std::mutex mutex_;
   FindingList findings_;
+  std::optional<FindingList> collected_;
   std::map<const char*, std::string> notesByLimit_;
   std::atomic<bool> hasNewNotes_ = false;
 };

@@ -19,9 +19,10 @@ namespace {
 
 std::atomic<bool> progressShown = false;
 
-// Empty if CXX names no compiler.
+// Empty if CXX names no compiler, or asctwin itself.
 Arguments ChosenCommand() {
   const std::string chosen = Environment("CXX").value_or("");
+  if (chosen.ends_with("bisheng")) return {};
   if (FindProgram(chosen)) return {chosen};
   Arguments words;
   std::istringstream text(chosen);

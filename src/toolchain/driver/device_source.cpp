@@ -99,6 +99,7 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   const std::lock_guard lock(mutex_);
   inputs += read;
   if (isFirst) hasDeviceCode_ = !code->functions.empty();
+  if (isFirst && options_.launches.hasLaunchFunctions) launchHeaders = LaunchHeaders(*code);
   return {CoreHints(*code), UsersTextOf(*code), isFirst && std::ranges::any_of(UsersFilesOf(text), testsCore)};
 }
 

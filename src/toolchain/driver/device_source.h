@@ -2,6 +2,8 @@
 // the checker. The builds are joined in one object file.
 #pragma once
 
+#include <map>
+
 #include "toolchain/driver/compiler.h"
 #include "toolchain/lower/rewriter.h"
 
@@ -32,6 +34,8 @@ class DeviceSource {
 
   // What the builds have read. It is only complete after CompileTo.
   Inputs inputs;
+  // Empty unless the options ask for launch functions.
+  std::map<std::string, std::string> launchHeaders;
 
  private:
   struct Build {

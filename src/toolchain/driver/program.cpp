@@ -69,6 +69,14 @@ struct CommandLine {
     // CMake may also give -dc when it links.
     const auto isSource = [](const Input& input) { return input.isSource; };
     if (compilesApart && std::any_of(inputs.begin(), inputs.end(), isSource)) stopAfter.push_back("-c");
+    options.hasLaunchFunctions = !launchHeaders.empty();
+    if (options.hasLaunchFunctions && Defines("HAVE_WORKSPACE"))
+      options.workspaceFromEnd = Defines("HAVE_TILING") ? 2 : 1;
+  }
+
+  bool Defines(const std::string& macro) const {
+    return std::ranges::any_of(flags,
+                               [&](const std::string& flag) { return (flag + '=').starts_with("-D" + macro + '='); });
   }
 
   void Take(const Arguments& words) {
@@ -76,7 +84,12 @@ struct CommandLine {
     const auto value = [&](size_t prefix) { return words.size() > 1 ? words[1] : flag.substr(prefix); };
     if (flag.starts_with("--npu-arch")) {
       options.architecture = ChipOfArchitecture(value(flag.find('=') + 1)).architecture;
-    } else if (flag.starts_with("--npu-soc")) {
+    } else if (flag.starts_with("--launch-headers=")) {
+      launchHeaders = value(flag.find('=') + 1);
+    } else if (flag.starts_with("--cce-aicore-arch=")) {
+      options.architecture =
+          ChipOfArchitecture(flag.find("c310") != std::string::npos ? "dav-3510" : "dav-2201").architecture;
+    } else if (flag.starts_with("--npu-soc") || flag.starts_with("--cce-soc-version=")) {
       options.architecture = FindChip(value(flag.find('=') + 1)).architecture;
     } else if (const auto autoSync = AutoSyncOf(flag)) {
       options.autoSync = *autoSync;
@@ -86,7 +99,8 @@ struct CommandLine {
       if (flag.ends_with("cpu")) flags.push_back("-DASCENDC_CPU_DEBUG=1");
     } else if (flag == "--enable-simt" || flag == "--sanitizer") {
       // A kernel says for itself that it is SIMT, and always gets a checked build.
-    } else if (IsAmong(flag, {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end"})) {
+    } else if (IsAmong(flag, {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end",
+                              "-forward-options-to-host-compiler"})) {
       // One compiler takes both sides, and so the flags between these.
     } else if (flag == "-s") {
       // Findings need the symbols and the line table.
@@ -104,7 +118,8 @@ struct CommandLine {
     } else if (!flag.starts_with('-')) {
       const bool isSource = language == "none" ? IsProgramSource(flag) : IsAmong(language, {"asc", "cce", "c++", "c"});
       hasAsc |= isSource && (language == "asc" || flag.ends_with(".asc"));
-      inputs.push_back({words, isSource});
+      hasCce |= isSource && language == "cce";
+      inputs.push_back({words, isSource, language == "c" || (language == "none" && flag.ends_with(".c"))});
     } else if (flag.starts_with("-l") || flag.starts_with("-Wl,") || flag == "-Xlinker") {
       inputs.push_back({words, false});
     } else if (IsAmong(flag, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})) {
@@ -137,7 +152,7 @@ struct CommandLine {
   std::vector<fs::path> DefaultOutputs() const {
     if (stopAfter.empty()) return {"a.out"};
     std::vector<fs::path> files;
-    for (const auto& [words, isSource] : inputs) {
+    for (const auto& [words, isSource, isC] : inputs) {
       if (isSource && !OnlyPreprocesses() && !Has("-fsyntax-only"))
         files.push_back(fs::path(words[0]).filename().replace_extension(Has("-S") ? ".s" : ".o"));
     }
@@ -147,17 +162,45 @@ struct CommandLine {
   struct Input {
     Arguments words;
     bool isSource;
+    bool isC = false;
   };
   LaunchOptions options{CurrentChip().architecture};
   std::string language = "none";
   std::string output;
+  std::string launchHeaders;  // The folder that ascendc_library wants them in.
   bool hasAsc = false;
+  bool hasCce = false;
   bool compilesApart = false;
   Arguments flags;
   Arguments dependencyFlags;
   Arguments stopAfter;
   std::vector<Input> inputs;  // With the linker's flags, whose order among them matters.
 };
+
+Arguments OutputAndLibraries(const CommandLine& line) {
+  Arguments flags = line.output.empty() ? Arguments{} : Arguments{"-o", line.output};
+  if (!line.stopAfter.empty()) return flags;
+  for (const fs::path& package : CustomPackages())
+    flags += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
+  return flags + LinkFlags();
+}
+
+// These sources are plain C and C++, and see none of the device's macros.
+int DriveForHost(const CommandLine& line) {
+  Arguments command = Compiler::ForDevice().Command() +
+                      Arguments{"-Qunused-arguments", "-isystem", ToolkitHome() / "include"} + line.flags +
+                      line.dependencyFlags + line.stopAfter;
+  for (const auto& [words, isSource, isC] : line.inputs)
+    command += (isSource ? Arguments{"-x", isC ? "c" : "c++"} : Arguments{"-x", "none"}) + words;
+  return RunProcess(command + OutputAndLibraries(line));
+}
+
+// A header that has not changed keeps its time, so that what includes it is not built again.
+void WriteLaunchHeaders(const DeviceSource& source, const fs::path& folder) {
+  for (const auto& [name, text] : source.launchHeaders) {
+    if (!fs::exists(folder / name) || ReadFile(folder / name) != text) WriteFile(folder / name, text);
+  }
+}
 
 int Drive(const CommandLine& line) {
   const Compiler& compiler = Compiler::ForDevice();
@@ -174,7 +217,7 @@ int Drive(const CommandLine& line) {
   const bool makesObjects =
       links || std::count(line.stopAfter.begin(), line.stopAfter.end(), "-c") == std::ssize(line.stopAfter);
   const size_t flagsAlone = command.size();
-  for (const auto& [words, isSource] : line.inputs) {
+  for (const auto& [words, isSource, isC] : line.inputs) {
     if (!isSource || onlyPreprocesses) {
       command += isSource ? Arguments{"-x", "c++", words[0]} : words;
       continue;
@@ -182,6 +225,7 @@ int Drive(const CommandLine& line) {
     const fs::path source = words[0];
     DeviceSource prepared(source, {flags, line.options, Checking::Both, true, line.DependencyFlagsFor(source)},
                           scratch.Path());
+    WriteLaunchHeaders(prepared, line.launchHeaders);
     if (!prepared.HasDeviceCode() || !makesObjects) {
       command += prepared.FirstBuild() + Arguments{"-x", "none"};
       continue;
@@ -195,13 +239,7 @@ int Drive(const CommandLine& line) {
   if (command.size() == flagsAlone) return 0;
   // A language that no file follows gets a warning.
   if (command.back() == "none") command.resize(command.size() - 2);
-  if (!line.output.empty()) command += {"-o", line.output};
-  if (links) {
-    for (const fs::path& package : CustomPackages())
-      command += {"-L", package / "op_api/lib", "-Xlinker", "-rpath", "-Xlinker", package / "op_api/lib"};
-    command += LinkFlags();
-  }
-  return RunProcess(command);
+  return RunProcess(command + OutputAndLibraries(line));
 }
 
 }  // namespace
@@ -260,12 +298,12 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
                 });
 }
 
-int DriveCompiler(const Arguments& arguments) {
+int DriveCompiler(const Arguments& arguments, Driver driver) {
   CommandLine line(arguments);
   if (line.inputs.empty()) return RunProcess(Compiler::ForDevice().Command() + line.flags + line.stopAfter);
 
   std::vector<fs::path> inputs;
-  for (const auto& [words, isSource] : line.inputs) inputs.emplace_back(words[0]);
+  for (const auto& [words, isSource, isC] : line.inputs) inputs.emplace_back(words[0]);
   const bool isText = line.OnlyPreprocesses() || line.Has("-S");
   std::list<CompilerOutput> outputs;
   if (!line.output.empty()) {
@@ -273,7 +311,7 @@ int DriveCompiler(const Arguments& arguments) {
   } else {
     for (const fs::path& file : line.DefaultOutputs()) outputs.emplace_back("compiling", file, isText, inputs);
   }
-  const int status = Drive(line);
+  const int status = driver == Driver::Bisheng && !line.hasAsc && !line.hasCce ? DriveForHost(line) : Drive(line);
   if (status == 0) std::ranges::for_each(outputs, &CompilerOutput::Keep);
   return status;
 }

@@ -13,8 +13,11 @@ std::vector<fs::path> CustomPackages();
 fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& flags, const LaunchOptions& options,
                       Checking checking, bool debug);
 
+// Which sources may hold kernels: any, or as with the vendor's compiler only `.asc` files and those after `-x asc`.
+enum class Driver { Cc, Bisheng };
+
 // Does what g++ would with these arguments, and returns the compiler's exit status. Objects with device code get both
 // of its builds.
-int DriveCompiler(const Arguments& arguments);
+int DriveCompiler(const Arguments& arguments, Driver driver);
 
 }  // namespace asctwin

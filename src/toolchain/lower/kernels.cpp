@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 #include <utility>
 
@@ -31,6 +32,7 @@ bool IsSpecifier(std::string_view word) {
 }
 
 struct Parameter {
+  size_t start;
   size_t name;  // Its token, or the one that a name would have to come before.
   bool hasName = false;
   bool isPack = false;
@@ -39,7 +41,7 @@ struct Parameter {
 
 // A declaration has just one type name, so the next plain name is what it declares. That needs no look-up.
 Parameter ReadParameter(const Tokens& tokens, size_t at, size_t end) {
-  Parameter parameter{end};
+  Parameter parameter{at, end};
   for (bool hasType = false; at < end; ++at) {
     const std::string_view token = tokens[at];
     parameter.isPack |= token == ".";
@@ -75,6 +77,40 @@ std::vector<Parameter> ParametersOf(const Tokens& tokens, size_t open, size_t cl
   return parameters;
 }
 
+// The C function through which host code launches a kernel. It takes any pointer as `void*`, and a struct by its
+// address.
+struct LaunchFunction {
+  LaunchFunction(const Tokens& tokens, const DeviceFunction& kernel) {
+    static const std::regex kNumber(R"((std :: )?(u?int(8|16|32|64|ptr)_t|s?size_t))");
+    const std::string head = fmt::format("uint32_t aclrtlaunch_{}(uint32_t blockDim, void* stream", kernel.name);
+    std::string declared;
+    for (const Parameter& parameter : ParametersOf(tokens, kernel.parameters, Closing(tokens, kernel.parameters))) {
+      std::vector<std::string_view> words;
+      for (size_t at = parameter.start; at < parameter.name; ++at) {
+        if (!IsSpecifier(tokens[at]) && tokens[at] != "&") words.push_back(tokens[at]);
+      }
+      const std::string type = fmt::format("{}", fmt::join(words, " "));
+      const std::string name = fmt::format("argument{}", count++);
+      const bool isPointer = std::ranges::count(words, "*") != 0;
+      const bool isStruct = !isPointer && !IsBuiltInType(words.back()) && !std::regex_match(type, kNumber);
+      declared += fmt::format(", {} {}", isPointer ? "void*" : isStruct ? "const void*" : type, name);
+      const std::string own = WithoutKeywords(tokens, parameter.start, parameter.name);
+      arguments += (arguments.empty() ? "" : ", ") + (isPointer  ? fmt::format("({}){}", own, name)
+                                                      : isStruct ? fmt::format("*({}*){}", type, name)
+                                                                 : name);
+    }
+    signature = head + declared + ")";
+  }
+
+  static bool ExistsFor(const DeviceCode& code, const DeviceFunction& kernel) {
+    return kernel.isKernel && kernel.HasBody() && !code.Mentions(kernel.start, kernel.parameters, "template");
+  }
+
+  std::string signature;
+  std::string arguments;
+  int count = 0;
+};
+
 // What the kernel's KERNEL_TASK_TYPEs and keywords say.
 struct StatedCores {
   StatedCores(const Tokens& tokens, const DeviceFunction& kernel) {
@@ -108,13 +144,16 @@ void RewriteKernel(const DeviceCode& code, const DeviceFunction& kernel, const R
   const size_t close = Closing(tokens, kernel.parameters);
   std::string arguments;
   std::string prologue;
-  for (const Parameter& parameter : ParametersOf(tokens, kernel.parameters, close)) {
+  const std::vector<Parameter> parameters = ParametersOf(tokens, kernel.parameters, close);
+  for (const Parameter& parameter : parameters) {
     const std::string name =
         parameter.hasName ? std::string(tokens[parameter.name]) : fmt::format("asctwinUnnamed{}", parameter.name);
     if (!parameter.hasName) edits.Before(tokens[parameter.name], " " + name + " ");
     arguments += fmt::format(", {}{}", name, parameter.isPack ? "..." : "");
     if (parameter.isKfcWorkspace && parameter.hasName)
       prologue = fmt::format(" ::asctwin::CoreRegisters().systemWorkspace = {};", name);
+    if (&parameter + options.launches.workspaceFromEnd == parameters.data() + parameters.size() && parameter.hasName)
+      prologue = fmt::format(" ::asctwin::SplitWorkspace({});", name);
   }
   if (!kernel.scheduleMode.empty()) prologue += fmt::format(" ::asctwin::SetScheduleMode({});", kernel.scheduleMode);
 
@@ -132,6 +171,14 @@ void RewriteKernel(const DeviceCode& code, const DeviceFunction& kernel, const R
                           stated.hasAic ? "::asctwin::MarkNeedsAic(); " : "",
                           stated.hasAiv ? "::asctwin::MarkNeedsAiv(); " : "", options.sourceKey, kKernelHolder, name,
                           kernel.hasThreads && options.launches.architecture->hasSimt, stated.expression, arguments));
+  if (!options.launches.hasLaunchFunctions || !LaunchFunction::ExistsFor(code, kernel)) return;
+  const LaunchFunction launch(tokens, kernel);
+  edits.After(tokens[kernel.end],
+              fmt::format(" extern \"C\" __attribute__((weak, visibility(\"default\"))) {0} {{ "
+                          "::asctwin::StatedLaunch({1}, {2}, ::asctwin::ShapeOf<{1}>(blockDim, nullptr, stream)), "
+                          "{3}({4}); return 0; }}",
+                          launch.signature, options.launches.architecture->number, options.launches.autoSync,
+                          kernel.name, launch.arguments));
 }
 
 bool IsCubeName(std::string_view word) {
@@ -166,6 +213,27 @@ void RewriteKernels(const DeviceCode& code, const RewriteOptions& options, Edits
       edits.After(code.tokens[function.parameters - 1], kRenamedKernelSuffix);
     if (function.isKernel && function.HasBody()) RewriteKernel(code, function, options, edits);
   }
+}
+
+std::map<std::string, std::string> LaunchHeaders(const DeviceCode& code) {
+  std::map<std::string, std::string> headers;
+  for (const DeviceFunction& kernel : code.functions) {
+    if (!LaunchFunction::ExistsFor(code, kernel)) continue;
+    headers[fmt::format("aclrtlaunch_{}.h", kernel.name)] = fmt::format(R"(#pragma once
+
+#include <cstdint>
+
+#include "acl/acl_base.h"
+
+#ifndef ACLRT_LAUNCH_KERNEL
+#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel
+#endif
+
+extern "C" {};
+)",
+                                                                        LaunchFunction(code.tokens, kernel).signature);
+  }
+  return headers;
 }
 
 CoreHints::CoreHints(const DeviceCode& code) {

@@ -1,6 +1,8 @@
 // Splits each kernel into its code and a stub that launches that, and says what the text tells of its cores.
 #pragma once
 
+#include <map>
+
 #include "toolchain/lower/rewriter.h"
 
 namespace asctwin {
@@ -9,6 +11,9 @@ namespace asctwin {
 constexpr std::string_view kKernelHolder = "AscTwinKernel";
 
 void RewriteKernels(const DeviceCode& code, const RewriteOptions& options, Edits& edits);
+
+// The text of `aclrtlaunch_NAME.h` for each kernel that has such a function, by the header's name.
+std::map<std::string, std::string> LaunchHeaders(const DeviceCode& code);
 
 // These only decide which builds are worth compiling, so a wrong yes costs time and nothing else.
 struct CoreHints {

@@ -12,6 +12,10 @@ namespace asctwin {
 struct LaunchOptions {
   const Architecture* architecture;
   bool autoSync = true;
+  // For ascendc_library: each kernel gets an `aclrtlaunch_` function. Its workspace, if it has one, is this far from
+  // the end of its parameters, where 1 is the last.
+  bool hasLaunchFunctions = false;
+  size_t workspaceFromEnd = 0;
 };
 
 struct RewriteOptions {

@@ -134,8 +134,8 @@ def test_there_is_one_device(use):
 def test_what_is_missing_is_refused_by_name():
     with pytest.raises(NotImplementedError, match="_to_sparse"):
         torch.ones(2, device="npu").to_sparse()
-    with pytest.raises(AttributeError, match="does not implement torch.npu.NPUGraph"):
-        torch.npu.NPUGraph()
+    with pytest.raises(AttributeError, match="does not implement torch.npu.MemPool"):
+        torch.npu.MemPool()
 
 
 def test_memory_is_counted_and_freed_on_any_thread():

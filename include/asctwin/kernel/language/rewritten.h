@@ -31,6 +31,15 @@ ASCTWIN_INLINE std::decay_t<Array> DynamicLocal() {
   return static_cast<std::decay_t<Array>>(DynamicLocalMemory());
 }
 
+// Under HAVE_WORKSPACE, the system takes the first 16 MiB of that argument, and the kernel sees what follows.
+template <class Pointer>
+ASCTWIN_INLINE void SplitWorkspace(Pointer& workspace) {
+  constexpr uint64_t kSystemBytes = 16 << 20;
+  if (workspace == nullptr) return;
+  uint8_t* system = CoreRegisters().systemWorkspace = (uint8_t*)workspace;
+  const_cast<std::remove_const_t<Pointer>&>(workspace) = (Pointer)(system + kSystemBytes);
+}
+
 // Lives as long as an array of numbers on a core's stack. Any other array is left alone.
 class LocalArray {
  public:

@@ -17,7 +17,7 @@ if (_real := _vendor_package.find()) is not None and _real.loader is not None:
     _real.loader.exec_module(sys.modules[__name__])
 else:
     import torch
-    from asctwin.npu import _registration
+    from asctwin.npu import _registration, _startup, operators
 
     try:
         _registration.register()
@@ -25,3 +25,8 @@ else:
         raise ImportError(str(error), name=__name__) from None
     npu = sys.modules[f"{__name__}.npu"] = torch.npu
     sys.modules.update({f"{__name__}.npu.{name}": getattr(npu, name) for name in npu.SUBMODULES})
+    _startup.load_extension_support()
+
+    globals().update(operators.PUBLIC)
+    from torch_npu import contrib, profiler, utils, version  # noqa: F401
+    from torch_npu.version import __version__  # noqa: F401

@@ -8,7 +8,8 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "runtime.h"
+#include "asctwin/torch_npu/storage.h"
+#include "python_line.h"
 
 namespace asctwin::npu {
 
@@ -24,17 +25,23 @@ class DeviceAllocator final : public c10::DeviceAllocator {
     Require(EnterContext());
     void* address = nullptr;
     if (bytes != 0) {
-      const aclError code = aclrtMalloc(&address, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
+      const aclError code = MallocAt(PythonLine::Current(), &address, bytes);
       TORCH_CHECK_WITH(OutOfMemoryError, code == ACL_SUCCESS, "npu out of memory: ", RecentError());
+      const std::shared_ptr<void> owner(address, FreeForReuse);
+      // A graph uses the same addresses at each replay, so it keeps what was allocated while it was captured.
+      if (IsBeingCaptured()) CaptureTask(CurrentStream(), [owner](Stream&) {});
       const std::lock_guard lock(mutex_);
-      sizes_[address] = bytes;
+      blocks_[address] = {bytes, owner};
       bytesInUse_.increase(bytes);
     }
     return {address, address, &Free, TheDevice()};
   }
 
   c10::DeleterFnPtr raw_deleter() const override { return &Free; }
-  void copy_data(void* to, const void* from, size_t bytes) const override { CopyBytes(to, from, bytes); }
+  void copy_data(void* to, const void* from, size_t bytes) const override {
+    BeginTask(TakeTurn(), {"a copy", nullptr, {{from, bytes, false}, {to, bytes, true}}});
+    CopyWithinTask(to, from, bytes);
+  }
   bool initialized() override { return true; }
   void emptyCache(c10::MempoolId_t) override {}
   void recordStream(const c10::DataPtr&, c10::Stream) override {}
@@ -70,17 +77,21 @@ class DeviceAllocator final : public c10::DeviceAllocator {
  private:
   static void Free(void* address) {
     if (address == nullptr) return;
-    {
-      DeviceAllocator& self = Instance();
-      const std::lock_guard lock(self.mutex_);
-      self.bytesInUse_.decrease(self.sizes_.extract(address).mapped());
-    }
-    JoinStream();
-    aclrtFree(address);
+    // The block is declared before the lock, so that the memory is freed after that has been released.
+    Block block;
+    DeviceAllocator& self = Instance();
+    const std::lock_guard lock(self.mutex_);
+    block = std::move(self.blocks_.extract(address).mapped());
+    self.bytesInUse_.decrease(block.bytes);
   }
 
+  struct Block {
+    size_t bytes;
+    std::shared_ptr<void> owner;
+  };
+
   std::mutex mutex_;
-  std::unordered_map<void*, size_t> sizes_;
+  std::unordered_map<void*, Block> blocks_;
   c10::CachingAllocator::Stat bytesInUse_;
 };
 
@@ -118,7 +129,8 @@ class PinnedAllocator final : public c10::Allocator {
       const std::lock_guard lock(Instance().mutex_);
       Instance().sizes_.erase(reinterpret_cast<uintptr_t>(address));
     }
-    JoinStream();
+    // A kernel or a copy of the program's own may still be using it.
+    if (!IsBeingCaptured()) JoinCurrentStream();
     aclrtFreeHost(address);
   }
 
@@ -126,10 +138,23 @@ class PinnedAllocator final : public c10::Allocator {
   std::map<uintptr_t, size_t> sizes_;
 };
 
+// Every storage of the device is made here, since extensions read its format.
+inline c10::intrusive_ptr<c10::StorageImpl> MakeStorage(c10::StorageImpl::use_byte_size_t tag, c10::SymInt bytes,
+                                                        c10::DataPtr memory, c10::Allocator* allocator,
+                                                        bool isResizable) {
+  if (memory == nullptr && allocator != nullptr) memory = allocator->allocate(bytes.expect_int());
+  return c10::make_intrusive<torch_npu::NPUStorageImpl>(tag, std::move(bytes), std::move(memory), allocator,
+                                                        isResizable);
+}
+
+inline c10::Storage NewStorage(size_t bytes) {
+  return MakeStorage({}, static_cast<int64_t>(bytes), {}, &DeviceAllocator::Instance(), true);
+}
+
 inline void ResizeStorage(const c10::Storage& storage, size_t bytes) {
   TORCH_CHECK(storage.resizable(), "Trying to resize storage that is not resizable");
   c10::DataPtr resized = DeviceAllocator::Instance().allocate(bytes);
-  CopyBytes(resized.get(), storage.data(), std::min(bytes, storage.nbytes()));
+  CopyWithinTask(resized.get(), storage.data(), std::min(bytes, storage.nbytes()));
   storage.set_data_ptr_noswap(std::move(resized));
   storage.set_nbytes(bytes);
 }

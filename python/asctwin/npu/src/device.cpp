@@ -3,7 +3,7 @@
 #include <torch/library.h>
 
 #include "autograd_thread.h"
-#include "fallback.h"
+#include "capture.h"
 #include "guard.h"
 
 namespace asctwin::npu {
@@ -19,6 +19,7 @@ struct Hooks final : at::PrivateUse1HooksInterface {
   bool isPinnedPtr(const void* data) const override { return PinnedAllocator::Instance().Holds(data); }
   at::Allocator* getPinnedMemoryAllocator() const override { return &PinnedAllocator::Instance(); }
   void resizePrivateUse1Bytes(const c10::Storage& storage, size_t bytes) const override {
+    TakeTurn();
     ResizeStorage(storage, bytes);
   }
 
@@ -52,9 +53,12 @@ void RecordStream(at::Tensor&, at::Stream) {}
 // Python calls this once. An error here reaches it, which one in a static initialiser would not.
 void Start(const c10::OperatorHandle&, torch::jit::Stack* stack) {
   Require(EnterContext());
+  for (const c10::IValue& folder : torch::jit::pop(*stack).toList().vec())
+    PythonLine::libraries.push_back(folder.toStringRef());
   // An operator from asctwin.load is checked whatever the process's mode, and must know which tensors are still empty.
   TrackUnwrittenMemory();
   c10::SetAllocator(kType, &DeviceAllocator::Instance());
+  c10::SetStorageImplCreate(kType, MakeStorage);
   c10::impl::registerDeviceGuard(kType, new Guard);
   at::RegisterPrivateUse1HooksInterface(new Hooks);
   AutogradThread::StartIfMissed();
@@ -65,15 +69,30 @@ void Drain(const c10::OperatorHandle&, torch::jit::Stack*) { AutogradThread::Dra
 
 void NoteKernelOutput(const c10::OperatorHandle&, torch::jit::Stack* stack) {
   const at::Tensor tensor = torch::jit::pop(*stack).toTensor();
+  TORCH_CHECK_NOT_IMPLEMENTED(!IsBeingCaptured(), "the loops that inductor compiles cannot be captured in a graph");
   if (IsOnDevice(tensor)) NoteTensorWritten(tensor);
+}
+
+void GetFormat(const c10::OperatorHandle&, torch::jit::Stack* stack) {
+  stack->back() = static_cast<int64_t>(DescriptionOf(stack->back().toTensor().storage()).npu_format_);
+}
+
+void MakeInFormat(const c10::OperatorHandle&, torch::jit::Stack* stack) {
+  const int64_t format = torch::jit::pop(*stack).toInt();
+  const std::vector<int64_t> sizes = torch::jit::pop(*stack).toIntVector();
+  stack->back() = NewInFormat(stack->back().toTensor(), sizes, format);
 }
 
 }  // namespace
 
 TORCH_LIBRARY(asctwin_npu, library) {
-  library.def("start() -> Generator");
+  library.def("start(str[] libraries) -> Generator");
   library.def("drain() -> ()");
   library.def("note_written(Tensor tensor) -> ()");
+  library.def("format_of(Tensor tensor) -> int");
+  library.def("new_in_format(Tensor like, int[] sizes, int format) -> Tensor");
+  Implement<GetFormat>(library, {"format_of"});
+  Implement<MakeInFormat>(library, {"new_in_format"});
   Implement<Start>(library, {"start"});
   Implement<Drain>(library, {"drain"});
   Implement<NoteKernelOutput>(library, {"note_written"});

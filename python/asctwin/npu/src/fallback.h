@@ -3,30 +3,45 @@
 
 #include <ATen/core/dispatch/Dispatcher.h>
 
+#include "copies.h"
 #include "generator.h"
-#include "tensors.h"
 
 namespace asctwin::npu {
+
+template <class Convert>
+c10::IValue MapTensors(const c10::IValue& value, Convert convert) {
+  if (value.isTensor()) return value.toTensor().defined() ? c10::IValue(convert(value.toTensor())) : value;
+  if (!value.isTensorList() && !value.isOptionalTensorList()) return value;
+  c10::impl::GenericList list(value.toList().elementType());
+  for (const c10::IValue& element : value.toListRef()) list.push_back(MapTensors(element, convert));
+  return list;
+}
+
+inline bool IsWritten(const c10::Argument& argument) {
+  // Batch normalisation updates its statistics without saying so in its schema.
+  return (argument.alias_info() != nullptr && argument.alias_info()->isWrite()) || argument.name() == "running_mean" ||
+         argument.name() == "running_var";
+}
 
 class HostCall {
  public:
   explicit HostCall(const c10::OperatorHandle& op) : op_(op) {}
 
-  void Run(torch::jit::Stack& stack) {
+  void Run(torch::jit::Stack& stack, Turn turn) {
     const c10::FunctionSchema& schema = op_.schema();
-    TORCH_CHECK_NOT_IMPLEMENTED(op_.hasComputedKernelForDispatchKey(c10::DispatchKey::CPU), op_.operator_name(),
-                                " has no kernel for npu, and none for the CPU to fall back to");
-    JoinStream();
     const size_t first = stack.size() - schema.arguments().size();
     for (size_t i = first; i < stack.size(); ++i) stack[i] = ToHost(stack[i], schema.arguments()[i - first]);
+    task_ = {op_.operator_name().name.c_str(), turn.site};
     {
       const c10::impl::ExcludeDispatchKeyGuard noCasts(c10::autocast_dispatch_keyset);
       op_.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), &stack);
     }
     for (const Operand& operand : operands_) {
-      if (operand.isWritten) WriteBack(operand);
+      if (operand.isWritten) Update(operand);
+      AddAccesses(task_, operand.device, operand.isWritten);
     }
     for (size_t i = first; i < stack.size(); ++i) stack[i] = ToDevice(stack[i]);
+    BeginTask(turn.stream, task_);
   }
 
  private:
@@ -35,25 +50,10 @@ class HostCall {
     bool isWritten;
   };
 
-  static bool IsWritten(const c10::Argument& argument) {
-    // Batch normalisation updates its statistics without saying so in its schema.
-    return (argument.alias_info() != nullptr && argument.alias_info()->isWrite()) ||
-           argument.name() == "running_mean" || argument.name() == "running_var";
-  }
-
   static bool MayBeOnHost(const at::Tensor& tensor, const c10::Argument& argument) {
     if (!tensor.is_cpu() || IsWritten(argument)) return false;
     const bool isIndex = argument.name() == "indices" && argument.type()->kind() == c10::TypeKind::ListType;
     return tensor.dim() == 0 || isIndex || argument.name() == "input_lengths" || argument.name() == "target_lengths";
-  }
-
-  template <class Convert>
-  static c10::IValue MapTensors(const c10::IValue& value, Convert convert) {
-    if (value.isTensor()) return value.toTensor().defined() ? c10::IValue(convert(value.toTensor())) : value;
-    if (!value.isTensorList() && !value.isOptionalTensorList()) return value;
-    c10::impl::GenericList list(value.toList().elementType());
-    for (const c10::IValue& element : value.toListRef()) list.push_back(MapTensors(element, convert));
-    return list;
   }
 
   static bool IsGenerator(const c10::Argument& argument) {
@@ -90,12 +90,8 @@ class HostCall {
   }
 
   // The kernel may have given an output another shape, and for that moved it to the host's memory.
-  static void WriteBack(const Operand& operand) {
-    const c10::Storage &device = operand.device.storage(), &host = operand.host.storage();
-    if (host.data() != device.data()) {
-      if (host.nbytes() > device.nbytes()) ResizeStorage(device, host.nbytes());
-      CopyBytes(device.mutable_data(), host.data(), host.nbytes());
-    }
+  static void Update(const Operand& operand) {
+    WriteBack(operand.device.storage(), operand.host.storage());
     const bool sameLayout = operand.device.sizes() == operand.host.sizes() &&
                             operand.device.strides() == operand.host.strides() &&
                             operand.device.storage_offset() == operand.host.storage_offset();
@@ -103,25 +99,24 @@ class HostCall {
     NoteTensorWritten(operand.device);
   }
 
-  c10::IValue ToDevice(const c10::IValue& value) const {
+  c10::IValue ToDevice(const c10::IValue& value) {
     return MapTensors(value, [&](const at::Tensor& result) {
       for (const Operand& operand : operands_) {
         if (operand.host.is_same(result)) return operand.device;
       }
       TORCH_CHECK_NOT_IMPLEMENTED(result.layout() == at::kStrided && !result.is_quantized() && !result.is_nested(),
                                   op_.operator_name(), " makes a sparse, quantized or nested tensor, which npu lacks");
-      at::Tensor copy = result.is_non_overlapping_and_dense()
-                            ? EmptyStrided(result.sizes(), result.strides(), result.scalar_type(), {}, {}, {})
-                            : Empty(result.sizes(), result.scalar_type(), {}, {}, {}, {});
-      return Copy(copy, result, false);
+      at::Tensor copy = EmptyLike(result);
+      CopyElements(copy, result);
+      AddAccesses(task_, copy, true);
+      return copy;
     });
   }
 
   const c10::OperatorHandle& op_;
   std::vector<Operand> operands_;
+  HostTask task_ = {};
 };
-
-inline void RunOnHost(const c10::OperatorHandle& op, torch::jit::Stack* stack) { HostCall(op).Run(*stack); }
 
 // For CPU kernels that suit any device: they change only a tensor's description, or only call other operators.
 inline void RunAsItIs(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
@@ -132,6 +127,8 @@ inline void RunAsItIs(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
 inline void RunAndGrow(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   const auto arguments = torch::jit::last(*stack, op.schema().arguments().size());
   const c10::Storage storage = arguments[1].isStorage() ? arguments[1].toStorage() : arguments[0].toTensor().storage();
+  TORCH_CHECK_NOT_IMPLEMENTED(arguments[1].isStorage() || !IsFractal(storage),
+                              "a tensor in FRACTAL_NZ cannot be resized");
   const size_t bytes = storage.nbytes();
   RunAsItIs(op, stack);
   if (storage.nbytes() > bytes && bytes != 0) NoteWritten(storage.data(), bytes);

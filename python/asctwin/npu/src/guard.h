@@ -1,11 +1,10 @@
-// The current device, streams and events. Work is done when it is submitted, so a stream is only a number, and an event
-// only a time.
+// The current device, and streams and events, which are those of aclrt.
 #pragma once
 
 #include <c10/core/impl/DeviceGuardImplInterface.h>
 
-#include <atomic>
-#include <chrono>
+#include <array>
+#include <mutex>
 #include <utility>
 
 #include "runtime.h"
@@ -29,56 +28,77 @@ class Guard final : public c10::impl::DeviceGuardImplInterface {
     return TheDevice();
   }
 
-  c10::Stream getStream(c10::Device device) const override { return StreamOn(device, currentStream_); }
-  c10::Stream getDefaultStream(c10::Device device) const override { return StreamOn(device, 0); }
-  c10::Stream getNewStream(c10::Device device, int) const override { return StreamOn(device, ++lastStream_); }
+  c10::Stream getStream(c10::Device device) const override { return StreamOf(CurrentStream(), device.index()); }
+  c10::Stream getDefaultStream(c10::Device device) const override { return StreamOf(nullptr, device.index()); }
+  c10::Stream getNewStream(c10::Device device, int) const override { return StreamOf(NextOfPool(), device.index()); }
   c10::Stream getStreamFromGlobalPool(c10::Device device, bool) const override { return getNewStream(device, 0); }
-  bool queryStream(const c10::Stream&) const override { return IsIdle(); }
-  void synchronizeStream(const c10::Stream&) const override { Synchronize(); }
+  void synchronizeStream(const c10::Stream& stream) const override { Synchronize(HandleOf(stream)); }
 
   c10::Stream exchangeStream(c10::Stream stream) const override {
-    return StreamOn(stream.device(), std::exchange(currentStream_, stream.id()));
+    return StreamOf(std::exchange(CurrentStream(), HandleOf(stream)), stream.device_index());
+  }
+
+  bool queryStream(const c10::Stream& stream) const override {
+    return AskTwice(aclrtStreamQuery, HandleOf(stream), ACL_STREAM_STATUS_COMPLETE);
   }
 
   void synchronizeDevice(c10::DeviceIndex index) const override {
     RequireIndex(index);
-    Synchronize();
+    Require(EnterContext());
+    Require(aclrtSynchronizeDevice());
   }
 
-  void record(void** event, const c10::Stream&, c10::DeviceIndex, c10::EventFlag) const override {
-    if (*event == nullptr) *event = new Time;
-    *static_cast<Time*>(*event) = std::chrono::steady_clock::now();
+  void record(void** event, const c10::Stream& stream, c10::DeviceIndex, c10::EventFlag) const override {
+    Require(EnterContext());
+    if (*event == nullptr) Require(aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE));
+    Require(aclrtRecordEvent(*event, HandleOf(stream)));
   }
 
-  void destroyEvent(void* event, c10::DeviceIndex) const noexcept override { delete static_cast<Time*>(event); }
-  void block(void*, const c10::Stream&) const override {}
-  bool queryEvent(void*) const override { return IsIdle(); }
-  void synchronizeEvent(void*) const override { Synchronize(); }
+  void destroyEvent(void* event, c10::DeviceIndex) const noexcept override {
+    if (event != nullptr) aclrtDestroyEvent(event);
+  }
+
+  void block(void* event, const c10::Stream& stream) const override {
+    Require(EnterContext());
+    if (event != nullptr) Require(aclrtStreamWaitEvent(HandleOf(stream), event));
+  }
+
+  bool queryEvent(void* event) const override {
+    return event == nullptr || AskTwice(aclrtQueryEventStatus, event, ACL_EVENT_RECORDED_STATUS_COMPLETE);
+  }
+
+  void synchronizeEvent(void* event) const override {
+    if (event != nullptr) Require(aclrtSynchronizeEvent(event));
+  }
 
   double elapsedTime(void* start, void* end, c10::DeviceIndex) const override {
-    return std::chrono::duration<double, std::milli>(*static_cast<Time*>(end) - *static_cast<Time*>(start)).count();
+    float milliseconds = 0;
+    Require(aclrtEventElapsedTime(&milliseconds, start, end));
+    return milliseconds;
   }
 
  private:
-  using Time = std::chrono::steady_clock::time_point;
-
-  // It is not while a host function that the program has launched on the default stream is pending.
-  static bool IsIdle() {
-    aclrtStreamStatus status;
+  // Under the checker, the first query after a task always finds it running.
+  template <class Status>
+  static bool AskTwice(aclError (*query)(void*, Status*), void* handle, Status complete) {
+    Status status;
     Require(EnterContext());
-    Require(aclrtStreamQuery(nullptr, &status));
-    // Under the checker, the first query after a task always finds it running.
-    if (status != ACL_STREAM_STATUS_COMPLETE) Require(aclrtStreamQuery(nullptr, &status));
-    return status == ACL_STREAM_STATUS_COMPLETE;
+    Require(query(handle, &status));
+    if (status != complete) Require(query(handle, &status));
+    return status == complete;
   }
 
-  static c10::Stream StreamOn(c10::Device device, c10::StreamId id) {
-    RequireIndex(device.index());
-    return c10::Stream(c10::Stream::UNSAFE, TheDevice(), id);
+  // PyTorch never destroys a stream, so each device hands out those of a pool in turn.
+  static aclrtStream NextOfPool() {
+    static std::mutex mutex;
+    static std::array<aclrtStream, 128> pool = {};
+    static size_t taken = 0;
+    Require(EnterContext());
+    const std::lock_guard lock(mutex);
+    aclrtStream& stream = pool[taken++ % pool.size()];
+    if (stream == nullptr) Require(aclrtCreateStream(&stream));
+    return stream;
   }
-
-  static inline thread_local c10::StreamId currentStream_ = 0;
-  static inline std::atomic<c10::StreamId> lastStream_ = 0;
 };
 
 }  // namespace asctwin::npu

@@ -1,5 +1,6 @@
 // The operator's prototype, its output's shape, and how its work is split.
 #include "../op_kernel/my_operator_tiling_data.h"
+#include "op_common/log/log.h"
 #include "op_common/op_host/util/math_util.h"
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -22,8 +23,8 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   const gert::Shape& x = context->GetInputShape(0)->GetStorageShape();
   const gert::Shape& y = context->GetOutputShape(0)->GetStorageShape();
   OP_CHECK_IF(x != y,
-              OP_LOGE(context, "y must have the shape of x, %s, but has %s", Ops::Base::ToString(x).c_str(),
-                      Ops::Base::ToString(y).c_str()),
+              OP_LOGE(context, "y must have the shape of x, with %ld elements, but has another with %ld",
+                      x.GetShapeSize(), y.GetShapeSize()),
               return ge::GRAPH_FAILED);
 
   const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
