@@ -15,7 +15,7 @@ asctwin_torch_npu_headers(torch_npu/api.h torch_npu/csrc/core/npu
 asctwin_torch_npu_headers(torch_npu/api.h torch_npu/csrc/framework FormatHelper OpCommand
   interface/AclOpCompileInterface interface/EnvVariables
   utils/CalcuOpUtil utils/NpuUtils utils/OpAdapter utils/OpPreparation utils/RandomOpAdapter)
-asctwin_torch_npu_headers(torch_npu/api.h torch_npu/csrc aten/CustomFunctions aten/NPUNativeFunctions
+asctwin_torch_npu_headers(torch_npu/api.h torch_npu/csrc aten/CustomFunctions aten/common/from_blob aten/NPUNativeFunctions
   core/NPUBridge core/NPUStorageImpl custom_dtype/Init flopcount/FlopCount flopcount/FlopCounter libs/torch_npu npu/Module)
 asctwin_torch_npu_headers(acl/runtime.h third_party/acl/inc/acl acl acl_base acl_mdl acl_rt)
 foreach(header acl/base acl/runtime torch_npu/api torch_npu/storage torch_npu/streams)

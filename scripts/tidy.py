@@ -106,7 +106,7 @@ def flags_for_users_code(source: Path, scratch: Path) -> list[str]:
 def flags_for_pytorch() -> list[str]:
     from asctwin.npu._build import compile_flags
 
-    return ["--", *compile_flags()]
+    return ["--", *compile_flags(), "-isystem", str(ROOT / "build/python/site-packages/torch_npu/include")]
 
 
 def main() -> int:
@@ -126,7 +126,7 @@ def main() -> int:
             )
 
         def passes(source: Path) -> bool:
-            if source.is_relative_to(ROOT / "python/asctwin/npu"):
+            if "torch/library.h" in source.read_text(errors="replace"):
                 flags = flags_for_pytorch()
             else:
                 flags = ["-p", str(scratch)] if source in built else flags_for_users_code(source, scratch)

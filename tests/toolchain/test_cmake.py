@@ -273,3 +273,78 @@ target_link_libraries(by_name PRIVATE {library} nnopbase acl_rt)
     shell("ninja", "-C", tmp_path / "user")
     assert asctwin.program(tmp_path / "user/by_target").stdout == "234"
     assert shell(tmp_path / "user/by_name").stdout == "234"
+
+
+# ---- The toolkit's other entries
+
+KERNEL_LIBRARY = {
+    "CMakeLists.txt": """
+cmake_minimum_required(VERSION 3.16)
+project(library LANGUAGES C CXX)
+add_compile_options(-DONLY_FOR_THE_HOST)
+include($ENV{ASCEND_HOME_PATH}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+ascendc_library(kernels ${KIND} kernels.cpp)
+ascendc_compile_definitions(kernels PRIVATE -DHAVE_WORKSPACE HAVE_TILING)
+ascendc_include_directories(kernels PRIVATE "with space")
+add_executable(program main.cpp plain.c)
+target_link_libraries(program PRIVATE kernels)
+""",
+    "with space/tiling.h": "struct Tiling { long added; };\n",
+    "plain.c": "#if defined __cplusplus || defined __CCE__\n#error\n#endif\nint class = 0;\n",
+    "kernels.cpp": """#include "kernel_operator.h"
+#include "tiling.h"
+#ifdef ONLY_FOR_THE_HOST
+#error
+#endif
+__global__ __aicore__ void offset(GM_ADDR y, const int32_t factor, GM_ADDR workspace, Tiling tiling) {
+  static_assert(sizeof(__bf16) == 2);
+  *(__gm__ int64_t*)y = (workspace - GetSysWorkSpacePtr()) * factor + tiling.added;
+}
+void LaunchWithBrackets(void* y, void* workspace) { offset<<<1, nullptr, nullptr>>>(y, 1, workspace, Tiling{5}); }
+""",
+    "main.cpp": """#include <cstdio>
+#include "acl/acl.h"
+#include "aclrtlaunch_offset.h"
+#include "with space/tiling.h"
+void LaunchWithBrackets(void* y, void* workspace);
+int main() {
+  int64_t *y, results[2];
+  void* workspace;
+  Tiling tiling{7};
+  aclrtSetDevice(0);
+  aclrtMalloc((void**)&y, sizeof results, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc(&workspace, 17 << 20, ACL_MEM_MALLOC_HUGE_FIRST);
+  ACLRT_LAUNCH_KERNEL(offset)(1, nullptr, y, 2, workspace, &tiling);
+  LaunchWithBrackets(y + 1, workspace);
+  aclrtSynchronizeDevice();
+  aclrtMemcpy(results, sizeof results, y, sizeof results, ACL_MEMCPY_DEVICE_TO_HOST);
+  std::printf("%ld %ld %s\\n", results[0], results[1], aclrtGetSocName());
+}
+""",
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "compilers"), [("STATIC", {}), ("SHARED", {"CC": "bisheng", "CXX": "bisheng"})], ids=["g++", "bisheng"]
+)
+def test_ascendc_library_writes_launch_functions(shell, tmp_path, kind, compilers):
+    folder = write(tmp_path, KERNEL_LIBRARY)
+    options = f"-DKIND={kind}", "-DSOC_VERSION=ascend910b1", "-DCMAKE_INSTALL_PREFIX=out"
+    shell("cmake", "-B", "build", *options, cwd=folder, env=compilers)
+    shell("cmake", "--build", "build", "--target", "install", cwd=folder, env=compilers)
+    printed = shell("build/program", cwd=folder, env={"ASCTWIN_CHECK": "error"}).stdout
+    assert printed == f"{(32 << 20) + 7} {(16 << 20) + 5} Ascend910B1\n"
+    assert (folder / "out/include/kernels/aclrtlaunch_offset.h").exists()
+
+
+def test_a_new_project_builds_by_its_preset(asctwin, tmp_path):
+    asctwin("new", tmp_path / "times")
+    script = """
+source "$0/set_env.sh"
+python3 "$ASCEND_HOME_PATH/tools/tikcpp/ascendc_kernel_cmake/fwk_modules/util/preset_parse.py" CMakePresets.json
+cmake --preset default && cmake --build build_out --target binary package
+build_out/custom_opp_*.run --install-path="$PWD/installed"
+"""
+    printed = asctwin.program("bash", "-ec", script, asctwin.path.parents[1], cwd=tmp_path / "times").stdout
+    assert "-DASCEND_COMPUTE_UNIT=ascend910b\n" in printed
+    assert (tmp_path / "times/installed/vendors/customize/op_api/include/aclnn_times.h").exists()

@@ -30,4 +30,4 @@ enum {
 #define dlog_warn(module, ...) Dlog(module, DLOG_WARN, __VA_ARGS__)
 #define dlog_error(module, ...) Dlog(module, DLOG_ERROR, __VA_ARGS__)
 
-inline void DlogFlush() {}
+extern "C" void DlogFlush();

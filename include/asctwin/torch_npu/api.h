@@ -44,11 +44,11 @@ inline bool is_npu(const at::Tensor& tensor) { return tensor.defined() && is_npu
 namespace at_npu::native {
 
 inline int64_t get_npu_format(const at::Tensor& tensor) {
-  return torch_npu::NPUBridge::GetNpuStorageImplDesc(tensor).npu_format_;
+  return asctwin::npu::DescriptionOf(tensor.storage()).npu_format_;
 }
 
 inline std::vector<int64_t> get_npu_storage_sizes(const at::Tensor& tensor) {
-  const auto& stored = torch_npu::NPUBridge::GetNpuStorageImplDesc(tensor).storage_sizes_;
+  const auto& stored = asctwin::npu::DescriptionOf(tensor.storage()).storage_sizes_;
   return {stored.begin(), stored.end()};
 }
 
@@ -60,6 +60,18 @@ inline at::Tensor empty_with_format(c10::IntArrayRef sizes, const c10::TensorOpt
 inline at::Tensor npu_format_cast(const at::Tensor& tensor, int64_t format) {
   if (get_npu_format(tensor) == format) return tensor;
   return asctwin::npu::NewInFormat(tensor, tensor.sizes(), format).copy_(tensor);
+}
+
+// Takes what `at::from_blob` does.
+template <class... More>
+at::Tensor from_blob(void* data, c10::IntArrayRef sizes, const More&... more) {
+  const at::Tensor plain = at::from_blob(data, sizes, more...);
+  c10::StorageImpl& memory = *plain.storage().unsafeGetStorageImpl();
+  const c10::Storage storage(c10::make_intrusive<torch_npu::NPUStorageImpl>(
+      c10::StorageImpl::use_byte_size_t(), memory.sym_nbytes(), memory.set_data_ptr({}), nullptr, false));
+  plain.unsafeGetTensorImpl()->set_storage_keep_dtype(storage);
+  asctwin::npu::Describe(plain, ACL_FORMAT_ND);
+  return plain;
 }
 
 struct FormatHelper {

@@ -54,6 +54,13 @@ inline bool IsBaseFormat(int64_t format) {
          format == ACL_FORMAT_NCDHW || format == ACL_FORMAT_NCL;
 }
 
+// `at::from_blob` and DLPack make plain storages, which count as ND.
+inline const torch_npu::NPUStorageDesc& DescriptionOf(const c10::Storage& storage) {
+  static const torch_npu::NPUStorageDesc plain;
+  const auto* own = dynamic_cast<const torch_npu::NPUStorageImpl*>(storage.unsafeGetStorageImpl());
+  return own != nullptr ? own->npu_desc_ : plain;
+}
+
 // The shape of the memory that holds a tensor in a format.
 inline c10::SmallVector<int64_t, 5> StoredSizes(at::IntArrayRef sizes, int64_t format, size_t itemBytes) {
   c10::SmallVector<int64_t, 5> stored(sizes.begin(), sizes.end());

@@ -70,8 +70,7 @@ def graph(
     auto_dispatch_capture: bool = False,
     capture_error_mode: str = "global",
 ) -> Iterator[None]:
-    if auto_dispatch_capture:
-        raise NotImplementedError("torch.npu.graph: auto_dispatch_capture is not supported yet")
+    """`auto_dispatch_capture` only prepares for `NPUGraph.update`, which is not supported yet."""
     synchronize()
     with _streams.Stream() if stream is None else stream:
         npu_graph.capture_begin(pool, capture_error_mode)

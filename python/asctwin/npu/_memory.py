@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import torch
 
+from asctwin.npu import _startup
 from asctwin.npu._devices import Device, set_device
 
 
 def empty_cache() -> None:
-    """There is nothing to release: a tensor's memory is freed with it."""
+    if _startup.is_initialized():
+        torch.accelerator.empty_cache()
 
 
 def memory_allocated(device: Device = None) -> int:

@@ -1,6 +1,11 @@
 # The npu_op functions. They only take notes. Once the whole project has been read, each package's notes are written to a
 # file, one call on each line, and `asctwin build` does all the compiling from that.
 set(vendor_name customize CACHE STRING "The name under which operator packages are installed")
+# Projects count on the toolkit giving this a value. A package still takes its chips from its OpDefs then.
+if(NOT DEFINED ASCEND_COMPUTE_UNIT)
+  set(ASCEND_COMPUTE_UNIT ascend910b)
+  set(ASCTWIN_ASSUMED_UNIT ${ASCEND_COMPUTE_UNIT})
+endif()
 if(NOT ASCEND_AUTOGEN_PATH)
   set(ASCEND_AUTOGEN_PATH "${CMAKE_BINARY_DIR}/autogen")
 endif()

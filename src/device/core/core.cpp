@@ -163,6 +163,20 @@ void Core::RequireMapped(const Place& place, int64_t begin, int64_t end, const c
   RequireReachable(place, begin, end, api, written);
 }
 
+void Core::PlaceIfUnset(Place& place, OnChip memory, const char* api, const char* name) const {
+  if (place.space != Space::Local || place.origin != nullptr) return;
+  std::byte* const start = StartOf(memory);
+  place = {start + reinterpret_cast<uintptr_t>(place.address), start, SizeOf(memory, Arch()), -1, Space::Local, memory};
+  if (!Wants(kBrokenRules)) return;
+  Notice({FaultKind::BadArgument,
+          site,
+          fmt::format("{}: {} is a LocalTensor that was never given memory, and is taken to start the {}", api, name,
+                      NameOf(memory)),
+          {},
+          "get it from a buffer, or construct it with a position, an address and a size",
+          Severity::Warning});
+}
+
 void Core::RequireReachable(const Place& place, int64_t begin, int64_t end, const char* api, bool written) {
   const char* verb = written ? "writes" : "reads";
   if (place.space == Space::Global) {

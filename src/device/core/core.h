@@ -87,6 +87,8 @@ class Core {
     }
   }
   void Notice(const char* api, const Limit& broken) const;
+  // Shipped kernels give the cube unit tensors that they never set up, and count on those starting at offset 0.
+  void PlaceIfUnset(Place& place, OnChip memory, const char* api, const char* name) const;
   // Ends this core's run because the launch has been stopped.
   [[noreturn]] void Stop();
 

@@ -201,11 +201,13 @@ void RunProduct(Core& core, const MatrixProduct& product, Origin origin) {
   Execute<ProductStep>(core, product, origin);
 }
 
-void Issue(const MatrixProduct& instruction) {
+void Issue(const MatrixProduct& given) {
   Core& core = Enter();
-  const auto& [api, c, a, b, start, bias, unitFlag, scalesOfA, scalesOfB, index] = instruction;
+  MatrixProduct instruction = given;
+  auto& [api, c, a, b, start, bias, unitFlag, scalesOfA, scalesOfB, index] = instruction;
   if (!RunsCubeWork(core, api) || ElementsOf(c) == 0 || a.columns.count == 0) return;
   core.Check(api, {Limit{"a unitFlag that is not 0", static_cast<int>(unitFlag), 2, 3}.If(unitFlag != UnitFlag::Off)});
+  core.PlaceIfUnset(c.place, OnChip::L0C, api, "the result");
   RequireIn(core, api, "the result", c, OnChip::L0C, Use::Write);
   core.RequireAligned(c.place, 2 * kFractalBytes, api, "the result");
   RequireIn(core, api, "the left matrix", a, OnChip::L0A, Use::Read);

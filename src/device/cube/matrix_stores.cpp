@@ -156,6 +156,8 @@ void Issue(const MatrixStore& instruction) {
   Core& core = Enter();
   MatrixStore store = instruction;
   if (!RunsCubeWork(core, store.api) || ElementsOf(store.src) == 0) return;
+  core.PlaceIfUnset(store.src.place, OnChip::L0C, store.api, "the source");
+  core.PlaceIfUnset(store.dst.place, OnChip::UB, store.api, "the destination");
   if (store.src.place.memory != OnChip::L0C) {
     core.Fail(FaultKind::BadArgument, "{}: the source must be in the L0C, but is in the {}", store.api,
               NameOf(store.src.place.memory));

@@ -74,3 +74,6 @@ int32_t ReportPredefinedErrMsg(const char* code, const std::vector<const char*>&
 }  // namespace error_message
 
 #undef LOG_ARGUMENTS
+
+// Each line has been written whole already.
+extern "C" void DlogFlush() {}

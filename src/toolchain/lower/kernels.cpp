@@ -94,10 +94,10 @@ struct LaunchFunction {
       const bool isPointer = std::ranges::count(words, "*") != 0;
       const bool isStruct = !isPointer && !IsBuiltInType(words.back()) && !std::regex_match(type, kNumber);
       declared += fmt::format(", {} {}", isPointer ? "void*" : isStruct ? "const void*" : type, name);
+      erased += fmt::format("{}{} {}", erased.empty() ? "" : ", ", isPointer ? "const void*" : type, name);
       const std::string own = WithoutKeywords(tokens, parameter.start, parameter.name);
-      arguments += (arguments.empty() ? "" : ", ") + (isPointer  ? fmt::format("({}){}", own, name)
-                                                      : isStruct ? fmt::format("*({}*){}", type, name)
-                                                                 : name);
+      arguments += (arguments.empty() ? "" : ", ") + (isStruct ? fmt::format("*({}*){}", type, name) : name);
+      restored += (restored.empty() ? "" : ", ") + (isPointer ? fmt::format("({}){}", own, name) : name);
     }
     signature = head + declared + ")";
   }
@@ -108,6 +108,9 @@ struct LaunchFunction {
 
   std::string signature;
   std::string arguments;
+  // An overload of the kernel takes any pointers, as `<<<>>>` does in such a library, and gives them their types.
+  std::string erased;
+  std::string restored;
   int count = 0;
 };
 
@@ -173,6 +176,9 @@ void RewriteKernel(const DeviceCode& code, const DeviceFunction& kernel, const R
                           kernel.hasThreads && options.launches.architecture->hasSimt, stated.expression, arguments));
   if (!options.launches.hasLaunchFunctions || !LaunchFunction::ExistsFor(code, kernel)) return;
   const LaunchFunction launch(tokens, kernel);
+  edits.After(tokens[kernel.end],
+              fmt::format(" extern \"C++\" {{ template <class = void> void {0}({1}) {{ {0}({2}); }} }}", kernel.name,
+                          launch.erased, launch.restored));
   edits.After(tokens[kernel.end],
               fmt::format(" extern \"C\" __attribute__((weak, visibility(\"default\"))) {0} {{ "
                           "::asctwin::StatedLaunch({1}, {2}, ::asctwin::ShapeOf<{1}>(blockDim, nullptr, stream)), "

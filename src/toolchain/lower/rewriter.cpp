@@ -173,6 +173,10 @@ std::optional<Rewritten> Rewrite(const DeviceCode& code, const RewriteOptions& o
   for (size_t at = 0; !code.functions.empty() && at < tokens.size(); ++at) {
     if (tokens[at] == "ext_vector_type" || tokens[at] == "vector_size") RewriteVectorType(code, options, at, edits);
   }
+  // A macro would also reach the host compiler's own headers, where `__bf16` is another type.
+  for (size_t at = code.FirstOfUsers(); !code.functions.empty() && at < tokens.size(); at = code.NextOfUsers(at)) {
+    if (tokens[at] == "__bf16") edits.Replace(tokens[at], "::asctwin::BFloat16");
+  }
   if (options.launches.architecture->hasVectorRegisters) RewriteVectorScopes(code, edits);
   if (options.isChecked) WatchLocalArrays(code, edits);
   if (hasSimt) UseSimtMath(code, edits);

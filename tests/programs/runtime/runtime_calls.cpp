@@ -175,4 +175,52 @@ CASE(at_most_1024_threads_subscribe) {
   }
 }
 
+CASE(PhysicalMemoryKeepsItsContentsBetweenMappings) {
+  aclrtPhysicalMemProp properties{};
+  properties.location.type = ACL_MEM_LOCATION_TYPE_DEVICE;
+  size_t page = 0;
+  OK(aclrtMemGetAllocationGranularity(&properties, ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM, &page));
+  void* first = nullptr;
+  aclrtDrvMemHandle memory = nullptr;
+  OK(aclrtReserveMemAddress(&first, 2 * page, 0, nullptr, 0));
+  void* second = static_cast<char*>(first) + page;
+  OK(aclrtMallocPhysical(&memory, page, &properties, 0));
+  OK(aclrtMapMem(first, page, 0, memory, 0));
+  OK(aclrtMemset(first, page, 7, page));
+  EXPECT(aclrtReleaseMemAddress(first) != 0 && RecentErrorHas("still mapped"));
+  OK(aclrtUnmapMem(first));
+  EXPECT(aclrtMapMem(static_cast<char*>(second) + 32, page, 0, memory, 0) != 0 && RecentErrorHas("reserved"));
+  OK(aclrtMapMem(second, page, 0, memory, 0));
+  char read[2] = {};
+  void* to[] = {read, read + 1};
+  void* from[] = {second, static_cast<char*>(second) + page - 1};
+  size_t sizes[] = {1, 1};
+  size_t failed = 0;
+  OK(aclrtMemcpyBatch(to, sizes, from, sizes, 2, nullptr, nullptr, 0, &failed));
+  EXPECT(read[0] == 7 && read[1] == 7 && failed == SIZE_MAX);
+  OK(aclrtUnmapMem(second));
+  OK(aclrtFreePhysical(memory));
+  OK(aclrtReleaseMemAddress(first));
+}
+
+CASE(CapturedTasksRunAtEachReplay) {
+  aclrtStream stream = nullptr;
+  aclmdlRI model = nullptr;
+  int runs = 0;
+  OK(aclrtCreateStream(&stream));
+  EXPECT(aclmdlRICaptureEnd(stream, &model) == ACL_ERROR_RT_STREAM_NOT_CAPTURED);
+  OK(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+  OK(aclrtLaunchHostFunc(
+      stream, [](void* count) { ++*static_cast<int*>(count); }, &runs));
+  EXPECT(aclrtSynchronizeStream(stream) == ACL_ERROR_RT_STREAM_CAPTURED);
+  OK(aclmdlRICaptureEnd(stream, &model));
+  for (int turn = 0; turn < 3; ++turn) {
+    OK(aclrtSynchronizeStream(stream));
+    EXPECT(runs == turn);
+    OK(aclmdlRIExecuteAsync(model, stream));
+  }
+  OK(aclmdlRIDestroy(model));
+  OK(aclrtDestroyStream(stream));
+}
+
 int main(int, char** argv) { return RunCase(argv[1]); }

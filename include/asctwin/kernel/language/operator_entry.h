@@ -6,9 +6,6 @@
 
 #include "asctwin/kernel/language/tiling.h"
 
-// The vendor's compiler has bfloat16_t as this built-in type.
-#define __bf16 bfloat16_t
-
 // Macros, because kernels test ORIG_DTYPE_X and FORMAT_X in #if.
 #define DT_FLOAT 0
 #define DT_FLOAT16 1

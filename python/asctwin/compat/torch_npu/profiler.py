@@ -27,7 +27,8 @@ ProfilerLevel = Enum("ProfilerLevel", "Level0 Level1 Level2 Level_none")
 ExportType = Enum("ExportType", "Text Db")
 AiCMetrics = Enum(
     "AiCMetrics",
-    "AiCoreNone PipeUtilization ArithmeticUtilization Memory MemoryL0 MemoryUB ResourceConflictRatio L2Cache MemoryAccess",
+    "AiCoreNone PipeUtilization ArithmeticUtilization Memory MemoryL0 MemoryUB "
+    "ResourceConflictRatio L2Cache MemoryAccess",
 )
 
 

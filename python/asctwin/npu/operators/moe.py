@@ -128,7 +128,7 @@ def npu_moe_finalize_routing(
     export_for_source_row: Tensor | None,
     drop_pad_mode: int | None,
 ) -> Tensor:
-    """In modes 0 and 1 the places are listed choice by choice, and in the others token by token. -1 is a dropped one."""
+    """Modes 0 and 1 list the places choice by choice, and the others token by token. -1 is a dropped one."""
     k = 1 if scales is None else scales.shape[1]
     places = expanded_src_to_dst_row.view(-1, k) if drop_pad_mode in (2, 3) else expanded_src_to_dst_row.view(k, -1).T
     y = expanded_permuted_rows.flatten(0, -2)[places.long()].float()

@@ -1,4 +1,4 @@
-// Device and pinned memory. Nothing is cached, so that the checker knows the bounds and lifetime of each tensor.
+// Device and pinned memory. Nothing is reused, so that the checker knows the bounds and lifetime of each tensor.
 #pragma once
 
 #include <c10/core/CachingDeviceAllocator.h>
@@ -23,6 +23,7 @@ class DeviceAllocator final : public c10::DeviceAllocator {
 
   c10::DataPtr allocate(size_t bytes) override {
     Require(EnterContext());
+    emptyCache({});
     void* address = nullptr;
     if (bytes != 0) {
       const aclError code = MallocAt(PythonLine::Current(), &address, bytes);
@@ -43,7 +44,12 @@ class DeviceAllocator final : public c10::DeviceAllocator {
     CopyWithinTask(to, from, bytes);
   }
   bool initialized() override { return true; }
-  void emptyCache(c10::MempoolId_t) override {}
+  void emptyCache(c10::MempoolId_t) override {
+    // This is declared before the lock, so that the memory is freed after that has been released.
+    std::vector<std::shared_ptr<void>> released;
+    const std::lock_guard lock(mutex_);
+    released.swap(freed_);
+  }
   void recordStream(const c10::DataPtr&, c10::Stream) override {}
 
   c10::CachingDeviceAllocator::DeviceStats getDeviceStats(c10::DeviceIndex index) override {
@@ -77,11 +83,10 @@ class DeviceAllocator final : public c10::DeviceAllocator {
  private:
   static void Free(void* address) {
     if (address == nullptr) return;
-    // The block is declared before the lock, so that the memory is freed after that has been released.
-    Block block;
     DeviceAllocator& self = Instance();
     const std::lock_guard lock(self.mutex_);
-    block = std::move(self.blocks_.extract(address).mapped());
+    const Block block = self.blocks_.extract(address).mapped();
+    self.freed_.push_back(block.owner);
     self.bytesInUse_.decrease(block.bytes);
   }
 
@@ -92,6 +97,8 @@ class DeviceAllocator final : public c10::DeviceAllocator {
 
   std::mutex mutex_;
   std::unordered_map<void*, Block> blocks_;
+  // On a card, a freed tensor's memory stays usable until another gets it. Adapters count on that for their workspaces.
+  std::vector<std::shared_ptr<void>> freed_;
   c10::CachingAllocator::Stat bytesInUse_;
 };
 

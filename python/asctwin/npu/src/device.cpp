@@ -1,5 +1,6 @@
 // Registers the device with PyTorch. It is the only translation unit, since PyTorch's headers take most of the build.
 #include <ATen/detail/PrivateUse1HooksInterface.h>
+#include <ATen/ops/empty_like_native.h>
 #include <torch/library.h>
 
 #include "autograd_thread.h"
@@ -46,6 +47,13 @@ bool CanShareDescription(const at::Tensor& a, const at::Tensor& b) {
            !tensor.key_set().has(c10::DispatchKey::Python);
   };
   return (isPlain(a) && isPlain(b)) || a.unsafeGetTensorImpl()->has_compatible_shallow_copy_type(b.key_set());
+}
+
+// Kernels take their outputs to be contiguous, and on a card these are, whatever the strides of `like`.
+at::Tensor EmptyLikeOnCard(const at::Tensor& like, std::optional<at::ScalarType> type, std::optional<at::Layout> layout,
+                           std::optional<at::Device> device, std::optional<bool> pinned,
+                           std::optional<at::MemoryFormat> format) {
+  return at::native::empty_like(like, type, layout, device, pinned, format.value_or(at::MemoryFormat::Contiguous));
 }
 
 void RecordStream(at::Tensor&, at::Stream) {}
@@ -101,6 +109,7 @@ TORCH_LIBRARY(asctwin_npu, library) {
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("empty.memory_format", Empty);
   library.impl("empty_strided", EmptyStrided);
+  library.impl("empty_like", EmptyLikeOnCard);
   library.impl("copy_", Copy);
   library.impl("set_", SetEmpty);
   library.impl("_local_scalar_dense", Item);

@@ -9,10 +9,6 @@
 
 namespace asctwin::npu {
 
-inline const torch_npu::NPUStorageDesc& DescriptionOf(const c10::Storage& storage) {
-  return torch_npu::NPUBridge::GetNpuStorageImpl(storage)->npu_desc_;
-}
-
 inline bool IsFractal(const c10::Storage& storage) { return !IsBaseFormat(DescriptionOf(storage).npu_format_); }
 
 // Calls visit(offset in rows, offset in fractals, bytes) for each row of each fractal that holds elements.

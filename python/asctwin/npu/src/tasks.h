@@ -36,7 +36,8 @@ void ForEachRun(const at::Tensor& tensor, bool skipsEveryGap, Visit visit) {
 }
 
 inline void NoteTensorWritten(const at::Tensor& tensor) {
-  if (HoldsUnwritten(tensor.storage().data(), tensor.storage().nbytes())) ForEachRun(tensor, IsChecking(), NoteWritten);
+  const size_t reach = at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize());
+  if (reach != 0 && HoldsUnwritten(tensor.const_data_ptr(), reach)) ForEachRun(tensor, IsChecking(), NoteWritten);
 }
 
 // Where and when an operator runs. A captured one has the line of its capture, and the stream of its replay.
