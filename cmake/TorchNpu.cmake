@@ -30,7 +30,7 @@ target_link_options(torch_npu PRIVATE LINKER:--no-as-needed)
 target_link_libraries(torch_npu PRIVATE asctwin_runtime)
 # An extension that links only torch_npu gets PyTorch's libraries through it. These empty ones supply just the names.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/names/empty.c CONTENT "")
-foreach(name c10 torch torch_cpu)
+foreach(name c10 torch torch_cpu torch_python)
   add_library(name_of_${name} SHARED ${PROJECT_BINARY_DIR}/names/empty.c)
   set_target_properties(name_of_${name} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/names)
   target_link_libraries(torch_npu PRIVATE name_of_${name})

@@ -62,13 +62,14 @@ inline const torch_npu::NPUStorageDesc& DescriptionOf(const c10::Storage& storag
 }
 
 // The shape of the memory that holds a tensor in a format.
-inline c10::SmallVector<int64_t, 5> StoredSizes(at::IntArrayRef sizes, int64_t format, size_t itemBytes) {
+inline c10::SmallVector<int64_t, 5> StoredSizes(at::IntArrayRef sizes, int64_t format, caffe2::TypeMeta type) {
   c10::SmallVector<int64_t, 5> stored(sizes.begin(), sizes.end());
   if (IsBaseFormat(format)) return stored;
   TORCH_CHECK_NOT_IMPLEMENTED(format == ACL_FORMAT_FRACTAL_NZ, "format ", format,
                               " is not supported yet; npu tensors can be in ND (2), its kin, and FRACTAL_NZ (29)");
   TORCH_CHECK(sizes.size() >= 2, "FRACTAL_NZ needs at least 2 dimensions, but the shape is ", sizes);
-  const int64_t width = itemBytes == 1 ? 32 : 16;
+  // In this format, int32 holds packed 4-bit integers, of which a fractal's row has 32 bytes.
+  const int64_t width = type.itemsize() == 1 ? 32 : type == at::kInt ? 8 : 16;
   const int64_t columns = stored.pop_back_val();
   const int64_t rows = stored.pop_back_val();
   stored.append({(columns + width - 1) / width, (rows + kFractalRows - 1) / kFractalRows, kFractalRows, width});
@@ -80,13 +81,13 @@ inline void Describe(const at::Tensor& tensor, int64_t format) {
   torch_npu::NPUStorageDesc& description = torch_npu::NPUBridge::GetNpuStorageImplDesc(tensor);
   description.base_sizes_ = tensor.sizes();
   description.base_strides_ = tensor.strides();
-  description.storage_sizes_ = StoredSizes(tensor.sizes(), format, tensor.itemsize());
+  description.storage_sizes_ = StoredSizes(tensor.sizes(), format, tensor.dtype());
   description.npu_format_ = static_cast<aclFormat>(format);
   description.data_type_ = tensor.dtype();
 }
 
 inline at::Tensor NewInFormat(const at::Tensor& like, at::IntArrayRef sizes, int64_t format) {
-  at::Tensor tensor = like.new_empty(StoredSizes(sizes, format, like.itemsize()));
+  at::Tensor tensor = like.new_empty(StoredSizes(sizes, format, like.dtype()));
   tensor.unsafeGetTensorImpl()->set_sizes_contiguous(sizes);
   Describe(tensor, format);
   return tensor;

@@ -84,3 +84,10 @@ aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t parameter, s
                                     void* address) {
   return GuardAclnn(__func__, [&] { RebindMember(executor, Side::Both, parameter, member, list, address); });
 }
+
+// Adapters look these up, to give the vendor's descriptors a pool of the thread's own. Those here need none.
+extern "C" {
+int InitHugeMemThreadLocal(void*, bool) { return 0; }
+void UnInitHugeMemThreadLocal(void*, bool) {}
+void ReleaseHugeMem(void*, bool) {}
+}

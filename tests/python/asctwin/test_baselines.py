@@ -109,6 +109,8 @@ def test_quantisation(draw):
     scale, zero = abs(draw(5)) / 80, draw(5)
     expected = np.rint(x / scale[:, None] + zero[:, None]).clip(-128, 127)
     check(call("npu_quantize", x, scale, zero, torch.qint8, 0), expected)
+    nibbles = (expected.clip(-8, 7).astype(np.int64) & 15).reshape(5, 2, 8) << np.arange(0, 32, 4)
+    assert call("npu_quantize", x, scale, zero, torch.quint4x2, 0).tolist() == nibbles.sum(-1).astype(np.int32).tolist()
     check(
         call("npu_quantize", x, 90 * smooth[0], None, torch.qint8, -1, False),
         np.rint(x * 90 * smooth[0]).clip(-128, 127),

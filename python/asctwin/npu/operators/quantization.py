@@ -5,13 +5,20 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
+from asctwin.npu.operators.formats import Format, get_npu_format, npu_format_cast
 from asctwin.npu.operators.registry import PUBLIC, choose, operator, type_of
 
 _FLOAT4_VALUES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 
 
 def saturated(x: Tensor, dtype: torch.dtype) -> Tensor:
-    return x.round().nan_to_num().double().clamp(torch.iinfo(dtype).min, torch.iinfo(dtype).max).to(dtype)
+    return (
+        (x.double() if dtype.itemsize > 2 else x)
+        .round()
+        .nan_to_num_()
+        .clamp_(torch.iinfo(dtype).min, torch.iinfo(dtype).max)
+        .to(dtype)
+    )
 
 
 def to_integers(x: Tensor, scale: Tensor, zero_point: Tensor | None, divides: bool, dtype: torch.dtype) -> Tensor:
@@ -30,6 +37,11 @@ def groups_of_rows(ends: Tensor, rows: int) -> Tensor:
     return torch.bucketize(torch.arange(rows, device=ends.device), ends.long(), right=True).clamp(max=len(ends) - 1)
 
 
+def _packed_int4(values: Tensor) -> Tensor:
+    """Eight to an int32, the first in its lowest bits."""
+    return (values[..., 0::2] & 15 | values[..., 1::2] << 4).contiguous().view(torch.int32)
+
+
 def unpack_int4(packed: Tensor) -> Tensor:
     return ((packed.unsqueeze(-1) << torch.arange(28, -1, -4, dtype=torch.int32, device=packed.device)) >> 28).flatten(
         -2
@@ -44,8 +56,11 @@ def npu_quantize(
     axis = axis % x.dim() if div_mode or axis < 0 else x.dim() - 1
     along = (-1, *[1] * (x.dim() - 1 - axis)) if scales.dim() == 1 else scales.shape
     offsets = None if zero_points is None else zero_points.reshape(along)
-    result = type_of("dtype", dtype, torch.int8, torch.uint8, torch.int32)
-    return to_integers(x, scales.reshape(along), offsets, div_mode, result)
+    result = type_of("dtype", dtype, torch.int8, torch.uint8, torch.int32, torch.quint4x2)
+    if result != torch.quint4x2:
+        return to_integers(x, scales.reshape(along), offsets, div_mode, result)
+    packed = _packed_int4(to_integers(x, scales.reshape(along), offsets, div_mode, torch.int8).clamp_(-8, 7))
+    return npu_format_cast(packed, Format.FRACTAL_NZ) if get_npu_format(x) == Format.FRACTAL_NZ else packed
 
 
 @operator(
@@ -100,5 +115,4 @@ def npu_trans_quant_param(scale: Tensor) -> Tensor:
 @operator("(Tensor weight, int inner_k_tiles=0) -> Tensor", ignores="inner_k_tiles")
 def npu_convert_weight_to_int4pack(weight: Tensor) -> Tensor:
     choose("weight.dtype", weight.dtype, [torch.int32])
-    shifts = torch.arange(0, 32, 4, dtype=torch.int32, device=weight.device)
-    return ((weight.unflatten(-1, (-1, 8)) & 15) << shifts).sum(-1).int()
+    return _packed_int4(weight.to(torch.int8))

@@ -22,7 +22,7 @@ PUBLIC: dict[str, Any] = {
 }
 _TYPES = {
     **dict(enumerate((torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64, torch.float16, torch.float32))),
-    **{12: torch.int8, 13: torch.uint8, 14: torch.int32, 15: torch.bfloat16},
+    **{12: torch.int8, 13: torch.uint8, 14: torch.int32, 15: torch.bfloat16, 16: torch.quint4x2},
     **dict.fromkeys((23, 291), torch.float8_e5m2),
     **dict.fromkeys((24, 292), torch.float8_e4m3fn),
 }
