@@ -28,5 +28,5 @@ else:
     _startup.load_extension_support()
 
     globals().update(operators.PUBLIC)
-    from torch_npu import _torchair, contrib, profiler, utils, version  # noqa: F401
-    from torch_npu.version import __version__  # noqa: F401
+    from . import _torchair, contrib, profiler, utils, version  # noqa: F401
+    from .version import __version__  # noqa: F401

@@ -83,7 +83,7 @@ class TestCase(unittest.TestCase):
         if wrong > bound * first.numel():
             self.fail(message or f"{wrong} of {first.numel()} elements differ by more than {bound}")
 
-    def assertEqual(  # type: ignore[override]
+    def assertEqual(
         self,
         x: Any,
         y: Any,
@@ -94,7 +94,7 @@ class TestCase(unittest.TestCase):
     ) -> None:
         """Numbers and tensors may differ by `prec`. As in unittest, the third argument may be the message."""
         if isinstance(prec, str):
-            prec, message = None, prec
+            return self.assertEqual(x, y, None, prec, allow_inf, exact_dtype)
         bound = self.precision if prec is None else prec
         if _is_array(x) or _is_array(y) or (isinstance(x, Number) and isinstance(y, Number) and x != y):
             checks_type = self.exact_dtype if exact_dtype is None else exact_dtype
@@ -114,6 +114,6 @@ class TestCase(unittest.TestCase):
         else:
             super().assertEqual(x, y, message)
 
-    def assertNotEqual(self, x: Any, y: Any, prec: float | str | None = None, message: str = "") -> None:  # type: ignore[override]
+    def assertNotEqual(self, x: Any, y: Any, prec: float | str | None = None, message: str = "") -> None:
         with self.assertRaises(AssertionError, msg=message or None):
             self.assertEqual(x, y, prec)

@@ -14,7 +14,7 @@ PYTORCH_NPU_INSTALL_PATH = str(Path(__file__).resolve().parents[1])
 def NpuExtension(name: str, sources: list[str], *args: Any, **kwargs: Any) -> Any:
     """Takes what `torch.utils.cpp_extension.CppExtension` does."""
     package, toolkit = Path(PYTORCH_NPU_INSTALL_PATH), toolkit_home().resolve()
-    added = {
+    added: dict[str, list[Any]] = {
         "include_dirs": [package / "include", package / "include/third_party/acl/inc", toolkit / "include"],
         "library_dirs": [package / "lib", toolkit / "lib64"],
         "libraries": ["torch_npu", "ascendcl"],
