@@ -16,9 +16,9 @@ SIDE = 2048
 class Kernels:
     """A running copy of one of the two."""
 
-    def __init__(self, program: Path, elements: int, check: str, threads: int = THREADS) -> None:
+    def __init__(self, program: Path, elements: int, check: str, threads: int = THREADS, profile: str = "") -> None:
         self.elements = elements
-        environment = os.environ | {"ASCTWIN_THREADS": str(threads), "ASCTWIN_CHECK": check}
+        environment = os.environ | {"ASCTWIN_THREADS": str(threads), "ASCTWIN_CHECK": check, "ASCTWIN_PROFILE": profile}
         self.process = subprocess.Popen(
             [program, str(elements)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
         )
@@ -53,6 +53,12 @@ def compare_kernels(program: Path) -> None:
         ours, with_checker, pytorch = medians(plain.timer(kernel), checked.timer(kernel), peer)
         row(f"{kernel}, 16M", ours, "PyTorch", pytorch)
         row(f"{kernel}, 16M, checked", with_checker, "unchecked", ours)
+
+    profiled = Kernels(program, ELEMENTS, "off", profile=f"{program}.json")
+    for kernel in peers:
+        with_profiler, ours = medians(profiled.timer(kernel), plain.timer(kernel))
+        row(f"{kernel}, 16M, profiled", with_profiler, "plain", ours)
+    profiled.finish()
 
     alone = Kernels(program, ELEMENTS, "off", threads=1)
     ours, one_thread = medians(plain.timer("selu"), alone.timer("selu"))

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from asctwin._errors import CheckError, Error, Finding, FindingWarning
     from asctwin._operator import Operator, load
+    from asctwin._profile import profile
 
-__all__ = ["CheckError", "Error", "Finding", "FindingWarning", "Operator", "load", "toolkit_home"]
+__all__ = ["CheckError", "Error", "Finding", "FindingWarning", "Operator", "load", "profile", "toolkit_home"]
+_MODULES = {"Operator": "_operator", "load": "_operator", "profile": "_profile"}
 
 
 def toolkit_home() -> Path:
@@ -29,7 +31,7 @@ def __getattr__(name: str) -> Any:
         return importlib.import_module(f"asctwin.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'asctwin' has no attribute {name!r}")
-    module = importlib.import_module("asctwin._operator" if name in ("Operator", "load") else "asctwin._errors")
+    module = importlib.import_module(f"asctwin.{_MODULES.get(name, '_errors')}")
     globals()[name] = getattr(module, name)
     return globals()[name]
 

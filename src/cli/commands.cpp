@@ -19,6 +19,7 @@
 #include "device/launch/watchdog.h"
 #include "packages/package.h"
 #include "packages/package_builder.h"
+#include "runtime/api_call.h"
 #include "runtime/system.h"
 #include "toolchain/driver/program.h"
 #include "toolchain/project/listed_project.h"
@@ -83,23 +84,6 @@ void ApplyChip(const Options& options) {
   if (!options.chip.empty()) System::Instance().ChooseChip(FindChip(options.chip));
 }
 
-int RunToEnd(const fs::path& program, const Arguments& arguments) {
-  // Processes that the program leaves behind must still be this one's descendants, so that their findings count.
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  // A debugger follows an exec, but not a child.
-  const pid_t child = IsBeingDebugged() ? 0 : fork();
-  if (child < 0) throw Error("cannot start {}: {}", program.string(), std::strerror(errno));
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    ReplaceProcess(Arguments{program} + arguments);
-  }
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
-  fmt::print(stderr, "asctwin: the program was ended by a signal: {}\n", strsignal(WTERMSIG(status)));
-  return 128 + WTERMSIG(status);
-}
-
 // What the listener in unit_test_main.cpp has logged.
 struct TestLog {
   explicit TestLog(const fs::path& path) {
@@ -145,6 +129,23 @@ void RunUnitTests(const UnitTests& tests, const Options& options, TestTotals& to
 
 }  // namespace
 
+int RunToEnd(const fs::path& program, const Arguments& arguments) {
+  // Processes that the program leaves behind must still be this one's descendants, so that their findings count.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // A debugger follows an exec, but not a child.
+  const pid_t child = IsBeingDebugged() ? 0 : fork();
+  if (child < 0) throw Error("cannot start {}: {}", program.string(), std::strerror(errno));
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ReplaceProcess(Arguments{program} + arguments);
+  }
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
+  fmt::print(stderr, "asctwin: the program was ended by a signal: {}\n", strsignal(WTERMSIG(status)));
+  return 128 + WTERMSIG(status);
+}
+
 int RunCommand(const Options& options) {
   ApplyChip(options);
   if (!options.architecture.empty()) {
@@ -160,8 +161,8 @@ int RunCommand(const Options& options) {
   for (const std::string& folder : options.includes) flags += {"-I", fs::absolute(folder)};
   for (const std::string& define : options.defines) flags += {"-D", define};
   const LaunchOptions launches{CurrentChip().architecture, *AutoSyncOf("--cce-auto-sync=" + options.autoSync)};
-  const fs::path program = BuildProgram(Paths(options.sources), flags, launches,
-                                        options.check == "off" ? Checking::Plain : Checking::Checked, options.debug);
+  const Checking build = WantsCheckedBuild() ? Checking::Checked : Checking::Plain;
+  const fs::path program = BuildProgram(Paths(options.sources), flags, launches, build, options.debug);
   const int status = RunToEnd(program, options.programArguments);
   return ExitStatusHasFailed() ? kExitFinding : status;
 }

@@ -38,6 +38,9 @@ struct Options {
   std::string testKind;
 };
 
+// Gives the exit status, or 128 and the number of the signal that has ended it.
+int RunToEnd(const fs::path& program, const Arguments& arguments);
+
 int RunCommand(const Options& options);
 int BuildCommand(const Options& options);
 int CallCommand(const Options& options);

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "cli/profile_command.h"
 #include "toolchain/driver/program.h"
 
 namespace asctwin {
@@ -39,6 +40,51 @@ void AddChecking(CLI::App* command, Options& options) {
   command->add_option("--report", options.report, "Write the findings as JSON")->type_name("FILE");
   AddRepeated(command, "--suppress", options.suppressions, "KIND[:FILE]",
               "Leave out findings of this kind, in files that match");
+}
+
+void AddProgram(CLI::App* command, Options& options) {
+  AddRepeated(command, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
+  command->add_option("--npu-arch", options.architecture, "The architecture, in place of a chip")
+      ->type_name("dav-2201|dav-3510");
+}
+
+void AddOperands(CLI::App* command, Options& options) {
+  AddRepeated(command, "-i,--input", options.call.inputs, "NAME=FILE", "An input; repeat the name for a list");
+  AddRepeated(command, "-a,--attr", options.call.attributes, "NAME=VALUE", "An attribute, such as alpha=2 or axes=0,1");
+  AddRepeated(command, "-o,--output", options.call.outputs, "NAME=FILE",
+              "Where an output goes; repeat the name for a list");
+  AddRepeated(command, "--shape", options.call.shapes, "NAME=2,3", "An output's shape, in place of the inferred one");
+  AddRepeated(command, "--dtype", options.call.types, "NAME=TYPE",
+              "An output's type, or the type to take an input's bits as");
+  AddRepeated(command, "--format", options.call.formats, "NAME=FORMAT",
+              "A tensor's format, such as FRACTAL_NZ, for which its file holds plain matrices");
+  command->add_option("--op", options.call.operatorName, "Which operator, if the project has several")
+      ->type_name("NAME");
+}
+
+CLI::App* AddProfile(CLI::App& app, Options& options, ProfileOptions& wanted) {
+  CLI::App* command =
+      app.add_subcommand("profile", "Count a program's or an operator's work, and estimate its time on the chip");
+  command
+      ->add_option("FILE", options.sources,
+                   "A program's sources, whose own arguments go after --; or one operator, as for call")
+      ->required();
+  command->add_option("--report", wanted.report, "Write the counts, estimates and advice as JSON")->type_name("FILE");
+  command->add_option("--trace", wanted.trace, "Write the timeline as a Chrome trace, for Perfetto")->type_name("FILE");
+  command->add_option("--html", wanted.page, "Write all of it as one page")->type_name("FILE");
+  command->add_option("--compare", wanted.compare, "Show what has changed since this report")->type_name("OLD.json");
+  command->add_option("--max-slowdown", wanted.mostSlowdown, "Fail if an estimate has grown by more")
+      ->type_name("PERCENT")
+      ->needs("--compare")
+      ->check(CLI::Range(0.0, 1e6).description(""));
+  AddCompiling(command, options);
+  AddProgram(command, options);
+  AddOperands(command, options);
+  command->add_option("--case", wanted.oneCase, "Make the operator's inputs from this entry of a case file")
+      ->type_name("JSON")
+      ->excludes("-i", "-a", "-o", "--shape", "--dtype", "--format");
+  AddOpbase(command);
+  return command;
 }
 
 // The sweep is written in Python, so most of these values are only checked here, and then passed on as text.
@@ -103,7 +149,7 @@ int Main(Arguments arguments) {
     return DriveCompiler({arguments.begin() + 1, arguments.end()}, Driver::Bisheng) == 0 ? 0 : 1;
   Options options;
   if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
-      dashes != arguments.end() && (arguments[0] == "run" || arguments[0] == "ut")) {
+      dashes != arguments.end() && (arguments[0] == "run" || arguments[0] == "ut" || arguments[0] == "profile")) {
     options.programArguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }
@@ -118,9 +164,7 @@ int Main(Arguments arguments) {
   CLI::App* run = app.add_subcommand("run", "Compile and run a program; its own arguments go after --");
   run->add_option("FILE", options.sources, "Its .asc and .cpp files")->required();
   AddCompiling(run, options);
-  AddRepeated(run, "-D", options.defines, "NAME[=VALUE]", "Define a macro");
-  run->add_option("--npu-arch", options.architecture, "The architecture, in place of a chip")
-      ->type_name("dav-2201|dav-3510");
+  AddProgram(run, options);
   run->add_option("--cce-auto-sync", options.autoSync, "Whether the compiler is taken to add flags (default: on)")
       ->type_name("on|off");
   AddChecking(run, options);
@@ -143,22 +187,15 @@ int Main(Arguments arguments) {
   CLI::App* call = app.add_subcommand("call", "Run one operator on NumPy files");
   call->add_option("OP_DIR", options.folder, "A project, a package, or the name of a built-in or packaged operator")
       ->required();
-  AddRepeated(call, "-i,--input", options.call.inputs, "NAME=FILE", "An input; repeat the name for a list");
-  AddRepeated(call, "-a,--attr", options.call.attributes, "NAME=VALUE", "An attribute, such as alpha=2 or axes=0,1");
-  AddRepeated(call, "-o,--output", options.call.outputs, "NAME=FILE",
-              "Where an output goes; repeat the name for a list");
-  AddRepeated(call, "--shape", options.call.shapes, "NAME=2,3", "An output's shape, in place of the inferred one");
-  AddRepeated(call, "--dtype", options.call.types, "NAME=TYPE",
-              "An output's type, or the type to take an input's bits as");
-  AddRepeated(call, "--format", options.call.formats, "NAME=FORMAT",
-              "A tensor's format, such as FRACTAL_NZ, for which its file holds plain matrices");
-  call->add_option("--op", options.call.operatorName, "Which operator, if the project has several")->type_name("NAME");
+  AddOperands(call, options);
   call->add_flag("-v,--verbose", options.call.verbose, "Print what tiling decided, and the UB used");
   AddCompiling(call, options);
   AddOpbase(call);
   AddChecking(call, options);
 
   const CLI::App* test = AddTest(app, options);
+  ProfileOptions profileOptions;
+  const CLI::App* profile = AddProfile(app, options, profileOptions);
   CLI::App* ut = app.add_subcommand("ut", "Build and run a project's own GoogleTest files; their flags go after --");
   ut->add_option("OP_DIR", options.folder, "The folder with op_host, op_kernel and tests/ut")->required();
   ut->add_option("--only", options.testKind, "Run one kind of test (default: both)")->type_name("host|kernel");
@@ -181,6 +218,7 @@ int Main(Arguments arguments) {
   if (*build) return BuildCommand(options);
   if (*call) return CallCommand(options);
   if (*test) return TestCommand(SettingsOf(*test));
+  if (*profile) return ProfileCommand(options, profileOptions);
   if (*ut) return UnitTestCommand(options);
   if (*create) return NewCommand(options);
   if (*env) return EnvCommand();

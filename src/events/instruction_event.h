@@ -48,6 +48,13 @@ struct Work {
     uint32_t n = 0;
     uint32_t k = 0;
   };
+  // The side of a copy that is in GM.
+  struct Transfer {
+    const std::byte* address = nullptr;  // Null if there is none.
+    uint64_t burstBytes = 0;
+    uint64_t step = 0;  // From one burst's start to the next.
+    bool isPastL2 = false;
+  };
 
   uint64_t Bytes() const { return elements * BitsOf(dstType) / 8; }
 
@@ -61,6 +68,33 @@ struct Work {
   Route route = {};
   Product product = {};  // Of an Mmad.
   Origin origin = Origin::Kernel;
+  Transfer transfer = {};
+  uint64_t repeats = 0;                         // Of the vector unit, or 0 if all but the last are full.
+  const VectorInstruction* operands = nullptr;  // Of elementwise work.
+};
+
+inline Work::Transfer TransferAt(const Place& place, bool isWritten, uint64_t burstBytes, int64_t step) {
+  if (place.space != Space::Global) return {};
+  return {place.address, burstBytes, static_cast<uint64_t>(step),
+          (place.pastL2 & (isWritten ? kWritesPastL2 : kReadsPastL2)) != 0};
+}
+
+// What a Matmul object does on the chip for a part of its result. The host computes that part in larger pieces.
+struct TiledProduct {
+  struct Operand {
+    Work::Transfer transfer;  // None if the object does not load it from GM by itself.
+    uint64_t bytes;
+    uint64_t loadedBytes;  // Each tile loads its rows or columns again, unless L1 keeps them.
+    uint64_t copies;
+  };
+
+  const char* api;
+  ElementType type;
+  Work::Product tile;
+  uint64_t steps;  // Each multiplies one tile.
+  uint64_t multiplyAdds;
+  bool preloads;
+  Operand operands[2];
 };
 
 class InstructionEvent {

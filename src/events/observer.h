@@ -19,7 +19,7 @@ enum Interest : uint8_t {
   kScalars = 1 << 2,      // Scalar accesses and cache flushes. Only a checked build tells of raw pointers.
   kThreads = 1 << 3,      // The starts, ends and meetings of SIMT threads.
   kBrokenRules = 1 << 4,  // Arguments that the chip takes in silence, although its manual forbids them.
-  // Only a checked build tells of registers. Each has room for one history, so only the first such observer is told.
+  // Only a checked build tells of registers. Each has room for one history, which is the first such observer's.
   kRegisterLanes = 1 << 5,
   kResults = 1 << 6,  // Each instruction runs before the next is announced, so that its results can be read.
 };
@@ -58,6 +58,7 @@ class CoreObserver {
   virtual void OnInstruction(Site /*site*/, const InstructionEvent& /*instruction*/) {}
   // All instructions so far have changed memory. That may be later than their issue, since some wait in strips.
   virtual void OnInstructionsDone(Site /*site*/) {}
+  virtual void OnTiledProduct(Site /*site*/, const TiledProduct& /*product*/) {}
   virtual void OnBufferClaimed(Site /*site*/, const Place& /*buffer*/) {}
 
   // ---- kSync
@@ -150,10 +151,13 @@ class CoreObservers {
   // Null if nobody traces registers.
   RegisterTracer* Tracer(Site site) const {
     ++told_;
+    RegisterTracer* first = nullptr;
     for (const Entry& entry : all_) {
-      if ((entry.interests & kRegisterLanes) != 0) return entry.observer->TraceRegisters(site);
+      if ((entry.interests & kRegisterLanes) == 0) continue;
+      if (first != nullptr) return &tee_.Between(*first, *entry.observer->TraceRegisters(site));
+      first = entry.observer->TraceRegisters(site);
     }
-    return nullptr;
+    return first;
   }
 
  private:
@@ -165,6 +169,7 @@ class CoreObservers {
   std::vector<Entry> all_;
   Interests wanted_ = 0;
   mutable uint64_t told_ = 0;
+  mutable RegisterTee tee_;
 };
 
 }  // namespace asctwin

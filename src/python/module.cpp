@@ -6,6 +6,8 @@
 #include <nanobind/stl/vector.h>
 
 #include "base/error.h"
+#include "profile/recorder.h"
+#include "profile/views/views.h"
 #include "python/loaded_operator.h"
 #include "runtime/memory.h"
 #include "runtime/system.h"
@@ -69,6 +71,13 @@ NB_MODULE(_native, module) {
   module.def("write_file", [](const fs::path& path, const nb::bytes& content) {
     WriteFile(path, {content.c_str(), content.size()});
   });
+  module.def("start_profile", [] { profile::Recorder::Instance().Start(); });
+  module.def("stop_profile", [] { return profile::Recorder::Instance().Stop(); });
+  module.def("profile_report", profile::AsReport);
+  module.def("profile_summary", profile::AsSummary);
+  module.def("profile_trace", profile::AsTrace);
+  module.def("profile_page", profile::AsPage);
+  module.def("is_profiling", profile::IsProfiling);
   BindKernels(module);
   BindMatmulTiling(module);
   BindSweep(module, BindOperator(module));

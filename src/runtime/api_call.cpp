@@ -1,6 +1,7 @@
 #include "runtime/api_call.h"
 
 #include <pthread.h>
+#include "profile/recorder.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -115,6 +116,8 @@ std::string_view RecentReason() {
 }
 
 bool IsChecking() { return Reporter::Instance().Mode() != CheckMode::Off; }
+
+bool WantsCheckedBuild() { return IsChecking() || profile::IsProfiling(); }
 
 void RefuseHandle(const void* handle, std::string_view what, Site destroyedAt, int code) {
   const std::string reason = destroyedAt != nullptr ? fmt::format("this {} has already been destroyed", what)

@@ -51,4 +51,7 @@ T& NotNull(T* pointer, std::string_view name, int code = 0) {
 // Reports that the current call got a handle that is not live, and throws.
 [[noreturn]] void RefuseHandle(const void* handle, std::string_view what, Site destroyedAt, int code);
 
+// Only the checked build of a kernel tells of its registers and raw pointers, which the profiler needs too.
+bool WantsCheckedBuild();
+
 }  // namespace asctwin

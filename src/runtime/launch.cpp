@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "check/launch_checker.h"
+#include "profile/recorder.h"
 #include "runtime/api_call.h"
 #include "runtime/leaks.h"
 #include "runtime/memory.h"
@@ -12,6 +13,7 @@ namespace asctwin {
 namespace {
 
 thread_local PendingLaunch* innermostLaunch;
+thread_local Site latestStub;
 
 bool HasCores(CoresPerBlock cores) { return cores.aics + cores.aivs != 0; }
 
@@ -42,9 +44,15 @@ TaskOutcome RunTask(Stream& stream, KernelTask task) {
     request.observers.push_back(&checker.emplace(Regions(request.device->memory, std::move(task.regions)),
                                                  system.undefinedMemory, task.autoSync, call.site));
   }
+  std::optional<profile::LaunchProfiler> profiler;
+  if (profile::IsProfiling()) {
+    request.policy.watchesPointers = true;
+    request.observers.push_back(&profiler.emplace(request));
+  }
   const auto observers = system.ObserversFor(request);
   for (const auto& observer : observers) request.observers.push_back(observer.get());
   LaunchResult result = RunKernel(request);
+  if (profiler && !result.fault) profile::Recorder::Instance().Add(profiler->Record());
   if (!checker && !result.fault) return {true, result.localBytesUsed};
 
   FaultList faults = checker ? checker->Finish(!result.fault) : FaultList();
@@ -80,7 +88,8 @@ LaunchRequest RequestOf(const LaunchShape& shape, int architecture, const Kernel
   const bool hasThreads = shape.simt == LaunchShape::Threads::Yes ||
                           (shape.simt == LaunchShape::Threads::IfTheKernelMay && call.mayHaveThreads);
   LaunchRequest request{&CurrentDevice(), &System::Instance().ChipForArchitecture(architecture),
-                        BlocksOf(shape, hasThreads), ImageOf(call, cores, IsChecking()), call.arguments};
+                        BlocksOf(shape, hasThreads), ImageOf(call, cores, WantsCheckedBuild()), call.arguments};
+  request.stub = latestStub;
   if (hasThreads) std::tie(request.grid, request.threads) = std::pair(shape.grid, shape.threads);
   request.dynamicLocalBytes = hasThreads ? shape.localBytesWithThreads : shape.localBytes;
   for (const volatile void* pointer : call.pointers) {
@@ -138,8 +147,9 @@ class TaskLaunch final : public PendingLaunch {
   TaskLaunch(Stream& stream, KernelTask& task) : stream_(stream), task_(task) {}
 
   void Start(const KernelCall& call) noexcept override try {
-    task_.request.kernel = ImageOf(call, cores, IsChecking());
+    task_.request.kernel = ImageOf(call, cores, WantsCheckedBuild());
     task_.request.arguments = call.arguments;
+    task_.request.stub = latestStub;
     outcome_ = RunTask(stream_, std::move(task_));
   } catch (...) {
     failure_ = std::current_exception();
@@ -201,6 +211,7 @@ void StatedLaunch::Start(const KernelCall& call) noexcept {
 }
 
 void CallKernel(const KernelCall& call) noexcept {
+  latestStub = __builtin_return_address(0);
   const LaunchRequest* running = RunningLaunch();
   if (PendingLaunch* launch = running == nullptr ? PendingLaunch::Take() : nullptr) return launch->Start(call);
   const auto& entries = call.builds->entries;

@@ -39,6 +39,9 @@ enum class Space : uint8_t { Local, Global };
 // name. TSCM is the part of L1 that a vector core fills for a Matmul.
 enum class OnChip : uint8_t { UB, L1, L0A, L0B, L0C, Bias, Fix, ScalesA, ScalesB, Index, TSCM };
 
+constexpr uint8_t kReadsPastL2 = 1;
+constexpr uint8_t kWritesPastL2 = 2;
+
 // An address, and what it was derived from.
 struct Place {
   std::byte* address = nullptr;
@@ -47,6 +50,7 @@ struct Place {
   int8_t buffer = -1;  // The index in the TPipe, if the buffer came from one.
   Space space = Space::Local;
   OnChip memory = OnChip::UB;  // Of a local place.
+  uint8_t pastL2 = 0;  // Which of kReadsPastL2 and kWritesPastL2 the kernel has asked for. They change no result.
 };
 
 // Which lanes of a vector instruction work.

@@ -78,7 +78,7 @@ class JITFunction:
         arguments = Arguments(self._source, self._source.bind(args, kwargs))
         mode = options.check or _native.check_mode()
         try:
-            kernel = self._compiled(arguments, options.compile, mode != "off")
+            kernel = self._compiled(arguments, options.compile, mode != "off" or _native.is_profiling())
         except CodegenError as error:
             if not options.codegen.capture_exceptions and error.__cause__:
                 raise error.__cause__ from None

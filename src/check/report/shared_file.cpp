@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <memory>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -67,6 +68,13 @@ void SharedFile::Update(const std::function<void(std::string&)>& change) const {
   if (pwrite(file.Descriptor(), text.data(), text.size(), 0) != std::ssize(text) ||
       ftruncate(file.Descriptor(), std::ssize(text)) != 0)
     throw Error("cannot share findings between processes: {}", std::strerror(errno));
+}
+
+void SharedFile::Append(std::string_view text) const {
+  const auto file =
+      LeadsTo(path_.c_str(), linkText_) ? std::make_unique<LockedFile>(path_, O_WRONLY | O_APPEND) : nullptr;
+  if (file != nullptr && write(file->Descriptor(), text.data(), text.size()) != std::ssize(text))
+    throw Error("cannot share results between processes: {}", std::strerror(errno));
 }
 
 bool SharedFile::IsEmpty() const noexcept {

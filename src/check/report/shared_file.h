@@ -17,6 +17,7 @@ class SharedFile {
 
   // Other threads and processes wait meanwhile. If the program has closed the file, `change` starts from no text.
   void Update(const std::function<void(std::string& text)>& change) const;
+  void Append(std::string_view text) const;
   bool IsEmpty() const noexcept;
 
  private:

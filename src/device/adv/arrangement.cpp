@@ -50,7 +50,9 @@ class MoveStep : public HighLevelStep<MoveInstruction> {
   Work Describe() const {
     uint64_t elements = 1;
     for (const Axis& axis : in_.axes) elements *= axis.count;
-    return WorkOf(in_.api, in_.dst, in_.src, elements);
+    Work work = WorkOf(in_.api, in_.dst, in_.src, elements);
+    work.op = Op::Copy;
+    return work;
   }
 
   void AddFlows(Footprint& footprint) const {

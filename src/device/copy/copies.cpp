@@ -60,6 +60,7 @@ class Copy : public Step {
   }
 
   Work Describe() const {
+    const Loop inner = loopCount_ != 0 ? loops_[0] : Loop{};
     return {.api = in_.api,
             .operation = Operation::Copy,
             .dstType = in_.type,
@@ -67,7 +68,10 @@ class Copy : public Step {
             .elements = 8 * bursts_ * burstBytes_ / std::max(BitsOf(in_.type), 1U),
             .op = atomic_ ? std::optional(atomic_->op) : std::nullopt,
             .pipe = pipe_,
-            .route = {in_.fills ? Memory::None : MemoryOf(in_.src), MemoryOf(in_.dst)}};
+            .route = {in_.fills ? Memory::None : MemoryOf(in_.src), MemoryOf(in_.dst)},
+            .transfer = in_.dst.space == Space::Global || in_.fills
+                            ? TransferAt(in_.dst, true, burstBytes_, inner.dstStep)
+                            : TransferAt(in_.src, false, burstBytes_, inner.srcStep)};
   }
 
   void AddFlows(Footprint& footprint) const {

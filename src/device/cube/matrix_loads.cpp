@@ -28,7 +28,12 @@ class MatrixLoad : public Step {
     return true;
   }
 
-  Work Describe() const { return WorkOfLoad(in_.api, pipe_, in_.dst, in_.src.type, in_.src.place); }
+  Work Describe() const {
+    Work work = WorkOfLoad(in_.api, pipe_, in_.dst, in_.src.type, in_.src.place);
+    work.transfer =
+        in_.dst.place.space == Space::Global ? TransferOf(in_.dst, Use::Write) : TransferOf(in_.src, Use::Read);
+    return work;
+  }
 
   void AddFlows(Footprint& footprint) const {
     AddViewFlows(footprint.flows, in_.src, Use::Read);

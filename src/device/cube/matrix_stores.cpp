@@ -96,7 +96,8 @@ class StoreStep : public Step {
             .op = atomic_ ? std::optional(atomic_->op) : std::nullopt,
             .pipe = Pipe::FIX,
             .route = {Memory::L0C, MemoryOf(in_.dst.place)},
-            .origin = origin_};
+            .origin = origin_,
+            .transfer = TransferOf(in_.dst, Use::Write)};
   }
 
   void AddFlows(Footprint& footprint) const {

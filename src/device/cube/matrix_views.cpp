@@ -60,6 +60,17 @@ float ValueOfPattern(ElementType type, uint8_t bits) {
 
 }  // namespace
 
+Work::Transfer TransferOf(const MatrixView& given, Use use) {
+  const MatrixView view = IsColumnMajor(given) ? given.Transposed() : given;
+  const auto bytes = [&](int64_t elements) { return elements * BitsOf(view.type) / 8; };
+  Place first = view.place;
+  first.address += bytes(view.rows.OffsetOf(0) + view.columns.OffsetOf(0));
+  // In the NZ format, it is each strip that lies in one piece.
+  if (view.columns.group != UINT32_MAX && view.rows.step == view.columns.group)
+    return TransferAt(first, use == Use::Write, bytes(view.rows.step * view.rows.count), bytes(view.columns.groupStep));
+  return TransferAt(first, use == Use::Write, bytes(view.columns.count), bytes(view.rows.step));
+}
+
 void RequireView(Core& core, const char* api, const char* name, const MatrixView& view, Use use) {
   constexpr uint64_t kMostElements = 1 << 24;
   constexpr int64_t kLongestStep = 1LL << 36;

@@ -15,6 +15,9 @@ inline bool IsColumnMajor(const MatrixView& view) { return view.columns.step != 
 // In a dense copy, an element of 4 bits takes the low half of a byte.
 inline uint32_t DenseBytesOf(ElementType type) { return std::max(BitsOf(type) / 8, 1U); }
 
+// Its stretches in GM, if it is there.
+Work::Transfer TransferOf(const MatrixView& view, Use use);
+
 // Fails unless the view lies in its memory, and is aligned.
 void RequireView(Core& core, const char* api, const char* name, const MatrixView& view, Use use);
 

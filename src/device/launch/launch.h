@@ -47,6 +47,7 @@ struct LaunchRequest {
   // Whether its blocks may start before there are cores for all of them, unless the kernel has `__schedmode__(1)`.
   bool mayStartInParts = false;
   bool isOfCpuMode = false;  // ICPU_RUN_KF runs a kernel without the system workspace that it has on the chip.
+  Site stub = nullptr;       // In the host's copy of the kernel, which has its name and its line.
 };
 
 struct LaunchResult {

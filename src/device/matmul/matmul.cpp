@@ -6,6 +6,7 @@
 #include "device/global_memory.h"
 #include "device/matmul/callbacks.h"
 #include "device/matmul/matmul_rules.h"
+#include "device/matmul/tiled_product.h"
 #include "device/sync/core_sync.h"
 
 namespace asctwin {
@@ -341,6 +342,8 @@ class MatmulStep {
         product.scalesOfA = Scales(Side::Left, tile.rows, depth);
         product.scalesOfB = Scales(Side::Right, tile.columns, depth).Transposed();
       }
+      if (core_.Wants(kInstructions))
+        core_.Tell(kInstructions, &CoreObserver::OnTiledProduct, TilingOf(state_, product));
       RunProduct(core_, product, Origin::Model);
       core_.Drain(Pipe::M);
     }

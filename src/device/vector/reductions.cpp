@@ -51,7 +51,15 @@ class Reduction : public Step {
       NoticeSharing(core_, in_.api, Sharing::AcrossRepeats, in_.dst.place.address, src_.Base(), Severity::Error);
   }
 
-  Work Describe() const { return {in_.api, Operation::Reduce, type_, in_.src.type, lanes_.Count(), in_.op}; }
+  Work Describe() const {
+    return {.api = in_.api,
+            .operation = Operation::Reduce,
+            .dstType = type_,
+            .srcType = in_.src.type,
+            .elements = lanes_.Count(),
+            .op = in_.op,
+            .repeats = lanes_.Repeats()};
+  }
 
   void AddFlows(Footprint& footprint) const {
     std::vector<Flow>& flows = footprint.flows;

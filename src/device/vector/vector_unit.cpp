@@ -93,7 +93,14 @@ class VectorStep : public Step {
   void CheckRules() const { CheckLaneRules(core_, in_, lanes_, dst_, src_, granule_); }
 
   Work Describe() const {
-    return {in_.api, Operation::Elementwise, in_.dst.type, in_.src[0].type, lanes_.Count(), in_.op};
+    return {.api = in_.api,
+            .operation = Operation::Elementwise,
+            .dstType = in_.dst.type,
+            .srcType = in_.src[0].type,
+            .elements = lanes_.Count(),
+            .op = in_.op,
+            .repeats = lanes_.Repeats(),
+            .operands = &in_};
   }
 
   void AddFlows(Footprint& footprint) const {

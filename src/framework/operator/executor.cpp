@@ -190,7 +190,7 @@ Executor::Executor(std::shared_ptr<const Operator> op, Call call) : op_(std::mov
   }
   tiling_ = RunTiling(*op_, call_);
   variant_.key = tiling_.key;
-  variant_.checked = IsChecking();
+  variant_.checked = WantsCheckedBuild();
   kernel_ = op_->KernelFor(variant_);
 }
 

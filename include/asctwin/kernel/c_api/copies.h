@@ -25,8 +25,10 @@ namespace asctwin::c_api {
 // A mode of the L2 cache, or its number. It changes speed only.
 template <class Mode>
 struct CacheHint {
-  CacheHint(Mode) {}
-  CacheHint(uint8_t) {}
+  CacheHint(Mode mode) : CacheHint(static_cast<uint8_t>(mode)) {}
+  CacheHint(uint8_t mode) : allocates(mode < static_cast<uint8_t>(asc_load_l2_cache_mode::NOTALLOC_KEEP)) {}
+
+  bool allocates;
 };
 
 // An untyped pointer is to bytes.
@@ -38,6 +40,12 @@ struct Route {
   Place dst;
   Place src;
 };
+
+template <class Mode>
+ASCTWIN_INLINE Route Hinted(Route route, CacheHint<Mode> hint) {
+  if (!hint.allocates) route.dst.pastL2 = route.src.pastL2 = kReadsPastL2 | kWritesPastL2;
+  return route;
+}
 
 ASCTWIN_INLINE Route In(const char* api, void* dst, const void* src) {
   return {api, LocalPlaceOf(api, dst), GlobalPlaceOf(src)};
@@ -152,18 +160,18 @@ ASCTWIN_INLINE void asc_copy_ub2gm(T* dst, const void* src, uint16_t bursts, uin
 template <class T>
 ASCTWIN_INLINE void asc_copy_gm2ub_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes, uint8_t left,
                                          uint8_t right, bool withPadValue,
-                                         asctwin::c_api::CacheHint<asc_load_l2_cache_mode>, int64_t srcStep,
+                                         asctwin::c_api::CacheHint<asc_load_l2_cache_mode> hint, int64_t srcStep,
                                          uint32_t dstStep) {
   asctwin::c_api::CheckUbStride("asc_copy_gm2ub_align", "dst_stride", dstStep, bursts, bytes);
-  asctwin::c_api::CopyPadded<T>(asctwin::c_api::In("asc_copy_gm2ub_align", dst, src), bytes, {bursts, dstStep, srcStep},
-                                left, right, withPadValue);
+  asctwin::c_api::CopyPadded<T>(Hinted(asctwin::c_api::In("asc_copy_gm2ub_align", dst, src), hint), bytes,
+                                {bursts, dstStep, srcStep}, left, right, withPadValue);
 }
 template <class T>
 ASCTWIN_INLINE void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes,
-                                         asctwin::c_api::CacheHint<asc_store_l2_cache_mode>, int64_t dstStep,
+                                         asctwin::c_api::CacheHint<asc_store_l2_cache_mode> hint, int64_t dstStep,
                                          uint32_t srcStep) {
   asctwin::c_api::CheckUbStride("asc_copy_ub2gm_align", "src_stride", srcStep, bursts, bytes);
-  asctwin::c_api::CopyUnpadded<T>(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), bytes,
+  asctwin::c_api::CopyUnpadded<T>(Hinted(asctwin::c_api::Out("asc_copy_ub2gm_align", dst, src), hint), bytes,
                                   {bursts, dstStep, srcStep});
 }
 

@@ -175,9 +175,12 @@ class GlobalTensor : public asctwin::TensorView {
     return asctwin::ElementsInBytes<T>(bytes_);
   }
 
-  // The L2 cache changes speed only.
-  template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode) {}
+  template <CacheRwMode kAccesses = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    constexpr uint8_t kMeant = (kAccesses != CacheRwMode::WRITE ? asctwin::kReadsPastL2 : 0) |
+                               (kAccesses != CacheRwMode::READ ? asctwin::kWritesPastL2 : 0);
+    place_.pastL2 = (place_.pastL2 & ~kMeant) | (mode == CacheMode::CACHE_MODE_DISABLE ? kMeant : 0);
+  }
 };
 
 using TTagType = int32_t;

@@ -1,14 +1,19 @@
-"""torch_npu's profiler, on PyTorch's. Its times are those of the host."""
+"""torch_npu's profiler, on PyTorch's. Beside the host's times, its trace has asctwin's estimates for the kernels."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from enum import Enum
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Callable
 
 import torch
 from torch.profiler import ProfilerAction, schedule
+
+import asctwin
+from asctwin import _native
 
 __all__ = [
     "AiCMetrics",
@@ -56,3 +61,26 @@ class profile(torch.profiler.profile):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         super().__init__(activities=[torch.profiler.ProfilerActivity.CPU], **options)
+        self._wants_kernels = activities is None or ProfilerActivity.NPU in activities
+        self._kernels: asctwin.profile | None = None
+
+    def start_trace(self) -> None:
+        super().start_trace()
+        if self._wants_kernels:
+            self._kernels = asctwin.profile().__enter__()
+
+    def stop_trace(self) -> None:
+        if self._kernels is not None:
+            self._kernels.__exit__()
+        super().stop_trace()
+
+    def export_chrome_trace(self, path: str) -> None:
+        super().export_chrome_trace(path)
+        if self._kernels is None:
+            return
+        trace = json.loads(Path(path).read_bytes())
+        start = min((event["ts"] for event in trace["traceEvents"] if event["ph"] == "X"), default=0)
+        for event in self._kernels.trace_events():
+            # Linux gives no process so high a number.
+            trace["traceEvents"].append(event | {"pid": event["pid"] + (1 << 23), "ts": start + event.get("ts", 0)})
+        _native.write_file(Path(path), json.dumps(trace).encode())

@@ -1,0 +1,54 @@
+// Joins the accesses of SIMT threads into those of their warps.
+//
+// The host runs the threads one after another, but on the chip the nth access of each thread of a warp is one request.
+#pragma once
+
+#include <vector>
+
+#include "asctwin/abi/calls.h"
+#include "asctwin/abi/threads.h"
+#include "profile/model/traffic.h"
+
+namespace asctwin::profile {
+
+struct WarpCounts {
+  WarpCounts& operator+=(const WarpCounts& other);
+
+  uint64_t warps = 0;
+  uint64_t accesses = 0;
+  uint64_t lines = 0;          // Of GM, counted once for each access that touches them.
+  uint64_t bankConflicts = 0;  // The turns beyond its first that an access to the UB takes.
+  uint64_t barriers = 0;       // Counted for each warp.
+};
+
+class Warps {
+ public:
+  Warps(Traffic& traffic, uint32_t lineBytes) : traffic_(traffic), lineBytes_(lineBytes) {}
+
+  void Start(uint32_t threads);
+  void Access(uint32_t thread, const Place& place, ScalarUse use);
+  void Barrier();
+  // What has happened since the last call.
+  WarpCounts Take();
+
+ private:
+  // Its lines of GM or words of the UB, each once.
+  struct Request {
+    std::array<uintptr_t, kWarpSize> units;
+    uint32_t count;
+    bool isGlobal;
+    bool isWritten;
+  };
+
+  void EndWarp();
+
+  Traffic& traffic_;
+  const uint32_t lineBytes_;
+  uint32_t warpsOfBlock_ = 0;
+  uint32_t warp_ = 0;
+  std::array<uint32_t, kWarpSize> accessesOfLane_ = {};
+  std::vector<Request> requests_;
+  WarpCounts counts_;
+};
+
+}  // namespace asctwin::profile
