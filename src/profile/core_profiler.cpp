@@ -175,7 +175,7 @@ void CoreProfiler::OnAcquire(Site, uint64_t channel) {
 // ---- The scalar unit, and threads
 
 void CoreProfiler::OnScalarAccess(Site site, const Place& place, uint64_t bytes, ScalarUse use) {
-  if (threadsRun_) return warps_.Access(ThreadRank(), place, use);
+  if (threadsRun_) return warps_.Access(site, ThreadRank(), place, bytes, use);
   if (scalars_.load.instructions++ == 0) scalars_.site = site;
   scalars_.load.bytes += bytes;
   const uintptr_t line = reinterpret_cast<uintptr_t>(place.address) / timing_.gmLineBytes;

@@ -26,25 +26,24 @@ SourceLocation LineAt(Site site) {
   return chain.empty() ? SourceLocation() : chain.front();
 }
 
-// The median errors that docs/profiling.md derives, in percent. 0 means that no card time was there to compare with.
+// The errors that docs/profiling.md has measured, in percent. 0 means that there were too few card times to tell.
 Entry Accuracy(const LaunchRecord& launch) {
   struct Kind {
-    CodeKind bit;
+    uint8_t code;
     const char* name;
     int errorOn910B;
     int errorOn950;
   };
-  constexpr Kind kKinds[] = {{kSimtCode, "SIMT", 0, 0},
-                             {kCubeCode, "cube", 0, 0},
-                             {kRegisterCode, "register", 0, 0},
-                             {kVectorCode, "vector", 0, 0}};
-  for (const Kind& kind : kKinds) {
-    if ((launch.tally.kinds & kind.bit) == 0) continue;
-    const std::string_view family = launch.chip->family;
-    const int error = family == "Ascend910B" ? kind.errorOn910B : family == "Ascend950" ? kind.errorOn950 : 0;
-    return {{"kind", kind.name}, {"median_error_percent", error != 0 ? Entry(error) : Entry()}};
-  }
-  return {{"kind", "scalar or copying"}, {"median_error_percent", nullptr}};
+  constexpr Kind kKinds[] = {{kSimtCode, "SIMT", 0, 75},
+                             {kCubeCode, "cube", 3, 3},
+                             {kRegisterCode, "register", 0, 7},
+                             {kVectorCode, "vector", 5, 6},
+                             {0, "scalar or copying", 0, 29}};
+  const Kind& kind =
+      *std::ranges::find_if(kKinds, [&](const Kind& known) { return (launch.tally.kinds & known.code) == known.code; });
+  const std::string_view family = launch.chip->family;
+  const int error = family == "Ascend910B" ? kind.errorOn910B : family == "Ascend950" ? kind.errorOn950 : 0;
+  return {{"kind", kind.name}, {"median_error_percent", error != 0 ? Entry(error) : Entry()}};
 }
 
 class LaunchReport {

@@ -90,10 +90,12 @@ def test_counts_of_a_matmul(launches_of):
 
 def test_counts_of_registers_and_threads_also_beside_the_checker(asctwin, launches_of, tmp_path):
     arguments = ROOT / "tests/profile/units_950.asc", "--npu-arch=dav-3510"
-    registers, straight, transposed = launches = launches_of(*arguments)
+    registers, straight, transposed, diverging = launches = launches_of(*arguments)
     assert (registers["pipes"]["V"]["instructions"], registers["pipes"]["V"]["lanes"]) == (1 + 3 * 10, 2 * 640)
     assert straight["threads"] == {"warps": 32, "accesses": 64, "gm_lines": 64, "bank_conflicts": 0, "barriers": 0}
     assert transposed["threads"]["gm_lines"] == 32 + 32 * 32
+    assert (diverging["threads"]["accesses"], diverging["threads"]["gm_lines"]) == (3 + 1, 3 + 1)
+    assert (registers["accuracy"]["kind"], straight["accuracy"]["kind"]) == ("register", "SIMT")
     assert transposed["duration_us"] > straight["duration_us"]
 
     asctwin("run", *arguments, env={"ASCTWIN_PROFILE": tmp_path / "profile.json"})
@@ -118,8 +120,8 @@ def test_an_operator_from_files_and_from_a_case(asctwin, launches_of, tmp_path_f
     inputs = save(tmp_path, "x", np.ones((64, 1024), np.float32))
     (called,) = launches_of(project, *inputs, "-a", "alpha=2")
     assert called["routes"] == {"GM->UB": 64 * 1024 * 4, "UB->GM": 64 * 1024 * 4}
-    case = {"inputs": {"x": {"shape": [64, 1024], "dtype": "float32"}}, "attributes": {"alpha": 2}}
-    assert [launch["routes"] for launch in launches_of(project, "--case", json.dumps(case))] == [called["routes"]]
+    case = {"inputs": {"x": [64, 1024]}, "attributes": {"alpha": 2}, "types": {"x": ["float32"]}, "soc": "Ascend910B"}
+    assert launches_of(project, "--case", json.dumps(case))[0] == called
 
 
 def test_compare_fails_past_the_threshold(asctwin, tmp_path):

@@ -9,14 +9,13 @@
 
 namespace asctwin::profile {
 
-void Traffic::Add(const std::byte* address, uint64_t bytes, bool isWritten, bool isPastL2) {
+void Traffic::Add(uintptr_t start, uint64_t bytes, bool isWritten, bool isPastL2) {
   if (isPastL2) {
     uncachedBytes_ += bytes;
     return;
   }
   // The cache fetches no less, and so the table grows with the data and not with the number of copies.
   constexpr uint64_t kLineBytes = 512;
-  const auto start = reinterpret_cast<uintptr_t>(address);
   const auto [entry, isNew] = tiles_.try_emplace(start - start % (bytes < kLineBytes ? kLineBytes : kBlockBytes));
   Tile& tile = entry->second;
   if (isNew)

@@ -13,7 +13,10 @@ namespace asctwin::profile {
 
 class Traffic {
  public:
-  void Add(const std::byte* address, uint64_t bytes, bool isWritten, bool isPastL2);
+  void Add(uintptr_t start, uint64_t bytes, bool isWritten, bool isPastL2);
+  void Add(const std::byte* start, uint64_t bytes, bool isWritten, bool isPastL2) {
+    Add(reinterpret_cast<uintptr_t>(start), bytes, isWritten, isPastL2);
+  }
   // Bytes that are read again at once.
   void AddHits(uint64_t bytes) { cachedBytes_ += bytes; }
   void AddAtomic(const std::byte* address, uint32_t lineBytes) {

@@ -10,8 +10,10 @@ namespace {
 // For threads, the UB is 32 banks of 8-byte words.
 constexpr uint32_t kBankBytes = 8;
 constexpr uint32_t kThreadBanks = 32;
-// A thread's later accesses are taken to be like these, so that a long loop needs no more memory.
-constexpr uint32_t kMostRequests = 4096;
+// A wider value takes several requests.
+constexpr uint32_t kWidestAccess = 8;
+// A thread's later passes are taken to be like these, so that a long loop needs no more memory.
+constexpr uint32_t kMostRequests = 1024;
 
 }  // namespace
 
@@ -25,46 +27,47 @@ void Warps::Start(uint32_t threads) {
   counts_.warps += warpsOfBlock_;
 }
 
-void Warps::Access(uint32_t thread, const Place& place, ScalarUse use) {
+void Warps::Access(Site site, uint32_t thread, const Place& place, uint64_t bytes, ScalarUse use) {
   if (thread / kWarpSize != warp_) EndWarp();
   warp_ = thread / kWarpSize;
   const bool isGlobal = place.space == Space::Global;
+  const bool isWritten = use != ScalarUse::Read && use != ScalarUse::UncachedRead;
   if (isGlobal && use == ScalarUse::Atomic) traffic_.AddAtomic(place.address, lineBytes_);
-  const uint32_t number = accessesOfLane_[thread % kWarpSize]++;
-  if (number >= kMostRequests) return;
-  if (number == requests_.size())
-    requests_.push_back({{}, 0, isGlobal, use != ScalarUse::Read && use != ScalarUse::UncachedRead});
-  Request& request = requests_[number];
+  auto access = std::ranges::find_if(accesses_, [&](const AccessInCode& known) {
+    return known.site == site && known.isGlobal == isGlobal && known.isWritten == isWritten;
+  });
+  if (access == accesses_.end())
+    access = accesses_.insert(access, {site, isGlobal, isWritten, (bytes + kWidestAccess - 1) / kWidestAccess});
+  const uint32_t pass = access->passesOfLane[thread % kWarpSize]++;
+  if (pass >= kMostRequests) return;
+  if (pass == access->requests.size()) access->requests.emplace_back();
+  Request& request = access->requests[pass];
   const uintptr_t unit = reinterpret_cast<uintptr_t>(place.address) / (isGlobal ? lineBytes_ : kBankBytes);
   const std::span known(request.units.data(), request.count);
-  // A thread that has taken another branch than the first one has a request of its own.
-  if (request.isGlobal != isGlobal)
-    counts_.lines += isGlobal ? 1 : 0;
-  else if (std::find(known.rbegin(), known.rend(), unit) == known.rend())
-    request.units[request.count++] = unit;
+  if (std::find(known.rbegin(), known.rend(), unit) == known.rend()) request.units[request.count++] = unit;
+}
+
+void Warps::Count(const AccessInCode& access) {
+  uint64_t lines = 0;
+  uint64_t conflicts = 0;
+  for (const Request& request : access.requests) {
+    const std::span units(request.units.data(), request.count);
+    if (access.isGlobal) {
+      lines += units.size();
+      for (const uintptr_t line : units) traffic_.Add(line * lineBytes_, lineBytes_, access.isWritten, false);
+    } else {
+      std::array<uint32_t, kThreadBanks> turns = {};
+      for (const uintptr_t word : units) ++turns[word % kThreadBanks];
+      conflicts += std::ranges::max(turns) - 1;
+    }
+  }
+  const uint64_t passes = std::ranges::max(access.passesOfLane) * access.parts;
+  counts_ += {0, passes, lines * passes / access.requests.size(), conflicts * passes / access.requests.size()};
 }
 
 void Warps::EndWarp() {
-  if (requests_.empty()) return;
-  uint64_t lines = 0;
-  uint64_t conflicts = 0;
-  for (const Request& request : requests_) {
-    std::array<uint32_t, kThreadBanks> turns = {};
-    for (const uintptr_t unit : std::span(request.units.data(), request.count)) {
-      if (request.isGlobal)
-        traffic_.Add(reinterpret_cast<const std::byte*>(unit * lineBytes_), lineBytes_, request.isWritten, false);
-      else
-        ++turns[unit % kThreadBanks];
-    }
-    if (request.isGlobal)
-      lines += request.count;
-    else
-      conflicts += std::ranges::max(turns) - 1;
-  }
-  const uint64_t accesses = std::ranges::max(accessesOfLane_);
-  counts_ += {0, accesses, lines * accesses / requests_.size(), conflicts * accesses / requests_.size()};
-  requests_.clear();
-  accessesOfLane_ = {};
+  for (const AccessInCode& access : accesses_) Count(access);
+  accesses_.clear();
 }
 
 void Warps::Barrier() {

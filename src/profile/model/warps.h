@@ -1,12 +1,14 @@
 // Joins the accesses of SIMT threads into those of their warps.
 //
-// The host runs the threads one after another, but on the chip the nth access of each thread of a warp is one request.
+// The host runs the threads one after another, but on the chip a warp makes one request of its threads' nth passes
+// through an access in the code.
 #pragma once
 
 #include <vector>
 
 #include "asctwin/abi/calls.h"
 #include "asctwin/abi/threads.h"
+#include "base/source_location.h"
 #include "profile/model/traffic.h"
 
 namespace asctwin::profile {
@@ -26,8 +28,10 @@ class Warps {
   Warps(Traffic& traffic, uint32_t lineBytes) : traffic_(traffic), lineBytes_(lineBytes) {}
 
   void Start(uint32_t threads);
-  void Access(uint32_t thread, const Place& place, ScalarUse use);
+  void Access(Site site, uint32_t thread, const Place& place, uint64_t bytes, ScalarUse use);
   void Barrier();
+  // Its threads are in step again.
+  void EndWarp();
   // What has happened since the last call.
   WarpCounts Take();
 
@@ -36,18 +40,23 @@ class Warps {
   struct Request {
     std::array<uintptr_t, kWarpSize> units;
     uint32_t count;
+  };
+  struct AccessInCode {
+    Site site;
     bool isGlobal;
     bool isWritten;
+    uint64_t parts;
+    std::array<uint32_t, kWarpSize> passesOfLane = {};
+    std::vector<Request> requests = {};
   };
 
-  void EndWarp();
+  void Count(const AccessInCode& access);
 
   Traffic& traffic_;
   const uint32_t lineBytes_;
   uint32_t warpsOfBlock_ = 0;
   uint32_t warp_ = 0;
-  std::array<uint32_t, kWarpSize> accessesOfLane_ = {};
-  std::vector<Request> requests_;
+  std::vector<AccessInCode> accesses_;
   WarpCounts counts_;
 };
 

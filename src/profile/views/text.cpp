@@ -18,7 +18,7 @@ std::string Trust(const Value& launch) {
   const std::string kind = StringAt(accuracy, "kind");
   const Value& error = accuracy["median_error_percent"];
   return error.is_null() ? fmt::format("never validated for {} kernels on this chip", kind)
-                         : fmt::format("median error {}% on published {} kernels", error.get<int>(), kind);
+                         : fmt::format("measured error about {}% for {} kernels on this chip", error.get<int>(), kind);
 }
 
 std::string Counts(const Value& launch) {

@@ -25,7 +25,7 @@ def test_only_the_launches_within_the_block_are_there(tmp_path):
     taken.save_report(tmp_path / "report.json")
     assert json.loads((tmp_path / "report.json").read_text())["launches"] == [launch]
     taken.save_html(tmp_path / "page.html")
-    assert launch["kernel"] in (tmp_path / "page.html").read_text()
+    assert f'"duration_us":{launch["duration_us"]}' in (tmp_path / "page.html").read_text()
 
 
 def test_a_python_kernel_has_its_own_name_and_lines():

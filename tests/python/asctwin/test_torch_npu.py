@@ -2,7 +2,9 @@
 
 import copy
 import io
+import json
 
+import asctwin
 import numpy as np
 import pytest
 import torch
@@ -100,3 +102,12 @@ def test_torchair_imports_but_does_not_compile():
 
     with pytest.raises(NotImplementedError, match="torchair"):
         torchair.get_npu_backend(compiler_config=torchair.CompilerConfig())(None, [])
+
+
+def test_the_profiler_s_trace_has_the_kernels_beside_the_host(tmp_path):
+    x = torch.ones(4096).npu()
+    with torch_npu.profiler.profile(on_trace_ready=torch_npu.profiler.tensorboard_trace_handler(str(tmp_path))):
+        asctwin.load("Selu")(x + 1)
+    (trace,) = tmp_path.glob("*.json")
+    names = {event["name"] for event in json.loads(trace.read_text())["traceEvents"]}
+    assert {"aten::add", "selu<float>"} <= names

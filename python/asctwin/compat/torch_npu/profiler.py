@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 from collections.abc import Iterable
 from enum import Enum
@@ -9,11 +10,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Callable
 
-import torch
-from torch.profiler import ProfilerAction, schedule
-
 import asctwin
+import torch
 from asctwin import _native
+from torch.profiler import ProfilerAction, schedule
 
 __all__ = [
     "AiCMetrics",
@@ -74,13 +74,15 @@ class profile(torch.profiler.profile):  # type: ignore[misc]
             self._kernels.__exit__()
         super().stop_trace()
 
-    def export_chrome_trace(self, path: str) -> None:
-        super().export_chrome_trace(path)
+    def export_chrome_trace(self, path: str, *args: Any, **kwargs: Any) -> None:
+        super().export_chrome_trace(path, *args, **kwargs)
         if self._kernels is None:
             return
-        trace = json.loads(Path(path).read_bytes())
+        file = Path(path)
+        unpack, pack = (gzip.decompress, gzip.compress) if file.suffix == ".gz" else (bytes, bytes)
+        trace = json.loads(unpack(file.read_bytes()))
         start = min((event["ts"] for event in trace["traceEvents"] if event["ph"] == "X"), default=0)
         for event in self._kernels.trace_events():
             # Linux gives no process so high a number.
             trace["traceEvents"].append(event | {"pid": event["pid"] + (1 << 23), "ts": start + event.get("ts", 0)})
-        _native.write_file(Path(path), json.dumps(trace).encode())
+        _native.write_file(file, pack(json.dumps(trace).encode()))
