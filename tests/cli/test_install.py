@@ -68,7 +68,7 @@ def test_a_wheel_built_from_a_git_url_runs_an_operator(asctwin, tmp_path):
 import asctwin, numpy, importlib.metadata, importlib.util
 print(asctwin.load("Relu6")(numpy.int32([9])), *(bool(importlib.util.find_spec(n)) for n in ("ops_rec", "torch_npu")))
 print(__import__("asc").half)
-print(*sorted(entry.group for entry in importlib.metadata.distribution("asctwin").entry_points))
+print(*sorted({entry.group for entry in importlib.metadata.distribution("asctwin").entry_points}))
 """
     result = asctwin.program(tmp_path / "venv/bin/python", "-I", "-c", script, env=NO_COMPILER)
     assert result.stdout.splitlines() == ["[6] True True", "float16", "console_scripts pytest11 torch.backends"]

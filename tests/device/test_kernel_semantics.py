@@ -42,3 +42,9 @@ def test_debugger_that_attaches_later_sees_them_too(asctwin, waiting_strips):
         launch_again = f"shell echo > /proc/{program.pid}/fd/0"
         output = asctwin.program(*gdb_printing_the_tile(launch_again, "continue"), "-p", program.pid).stdout
     assert "$1 = 8" in output
+
+
+def test_a_tensor_that_ends_in_the_reserved_ub_works_and_only_the_checker_objects(asctwin):
+    arguments = "run", PROGRAMS / "kernel/reserved_ub.asc", "--npu-arch=dav-3510"
+    assert asctwin(*arguments, "--check=off").stdout == "7\n"
+    assert "[out-of-bounds]" in asctwin(*arguments, status=3).stderr

@@ -95,6 +95,9 @@ LocalBuffer Buffers::View(OnChip memory, uint32_t offset, uint64_t bytes) {
                 {},
                 "its length counts elements, not bytes",
                 Severity::Warning});
+  // The chip has these bytes, so only the checker objects to their use.
+  if (memory == OnChip::UB && UsageOf(memory).variables == 0 && offset + bytes <= size + core_.Arch().reservedUbBytes)
+    core_.local.UseWhole();
   const uint32_t peak = UsageOf(memory).peak;
   const LocalBuffer rest = At(memory, offset, size - offset);
   UsageOf(memory).peak = peak;

@@ -75,6 +75,8 @@ class DeviceAllocator final : public c10::DeviceAllocator {
   std::pair<size_t, size_t> getMemoryInfo(c10::DeviceIndex index) override {
     RequireIndex(index);
     Require(EnterContext());
+    // The next tensor may have what was freed, so that counts as free.
+    emptyCache({});
     size_t free = 0, total = 0;
     Require(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
     return {free, total};
