@@ -37,7 +37,7 @@ Entry Accuracy(const LaunchRecord& launch) {
   constexpr Kind kKinds[] = {{kSimtCode, "SIMT", 0, 75},
                              {kCubeCode, "cube", 3, 3},
                              {kRegisterCode, "register", 0, 7},
-                             {kVectorCode, "vector", 5, 6},
+                             {kVectorCode, "vector", 5, 4},
                              {0, "scalar or copying", 0, 29}};
   const Kind& kind =
       *std::ranges::find_if(kKinds, [&](const Kind& known) { return (launch.tally.kinds & known.code) == known.code; });
