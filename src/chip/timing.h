@@ -1,9 +1,10 @@
 // How long a chip's units take, as far as the profiler's model goes. Times are in cycles unless their name says
 // otherwise.
 //
-// Each constant has one of two sources, which docs/profiling.md names in full:
+// Each constant has one of three sources:
 //   [table]  the vendor's tables of theoretical rates and of platforms, and its guide to bank conflicts;
-//   [fitted] the card times that the vendor publishes beside its samples.
+//   [fitted] the card times that the vendor publishes beside its samples, which docs/profiling.md names;
+//   [assumed] a plausible value, which none of those times pins down.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +17,7 @@ struct Timing {
   // ---- The launch [fitted]
   double launchMicroseconds;  // From the scheduler to the cores and back.
   double blockMicroseconds;   // Starting one block on a core.
-  double crossCoreLatency;    // From a flag's set to its arrival at another core.
+  double crossCoreLatency;    // [assumed] From a flag's set to its arrival at another core.
 
   // ---- The scalar unit [fitted]
   double issue;         // Working out one instruction's arguments, and handing it to its pipe.
@@ -28,24 +29,24 @@ struct Timing {
   double gmBytesPerCycle;        // [fitted] What one core can move.
   uint32_t gmLineBytes;          // [fitted] A burst costs every line that it touches, whole.
   double hbmBytesPerNanosecond;  // [fitted] What all cores share.
-  double l2BytesPerCycle;        // [table] For each cube core of the chip. All cores share the sum.
+  double l2BytesPerCycle;        // [table] for the 910B, [fitted] for the 950. All share this for each cube core.
 
   // ---- The vector unit
   double vectorStart;      // [fitted] Before an instruction's first repeat.
   double repeat;           // [fitted] One repeat of plain arithmetic between tensors.
   double slowRepeat;       // [table] One of Exp, Ln, Sqrt or Div.
-  double reductionRepeat;  // [table]
+  double reductionRepeat;  // [assumed]
   double functionRepeat;   // [fitted] One of a high-level function such as Gelu, which is many instructions.
   double highLevelRepeat;  // [fitted] One of any other high-level API that computes.
-  uint32_t bankGroups;     // [table] In one cycle, each serves one block to read and one to write.
+  uint32_t bankGroups;     // [table] for the 910B, [fitted] for the 950. Each reads and writes a block a cycle.
 
   // ---- The cube unit [table]
-  double cubeStart;
+  double cubeStart;     // [fitted]
   uint32_t floatDepth;  // The K that one cycle multiplies in float. For narrower types it is one block.
-  double loadStart;
+  double loadStart;     // [fitted]
   double l0aBytesPerCycle;
   double l0bBytesPerCycle;
-  double fixpipeBytesPerCycle;
+  double fixpipeBytesPerCycle;  // [assumed]
 
   // ---- Register code [fitted]
   double vectorFunctionStart = 0;
