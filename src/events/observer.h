@@ -89,6 +89,8 @@ class CoreObserver {
   virtual void OnThreadBarrier(Site /*site*/) {}
   virtual void OnWarpMeeting(Site /*site*/, uint32_t /*warp*/) {}
   virtual void OnThreadFence(Site /*site*/, bool /*acrossBlocks*/) {}
+  // The access that comes next is of a type that is aligned to less than its size, and so goes in pieces.
+  virtual void OnSplitAccess(Site /*site*/) {}
   // Between these two, the scalar unit goes on while the threads poll.
   virtual void OnThreadsPause(Site /*site*/) {}
   virtual void OnThreadsResume(Site /*site*/) {}

@@ -27,6 +27,7 @@ class CoreProfiler final : public CoreObserver, private RegisterTracer {
   void OnThreadsStart(Site site, uint32_t count) override;
   void OnThreadBarrier(Site) override { warps_.Barrier(); }
   void OnWarpMeeting(Site, uint32_t) override { warps_.EndWarp(); }
+  void OnSplitAccess(Site) override { warps_.SplitNextAccess(); }
   void OnThreadsPause(Site) override { EndThreads(); }
   void OnThreadsResume(Site) override { threadsRun_ = true; }
   void OnThreadsEnd(Site) override { EndThreads(); }

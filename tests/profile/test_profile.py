@@ -90,11 +90,12 @@ def test_counts_of_a_matmul(launches_of):
 
 def test_counts_of_registers_and_threads_also_beside_the_checker(asctwin, launches_of, tmp_path):
     arguments = ROOT / "tests/profile/units_950.asc", "--npu-arch=dav-3510"
-    registers, straight, transposed, diverging = launches = launches_of(*arguments)
+    registers, straight, transposed, diverging, unaligned = launches = launches_of(*arguments)
     assert (registers["pipes"]["V"]["instructions"], registers["pipes"]["V"]["lanes"]) == (1 + 3 * 10, 2 * 640)
     assert straight["threads"] == {"warps": 32, "accesses": 64, "gm_lines": 64, "bank_conflicts": 0, "barriers": 0}
     assert transposed["threads"]["gm_lines"] == 32 + 32 * 32
     assert (diverging["threads"]["accesses"], diverging["threads"]["gm_lines"]) == (3 + 1, 3 + 1)
+    assert unaligned["threads"]["accesses"] == 2 * 2
     assert (registers["accuracy"]["kind"], straight["accuracy"]["kind"]) == ("register", "SIMT")
     assert transposed["duration_us"] > straight["duration_us"]
 

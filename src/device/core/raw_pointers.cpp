@@ -58,6 +58,9 @@ ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use,
   if (!isOnDevice && core->request->hostPointers.empty()) return;
   core->site = __builtin_return_address(0);
   if ((reinterpret_cast<uintptr_t>(address) & (alignment - 1)) != 0) core->threads.NoticeMisaligned(address, alignment);
+  // Threads load a wider type in whole words whatever its alignment.
+  if (alignment == 1 && (bytes == 2 || bytes == 4) && isOnDevice && core->threads.Running())
+    core->Tell(kThreads, &CoreObserver::OnSplitAccess);
   isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
 }
 

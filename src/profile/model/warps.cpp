@@ -12,6 +12,8 @@ constexpr uint32_t kBankBytes = 8;
 constexpr uint32_t kThreadBanks = 32;
 // A wider value takes several requests.
 constexpr uint32_t kWidestAccess = 8;
+// The compiler does not say how small the pieces are, so this is the least that there can be.
+constexpr uint32_t kPiecesOfSplit = 2;
 // A thread's later passes are taken to be like these, so that a long loop needs no more memory.
 constexpr uint32_t kMostRequests = 1024;
 
@@ -36,8 +38,8 @@ void Warps::Access(Site site, uint32_t thread, const Place& place, uint64_t byte
   auto access = std::ranges::find_if(accesses_, [&](const AccessInCode& known) {
     return known.site == site && known.isGlobal == isGlobal && known.isWritten == isWritten;
   });
-  if (access == accesses_.end())
-    access = accesses_.insert(access, {site, isGlobal, isWritten, (bytes + kWidestAccess - 1) / kWidestAccess});
+  const uint64_t parts = std::exchange(isSplit_, false) ? kPiecesOfSplit : (bytes + kWidestAccess - 1) / kWidestAccess;
+  if (access == accesses_.end()) access = accesses_.insert(access, {site, isGlobal, isWritten, parts});
   const uint32_t pass = access->passesOfLane[thread % kWarpSize]++;
   if (pass >= kMostRequests) return;
   if (pass == access->requests.size()) access->requests.emplace_back();

@@ -29,6 +29,7 @@ class Warps {
 
   void Start(uint32_t threads);
   void Access(Site site, uint32_t thread, const Place& place, uint64_t bytes, ScalarUse use);
+  void SplitNextAccess() { isSplit_ = true; }
   void Barrier();
   // Its threads are in step again.
   void EndWarp();
@@ -56,6 +57,7 @@ class Warps {
   const uint32_t lineBytes_;
   uint32_t warpsOfBlock_ = 0;
   uint32_t warp_ = 0;
+  bool isSplit_ = false;
   std::vector<AccessInCode> accesses_;
   WarpCounts counts_;
 };

@@ -28,6 +28,11 @@ struct CacheHint {
   CacheHint(Mode mode) : CacheHint(static_cast<uint8_t>(mode)) {}
   CacheHint(uint8_t mode) : allocates(mode < static_cast<uint8_t>(asc_load_l2_cache_mode::NOTALLOC_KEEP)) {}
 
+  Place On(Place place) const {
+    if (!allocates) place.pastL2 = kReadsPastL2 | kWritesPastL2;
+    return place;
+  }
+
   bool allocates;
 };
 
@@ -43,8 +48,7 @@ struct Route {
 
 template <class Mode>
 ASCTWIN_INLINE Route Hinted(Route route, CacheHint<Mode> hint) {
-  if (!hint.allocates) route.dst.pastL2 = route.src.pastL2 = kReadsPastL2 | kWritesPastL2;
-  return route;
+  return {route.api, hint.On(route.dst), hint.On(route.src)};
 }
 
 ASCTWIN_INLINE Route In(const char* api, void* dst, const void* src) {

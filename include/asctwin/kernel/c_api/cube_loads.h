@@ -141,12 +141,12 @@ ASCTWIN_INLINE void asc_set_gm2l1_nz_para(uint64_t packed) { asctwin::CoreCubeRe
 #define ASCTWIN_C_NZ_LOAD(name, isColumnMajor)                                                                      \
   template <class T>                                                                                                \
   ASCTWIN_INLINE void name(T* dst, const T* src, uint64_t bytesPerLine,                                             \
-                           asctwin::c_api::CacheHint<asc_load_l2_cache_mode>, uint16_t rows, uint32_t columns,      \
+                           asctwin::c_api::CacheHint<asc_load_l2_cache_mode> hint, uint16_t rows, uint32_t columns, \
                            uint64_t bytesPerMatrix, bool hasSmallC0) {                                              \
     using namespace asctwin;                                                                                        \
     if (hasSmallC0) Refuse(#name " with smallc0_en is not supported yet");                                          \
     const auto part = [](int i) { return static_cast<uint16_t>(CoreCubeRegisters().nzLoads >> 16 * i); };           \
-    const auto route = c_api::ToL1(#name, dst, src);                                                                \
+    const auto route = Hinted(c_api::ToL1(#name, dst, src), hint);                                                  \
     const MatrixView stored = RowMajor(route.src, MovedTypeOf<T, true>(), (isColumnMajor) ? columns : rows,         \
                                        (isColumnMajor) ? rows : columns, bytesPerLine / sizeof(T));                 \
     CopyToFractals<T>(                                                                                              \

@@ -105,10 +105,10 @@ ASCTWIN_INLINE void Store(const char* api, const Place& dst, const Sum* src, uin
 
 template <class T, class Sum, class... Options>
 ASCTWIN_INLINE void asc_copy_l0c2gm(T* dst, const Sum* src, uint16_t columns, uint16_t rows, uint32_t dstStep,
-                                    uint16_t srcStep, asctwin::c_api::CacheHint<asc_store_l2_cache_mode>,
+                                    uint16_t srcStep, asctwin::c_api::CacheHint<asc_store_l2_cache_mode> hint,
                                     Options... options) {
   using namespace asctwin;
-  c_api::Store<T>("asc_copy_l0c2gm", GlobalPlaceOf(dst), src, columns, rows, dstStep, srcStep,
+  c_api::Store<T>("asc_copy_l0c2gm", hint.On(GlobalPlaceOf(dst)), src, columns, rows, dstStep, srcStep,
                   c_api::StoreOptions(options...));
 }
 template <class T, class Sum, class... Options>

@@ -93,7 +93,9 @@ class BaseTensor {
   const layoutType& Layout() const { return layout_; }
   uint64_t Size() const { return layout_.Size(); }
   // The L2 cache changes speed only.
-  void SetL2CacheHint(CacheMode) {}
+  void SetL2CacheHint(CacheMode mode) {
+    data_.place.pastL2 = mode == CacheMode::CACHE_MODE_DISABLE ? asctwin::kReadsPastL2 | asctwin::kWritesPastL2 : 0;
+  }
 
   template <class Coord>
   ASCTWIN_INLINE T& operator[](const Coord& coord) const {
