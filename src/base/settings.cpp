@@ -27,6 +27,17 @@ double NumberFromEnvironment(const char* name, double otherwise, double lowest, 
   return value;
 }
 
+int WidestVectorBits() {
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2")) return 128;
+  const bool hasAvx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd");
+  return hasAvx512 ? 512 : 256;
+#else
+  return 128;
+#endif
+}
+
 }  // namespace
 
 std::optional<std::string> Environment(const char* name) {
@@ -43,6 +54,21 @@ int ThreadCount() {
   static const auto count =
       static_cast<int>(NumberFromEnvironment("ASCTWIN_THREADS", UsableProcessors(), 1, kMaxHostThreads, true));
   return count;
+}
+
+int HostVectorBits() {
+  static const int bits = [] {
+    const std::string limit = Environment("ASCTWIN_VECTOR_BITS").value_or("512");
+    if (limit != "128" && limit != "256" && limit != "512")
+      throw Error("ASCTWIN_VECTOR_BITS must be 128, 256 or 512, but is '{}'", limit);
+    return std::min(std::stoi(limit), WidestVectorBits());
+  }();
+  return bits;
+}
+
+bool TakesFastPaths() {
+  static const bool takes = NumberFromEnvironment("ASCTWIN_FAST_PATHS", 1, 0, 1, true) != 0;
+  return takes;
 }
 
 double TimeoutSeconds() {

@@ -50,12 +50,16 @@ CoreContext::CoreContext(const CoreInfo& info, const Regions& regions, Undefined
 
 void CoreContext::Report(Fault fault) {
   fault.core = index;
+  ++reports_;
   faults_.Add(std::move(fault));
 }
 
 const Region& CoreContext::RegionOf(const Place& place) {
   constexpr size_t kMostRemembered = 4096;
-  if (const auto known = regionsByOrigin_.find(place.origin); known != regionsByOrigin_.end()) return known->second;
+  if (lastRegion_ != nullptr && lastRegion_->first == place.origin) return lastRegion_->second;
+  if (const auto known = regionsByOrigin_.find(place.origin); known != regionsByOrigin_.end())
+    return (lastRegion_ = &*known)->second;
+  lastRegion_ = nullptr;
   if (regionsByOrigin_.size() == kMostRemembered) regionsByOrigin_.clear();
   return regionsByOrigin_[place.origin] = regions_.Around(reinterpret_cast<uintptr_t>(place.origin));
 }

@@ -74,6 +74,7 @@ class CoreContext {
 
   void Report(Fault fault);
   const FaultList& Faults() const { return faults_; }
+  uint64_t Reports() const { return reports_; }
 
   // The region of the address that the tensor was set up with.
   const Region& RegionOf(const Place& place);
@@ -100,9 +101,11 @@ class CoreContext {
  private:
   const Regions& regions_;
   std::map<const void*, Region> regionsByOrigin_;
+  const std::pair<const void* const, Region>* lastRegion_ = nullptr;
   std::vector<Range> pointedAt_;  // The regions that raw pointers have been in.
   std::map<const void*, Site> bufferSites_;
   FaultList faults_;
+  uint64_t reports_ = 0;
 };
 
 }  // namespace asctwin

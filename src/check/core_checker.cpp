@@ -15,9 +15,10 @@ CoreChecker::CoreChecker(const CoreInfo& core, const Shared& launch,
                          std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip)
     : context_(core, launch.regions, launch.undefinedGm),
       log_(context_.index, core.role.isAic, launch.channels),
+      takesFastPaths_(launch.takesFastPaths),
       rewrites_(launch.rewrites),
       crossCore_(context_, launch.signals),
-      running_(std::make_unique<Running>(context_, log_, launch.autoSync, std::move(undefinedOnChip))) {
+      running_(std::make_unique<Running>(context_, log_, launch, std::move(undefinedOnChip))) {
   if (Reporter::Instance().IsStrict()) running_->redundantFlags.emplace(context_);
 }
 
@@ -30,6 +31,7 @@ void CoreChecker::AcquirePolled() {
 
 CoreChecker::Running& CoreChecker::Settled() {
   AcquirePolled();
+  running_->scalars.End();
   running_->definedness.SettleLoad();
   if (running_->registers) running_->registers->OnOtherWork();
   return *running_;
@@ -37,7 +39,7 @@ CoreChecker::Running& CoreChecker::Settled() {
 
 // Joins the span to the same operand's last access where they touch.
 void CoreChecker::AddAccess(const Span& span, bool writes) {
-  if (span.place == nullptr || span.count == 0) return;
+  if (span.count == 0) return;
   constexpr size_t kMostOperands = 5;
   const Range range{span.firstBit / 8, (span.EndBit() + 7) / 8};
   for (size_t back = 1; back <= std::min(accesses_.size(), kMostOperands); ++back) {
@@ -57,10 +59,13 @@ void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) 
   rewrites_.End(store_, false);
   accesses_.clear();
   for (const Flow& flow : footprint.flows) {
-    for (const Span& source : flow.src) AddAccess(source, false);
-    AddAccess(flow.dst, true);
+    for (const Span& source : flow.src) {
+      if (source.place != nullptr) AddAccess(source, false);
+    }
+    if (flow.dst.place != nullptr) AddAccess(flow.dst, true);
   }
   const Actor actor{instruction.work.api, site, instruction.work.pipe, footprint.atomic, true};
+  if (takesFastPaths_ && accesses_.size() >= Scatter::kFewest) TakeLoadsAsScatter(actor);
   bool readsSurplus = false;
   for (Access& access : accesses_) {
     checks.queues.OnUse(site, actor.api, *access.place);
@@ -93,13 +98,39 @@ void CoreChecker::OnInstruction(Site site, const InstructionEvent& instruction) 
   if (!context_.core.role.isMixed) log_.unusedLoads.OnInstruction(footprint, accesses_);
 }
 
+// A copy from GM has an access for each row. If they are sound, this takes them off the instruction's list.
+void CoreChecker::TakeLoadsAsScatter(const Actor& actor) {
+  const Place* source = nullptr;
+  rows_.clear();
+  for (const Access& access : accesses_) {
+    if (access.place->space != Space::Global) continue;
+    if (access.writes || (source != nullptr && access.place != source)) return;
+    source = access.place;
+    rows_.push_back(access.range);
+  }
+  const Range hull = HullOf(rows_);
+  if (!Scatter::Suits(rows_, hull) || !context_.RegionOf(*source).range.Holds(hull) || running_->cache.HoldsAny(hull))
+    return;
+  const auto scatter = std::make_shared<const Scatter>(rows_, hull);
+  if (!running_->pipes.TakesWhole(actor, *source, scatter, false)) return;
+  if (context_.core.role.isMixed) log_.SetEpoch(running_->pipes.EpochOf(actor.pipe));
+  log_.Add(scatter, Logged::Read, actor);
+  std::erase_if(accesses_, [&](const Access& access) { return access.place == source; });
+}
+
 void CoreChecker::OnScalarAccess(Site site, const Place& given, uint64_t bytes, ScalarUse use) {
   const Range range = RangeOf(given.address, bytes);
   running_->queues.OnUse(site, "a scalar access", given);
-  if (threadsRun_) return running_->threads->OnAccess(given, range, use, site);
+  if (threadsRun_) return running_->threads->OnAccess(given, range, use, site, !running_->queues.IsFree(given));
 
-  const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
   AcquirePolled();
+  const bool isPlain = given.space == Space::Local && (use == ScalarUse::Read || use == ScalarUse::Write);
+  if (isPlain && running_->scalars.Take(site, given, range, use == ScalarUse::Write)) {
+    lastStored_ = {};
+    return log_.unusedLoads.OnLocalAccess(range, use == ScalarUse::Write);
+  }
+  const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
+  if (place.space == Space::Local) running_->scalars.Flush();
   running_->batch.Flush();
   const bool atomic = use == ScalarUse::Atomic;
   const bool polls =
@@ -118,7 +149,8 @@ void CoreChecker::CheckScalarAccess(Site site, const Place& place, Range range, 
   const Actor actor{reads ? "a scalar load" : atomic ? "a scalar atomic" : "a scalar store", site, Pipe::S, atomic};
   const Access access{&place, range, !reads};
   CheckBounds(context_, actor, access);
-  if (place.space == Space::Local && running_->registers && running_->registers->InVectorFunction())
+  const bool isInVectorFunction = running_->registers && running_->registers->InVectorFunction();
+  if (place.space == Space::Local && isInVectorFunction)
     running_->pipes.OnScalarAccessInVectorFunction(actor, access);
   else
     running_->pipes.OnAccesses(actor, {&access, 1});
@@ -126,7 +158,10 @@ void CoreChecker::CheckScalarAccess(Site site, const Place& place, Range range, 
   if (!reads) running_->definedness.OnScalarWrite(access);
   lastStored_ = use == ScalarUse::Write && place.space == Space::Global ? range : Range();
   if (use == ScalarUse::Write && place.space == Space::Global) ++log_.untoldStores;
-  if (place.space == Space::Local) return log_.unusedLoads.OnLocalAccess(range, use == ScalarUse::Write);
+  if (place.space == Space::Local) {
+    if (takesFastPaths_ && !isInVectorFunction) running_->scalars.Extend(actor, access);
+    return log_.unusedLoads.OnLocalAccess(range, use == ScalarUse::Write);
+  }
   if (use == ScalarUse::Read || use == ScalarUse::Write) return running_->cache.OnScalarAccess(actor, access);
   running_->cache.OnUncachedAccess(actor, access);
   log_.Add(range, reads ? Logged::AtomicRead : Logged::Atomic, actor);
@@ -150,13 +185,18 @@ void CoreChecker::OnBadInputs(Site, const BadInputs& inputs) {
   }
 }
 
-RegisterTracer* CoreChecker::TraceRegisters(Site site) {
+void CoreChecker::OnRegisterCode(const RegisterTape& tape) {
   Running& checks = *running_;
+  checks.scalars.End();
   checks.definedness.SettleLoad();
   log_.unusedLoads.OnUnknownUse();
   if (!checks.registers) checks.registers.emplace(context_, checks.queues, checks.batch, checks.definedness);
-  checks.registers->site = site;
-  return &*checks.registers;
+  if (!tape.IsWholeFunction()) return checks.registers->Check(tape);
+  if (takesFastPaths_)
+    return KnownFunctions(context_, checks.queues, checks.batch, checks.definedness).Check(tape, *checks.registers);
+  checks.registers->OnOtherWork();
+  checks.registers->Check(tape);
+  checks.batch.Flush();
 }
 
 void CoreChecker::OnThreadsStart(Site, uint32_t count) {
@@ -164,7 +204,7 @@ void CoreChecker::OnThreadsStart(Site, uint32_t count) {
   fenced_ = false;
   threadsRun_ = true;
   log_.unusedLoads.OnUnknownUse();
-  checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count);
+  checks.threads.emplace(context_, checks.batch, checks.definedness, log_, count, takesFastPaths_);
 }
 
 void CoreChecker::OnThreadsPause(Site) {
@@ -172,8 +212,9 @@ void CoreChecker::OnThreadsPause(Site) {
   running_->threads->OnPause();
 }
 
-void CoreChecker::OnThreadsEnd(Site site) {
-  OnThreadsPause(site);
+void CoreChecker::OnThreadsEnd(Site) {
+  threadsRun_ = false;
+  running_->threads->OnEnd();
   running_->threads.reset();
 }
 
@@ -242,6 +283,7 @@ void CoreChecker::OnEnd(bool returned) {
   log_.unusedLoads.OnEnd();
   running_.reset();
   accesses_ = {};
+  rows_ = {};
 }
 
 }  // namespace asctwin

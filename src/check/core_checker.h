@@ -9,8 +9,9 @@
 #include "check/protocol/queue_rules.h"
 #include "check/protocol/redundant_flags.h"
 #include "check/protocol/signal_memory.h"
-#include "check/reg/register_checker.h"
-#include "check/simt/thread_checker.h"
+#include "check/reg/known_functions.h"
+#include "check/scalar_runs.h"
+#include "check/simt/thread_log.h"
 
 namespace asctwin {
 
@@ -24,6 +25,7 @@ class CoreChecker final : public CoreObserver {
     Rewrites& rewrites;
     CrossCoreSignals& signals;
     bool autoSync;
+    bool takesFastPaths;
   };
 
   CoreChecker(const CoreInfo& core, const Shared& launch, std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip);
@@ -52,6 +54,7 @@ class CoreChecker final : public CoreObserver {
   void OnCacheFlush(Site site, const void* lineOrNull) override;
 
   void OnThreadsStart(Site site, uint32_t count) override;
+  AccessLog* LogOfThreads() override { return &running_->threads->Windows(); }
   void OnThreadBarrier(Site) override { running_->threads->OnBarrier(); }
   void OnWarpMeeting(Site, uint32_t warp) override { running_->threads->OnWarpMeeting(warp); }
   void OnThreadFence(Site, bool acrossBlocks) override { running_->threads->OnFence(acrossBlocks); }
@@ -61,7 +64,7 @@ class CoreChecker final : public CoreObserver {
 
   void OnBrokenRule(Site, const Fault& fault) override { context_.Report(fault); }
   void OnBadInputs(Site, const BadInputs& inputs) override;
-  RegisterTracer* TraceRegisters(Site site) override;
+  void OnRegisterCode(const RegisterTape& tape) override;
   void OnEnd(bool returned) override;
 
   const FaultList& Faults() const { return context_.Faults(); }
@@ -77,14 +80,15 @@ class CoreChecker final : public CoreObserver {
 
   // Only needed while the core runs.
   struct Running {
-    Running(CoreContext& context, CoreLog& log, bool autoSync, std::shared_ptr<IntervalMap<Undefined>> onChip)
+    Running(CoreContext& context, CoreLog& log, const Shared& launch, std::shared_ptr<IntervalMap<Undefined>> onChip)
         : undefinedOnChip(std::move(onChip)),
           flags(context),
           queues(context),
-          pipes(context, autoSync),
+          pipes(context, launch.autoSync),
           definedness(context, *undefinedOnChip),
           cache(context, log),
-          batch(context, pipes, definedness, cache, log) {}
+          batch(context, pipes, definedness, cache, log, launch.takesFastPaths),
+          scalars(pipes, definedness) {}
 
     const std::shared_ptr<IntervalMap<Undefined>> undefinedOnChip;
     FlagRules flags;
@@ -93,9 +97,10 @@ class CoreChecker final : public CoreObserver {
     Definedness definedness;
     ScalarCache cache;
     AccessBatch batch;
+    ScalarRuns scalars;
     std::optional<RedundantFlags> redundantFlags;  // Only under --strict.
     std::optional<RegisterChecker> registers;
-    std::optional<ThreadChecker> threads;
+    std::optional<ThreadLog> threads;
     std::vector<Announced> announced;
   };
 
@@ -107,11 +112,13 @@ class CoreChecker final : public CoreObserver {
   // Finishes what earlier events have left open.
   Running& Settled();
   void AddAccess(const Span& span, bool writes);
+  void TakeLoadsAsScatter(const Actor& actor);
   void CheckScalarAccess(Site site, const Place& place, Range range, ScalarUse use);
   void AcquirePolled();
 
   CoreContext context_;
   CoreLog log_;
+  const bool takesFastPaths_;
   Rewrites& rewrites_;
   Rewrites::Store store_;
   CrossCoreRules crossCore_;
@@ -123,6 +130,7 @@ class CoreChecker final : public CoreObserver {
   bool threadsRun_ = false;
   bool fenced_ = false;  // Nothing has been written to GM since the last barrier or cache flush.
   std::vector<Access> accesses_;
+  std::vector<Range> rows_;
 };
 
 }  // namespace asctwin

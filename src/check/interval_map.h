@@ -4,37 +4,15 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <vector>
+
+#include "check/ranges.h"
 
 namespace asctwin {
 
-struct Range {
-  uint64_t begin = 0;
-  uint64_t end = 0;
-
-  bool Empty() const { return begin >= end; }
-  uint64_t Size() const { return end - begin; }
-  Range Within(Range other) const { return {std::max(begin, other.begin), std::min(end, other.end)}; }
-  bool Holds(Range other) const { return begin <= other.begin && other.end <= end; }
-  bool operator==(const Range&) const = default;
+// The value of a map that is only a set.
+struct Present {
+  bool operator==(const Present&) const = default;
 };
-
-inline Range RangeOf(const void* address, uint64_t bytes) {
-  const auto begin = reinterpret_cast<uintptr_t>(address);
-  return {begin, begin + bytes};
-}
-
-// Sorts them, and makes one of those that touch.
-inline void JoinRanges(std::vector<Range>& ranges) {
-  if (ranges.empty()) return;
-  std::sort(ranges.begin(), ranges.end(), [](Range a, Range b) { return a.begin < b.begin; });
-  auto last = ranges.begin();
-  for (const Range range : ranges) {
-    if (range.begin > last->end) *++last = range;
-    last->end = std::max(last->end, range.end);
-  }
-  ranges.erase(last + 1, ranges.end());
-}
 
 // Neighbouring ranges with equal values merge.
 template <class Value>
@@ -52,6 +30,14 @@ class IntervalMap {
   bool HoldsAny(Range range) const {
     const auto piece = pieces_.upper_bound(range.begin);
     return !range.Empty() && piece != pieces_.end() && piece->second.begin < range.end;
+  }
+
+  // The stretch around `at` in which nothing is stored. Empty if something is stored there.
+  Range GapAround(uint64_t at) const {
+    const auto next = pieces_.upper_bound(at);
+    const Range gap{next != pieces_.begin() ? std::prev(next)->first : 0,
+                    next != pieces_.end() ? next->second.begin : ~0ULL};
+    return at < gap.end ? gap : Range();
   }
 
   void Erase(Range range) {

@@ -1,6 +1,8 @@
 #include "check/launch_checker.h"
 
+#include "base/settings.h"
 #include "check/core_checker.h"
+#include "check/order/scatter_races.h"
 
 #include <fmt/core.h>
 
@@ -48,9 +50,44 @@ CoreObserver& LaunchChecker::OnCoreStart(const CoreInfo& core) {
   std::unique_ptr<CoreChecker>& checker = cores_[core.index];
   lock.unlock();
   checker = std::make_unique<CoreChecker>(
-      core, CoreChecker::Shared{regions_, undefined_, channels_, rewrites_, signals_, autoSync_},
+      core, CoreChecker::Shared{regions_, undefined_, channels_, rewrites_, signals_, autoSync_, TakesFastPaths()},
       std::move(undefinedOnChip));
   return *checker;
+}
+
+void LaunchChecker::NoteTouched(std::span<const LoggedAccess* const> accesses) {
+  const auto assign = [](IntervalMap<Present>& set, std::vector<Range> ranges) {
+    JoinRanges(ranges);
+    for (const Range range : ranges) set.Assign(range, {});
+  };
+  std::vector<Range> read;
+  std::vector<Range> written;
+  for (const LoggedAccess* access : accesses) {
+    if (ReachesGm(*access) && !access->scatter) (access->Writes() ? written : read).push_back(access->range);
+  }
+  assign(read_, std::move(read));
+  assign(written_, std::exchange(written, {}));
+
+  for (const LoggedAccess* access : accesses) {
+    if (!access->scatter) continue;
+    const Range hull = access->range;
+    bool isCovered = false;
+    written_.ForEach(hull, [&](Range range, Present) { isCovered = range == hull; });
+    if (isCovered && access->Writes()) continue;
+    const auto isJudged = [&](const Region& region) {
+      const auto mayBeWritten = [&](const Region& other) {
+        return other.role != Region::Role::Input && other.range.Holds(hull);
+      };
+      return region.range.Meets(hull) &&
+             (region.role == Region::Role::Output ||
+              (region.role == Region::Role::Input && std::ranges::none_of(regions_.Named(), mayBeWritten)));
+    };
+    if (access->Writes() && (std::ranges::any_of(regions_.Named(), isJudged) || undefined_.HoldsAny(BitsOf(hull))))
+      access->scatter->ForEach([&](Range range) { written.push_back(range); });
+    else
+      scattered_.push_back({hull, access->Writes(), access->scatter});
+  }
+  assign(written_, std::move(written));
 }
 
 FaultList LaunchChecker::Finish(bool completed) {
@@ -58,27 +95,20 @@ FaultList LaunchChecker::Finish(bool completed) {
   std::erase_if(cores_, [](const auto& core) { return core.second == nullptr; });
   FaultList faults;
   std::vector<const LoggedAccess*> accesses;
-  std::vector<Range> read;
-  std::vector<Range> written;
   for (const auto& [index, core] : cores_) {
     for (const auto& [fault, count] : core->Faults().Entries()) faults.Add(fault, count);
     core->Log().RedeemPromises();
-    for (const LoggedAccess& access : core->Log().Accesses()) {
-      accesses.push_back(&access);
-      if (ReachesGm(access)) (access.Writes() ? written : read).push_back(access.range);
-    }
+    for (const LoggedAccess& access : core->Log().Accesses()) accesses.push_back(&access);
   }
   if (CheckScope* scope = CheckScope::Current(); scope != nullptr && scope->trace) {
     for (const LoggedAccess* access : accesses) {
-      if (ReachesGm(*access))
-        scope->trace->push_back({access->range.begin, access->range.end, access->Writes(), access->core, access->site});
+      for (const Range range : ReachesGm(*access) ? access->Ranges() : std::vector<Range>())
+        scope->trace->push_back({range.begin, range.end, access->Writes(), access->core, access->site});
     }
   }
-  JoinRanges(read);
-  JoinRanges(written);
-  for (const Range range : read) read_.Assign(range, {});
-  for (const Range range : written) written_.Assign(range, {});
-  if (cores_.size() > 1) FindCoreRaces(std::move(accesses), regions_, rewrites_, faults);
+  NoteTouched(accesses);
+  std::deque<LoggedAccess> parts;
+  if (cores_.size() > 1) FindCoreRaces(WithoutScatters(std::move(accesses), parts), regions_, rewrites_, faults);
   for (const Region& region : regions_.Named()) CheckInput(region, faults);
   if (!completed) return faults;
   signals_.Finish(faults);
@@ -98,10 +128,13 @@ void LaunchChecker::CheckInput(const Region& region, FaultList& faults) const {
   for (const auto& [index, core] : cores_) {
     for (const LoggedAccess& access : core->Log().Accesses()) {
       if (!access.Writes() || !ReachesGm(access) || !readOnly.HoldsAny(access.range)) continue;
+      const std::vector<Range> ranges = access.Ranges();
+      const auto first = std::ranges::find_if(ranges, [&](Range range) { return readOnly.HoldsAny(range); });
+      if (first == ranges.end()) continue;
       faults.Add({FaultKind::OutOfBounds,
                   access.site,
                   fmt::format("this writes {}, which is not an output, so its caller expects it to be unchanged",
-                              regions_.Describe(access.range.Within(region.range))),
+                              regions_.Describe(first->Within(region.range))),
                   {},
                   "write to an output or the workspace; to work in place, declare an output with the input's name",
                   Severity::Warning,
@@ -130,14 +163,15 @@ void LaunchChecker::CheckOutput(const Region& region, FaultList& faults) const {
 
   // The write that stops just short of the gap is the likeliest culprit.
   const LoggedAccess* nearest = nullptr;
-  const auto distance = [&](const LoggedAccess& access) {
-    return access.range.end <= first->begin ? first->begin - access.range.end : access.range.begin - first->end + 1;
-  };
+  uint64_t least = ~0ULL;
   for (const auto& [index, core] : cores_) {
     for (const LoggedAccess& access : core->Log().Accesses()) {
       if (!access.Writes() || access.kind == LoggedAccess::Kind::WriteBack || access.range.Within(region.range).Empty())
         continue;
-      if (nearest == nullptr || distance(access) < distance(*nearest)) nearest = &access;
+      for (const Range range : access.Ranges()) {
+        const uint64_t distance = range.end <= first->begin ? first->begin - range.end : range.begin - first->end + 1;
+        if (distance < least) std::tie(nearest, least) = std::pair(&access, distance);
+      }
     }
   }
   Fault fault{FaultKind::UnwrittenOutput,
@@ -159,15 +193,16 @@ void LaunchChecker::CheckWrittenAllocations(FaultList& faults) const {
   written_.ForEach(kEverything, [&](Range range, Present) {
     if (!allocation || range.begin >= allocation->end) {
       allocation = regions_.Around(range.begin).range;
-      isRead = false;
-      read_.ForEach(*allocation, [&](Range, Present) { isRead = true; });
+      isRead = read_.HoldsAny(*allocation) || std::ranges::any_of(scattered_, [&](const TaskAccess& access) {
+                 return !access.writes && access.range.Meets(*allocation);
+               });
     }
     if (!isRead) CheckStoredResults(range.Within(*allocation), regions_, undefined_, faults);
   });
 }
 
 std::vector<TaskAccess> LaunchChecker::Touched() const {
-  std::vector<TaskAccess> touched;
+  std::vector<TaskAccess> touched = scattered_;
   read_.ForEach(kEverything, [&](Range range, Present) { touched.push_back({range, false}); });
   written_.ForEach(kEverything, [&](Range range, Present) { touched.push_back({range, true}); });
   return touched;

@@ -34,6 +34,7 @@ class LaunchChecker final : public Observer {
     int coresToCome;
   };
 
+  void NoteTouched(std::span<const LoggedAccess* const> accesses);
   void CheckInput(const Region& region, FaultList& faults) const;
   void CheckOutput(const Region& region, FaultList& faults) const;
   void CheckWrittenAllocations(FaultList& faults) const;
@@ -49,11 +50,9 @@ class LaunchChecker final : public Observer {
   std::map<uint32_t, std::unique_ptr<CoreChecker>> cores_;
   // What the cores of a block share waits here, by its number, until the last of them has started.
   std::map<uint32_t, BlockShadow> starting_;
-  struct Present {
-    bool operator==(const Present&) const = default;
-  };
   IntervalMap<Present> read_;
   IntervalMap<Present> written_;
+  std::vector<TaskAccess> scattered_;  // What those two leave out, since no check of the launch needs its bytes.
 };
 
 // Reports undefined data that kernels stored in `bytes`, which are now known to be a result.

@@ -209,8 +209,7 @@ int TestCommand(const Arguments& settings) {
         python.string());
   }
   // Not -m, which would let a file in the current folder hide one of Python's.
-  constexpr const char* kStart =
-      "import sys; sys.path[:] = filter(None, sys.path); from asctwin.sweep.command import main; sys.exit(main())";
+  constexpr const char* kStart = "import sys; sys.path[:] = filter(None, sys.path); import asctwin.sweep.__main__";
   ReplaceProcess(Arguments{python, "-c", kStart} + settings);
 }
 

@@ -1,7 +1,9 @@
 // One NPU. A launch names the device that it runs on, so nothing below the runtime assumes that there is only one.
 #pragma once
 
+#include "base/settings.h"
 #include "device/global_memory.h"
+#include "simd/simd.h"
 
 namespace asctwin {
 
@@ -11,5 +13,10 @@ struct Device {
   const int index;
   GlobalMemory memory;
 };
+
+// Applies ASCTWIN_VECTOR_BITS to the array loops.
+inline void LimitVectorsOnce() {
+  [[maybe_unused]] static const bool isDone = (simd::LimitTargets(HostVectorBits()), true);
+}
 
 }  // namespace asctwin

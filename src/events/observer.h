@@ -6,8 +6,9 @@
 
 #include "asctwin/abi/blocks.h"
 #include "chip/chip.h"
+#include "events/access_log.h"
 #include "events/fault.h"
-#include "events/register_events.h"
+#include "events/register_tape.h"
 #include "events/sync_events.h"
 
 namespace asctwin {
@@ -15,13 +16,12 @@ namespace asctwin {
 // The device builds no event that nobody is interested in.
 enum Interest : uint8_t {
   kInstructions = 1 << 0,
-  kSync = 1 << 1,         // Flags, barriers, queues, mutexes, and signals between cores.
-  kScalars = 1 << 2,      // Scalar accesses and cache flushes. Only a checked build tells of raw pointers.
-  kThreads = 1 << 3,      // The starts, ends and meetings of SIMT threads.
-  kBrokenRules = 1 << 4,  // Arguments that the chip takes in silence, although its manual forbids them.
-  // Only a checked build tells of registers. Each has room for one history, which is the first such observer's.
-  kRegisterLanes = 1 << 5,
-  kResults = 1 << 6,  // Each instruction runs before the next is announced, so that its results can be read.
+  kSync = 1 << 1,           // Flags, barriers, queues, mutexes, and signals between cores.
+  kScalars = 1 << 2,        // Scalar accesses and cache flushes. Only a checked build tells of raw pointers.
+  kThreads = 1 << 3,        // The starts, ends and meetings of SIMT threads.
+  kBrokenRules = 1 << 4,    // Arguments that the chip takes in silence, although its manual forbids them.
+  kRegisterLanes = 1 << 5,  // Only a checked build tells of registers.
+  kResults = 1 << 6,        // Each instruction runs before the next is announced, so that its results can be read.
 };
 using Interests = uint8_t;
 
@@ -86,6 +86,8 @@ class CoreObserver {
 
   // ---- kThreads
   virtual void OnThreadsStart(Site /*site*/, uint32_t /*count*/) {}
+  // Is asked once they have started. The log must last until they end.
+  virtual AccessLog* LogOfThreads() { return nullptr; }
   virtual void OnThreadBarrier(Site /*site*/) {}
   virtual void OnWarpMeeting(Site /*site*/, uint32_t /*warp*/) {}
   virtual void OnThreadFence(Site /*site*/, bool /*acrossBlocks*/) {}
@@ -104,8 +106,9 @@ class CoreObserver {
   // A register operation of a checked build has made an infinity or a NaN from finite values.
   virtual void OnNonFiniteLanes(Site /*site*/) {}
 
-  // ---- kRegisterLanes. It is asked before each event, and must not answer with null.
-  virtual RegisterTracer* TraceRegisters(Site /*site*/) { return nullptr; }
+  // ---- kRegisterLanes
+  // Comes when a vector function ends, and before any other event that falls within one.
+  virtual void OnRegisterCode(const RegisterTape& /*tape*/) {}
 
   // Every observer gets this. A core that a fault or a timeout has stopped has not `returned`.
   virtual void OnEnd(bool /*returned*/) {}
@@ -127,11 +130,13 @@ class CoreObservers {
     all_.clear();
     wanted_ = 0;
     told_ = 0;
+    tape_.Clear();
     for (Observer* observer : observers)
       wanted_ |= all_.emplace_back(Entry{&observer->OnCoreStart(core), observer->Wants()}).interests;
   }
 
   void End(bool returned) {
+    if (!tape_.IsEmpty()) TellOfRegisters(false);
     for (const Entry& entry : all_) entry.observer->OnEnd(returned);
     all_.clear();
     wanted_ = 0;
@@ -144,22 +149,33 @@ class CoreObservers {
   template <class Event, class... Arguments>
   void Tell(Interest interest, Event event, const Arguments&... arguments) const {
     if (!Want(interest)) return;
+    // A broken rule does not depend on what registers have done, and leaves their function in one piece.
+    if (!tape_.IsEmpty() && (interest != kBrokenRules || !tape_.InVectorFunction())) [[unlikely]]
+      TellOfRegisters(tape_.InVectorFunction() || (interest != kInstructions && interest != kSync));
     ++told_;
     for (const Entry& entry : all_) {
       if ((entry.interests & interest) != 0) (entry.observer->*event)(arguments...);
     }
   }
 
-  // Null if nobody traces registers.
-  RegisterTracer* Tracer(Site site) const {
-    ++told_;
-    RegisterTracer* first = nullptr;
+  // Null unless one observer alone wants the accesses of threads, and has a log for them.
+  AccessLog* LogOfThreads() const {
+    const auto wantsThem = [](const Entry& entry) { return (entry.interests & kScalars) != 0; };
+    if (std::ranges::count_if(all_, wantsThem) != 1) return nullptr;
+    return std::ranges::find_if(all_, wantsThem)->observer->LogOfThreads();
+  }
+
+  ASCTWIN_INLINE RegisterTape& Tape() const {
+    if (tape_.IsFull()) [[unlikely]]
+      TellOfRegisters(true);
+    return tape_;
+  }
+  [[gnu::noinline]] void TellOfRegisters(bool keepsValues) const {
+    told_ += tape_.Steps();
     for (const Entry& entry : all_) {
-      if ((entry.interests & kRegisterLanes) == 0) continue;
-      if (first != nullptr) return &tee_.Between(*first, *entry.observer->TraceRegisters(site));
-      first = entry.observer->TraceRegisters(site);
+      if (!tape_.IsEmpty() && (entry.interests & kRegisterLanes) != 0) entry.observer->OnRegisterCode(tape_);
     }
-    return first;
+    tape_.Rewind(keepsValues);
   }
 
  private:
@@ -171,7 +187,7 @@ class CoreObservers {
   std::vector<Entry> all_;
   Interests wanted_ = 0;
   mutable uint64_t told_ = 0;
-  mutable RegisterTee tee_;
+  mutable RegisterTape tape_;
 };
 
 }  // namespace asctwin

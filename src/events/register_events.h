@@ -4,6 +4,7 @@
 #include <array>
 
 #include "asctwin/abi/registers.h"
+#include "base/source_location.h"
 
 namespace asctwin {
 
@@ -19,7 +20,8 @@ struct LaneFlow {
   };
   struct Source {
     History history = kConstant;
-    LaneBits matter = {};  // The positions that the result depends on.
+    LaneBits matter = {};   // The positions that the result depends on.
+    bool isChosen = false;  // A computed mask has decided which those are, so other data would give others.
   };
 
   Kind kind;
@@ -52,35 +54,8 @@ class RegisterTracer {
   virtual void OnStore(const LaneTransfer& store, History value) = 0;
   // The value decides where data goes.
   virtual void OnAddress(const char* api, const LaneFlow::Source& value) = 0;
-};
 
-// Tells two tracers. The histories are the first one's.
-class RegisterTee final : public RegisterTracer {
- public:
-  RegisterTee& Between(RegisterTracer& first, RegisterTracer& second) {
-    first_ = &first;
-    second_ = &second;
-    return *this;
-  }
-
-  void OnVectorFunction(bool begins) override { Both(&RegisterTracer::OnVectorFunction, begins); }
-  void OnMemoryBarrier(MemoryBarrier barrier) override { Both(&RegisterTracer::OnMemoryBarrier, barrier); }
-  History OnFlow(const LaneFlow& flow) override { return Both(&RegisterTracer::OnFlow, flow); }
-  History OnLoad(const LaneTransfer& load) override { return Both(&RegisterTracer::OnLoad, load); }
-  void OnStore(const LaneTransfer& store, History value) override { Both(&RegisterTracer::OnStore, store, value); }
-  void OnAddress(const char* api, const LaneFlow::Source& value) override {
-    Both(&RegisterTracer::OnAddress, api, value);
-  }
-
- private:
-  template <class Result, class... Parameters, class... Arguments>
-  Result Both(Result (RegisterTracer::*event)(Parameters...), const Arguments&... arguments) {
-    (second_->*event)(arguments...);
-    return (first_->*event)(arguments...);
-  }
-
-  RegisterTracer* first_ = nullptr;
-  RegisterTracer* second_ = nullptr;
+  Site site = nullptr;  // Of the event that comes next.
 };
 
 }  // namespace asctwin

@@ -6,6 +6,7 @@
 #include "asctwin/acl/descriptors.h"
 #include "base/error.h"
 #include "framework/operator/shared_library.h"
+#include "packages/recent_variants.h"
 #include "runtime/system.h"
 #include "toolchain/build/aclnn_generator.h"
 #include "toolchain/build/aclnn_layer.h"
@@ -184,6 +185,7 @@ Kernel OperatorSource::LoadKernel(const Operator& op, const Variant& variant) co
       if (entry == nullptr && !path.empty()) entry = entryIn(path, KernelSymbol(variant));
     }
   }
+  if (entry == nullptr && project_.hasCoverageHooks) NoteRecentVariant(project_.folder, op, variant);
   if (entry == nullptr) entry = entryIn(KernelBinary(op, variant).path, KernelSymbol(variant));
   if (entry == nullptr) throw Error("cannot load the kernel of {}: {}", op.name, dlerror());
   return {reinterpret_cast<void (*)(void*)>(entry), project_.SettingsFor(op.name, op.chip).autoSync.value_or(true)};

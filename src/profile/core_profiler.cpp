@@ -219,22 +219,17 @@ void CoreProfiler::EndThreads() {
 
 // ---- Register code
 
-RegisterTracer* CoreProfiler::TraceRegisters(Site site) {
-  registerSite_ = site;
-  return this;
-}
-
-void CoreProfiler::OnVectorFunction(bool begins) { begins ? Issue(registerSite_) : EndRegisterWork(); }
+void CoreProfiler::OnVectorFunction(bool begins) { begins ? Issue(site) : EndRegisterWork(); }
 
 History CoreProfiler::OnFlow(const LaneFlow& flow) {
-  if (registers_.load.instructions++ == 0) registers_.site = registerSite_;
+  if (registers_.load.instructions++ == 0) registers_.site = site;
   ++registers_.operations;
   registers_.load.lanes += kRegisterBytes / std::max(flow.laneBytes, 1U);
   return kConstant;
 }
 
 void CoreProfiler::AddTransfer(const LaneTransfer& transfer, bool stores) {
-  if (registers_.load.instructions++ == 0) registers_.site = registerSite_;
+  if (registers_.load.instructions++ == 0) registers_.site = site;
   uint32_t turns = 1;
   if (transfer.offsets != nullptr) {
     std::array<uint64_t, kRegisterBytes> blocks;

@@ -31,7 +31,7 @@ class CoreProfiler final : public CoreObserver, private RegisterTracer {
   void OnThreadsPause(Site) override { EndThreads(); }
   void OnThreadsResume(Site) override { threadsRun_ = true; }
   void OnThreadsEnd(Site) override { EndThreads(); }
-  RegisterTracer* TraceRegisters(Site site) override;
+  void OnRegisterCode(const RegisterTape& tape) override { tape.Play(*this, histories_); }
   void OnEnd(bool returned) override;
 
   const CoreInfo info;
@@ -86,7 +86,7 @@ class CoreProfiler final : public CoreObserver, private RegisterTracer {
   Warps warps_;
   Site threadsSite_ = nullptr;
   bool threadsRun_ = false;
-  Site registerSite_ = nullptr;
+  std::vector<History> histories_;
   RegisterWork registers_;
   ScalarWork scalars_;
   std::optional<Cycles> arithmeticEnd_;  // Of that which came after the last load.

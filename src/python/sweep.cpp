@@ -1,6 +1,7 @@
 // What `asctwin test` asks of an operator, beyond calling it.
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/set.h>
+#include <thread>
 
 #include "base/coverage.h"
 #include "base/error.h"
@@ -10,6 +11,7 @@
 #include "numerics/elements.h"
 #include "packages/aclnn_interface.h"
 #include "packages/package.h"
+#include "packages/recent_variants.h"
 #include "python/loaded_operator.h"
 #include "runtime/system.h"
 #include "toolchain/build/kernel_builder.h"
@@ -90,15 +92,26 @@ Variant Tile(const LoadedOperator& self, const Views& views, const nb::list& att
 }
 
 // Fills the cache, side by side. A variant that does not compile says so when it is launched.
-void Compile(const LoadedOperator& self, std::vector<Variant> variants, bool checked) {
+void Compile(const LoadedOperator& self, std::vector<Variant> variants, std::optional<bool> checked) {
   ForEachInParallel(variants.size(), [&](size_t i) {
-    variants[i].checked = checked;
+    variants[i].checked = checked.value_or(variants[i].checked);
     try {
       self.source->KernelBinary(*self.op, variants[i]);
     } catch (const Error&) {
       return;
     }
   });
+}
+
+// A sweep's worker ends by a signal, so nothing need wait for the thread.
+void CompileRecentAhead(const LoadedOperator& self) {
+  std::thread([self, variants = RecentVariants(self.source->TheProject().folder, *self.op)] {
+    try {
+      Compile(self, variants, std::nullopt);
+    } catch (const std::exception&) {
+      return;
+    }
+  }).detach();
 }
 
 // The tiling keys for which the kernel has code, with the types of this variant.
@@ -186,7 +199,9 @@ void BindSweep(nb::module_& module, nb::class_<LoadedOperator> loaded) {
       .def("combinations", Combinations)
       .def("inputs_that_host_code_reads", InputsThatHostCodeReads)
       .def("tile", Tile)
-      .def("compile", Compile)
+      .def("compile", [](const LoadedOperator& self, const std::vector<Variant>& variants,
+                         bool checked) { Compile(self, variants, checked); })
+      .def("compile_recent_ahead", CompileRecentAhead)
       .def("keys_beside", KeysBeside)
       .def("trace", Trace)
       .def("find_non_finite", FindNonFinite)

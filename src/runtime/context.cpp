@@ -30,6 +30,8 @@ void RequireDevice(int64_t device) { System::Instance().DeviceAt(device); }
 // Programs seldom look at what their first call returns, so a bad setting is also printed.
 void ReadSettings() {
   try {
+    LimitVectorsOnce();
+    TakesFastPaths();
     CurrentChip();
     ThreadCount();
     TimeoutSeconds();

@@ -12,6 +12,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/settings.h"
+
 namespace asctwin::simd {
 namespace {
 
@@ -24,11 +26,8 @@ constexpr unsigned kBuffers = 48;
 
 // OpenBLAS goes by the processor's model, and takes SSE3 for one that is newer than itself. So go by the features.
 const char* KernelSetting() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) return "OPENBLAS_CORETYPE=SkylakeX";
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return "OPENBLAS_CORETYPE=Haswell";
-#endif
-  return nullptr;
+  if (HostVectorBits() == 512) return "OPENBLAS_CORETYPE=SkylakeX";
+  return HostVectorBits() == 256 ? "OPENBLAS_CORETYPE=Haswell" : nullptr;
 }
 
 // OpenBLAS's settings are global, and it reads them from the environment and starts its threads as it is loaded. In a

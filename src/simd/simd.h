@@ -79,6 +79,8 @@ void FinishBypassing();
 
 uint32_t Largest(const uint32_t* values, size_t count);
 
+// Keeps later Find calls to vectors of at most this width.
+void LimitTargets(int vectorBits);
 // The instruction sets that both this build and this machine have, best first.
 std::vector<std::string> Targets();
 // For tests: makes later Find calls choose from this set, or from the best again if `name` is empty.

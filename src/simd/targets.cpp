@@ -15,6 +15,12 @@ std::vector<std::string> Targets() {
   return names;
 }
 
+void LimitTargets(int vectorBits) {
+  if (vectorBits == 512) return;
+  hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL | (vectorBits < 256 ? HWY_AVX2 : 0));
+  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+
 void UseTarget(const std::string& name) {
   hwy::SetSupportedTargetsForTest(0);
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {

@@ -40,7 +40,7 @@ std::string Rewritten(std::string_view source, int architecture = 3510) {
   const auto lexical = Rewrite(DeviceCode(text), {{ArchitectureNumbered(architecture)}});
   if (!lexical) return "";
   const std::string result =
-      lexical->text.empty() ? RewriteWithSyntaxTree(lexical->withKeywords, "-std=c++17") : lexical->text;
+      lexical->text.empty() ? RewriteWithSyntaxTree(lexical->withKeywords, {"-std=c++17"}) : lexical->text;
   EXPECT_EQ(std::ranges::count(result, '\n'), std::ranges::count(text, '\n')) << result;
   EXPECT_TRUE(std::ranges::none_of(Tokenize(result), IsKeyword)) << result;
   // Generated names end in the number of a token.
@@ -211,7 +211,7 @@ TEST(Warps, TurnsEndTogetherWhereLanesMaySkipAnOperation) {
 
 TEST(SyntaxTree, ASourceThatLibclangCannotReadDoesNotCompile) {
   const std::string text = RewriteWithSyntaxTree(
-      fmt::format("{}__aicore__ void f() {{ __ubuf__ int a[2]; unknown(a); }}", kUsersFile), "-std=c++17");
+      fmt::format("{}__aicore__ void f() {{ __ubuf__ int a[2]; unknown(a); }}", kUsersFile), {"-std=c++17"});
   EXPECT_NE(text.find("static_assert(false, \"libclang could not read user.asc:1: "), std::string::npos) << text;
 }
 

@@ -1,5 +1,5 @@
-// The 950's vector registers, and all that the device can do with them. A plain build inlines the common cases and
-// calls these for the rest. A checked build always calls them, so that an observer hears of every step.
+// The 950's vector registers, and all that the device can do with them. A kernel inlines the common cases and calls
+// these for the rest.
 #pragma once
 
 #include <cstdint>
@@ -53,7 +53,7 @@ using History = uint32_t;
 constexpr History kNeverWritten = 0;
 constexpr History kConstant = 1;
 
-struct alignas(32) Register {
+struct alignas(64) Register {
   uint8_t bytes[kRegisterBytes] = {};
   History history = kNeverWritten;
 };
@@ -121,7 +121,6 @@ struct Shuffle {
   int16_t part;
 };
 
-void ShuffleLanes(Shuffle shuffle, Register& dst, const Register& first, const Register& second);
 void ShuffleLanes(Shuffle shuffle, Predicate& dst, const Predicate& first, const Predicate& second);
 void SelectLanes(uint32_t laneBytes, Register& dst, const Register& active, const Register& inactive,
                  const Predicate& mask);
@@ -149,7 +148,6 @@ struct RegisterAccess {
 };
 
 [[noreturn]] void RefuseAlignment(const char* api, const void* address, uint32_t alignment);
-void LoadLanes(const RegisterAccess& access, Register& dst, uint32_t bytes);
 void LoadLanes(const RegisterAccess& access, Predicate& dst, uint32_t bytes);
 void StoreLanes(const RegisterAccess& access, const Register& src, uint32_t laneBytes, const Predicate& mask);
 void StoreLanes(const RegisterAccess& access, const Predicate& src, uint32_t bytes);
@@ -166,6 +164,30 @@ void GatherLanes(const RegisterAccess& access, Indexing indexing, Register& dst,
                  const Predicate& mask);
 void ScatterLanes(const RegisterAccess& access, Indexing indexing, const Register& src, const Register& indices,
                   const Predicate& mask);
+
+// ---- A checked build tells of each step that it takes inline, and gets the history of the result.
+
+// Every lane is active. Its first `resultBytes` come from `sourceBytes` of the same lane in each source.
+struct LaneShape {
+  uint8_t laneBytes;
+  uint8_t resultBytes = laneBytes;
+  uint8_t firstByte = 0;
+  uint8_t sourceBytes = laneBytes;
+};
+History TraceLanes(LaneShape shape, History a, History b, History c);
+// The same, but it answers kNeverWritten if an observer must see the values, and so the step cannot be inline.
+History TraceArithmetic(LaneShape shape, History a, History b, History c);
+History TraceShuffle(Shuffle shuffle, History first, History second);
+History TraceSelect(uint32_t laneBytes, History active, History inactive, const Predicate& mask);
+
+// These two also check the address, and give the one to use.
+struct TracedLoad {
+  const void* address;
+  History history;
+};
+TracedLoad TraceLoad(const char* api, const void* address, uint32_t alignment, const void* owner, uint32_t bytes);
+void* TraceStore(const char* api, const void* address, uint32_t alignment, const void* owner, uint32_t bytes,
+                 History value);
 
 // ---- Order. Only an observer needs these.
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "asctwin/abi/instructions.h"
+#include "asctwin/abi/unwatched.h"
 
 namespace asctwin {
 
@@ -62,10 +62,10 @@ ASCTWIN_INLINE ThreadLoop LoopOver(const Body& body) {
     const Body own = *static_cast<const Body*>(erased);
     uint32_t thread = builtin::threadIdx.x;
     do {
-      builtin::threadIdx.x = thread;
-      turnsLeft = kTurnsBeforeGivingWay;
+      SetUnwatched(builtin::threadIdx.x, thread);
+      SetUnwatched(turnsLeft, kTurnsBeforeGivingWay);
       own();
-    } while (++thread < threadLoopEnd);
+    } while (++thread < Unwatched(threadLoopEnd));
   };
   return {run, &body};
 }
@@ -82,7 +82,10 @@ void FinishThreads();
 void SyncThreads();
 // Only tells an observer; the caller has the host's fence.
 void AnnounceFence(bool acrossBlocks);
-void AnnounceLaunchBound(int64_t mostThreads);
+void CheckLaunchBound(int64_t mostThreads);
+ASCTWIN_INLINE void AnnounceLaunchBound(int64_t mostThreads) {
+  if (Unwatched(builtin::threadIdx.x) == 0) CheckLaunchBound(mostThreads);
+}
 
 // What the lanes of a warp that came to one call have brought.
 struct WarpMeeting {

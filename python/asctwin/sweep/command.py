@@ -22,7 +22,7 @@ from asctwin.sweep.sources import Sources
 from asctwin.sweep.worker.process import Worker, WorkerLost
 
 
-def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> Result:
+def _test_operator(worker: Worker, advance: Callable[[float, str], object], screen: Screen) -> Result:
     session = Session(worker)
     try:
         combinations = session.combinations()
@@ -31,7 +31,9 @@ def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> R
                 f"{session.result.name} {Run(types).label} on {session.result.soc}",
                 number / len(combinations),
             )
-            session.run(types, lambda doing: advance(share, f"{title}: {doing}"))  # noqa: B023
+            run = session.run(types, lambda doing: advance(share, f"{title}: {doing}"))  # noqa: B023
+            if run.failures:
+                screen.tell_first_failure(f"{title}: {reports.failure_text(run.failures[0])}")
     except (Error, WorkerLost) as error:
         session.result.add_error(str(error))
     finally:
@@ -40,9 +42,23 @@ def _test_operator(worker: Worker, advance: Callable[[float, str], object]) -> R
     return session.result
 
 
-def _test_source(source: str, name: str, options: Options, screen: Screen) -> list[Result]:
-    def advance(number: int, share: float, doing: str) -> None:
-        screen.advance(source, (number + share) / len(workers), doing)
+def _test_source(source: str, name: str, options: Options, screen: Screen, jobs: int) -> list[Result]:
+    """Up to `jobs` of its operators and chips run side by side."""
+    shares: dict[Worker, float] = {}
+
+    def advance(worker: Worker, share: float, doing: str) -> None:
+        shares[worker] = share
+        screen.advance(source, sum(shares.copy().values()) / len(workers), doing)
+
+    def test(worker: Worker) -> Result:
+        target, since = worker.target, started if worker is workers[0] else time.monotonic()
+        try:
+            result = _test_operator(worker, functools.partial(advance, worker), screen)
+        except Error as error:
+            result = Result(target.name or Path(source).resolve().name, source, target.options.soc, error=str(error))
+        advance(worker, 1, "")
+        result.seconds = time.monotonic() - since
+        return result
 
     started = time.monotonic()
     screen.advance(source, 0, f"compiling {source}")
@@ -50,15 +66,8 @@ def _test_source(source: str, name: str, options: Options, screen: Screen) -> li
         workers, results = workers_for(source, name, options)
     except Error as error:
         workers, results = [], [Result(name or Path(source).resolve().name, source, error=str(error))]
-    for number, worker in enumerate(workers):
-        target = worker.target
-        try:
-            results.append(_test_operator(worker, functools.partial(advance, number)))
-        except Error as error:
-            results.append(
-                Result(target.name or Path(source).resolve().name, source, target.options.soc, error=str(error))
-            )
-        results[-1].seconds, started = time.monotonic() - started, time.monotonic()
+    with ThreadPoolExecutor(jobs) as pool:
+        results += pool.map(test, workers)
     _require_some_chip(results)
     return results
 
@@ -100,18 +109,18 @@ def _test(given: Settings) -> int:
     sources = sources.shard(*given.shard())
     if paths["--save-cases"] and len(sources.found) > 1:
         raise Error(f"--save-cases needs one operator, but there are {len(sources.found)}")
-    screen = Screen(sources.found)
+    screen, jobs = Screen(sources.found), int(given.one("jobs") or len(os.sched_getaffinity(0)))
 
     def finish(source: str) -> list[Result]:
         if given.one("build-only"):
             screen.advance(source, 0, f"compiling {source}")
             own = [building.build(source, options)]
         else:
-            own = _test_source(source, given.one("op"), options, screen)
+            own = _test_source(source, given.one("op"), options, screen, max(jobs // len(sources.found), 1))
         screen.finish(source, own)
         return own
 
-    pool = ThreadPoolExecutor(int(given.one("jobs") or len(os.sched_getaffinity(0))))
+    pool = ThreadPoolExecutor(jobs)
     try:
         results = [result for own in pool.map(finish, sources.found) for result in own]
     except KeyboardInterrupt:

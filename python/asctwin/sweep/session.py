@@ -46,6 +46,8 @@ class Session:
         self.result = Result(self.signature.name, target.source, self.signature.soc)
         if override := worker.ask(Runner.override_note):
             self.result.note(override)
+        if self.signature.is_instrumented and target.options.case is None:
+            worker.ask(Runner.compile_recent_ahead)
         self._attempts = Attempts(worker, self.signature, self.result)
         self._attempts.reached.add(worker.ask(Runner.blocks_of_loading))
         self._is_prepared = False
@@ -203,7 +205,6 @@ def workers_for(source: str, name: str, options: Options) -> tuple[list[Worker],
     # Where nothing can run, the worker says why as it loads.
     if not any(socs for _, socs in operators) or (is_alone and len(operators[0][1]) == 1):
         return [worker], []
-    worker.close()
     workers = []
     for one, socs in operators:
         for number, soc in enumerate(socs):
@@ -212,5 +213,8 @@ def workers_for(source: str, name: str, options: Options) -> tuple[list[Worker],
                 source, "" if is_alone else one, replace(options, soc=soc), others, socs[0] if number else ""
             )
             workers.append(Worker(target))
+    # It has loaded no operator yet, so it can serve any.
+    worker.target = workers[0].target
+    workers[0] = worker
     notes = ["its OpDef does not list the chip that was asked for"]
     return workers, [Result(one, source, notes=notes, is_left_out=True) for one, socs in operators if not socs]

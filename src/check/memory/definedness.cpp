@@ -46,10 +46,19 @@ void Definedness::OnBufferClaimed(const Place& buffer, Site site) {
   }
 }
 
+bool Definedness::IsDefinedInGm(Range bits) {
+  if (const uint64_t version = context_.undefinedGm.Version(); std::exchange(gapsVersion_, version) != version)
+    gaps_ = {};
+  if (std::ranges::any_of(gaps_, [&](Range gap) { return gap.Holds(bits); })) return true;
+  const Range gap = context_.undefinedGm.GapAround(bits.begin);
+  if (gap.Holds(bits)) gaps_[oldestGap_++ % gaps_.size()] = gap;
+  return gap.Holds(bits);
+}
+
 void Definedness::Define(const Place& place, Range bytes) {
   if (place.space == Space::Local)
     local_.Erase(asctwin::BitsOf(bytes));
-  else
+  else if (!IsDefinedInGm(asctwin::BitsOf(bytes)))
     context_.undefinedGm.Store(asctwin::BitsOf(bytes), {});
 }
 
@@ -69,7 +78,8 @@ void Definedness::Collect(const Span& span, Site site, std::vector<UndefinedPiec
   const Region& region = context_.RegionOf(*span.place);
   if (region.name.empty()) return;
   const Range own = asctwin::BitsOf(region.range);
-  if (!bits.Within(own).Empty()) context_.undefinedGm.Collect(bits.Within(own), pieces);
+  if (!bits.Within(own).Empty() && !IsDefinedInGm(bits.Within(own)))
+    context_.undefinedGm.Collect(bits.Within(own), pieces);
   if (own.Holds(bits)) return;
   const Cause cause =
       asctwin::BitsOf(ReadableRange(region, context_.chip)).Holds(bits) ? Cause::AllocationPadding : Cause::OverRead;
@@ -125,6 +135,7 @@ void Definedness::Store(const Footprint& footprint, const Span& dst, Site site) 
     for (const UndefinedPiece& piece : results_) local_.Assign(piece.bits, piece.why);
     return;
   }
+  if (results_.empty() && IsDefinedInGm(BitsOf(dst))) return;
   for (UndefinedPiece& piece : results_) piece.why = {piece.why.cause, piece.why.source, site, context_.index};
   UndefinedMemory& global = context_.undefinedGm;
   footprint.atomic ? global.Combine(BitsOf(dst), results_, site, context_.index) : global.Store(BitsOf(dst), results_);
@@ -133,7 +144,9 @@ void Definedness::Store(const Footprint& footprint, const Span& dst, Site site) 
 std::vector<UndefinedPiece> Definedness::Shuffled(const Footprint& footprint, Site site) {
   found_.clear();
   for (const Flow& flow : footprint.flows) {
-    for (const Span& source : flow.src) Collect(source, site, found_);
+    for (const Span& source : flow.src) {
+      if (source.place != nullptr) Collect(source, site, found_);
+    }
   }
   if (found_.empty()) return {};
   std::vector<Flow> moves;
@@ -168,6 +181,7 @@ void Definedness::OnInstruction(const char* api, const Footprint& footprint, Sit
   const std::vector<Flow>& flows = footprint.flows;
   for (auto flow = flows.begin(); flow != flows.end(); ++flow) {
     const Span& dst = flow->dst;
+    if (flow->kind == Flow::Kind::Shuffle && dst.place == nullptr) continue;
     results_.clear();
     found_.clear();
     switch (flow->kind) {
@@ -216,6 +230,11 @@ uint64_t Definedness::DefinedBytes(const Place& place, uint64_t address) {
     if (!bytes.Empty()) defined &= ~(~0ULL >> (64 - bytes.Size()) << (bytes.begin - address));
   }
   return defined;
+}
+
+Range Definedness::DefinedAround(const Place& place, uint64_t address) const {
+  return WholeBytesOf(place.space == Space::Local ? local_.GapAround(8 * address)
+                                                  : context_.undefinedGm.GapAround(8 * address));
 }
 
 void Definedness::OnScalarRead(const Actor& actor, const Access& access) {

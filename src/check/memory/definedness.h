@@ -23,8 +23,11 @@ class Definedness {
   void SettleLoad() {
     if (loaded_) JudgeLoad();
   }
+  bool HasUnsettledLoad() const { return loaded_.has_value(); }
   // A bit for each of the 64 bytes at `address` that is not wholly undefined.
   uint64_t DefinedBytes(const Place& place, uint64_t address);
+  // Bytes around `address` that are all defined. It may leave some out.
+  Range DefinedAround(const Place& place, uint64_t address) const;
   void Define(const Place& place, Range bytes);
   void OnBufferClaimed(const Place& buffer, Site site);
   // For registers, which follow their own bits.
@@ -40,6 +43,8 @@ class Definedness {
     std::optional<Range> storedTo;
   };
 
+  // Whether these bits of GM are all defined. It mostly knows that without asking the other cores.
+  bool IsDefinedInGm(Range bits);
   void JudgeLoad();
   bool IsUndefined(const Place& place, Range bytes);
   void Collect(const Span& span, Site site, std::vector<UndefinedPiece>& pieces);
@@ -54,6 +59,9 @@ class Definedness {
   CoreContext& context_;
   IntervalMap<Undefined>& local_;  // Of all the block's memories.
   std::optional<UndefinedLoad> loaded_;
+  std::array<Range, 4> gaps_ = {};
+  size_t oldestGap_ = 0;
+  uint64_t gapsVersion_ = 0;
   bool followsSurplus_ = false;
   std::vector<UndefinedPiece> found_;
   std::vector<UndefinedPiece> results_;

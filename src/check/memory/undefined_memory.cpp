@@ -81,6 +81,7 @@ void UndefinedMemory::OnAllocated(Range bytes, Site site, bool onlySample) {
   if (onlySample && bytes.Size() > kSampleBytes) why.sample = bytes.begin;
   GlobalMemory::Zero(reinterpret_cast<std::byte*>(bytes.begin), why.sample != 0 ? kSampleBytes : bytes.Size());
   const std::lock_guard lock(mutex_);
+  ++version_;
   bits_.Assign(BitsOf(bytes), why);
 }
 
@@ -119,8 +120,14 @@ bool UndefinedMemory::HoldsAny(Range bits) {
   return bits_.HoldsAny(bits);
 }
 
+Range UndefinedMemory::GapAround(uint64_t bit) {
+  const std::lock_guard lock(mutex_);
+  return bits_.GapAround(bit);
+}
+
 void UndefinedMemory::Store(Range bits, const std::vector<UndefinedPiece>& pieces) {
   const std::lock_guard lock(mutex_);
+  if (!pieces.empty()) ++version_;
   bits_.Erase(bits);
   for (const UndefinedPiece& piece : pieces) bits_.Assign(piece.bits, piece.why);
 }
@@ -129,6 +136,7 @@ void UndefinedMemory::Combine(Range bits, const std::vector<UndefinedPiece>& pie
   const std::lock_guard lock(mutex_);
   std::vector<UndefinedPiece> all;
   CollectLocked(bits, all);
+  if (!pieces.empty()) ++version_;
   all.insert(all.end(), pieces.begin(), pieces.end());
   for (UndefinedPiece& piece : all) {
     // The lowest core is named, whichever came first.

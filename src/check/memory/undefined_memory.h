@@ -1,6 +1,7 @@
 // Which bits of GM hold no defined value, and why. It lasts from launch to launch.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <vector>
 
@@ -34,6 +35,7 @@ struct Undefined {
 struct UndefinedPiece {
   Range bits;
   Undefined why;
+  bool operator==(const UndefinedPiece&) const = default;
 };
 
 // The fault of `use` at `site`, such as "GetValue reads", on undefined data. Data from past a tensor's end puts the
@@ -52,6 +54,9 @@ class UndefinedMemory {
   // Appends the undefined pieces within `bits`.
   void Collect(Range bits, std::vector<UndefinedPiece>& pieces);
   bool HoldsAny(Range bits);
+  Range GapAround(uint64_t bit);
+  // Changes whenever bits become undefined, so a gap holds for as long as this stays the same.
+  uint64_t Version() const { return version_.load(std::memory_order_acquire); }
   // After this, `pieces` are all that is undefined within `bits`.
   void Store(Range bits, const std::vector<UndefinedPiece>& pieces);
   // For an atomic update, which defines nothing.
@@ -61,7 +66,9 @@ class UndefinedMemory {
   bool SampleIsZero(const Undefined& why) const;
   void CollectLocked(Range bits, std::vector<UndefinedPiece>& pieces);
 
-  std::mutex mutex_;
+  // The lock changes hands all the time, and must not take this line of the cache with it.
+  alignas(64) std::atomic<uint64_t> version_ = 0;
+  alignas(64) std::mutex mutex_;
   IntervalMap<Undefined> bits_;
 };
 

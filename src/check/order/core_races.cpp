@@ -28,10 +28,6 @@ bool IsBefore(const LoggedAccess& first, const LoggedAccess& second) {
   return static_cast<size_t>(first.core) < known.size() && known[first.core] >= first.before;
 }
 
-bool Race(const LoggedAccess& a, const LoggedAccess& b) {
-  return a.core != b.core && LoggedAccess::Conflict(a.kind, b.kind) && !IsBefore(a, b) && !IsBefore(b, a);
-}
-
 // Null unless the run shows that the order of the two makes no difference.
 const char* WhyHarmless(const LoggedAccess& a, const LoggedAccess& b, Range range, const Rewrites& rewrites) {
   const auto isKnownStore = [](const LoggedAccess& access) {
@@ -114,7 +110,35 @@ struct Witnesses {
   }
 };
 
-// Most accesses touch what only their own core writes, or what nobody does.
+// Sorting is quicker than a map, and shows which stretches of overlapping accesses are one core's alone, or only read.
+void DropPrivate(std::vector<const LoggedAccess*>& accesses) {
+  struct Extent {
+    Range range;
+    uint32_t index;
+    int core : 31;
+    bool writes : 1;
+  };
+  std::vector<Extent> extents;
+  extents.reserve(accesses.size());
+  for (const LoggedAccess* access : accesses)
+    extents.push_back({access->range, static_cast<uint32_t>(extents.size()), access->core, access->Writes()});
+  std::stable_sort(extents.begin(), extents.end(),
+                   [](const Extent& a, const Extent& b) { return a.range.begin < b.range.begin; });
+  for (auto first = extents.begin(), next = first; first != extents.end(); first = next) {
+    bool isShared = false;
+    bool isWritten = false;
+    uint64_t end = 0;
+    do {
+      end = std::max(end, next->range.end);
+      isShared |= next->core != first->core;
+      isWritten |= next->writes;
+    } while (++next != extents.end() && next->range.begin < end);
+    for (auto one = first; one != next && !(isShared && isWritten); ++one) accesses[one->index] = nullptr;
+  }
+  std::erase(accesses, nullptr);
+}
+
+// Of the rest, most reads are of what only their own core writes.
 void DropUnshared(std::vector<const LoggedAccess*>& accesses) {
   constexpr int kSeveral = -1;
   struct Writer {
@@ -137,6 +161,10 @@ void DropUnshared(std::vector<const LoggedAccess*>& accesses) {
 }
 
 }  // namespace
+
+bool Race(const LoggedAccess& a, const LoggedAccess& b) {
+  return a.core != b.core && LoggedAccess::Conflict(a.kind, b.kind) && !IsBefore(a, b) && !IsBefore(b, a);
+}
 
 void CoreView::Redeem() {
   // What a promise released may hold further ones, which makes the list grow.
@@ -228,6 +256,13 @@ void CoreLog::Add(Range range, LoggedAccess::Kind kind, const Actor& actor, cons
   accesses_.push_back(access);
 }
 
+void CoreLog::Add(std::shared_ptr<const Scatter> scatter, LoggedAccess::Kind kind, const Actor& actor) {
+  latest_.erase({actor.site, kind});
+  Add(scatter->Hull(), kind, actor);
+  latest_.erase({actor.site, kind});
+  accesses_.back().scatter = std::move(scatter);
+}
+
 uint32_t CoreLog::Cut() {
   underWay_.clear();
   return std::exchange(addedSinceCut_, false) ? nextRelease_++ : nextRelease_ - 1;
@@ -294,6 +329,7 @@ void CoreLog::RedeemPromises() {
 
 void FindCoreRaces(std::vector<const LoggedAccess*> accesses, const Regions& regions, const Rewrites& rewrites,
                    FaultList& faults) {
+  DropPrivate(accesses);
   DropUnshared(accesses);
   // In this order, nothing comes after an access that it happens before.
   std::stable_sort(accesses.begin(), accesses.end(),

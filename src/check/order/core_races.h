@@ -8,6 +8,7 @@
 #include <atomic>
 #include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -17,6 +18,7 @@
 #include "check/context.h"
 #include "check/order/rewrites.h"
 #include "check/order/unused_loads.h"
+#include "check/scatter.h"
 #include "events/fault.h"
 
 namespace asctwin {
@@ -73,9 +75,14 @@ struct LoggedAccess {
   Site site;
   const char* api;
   const CoreLog* log;
+  std::shared_ptr<const Scatter> scatter = nullptr;  // If there is one, the range is only its hull.
 
   bool Writes() const { return Writes(kind); }
+  std::vector<Range> Ranges() const { return scatter != nullptr ? scatter->Joined() : std::vector{range}; }
 };
+
+// Whether they would race if their bytes met.
+bool Race(const LoggedAccess& a, const LoggedAccess& b);
 
 // What has been released to each channel. Shared by the cores of a launch.
 class Channels {
@@ -108,6 +115,7 @@ class CoreLog {
   const CoreView* Now() const { return &views_.back(); }
   // `since` is for an access through the cache.
   void Add(Range range, LoggedAccess::Kind kind, const Actor& actor, const CoreView* since = nullptr);
+  void Add(std::shared_ptr<const Scatter> scatter, LoggedAccess::Kind kind, const Actor& actor);
   // In a mixed block, this comes before Add, so that a flag can release the work of one pipe alone.
   void SetEpoch(uint32_t epoch) { epoch_ = epoch; }
   // Leaves out the accesses whose epoch is past that of their pipe in `complete`. Returns the cut.

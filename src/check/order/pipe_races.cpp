@@ -88,9 +88,7 @@ void PipeRaces::RequireOrder(const Actor& actor, const Access& access, Range ran
   const int pipe = IndexOf(actor.pipe);
   if (touch.epoch <= known_[pipe][otherPipe]) return;
   const Actor& other = actors_[touch.actor];
-  if (pipe == otherPipe &&
-      (pipe == kScalar || (pipe == kVector && context_.chip.architecture->ordersVectorAfterVector)))
-    return;
+  if (pipe == otherPipe && KeepsOwnOrder(actor.pipe)) return;
   const bool isForCompiler = autoSync_ && CompilerOrders(otherPipe, pipe);
   const char* exception = isForCompiler ? WhyNoAutoSync(other, actor) : nullptr;
   const bool isClosed = isForCompiler && exception == nullptr;
@@ -122,10 +120,8 @@ void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses,
   ++progress_;
   // The scalar unit issues everything, so what it has waited for comes before every later instruction.
   Join(known_[pipe], known_[kScalar]);
-  const auto isGlobal = [](const Access& access) { return access.place->space == Space::Global; };
-  if (pipe != kVector && !byThreads_.empty() && std::any_of(accesses.begin(), accesses.end(), isGlobal)) {
-    for (const Deferred& access : byThreads_) Record(Space::Global, kVector, access);
-    byThreads_.clear();
+  for (const Access& access : accesses) {
+    if (access.place->space == Space::Global) RecordRivalsOf(actor.pipe, access.range, access.writes);
   }
 
   // An instruction does not race with itself, so all of it is checked before any of it is recorded.
@@ -147,21 +143,67 @@ void PipeRaces::OnAccesses(const Actor& actor, std::span<const Access> accesses,
     if (!writes && pipe == kScalar) continue;
     for (const Access& access : accesses) {
       if (access.writes != writes) continue;
-      if (pipe == kVector && isGlobal(access)) {
-        byThreads_.push_back({touch, access.range, writes});
-        threadsUseGm_ = true;
-      } else {
-        Record(access.place->space, pipe, {touch, access.range, writes});
-      }
+      const Deferred::Entry entry{touch, actor.pipe, writes, access.range};
+      access.place->space == Space::Global ? Defer(*access.place, entry) : Record(Space::Local, entry, access.range);
     }
   }
 }
 
-void PipeRaces::Record(Space space, int pipe, const Deferred& access) {
-  history_[static_cast<int>(space)].Update(access.range, [&](LastUses& history) {
+bool PipeRaces::IsOrderedAfter(const LastUses& history, Pipe pipe, bool writes) const {
+  const auto isAfter = [&](int other, const Touch& touch) {
+    return touch.epoch <= known_[IndexOf(pipe)][other] || (other == IndexOf(pipe) && KeepsOwnOrder(pipe));
+  };
+  bool isOrdered = isAfter(history.writer, history.write);
+  for (int reader = 0; writes && reader < kPipes; ++reader) isOrdered &= isAfter(reader, history.reads[reader]);
+  return isOrdered;
+}
+
+Range PipeRaces::OrderedAround(Pipe pipe, const Access& access, Range limit) const {
+  Range ordered = limit;
+  history_[static_cast<int>(Space::Local)].ForEach(limit, [&](Range range, const LastUses& history) {
+    if (IsOrderedAfter(history, pipe, access.writes)) return;
+    if (range.end <= access.range.begin)
+      ordered.begin = range.end;
+    else
+      ordered.end = std::min(ordered.end, range.begin);
+  });
+  return ordered;
+}
+
+bool PipeRaces::TakesWhole(const Actor& actor, const Place& place, const std::shared_ptr<const Scatter>& scatter,
+                           bool writes) {
+  const int pipe = IndexOf(actor.pipe);
+  Join(known_[pipe], known_[kScalar]);
+  RecordRivalsOf(actor.pipe, scatter->Hull(), writes);
+  bool areOrdered = true;
+  history_[static_cast<int>(Space::Global)].ForEach(scatter->Hull(), [&](Range, const LastUses& history) {
+    areOrdered &= IsOrderedAfter(history, actor.pipe, writes);
+  });
+  if (!areOrdered) return false;
+  ++progress_;
+  Defer(place, {{epochs_[pipe], NumberOf(actor)}, actor.pipe, writes, scatter->Hull(), scatter});
+  return true;
+}
+
+void PipeRaces::RecordRivalsOf(Pipe pipe, Range hull, bool writes) {
+  deferred_.RecordRivalsOf(hull, writes, pipe == Pipe::V && KeepsOwnOrder(pipe),
+                           [&](const Deferred::Entry& access, Range range) { Record(Space::Global, access, range); });
+}
+
+void PipeRaces::Defer(const Place& place, Deferred::Entry entry) {
+  threadsUseGm_ |= entry.pipe == Pipe::V;
+  deferred_.Add(context_.RegionOf(place).range, std::move(entry),
+                [&](const Deferred::Entry& access, Range range) { Record(Space::Global, access, range); });
+}
+
+// Deferred accesses through two views of one tensor may come in any order, and the later epoch must stay.
+void PipeRaces::Record(Space space, const Deferred::Entry& access, Range range) {
+  const int pipe = IndexOf(access.pipe);
+  history_[static_cast<int>(space)].Update(range, [&](LastUses& history) {
+    if (history.writer == pipe && history.write.epoch > access.touch.epoch) return;
     if (access.writes)
       history = {access.touch, pipe};
-    else
+    else if (history.reads[pipe].epoch <= access.touch.epoch)
       history.reads[pipe] = access.touch;
   });
 }

@@ -5,9 +5,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 
 #include "check/context.h"
+#include "check/order/deferred_accesses.h"
 
 namespace asctwin {
 
@@ -18,6 +20,10 @@ class PipeRaces {
   PipeRaces(CoreContext& context, bool autoSync);
 
   void OnAccesses(const Actor& actor, std::span<const Access> accesses, bool recorded = true);
+  // Takes accesses to GM, unless something within their hull is not ordered before them.
+  bool TakesWhole(const Actor& actor, const Place& place, const std::shared_ptr<const Scatter>& scatter, bool writes);
+  // The part of `limit` around an access to the UB where all that conflicts with such an access is complete.
+  Range OrderedAround(Pipe pipe, const Access& access, Range limit) const;
   // It may run on the vector unit, or be moved ahead of the function, so the order of either pipe will do.
   void OnScalarAccessInVectorFunction(Actor actor, const Access& access);
   void OnSetFlag(FlagKind kind, int slot);
@@ -47,11 +53,7 @@ class PipeRaces {
     bool operator==(const LastUses&) const = default;
   };
 
-  struct Deferred {
-    Touch touch;
-    Range range;
-    bool writes;
-  };
+  using Deferred = DeferredAccesses<Touch>;
 
   static void Join(Clock& into, const Clock& other);
   // Ends the pipe's epoch, and gives all that is complete once its work so far is.
@@ -62,8 +64,14 @@ class PipeRaces {
   // Null if the vendor's compiler would order the two, and otherwise why it does not.
   const char* WhyNoAutoSync(const Actor& first, const Actor& second) const;
 
+  bool KeepsOwnOrder(Pipe pipe) const {
+    return pipe == Pipe::S || (pipe == Pipe::V && context_.chip.architecture->ordersVectorAfterVector);
+  }
+  bool IsOrderedAfter(const LastUses& history, Pipe pipe, bool writes) const;
   uint32_t NumberOf(const Actor& actor);
-  void Record(Space space, int pipe, const Deferred& access);
+  void RecordRivalsOf(Pipe pipe, Range hull, bool writes);
+  void Defer(const Place& place, Deferred::Entry entry);
+  void Record(Space space, const Deferred::Entry& access, Range range);
 
   CoreContext& context_;
   const bool autoSync_;
@@ -76,8 +84,7 @@ class PipeRaces {
   std::array<Clock, kPipes> known_{};
   std::array<Clock, kSlots> flags_{};
   IntervalMap<LastUses> history_[2];  // For each Space.
-  // Threads scatter many accesses over GM, which only matter once another pipe goes there too.
-  std::vector<Deferred> byThreads_;
+  Deferred deferred_;
 };
 
 }  // namespace asctwin

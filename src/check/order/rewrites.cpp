@@ -11,60 +11,79 @@ size_t DigestOf(const Rewrites::Target& target) {
 
 }  // namespace
 
-bool Rewrites::Overwrites(const Store& store) const {
-  bool overwrites = false;
-  for (const Target& target : store.targets) {
-    histories_.ForEach(target.logged,
-                       [&](Range, const History& known) { overwrites |= known.kind == History::Kind::ByInstructions; });
+// Calls visit(shard, its targets, its lock). Every store takes the shards in one order, so no two wait for each other.
+template <class Visit>
+void Rewrites::ForEachShard(const Store& store, Visit visit) {
+  for (auto first = store.targets.begin(), next = first; first != store.targets.end(); first = next) {
+    const size_t number = ShardOf(first->logged.begin);
+    while (next != store.targets.end() && ShardOf(next->logged.begin) == number) ++next;
+    std::unique_lock lock(shards_[number].mutex);
+    visit(shards_[number], std::span(first, next), lock);
   }
-  return overwrites;
 }
 
 void Rewrites::Begin(Store& store) {
   store.thread = std::this_thread::get_id();
   store.hull = store.targets[0].logged;
-  for (const auto& [logged, memory] : store.targets)
+  for (size_t i = 0; i < store.targets.size(); ++i) {
+    const auto [logged, memory] = store.targets[i];
     store.hull = {std::min(store.hull.begin, logged.begin), std::max(store.hull.end, logged.end)};
+    const uint64_t cut = (logged.begin / kStretchBytes + 1) * kStretchBytes;
+    if (cut >= logged.end) continue;
+    store.targets[i].logged.end = cut;
+    store.targets.push_back({{cut, logged.end}, memory + (cut - logged.begin)});
+  }
+  const auto shardOf = [](const Target& target) { return ShardOf(target.logged.begin); };
+  if (!std::ranges::is_sorted(store.targets, {}, shardOf)) std::ranges::stable_sort(store.targets, {}, shardOf);
 
-  std::unique_lock lock(mutex_);
-  const bool overwrites = Overwrites(store);
-  const auto isInTheWay = [&](const Store* other) {
-    return overwrites && other->thread != store.thread && !other->hull.Within(store.hull).Empty();
-  };
-  ended_.wait(lock, [&] { return std::ranges::none_of(running_, isInTheWay); });
-  running_.push_back(&store);
-  for (const Target& target : overwrites ? store.targets : std::vector<Target>()) {
-    histories_.ForEach(target.logged, [&](Range bytes, const History& known) {
-      const Target part{bytes, target.memory + (bytes.begin - target.logged.begin)};
-      if (known.kind == History::Kind::ByInstructions) store.earlier.push_back({part, DigestOf(part)});
-    });
-  }
-  for (const Target& target : store.targets) {
-    histories_.Update(target.logged, [](History& known) {
-      const bool isComparable = known.kind == History::Kind::Unwritten || known.kind == History::Kind::ByInstructions;
-      known = {isComparable ? History::Kind::ByInstructions : History::Kind::Changed};
-    });
-  }
+  ForEachShard(store, [&](Shard& shard, std::span<const Target> targets, std::unique_lock<std::mutex>& lock) {
+    bool overwrites = false;
+    for (const Target& target : targets) {
+      shard.histories.ForEach(target.logged, [&](Range, const History& known) {
+        overwrites |= known.kind == History::Kind::ByInstructions;
+      });
+    }
+    const auto isInTheWay = [&](const Store* other) {
+      return overwrites && other->thread != store.thread && other->hull.Meets(store.hull);
+    };
+    shard.ended.wait(lock, [&] { return std::ranges::none_of(shard.running, isInTheWay); });
+    shard.running.push_back(&store);
+    for (const Target& target : overwrites ? targets : std::span<const Target>()) {
+      shard.histories.ForEach(target.logged, [&](Range bytes, const History& known) {
+        const Target part{bytes, target.memory + (bytes.begin - target.logged.begin)};
+        if (known.kind == History::Kind::ByInstructions) store.earlier.push_back({part, DigestOf(part)});
+      });
+    }
+    for (const Target& target : targets) {
+      shard.histories.Update(target.logged, [](History& known) {
+        const bool isComparable = known.kind == History::Kind::Unwritten || known.kind == History::Kind::ByInstructions;
+        known = {isComparable ? History::Kind::ByInstructions : History::Kind::Changed};
+      });
+    }
+  });
 }
 
 void Rewrites::End(Store& store, bool hasRun) {
   if (store.targets.empty()) return;
   std::erase_if(store.earlier, [](const Store::Earlier& one) { return one.digest == DigestOf(one.target); });
-  const std::lock_guard lock(mutex_);
-  for (const Store::Earlier& one : store.earlier) histories_.Assign(one.target.logged, {History::Kind::Changed});
-  for (size_t i = 0; !hasRun && i < store.targets.size(); ++i)
-    histories_.Assign(store.targets[i].logged, {History::Kind::Changed});
+  auto changed = store.earlier.begin();
+  ForEachShard(store, [&](Shard& shard, std::span<const Target> targets, const auto&) {
+    for (; changed != store.earlier.end() && &shards_[ShardOf(changed->target.logged.begin)] == &shard; ++changed)
+      shard.histories.Assign(changed->target.logged, {History::Kind::Changed});
+    for (size_t i = 0; !hasRun && i < targets.size(); ++i)
+      shard.histories.Assign(targets[i].logged, {History::Kind::Changed});
+    std::erase(shard.running, &store);
+    shard.ended.notify_all();
+  });
   store.targets.clear();
   store.earlier.clear();
-  std::erase(running_, &store);
-  ended_.notify_all();
 }
 
 void Rewrites::OnScalarStore(Range bytes, const void* value) {
-  const std::lock_guard lock(mutex_);
   for (uint64_t at = bytes.begin; at < bytes.end; ++at) {
     const History stored{History::Kind::ByScalars, static_cast<const uint8_t*>(value)[at - bytes.begin]};
-    histories_.Update({at, at + 1}, [&](History& known) {
+    const std::lock_guard lock(shards_[ShardOf(at)].mutex);
+    shards_[ShardOf(at)].histories.Update({at, at + 1}, [&](History& known) {
       known = known == History() || known == stored ? stored : History{History::Kind::Changed};
     });
   }
@@ -72,9 +91,11 @@ void Rewrites::OnScalarStore(Range bytes, const void* value) {
 
 bool Rewrites::HadOneValue(Range bytes) const {
   uint64_t unchanged = 0;
-  histories_.ForEach(bytes, [&](Range part, const History& known) {
-    unchanged += known.kind != History::Kind::Changed ? part.Size() : 0;
-  });
+  for (const Shard& shard : shards_) {
+    shard.histories.ForEach(bytes, [&](Range part, const History& known) {
+      unchanged += known.kind != History::Kind::Changed ? part.Size() : 0;
+    });
+  }
   return unchanged == bytes.Size();
 }
 

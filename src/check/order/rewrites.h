@@ -2,6 +2,7 @@
 // stores cannot change a result.
 #pragma once
 
+#include <array>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -47,12 +48,20 @@ class Rewrites {
     bool operator==(const History&) const = default;
   };
 
-  bool Overwrites(const Store& store) const;
+  // Cores mostly store far apart, so each stretch of memory has a lock of its own.
+  static constexpr uint64_t kStretchBytes = 256 << 10;
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    std::condition_variable ended;
+    std::vector<const Store*> running;
+    IntervalMap<History> histories;
+  };
 
-  std::mutex mutex_;
-  std::condition_variable ended_;
-  std::vector<const Store*> running_;
-  IntervalMap<History> histories_;
+  static size_t ShardOf(uint64_t address) { return address / kStretchBytes % std::tuple_size_v<decltype(shards_)>; }
+  template <class Visit>
+  void ForEachShard(const Store& store, Visit visit);
+
+  std::array<Shard, 61> shards_;
 };
 
 }  // namespace asctwin

@@ -73,6 +73,11 @@ void ScalarCache::OnUncachedAccess(const Actor& actor, const Access& access) {
   }
 }
 
+bool ScalarCache::HoldsAny(Range range) const {
+  const auto first = lines_.lower_bound(LineOf(range.begin));
+  return first != lines_.end() && first->first < range.end;
+}
+
 void ScalarCache::WriteBack(uint64_t address, const Line& line, bool signals) {
   if (line.dirty == 0) return;
   const auto storeKind = signals ? LoggedAccess::Kind::Signal : LoggedAccess::Kind::Write;

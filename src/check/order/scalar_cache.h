@@ -24,6 +24,7 @@ class ScalarCache {
   bool IsPoll(Range range) const { return justDropped_ == ChannelOf(range.begin); }
   // The rest of the line came with the signal, and so is as new as that.
   void OnPollAcquired(uint64_t channel);
+  bool HoldsAny(Range range) const;
   static uint64_t ChannelOf(uint64_t address);
 
  private:

@@ -26,6 +26,15 @@ std::vector<StreamPoint> Latest(std::span<const StreamPoint> first, std::span<co
   return merged;
 }
 
+bool MayConflict(std::span<const TaskAccess> first, std::span<const TaskAccess> second) {
+  IntervalMap<Present> read;
+  IntervalMap<Present> written;
+  for (const TaskAccess& access : first) (access.writes ? written : read).Assign(access.range, {});
+  return std::ranges::any_of(second, [&](const TaskAccess& access) {
+    return written.HoldsAny(access.range) || (access.writes && read.HoldsAny(access.range));
+  });
+}
+
 }  // namespace
 
 StreamRaces::Timeline& StreamRaces::TimelineOf(uint64_t stream) {
@@ -68,11 +77,30 @@ std::optional<Fault> StreamRaces::FindRace(const Use& use, const TaskAccess& acc
   return fault;
 }
 
+// A scatter's use may come after those of later tasks, which it must not replace.
 void StreamRaces::Remember(const Use& use, const TaskAccess& access) {
-  if (access.writes) return uses_.Assign(access.range, {use});
+  const auto isLater = [&](const Use& other) { return other.point.task > use.point.task; };
   uses_.Update(access.range, [&](Uses& uses) {
+    if (uses.write && isLater(*uses.write)) return;
+    if (access.writes) {
+      uses.write = use;
+      std::erase_if(uses.reads, [&](const auto& read) { return !isLater(read.second); });
+      return;
+    }
     while (!uses.reads.empty() && IsJoined(uses.reads.begin()->second.point)) uses.reads.erase(uses.reads.begin());
-    uses.reads[use.point.stream] = use;
+    if (Use& read = uses.reads[use.point.stream]; !isLater(read)) read = use;
+  });
+}
+
+template <class Matters>
+void StreamRaces::RememberScatters(Matters matters) {
+  std::erase_if(scattered_, [&](const Scattered& task) {
+    if (IsJoined(task.use.point)) return true;
+    if (!matters(task)) return false;
+    for (const TaskAccess& access : task.accesses) {
+      for (const Range range : access.scatter->Joined()) Remember(task.use, {range, access.writes});
+    }
+    return true;
   });
 }
 
@@ -87,15 +115,33 @@ std::optional<Fault> StreamRaces::OnTask(uint64_t stream, const char* api, Site 
   // Only another stream that the host has not waited for can race with this task.
   const bool hasRivals = timelines_.size() > timelines_.count(stream);
   std::optional<Fault> fault;
+  // This bounds what a program that never waits keeps.
+  constexpr size_t kMostScatteredTasks = 64;
+  const uint64_t oldest = scattered_.size() >= kMostScatteredTasks ? scattered_[0].use.point.task : 0;
+  RememberScatters([&](const Scattered& task) {
+    return task.use.point.task == oldest ||
+           (!IsComplete(task.use.point, clock) && MayConflict(task.accesses, accesses));
+  });
+  Scattered own{use};
   for (const TaskAccess& access : accesses) {
-    if (!fault && hasRivals) fault = FindRace(use, access, clock, regions);
-    if (stream != kHost) Remember(use, access);
+    const bool mayRace = !fault && hasRivals && (fault = FindRace(use, access, clock, regions));
+    if (mayRace && access.scatter) {
+      fault.reset();
+      for (const Range range : access.scatter->Joined())
+        fault = fault ? fault : FindRace(use, {range, access.writes}, clock, regions);
+    }
+    if (stream != kHost) access.scatter ? own.accesses.push_back(access) : Remember(use, access);
   }
+  if (!own.accesses.empty()) scattered_.push_back(std::move(own));
   return fault;
 }
 
 void StreamRaces::Forget(Range range) {
   const std::lock_guard lock(mutex_);
+  for (Scattered& task : scattered_)
+    std::erase_if(task.accesses, [&](const TaskAccess& access) { return range.Holds(access.range); });
+  const TaskAccess forgotten{range, true};
+  RememberScatters([&](const Scattered& task) { return MayConflict(task.accesses, {&forgotten, 1}); });
   uses_.Erase(range);
 }
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "check/interval_map.h"
+#include "check/scatter.h"
 #include "events/fault.h"
 
 namespace asctwin {
@@ -23,6 +24,7 @@ class Regions;
 struct TaskAccess {
   Range range;
   bool writes;
+  std::shared_ptr<const Scatter> scatter = nullptr;  // If there is one, the range is only its hull.
 };
 
 // A stream's tasks up to this one. Tasks are numbered from 1, across all streams.
@@ -75,6 +77,12 @@ class StreamRaces {
     uint64_t polled = 0;  // And it has asked about those up to this one.
   };
 
+  // The scatters of one task. They only join the other uses once something may race with them.
+  struct Scattered {
+    Use use;
+    std::vector<TaskAccess> accesses;
+  };
+
   Timeline& TimelineOf(uint64_t stream);
   bool IsJoined(StreamPoint point) const;
   bool IsComplete(StreamPoint point, const StreamClock& clock) const;
@@ -82,11 +90,14 @@ class StreamRaces {
   std::optional<Fault> FindRace(const Use& use, const TaskAccess& access, const StreamClock& clock,
                                 const Regions& regions) const;
   void Remember(const Use& use, const TaskAccess& access);
+  template <class Matters>
+  void RememberScatters(Matters matters);
 
   std::mutex mutex_;
   uint64_t lastTask_ = 0;
   std::unordered_map<uint64_t, Timeline> timelines_;
   IntervalMap<Uses> uses_;
+  std::vector<Scattered> scattered_;
 };
 
 }  // namespace asctwin

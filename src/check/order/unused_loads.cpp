@@ -23,15 +23,12 @@ bool IsPlainLoad(const Flow& flow) {
 }  // namespace
 
 void UnusedLoads::OnInstruction(const Footprint& footprint, std::span<const Access> accesses) {
-  const Access* global = nullptr;
   for (const Access& access : accesses) {
-    if (access.place->space == Space::Global) global = &access;
     if (access.place->space == Space::Local && !access.writes) OnLocalAccess(access.range, false);
   }
   for (const Access& access : accesses) {
     if (access.place->space == Space::Local && access.writes) OnLocalAccess(access.range, true);
   }
-  if (global == nullptr) return;
 
   const bool isFollowed = footprint.flows.size() <= kMostFlows && !footprint.atomic;
   for (const Flow& flow : footprint.flows) {
@@ -84,6 +81,7 @@ void UnusedLoads::OnUnknownUse() {
 void UnusedLoads::OnEnd() {
   for (const Load& load : std::exchange(loads_, {})) Retire(load);
   JoinRanges(unused_);
+  if (unused_.empty()) used_ = {};
   JoinRanges(used_);
 }
 

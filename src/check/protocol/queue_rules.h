@@ -17,6 +17,10 @@ class QueueRules {
   void OnUse(Site site, const char* api, const Place& tensor) {
     if (IsFree(tensor)) ReportUseAfterFree(site, api, tensor);
   }
+  bool IsFree(const Place& tensor) const {
+    return tensor.space == Space::Local && tensor.buffer >= 0 && static_cast<size_t>(tensor.buffer) < buffers_.size() &&
+           buffers_[tensor.buffer].state == State::Free && buffers_[tensor.buffer].origin == tensor.origin;
+  }
   // When the kernel returns, and when its TPipe is reset.
   void RequireEmptyQueues();
 
@@ -29,10 +33,6 @@ class QueueRules {
     FlagKind flag = {};
   };
 
-  bool IsFree(const Place& tensor) const {
-    return tensor.space == Space::Local && tensor.buffer >= 0 && static_cast<size_t>(tensor.buffer) < buffers_.size() &&
-           buffers_[tensor.buffer].state == State::Free && buffers_[tensor.buffer].origin == tensor.origin;
-  }
   Buffer& BufferOf(const Place& tensor);
   void Move(Site site, const QueueEvent& step, State state);
   void RequireHeld(Site site, const QueueEvent& step, const char* api);

@@ -55,11 +55,28 @@ Range SpanOf(uint64_t block, uint32_t bytes) {
 }  // namespace
 
 RegisterChecker::RegisterChecker(CoreContext& context, QueueRules& queues, AccessBatch& batch, Definedness& definedness)
-    : context_(context),
-      queues_(queues),
-      batch_(batch),
-      definedness_(definedness),
-      blocks_(context.localMemory.Size() / kBlockBytes) {}
+    : context_(context), queues_(queues), batch_(batch), definedness_(definedness) {}
+
+void RegisterChecker::Check(const RegisterTape& tape) {
+  blocks_.resize(context_.localMemory.Size() / kBlockBytes);
+  isWhole_ = tape.IsWholeFunction();
+  reach_ = {};
+  tape.Play(*this, histories_);
+  isWhole_ = false;
+}
+
+RegisterChecker::Reach RegisterChecker::TakeReach() {
+  JoinRanges(reach_.loaded);
+  return std::move(reach_);
+}
+
+void RegisterChecker::UseBuffer(const LaneTransfer& transfer) {
+  queues_.OnUse(site, transfer.api, transfer.place);
+  const auto isSame = [&](const Place& known) {
+    return known.buffer == transfer.place.buffer && known.origin == transfer.place.origin;
+  };
+  if (std::ranges::none_of(reach_.buffers, isSame)) reach_.buffers.push_back(transfer.place);
+}
 
 // Calls visit(block, its address, a bit for each of its bytes that is within `bytes`).
 template <class Visit>
@@ -74,7 +91,7 @@ void RegisterChecker::ForEachBlock(Range bytes, Visit visit) {
 
 void RegisterChecker::EndFunction() {
   OnMemoryBarrier({true, true, true});
-  batch_.Flush();
+  if (!isWhole_) batch_.Flush();
   values_.Forget();
   firstLoad_ += loads_.size();
   loads_.clear();
@@ -95,10 +112,15 @@ void RegisterChecker::OnMemoryBarrier(MemoryBarrier barrier) {
   if (barrier.storesAfterLoads) loadBeforeStores_ = firstLoad_ + loads_.size() - 1;
 }
 
-History RegisterChecker::OnFlow(const LaneFlow& flow) { return values_.AddResult(flow, site); }
+History RegisterChecker::OnFlow(const LaneFlow& flow) {
+  for (const LaneFlow::Source& source : flow.sources)
+    reach_.choseAmongUndefined |=
+        source.isChosen && values_.DefinednessOf({source.history, kAllBytes}, site).undefined.Any();
+  return values_.AddResult(flow, site);
+}
 
 History RegisterChecker::OnLoad(const LaneTransfer& transfer) {
-  queues_.OnUse(site, transfer.api, transfer.place);
+  UseBuffer(transfer);
   const uint32_t number = firstLoad_ + loads_.size();
   Load& load = loads_.emplace_back(Load{transfer, site});
   if (transfer.offsets != nullptr) {
@@ -119,6 +141,7 @@ History RegisterChecker::OnLoad(const LaneTransfer& transfer) {
       addUndefined(piece.PositionsOf(piece.bits) & ~piece.PositionsOf(inside),
                    {isSurplus ? Cause::SurplusLanes : Cause::LocalOverRead, site});
     }
+    if (isWhole_ && !inside.Empty()) reach_.loaded.push_back(inside);
     pieces_.clear();
     definedness_.CollectLocal(inside, pieces_);
     for (const UndefinedPiece& undefined : pieces_) addUndefined(piece.PositionsOf(undefined.bits), undefined.why);
@@ -192,7 +215,7 @@ void RegisterChecker::OrderStore(const LaneTransfer& store, Range range) {
 }
 
 void RegisterChecker::OnStore(const LaneTransfer& store, History value) {
-  queues_.OnUse(site, store.api, store.place);
+  UseBuffer(store);
   Use({value, store.positions});
   ++stores_;
   const RegisterValues::Definedness stored = values_.DefinednessOf({value, store.positions}, site);

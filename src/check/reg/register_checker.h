@@ -10,10 +10,27 @@
 
 namespace asctwin {
 
-class RegisterChecker final : public RegisterTracer {
+class RegisterChecker final : private RegisterTracer {
  public:
   RegisterChecker(CoreContext& context, QueueRules& queues, AccessBatch& batch, Definedness& definedness);
 
+  // What the steps of a function have touched, beside what is in the batch.
+  struct Reach {
+    std::vector<Range> loaded;
+    std::vector<Place> buffers;
+    bool choseAmongUndefined = false;
+  };
+
+  // A whole function's accesses stay in the batch until the caller flushes it.
+  void Check(const RegisterTape& tape);
+  // Of the last whole function.
+  Reach TakeReach();
+
+  bool InVectorFunction() const { return depth_ > 0; }
+  // Something other than register code has happened, so a function that nothing announced has ended.
+  void OnOtherWork();
+
+ private:
   void OnVectorFunction(bool begins) override;
   void OnMemoryBarrier(MemoryBarrier barrier) override;
   History OnFlow(const LaneFlow& flow) override;
@@ -21,13 +38,6 @@ class RegisterChecker final : public RegisterTracer {
   void OnStore(const LaneTransfer& store, History value) override;
   void OnAddress(const char* api, const LaneFlow::Source& value) override;
 
-  bool InVectorFunction() const { return depth_ > 0; }
-  // Something other than register code has happened, so a function that nothing announced has ended.
-  void OnOtherWork();
-
-  Site site = nullptr;  // Of the event that comes next.
-
- private:
   // Positions of a load that a store may change too early or too late.
   struct Hazard {
     LaneBits positions;
@@ -55,6 +65,7 @@ class RegisterChecker final : public RegisterTracer {
   void Use(const LaneFlow::Source& source);
   void OrderStore(const LaneTransfer& store, Range bytes);
   void ReportHazard(Site site, const std::string& what, Site other, const char* from, const char* to);
+  void UseBuffer(const LaneTransfer& transfer);
   void EndFunction();
 
   CoreContext& context_;
@@ -62,7 +73,10 @@ class RegisterChecker final : public RegisterTracer {
   AccessBatch& batch_;
   Definedness& definedness_;
   RegisterValues values_;
+  std::vector<History> histories_;
   int depth_ = 0;
+  bool isWhole_ = false;
+  Reach reach_;
 
   std::vector<Load> loads_;
   uint32_t firstLoad_ = 1;

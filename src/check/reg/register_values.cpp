@@ -84,7 +84,7 @@ History RegisterValues::AddLoad(uint32_t load, const Definedness& definedness) {
 const std::vector<RegisterValues::LoadUse>& RegisterValues::Use(const LaneFlow::Source& source) {
   uses_.clear();
   for (toVisit_ = {source}; !toVisit_.empty();) {
-    const auto [history, positions] = toVisit_.back();
+    const auto [history, positions, isChosen] = toVisit_.back();
     toVisit_.pop_back();
     if (history - first_ >= values_.size()) continue;
     Value& value = values_[history - first_];

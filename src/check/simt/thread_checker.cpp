@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "asctwin/abi/threads.h"
 #include "check/memory/bounds.h"
 
 namespace asctwin {
@@ -33,7 +32,9 @@ const char* NameOf(AccessKind kind) {
                                       : "a thread's load";
 }
 
-size_t Scatter(uint64_t key) { return key * 0x9E3779B97F4A7C15 >> 32; }
+Actor ActorOf(AccessKind kind, Site site) { return {NameOf(kind), site, Pipe::V, kind == AccessKind::Atomic}; }
+
+size_t Hashed(uint64_t key) { return key * 0x9E3779B97F4A7C15 >> 32; }
 
 }  // namespace
 
@@ -48,10 +49,14 @@ ThreadChecker::ThreadChecker(CoreContext& context, AccessBatch& batch, Definedne
       threads_(count),
       warps_((count + kWarpSize - 1) / kWarpSize) {}
 
+AccessBatch::Series& ThreadChecker::SeriesFor(AccessBatch& batch, const Place& place, ScalarUse use, Site site) {
+  return batch.SeriesOf(ActorOf(KindOf(use), site), place, KindOf(use), true);
+}
+
 ThreadChecker::Line& ThreadChecker::LineAt(uint64_t address) {
   // Neighbouring lines stay neighbours.
   const auto slotOf = [](std::vector<Line>& lines, uint64_t wanted) -> Line& {
-    size_t slot = Scatter(wanted / (8 * kThreadLineBytes)) * 8 + wanted / kThreadLineBytes % 8;
+    size_t slot = Hashed(wanted / (8 * kThreadLineBytes)) * 8 + wanted / kThreadLineBytes % 8;
     while (lines[slot &= lines.size() - 1].address != wanted && lines[slot].address != 0) ++slot;
     return lines[slot];
   };
@@ -78,18 +83,17 @@ void ThreadChecker::ForgetRecordsAtLimit() {
 
 void ThreadChecker::ForgetRecords() {
   ++barriers_;
-  flushedSinceBarrier_ = false;
   records_.resize(1);
 }
 
 AccessBatch::Series* ThreadChecker::SeriesOf(const Place& given, Range range, AccessKind kind, Site site) {
-  Known& known = known_[Scatter(reinterpret_cast<uintptr_t>(site) + static_cast<int>(kind)) % known_.size()];
+  Known& known = known_[Hashed(reinterpret_cast<uintptr_t>(site) + static_cast<int>(kind)) % known_.size()];
   if (known.buffer.Holds(range) && known.series->actor.site == site && known.series->kind == kind &&
       (given.origin == nullptr || given.origin == known.series->place.origin))
     return known.series;
 
   const Place place = given.origin != nullptr ? given : context_.WithOrigin(given);
-  const Actor actor{NameOf(kind), site, Pipe::V, kind == AccessKind::Atomic};
+  const Actor actor = ActorOf(kind, site);
   if (!CheckBounds(context_, actor, {&place, range, LoggedAccess::Writes(kind)})) return nullptr;
   known = {&batch_.SeriesOf(actor, place, kind, true), context_.BoundsOf(place)};
   return known.series;
@@ -122,7 +126,7 @@ void ThreadChecker::CheckDefined(const ThreadAccess& access, Line& line, uint64_
   line.defined |= definedness_.DefinedBytes(place, line.address);
   if ((line.defined & bytes) != 0) return;
   // The store may have been forgotten here, and still be in the batch.
-  FlushBatch();
+  batch_.Flush();
   definedness_.OnScalarRead(access.series->actor, {&place, access.range, false});
 }
 
@@ -178,7 +182,6 @@ void ThreadChecker::CheckLine(const ThreadAccess& access, Range range) {
     CheckDefined(access, line, bytes);
   if (LoggedAccess::Writes(kind)) line.defined |= bytes;
   uint64_t& touched = line.touched[static_cast<size_t>(kind)];
-  if ((touched & bytes) != bytes || flushedSinceBarrier_) batch_.Add(*access.series, range);
   const bool isWitness = CheckRaces(access, line, bytes);
   touched |= bytes;
 
@@ -213,16 +216,12 @@ void ThreadChecker::Check(const ThreadAccess& access) {
     end = std::min(access.range.end, begin / kThreadLineBytes * kThreadLineBytes + kThreadLineBytes);
     CheckLine(access, {begin, end});
   }
-}
-
-void ThreadChecker::FlushBatch() {
-  batch_.Flush();
-  flushedSinceBarrier_ = true;
+  batch_.Add(*access.series, access.range);
 }
 
 void ThreadChecker::Settle() {
   if (lastPolled_ && log_.HasNews(*lastPolled_)) {
-    FlushBatch();
+    batch_.Flush();
     log_.AcquireFlag(*lastPolled_);
   }
   lastPolled_.reset();
@@ -230,9 +229,9 @@ void ThreadChecker::Settle() {
   lastLoad_.reset();
 }
 
-void ThreadChecker::OnAccess(const Place& place, Range range, ScalarUse use, Site site) {
+void ThreadChecker::OnAccess(const Place& place, Range range, ScalarUse use, Site site, uint32_t thread) {
   const AccessKind kind = KindOf(use);
-  const ThreadAccess access{SeriesOf(place, range, kind, site), range, ThreadRank()};
+  const ThreadAccess access{SeriesOf(place, range, kind, site), range, thread};
   if (kind == AccessKind::Atomic && lastLoad_ && lastLoad_->thread == access.thread && range.Holds(lastLoad_->range))
     lastLoad_.reset();
   Settle();
@@ -270,13 +269,13 @@ void ThreadChecker::OnFence(bool acrossBlocks) {
   Thread& thread = threads_[ThreadRank()];
   thread.fenced = ++time_;
   if (!acrossBlocks) return;
-  FlushBatch();
+  batch_.Flush();
   thread.cut = log_.Cut();
 }
 
 void ThreadChecker::OnPause() {
   Settle();
-  FlushBatch();
+  batch_.Flush();
 }
 
 }  // namespace asctwin

@@ -13,6 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "asctwin/abi/threads.h"
 #include "check/access_batch.h"
 
 namespace asctwin {
@@ -21,7 +22,9 @@ class ThreadChecker {
  public:
   ThreadChecker(CoreContext& context, AccessBatch& batch, Definedness& definedness, CoreLog& log, uint32_t count);
 
-  void OnAccess(const Place& place, Range range, ScalarUse use, Site site);
+  static AccessBatch::Series& SeriesFor(AccessBatch& batch, const Place& place, ScalarUse use, Site site);
+
+  void OnAccess(const Place& place, Range range, ScalarUse use, Site site, uint32_t thread);
   void OnBarrier();
   void OnWarpMeeting(uint32_t warp);
   void OnFence(bool acrossBlocks);
@@ -88,7 +91,6 @@ class ThreadChecker {
   Line& LineAt(uint64_t address);
   void ForgetRecords();
   void ForgetRecordsAtLimit();
-  void FlushBatch();
 
   CoreContext& context_;
   AccessBatch& batch_;
@@ -100,7 +102,6 @@ class ThreadChecker {
   std::vector<Record> records_;  // The first is none.
   std::array<Known, 64> known_ = {};
   uint32_t barriers_ = 0;
-  bool flushedSinceBarrier_ = false;
 
   uint32_t time_ = 0;
   std::vector<Thread> threads_;

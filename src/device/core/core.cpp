@@ -17,6 +17,7 @@ namespace asctwin {
 __thread CoreRole coreRole;
 __thread Core* currentCore;
 __thread Core* watchedCore;
+__thread AccessLog* threadAccessLog;
 __thread ScalarWindow scalarWindows[2];
 
 namespace {
@@ -104,6 +105,7 @@ void Core::Run() {
   if (outcome == Trap::Outcome::Crashed) fault = trap_.Explain();
   if (outcome == Trap::Outcome::Interrupted) stoppedAt = trap_.Explain().site;
   threads.Abandon();
+  UseLogOfThreads(false);
   variables.clear();
   watchedCore = nullptr;
   if (fault) fault->core = static_cast<int>(index);
@@ -118,6 +120,7 @@ void Core::MakeCurrent() {
   block_idx = number;
   block_num = request->blocks;
   watchedCore = request->policy.watchesPointers ? this : nullptr;
+  threadAccessLog = logOfThreads_;
   if (const std::optional<Dim3>& grid = request->grid) {
     builtin::gridDim = *grid;
     builtin::blockIdx = {number % grid->x, number / grid->x % grid->y, number / grid->x / grid->y};
@@ -131,6 +134,10 @@ void Core::MakeCurrent() {
   scalarWindows[static_cast<int>(Space::Local)] = {reinterpret_cast<uintptr_t>(localMemory), open ? LocalBytes() : 0};
   scalarWindows[static_cast<int>(Space::Global)] = {reinterpret_cast<uintptr_t>(memory.Begin()),
                                                     open ? memory.MappedBytes() : 0};
+}
+
+void Core::UseLogOfThreads(bool areRunning) {
+  threadAccessLog = logOfThreads_ = areRunning && watchedCore == this ? observers_.LogOfThreads() : nullptr;
 }
 
 void Core::Fail(Fault&& cause) {

@@ -129,8 +129,11 @@ class Core {
   void AnnounceIfDone() const {
     if (!isWithinInstruction_ && !strips.AreWaiting()) Tell(kInstructions, &CoreObserver::OnInstructionsDone);
   }
-  // Null if no observer traces registers.
-  RegisterTracer* Tracer() const { return observers_.Tracer(site); }
+  // From when threads start or resume until they pause or end.
+  void UseLogOfThreads(bool areRunning);
+  // These two are only for a core that wants kRegisterLanes.
+  RegisterTape& Tape() const { return observers_.Tape(); }
+  void EndTape() const { observers_.TellOfRegisters(false); }
 
   LocalMemory local;
   std::byte* const localMemory = local.Start();
@@ -176,11 +179,14 @@ class Core {
   Footprint footprint_;
   bool isWithinInstruction_ = false;
   uint32_t polls_ = 0;
+  AccessLog* logOfThreads_ = nullptr;
 };
 
 extern __thread Core* currentCore;
 // The same, but null unless the launch watches raw pointers.
 extern __thread Core* watchedCore;
+// That core's, while its threads run.
+extern __thread AccessLog* threadAccessLog;
 
 [[noreturn]] void ExitOutsideKernel(Site site);
 

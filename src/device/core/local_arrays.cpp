@@ -95,6 +95,8 @@ struct ArrayBoundsData {
 extern "C" void __asctwin_handle_out_of_bounds(const ArrayBoundsData* data, uint64_t index) {
   const int unused = (data->index->info & 1) != 0 ? std::max(0, 64 - (1 << (data->index->info >> 1))) : 0;
   if (watchedCore == nullptr) return;
+  // The next access has to be seen.
+  if (threadAccessLog != nullptr) threadAccessLog->Close();
   watchedCore->localArrays.OnIndexOutOfBounds(__builtin_return_address(0),
                                               static_cast<int64_t>(index << unused) >> unused, data->array->name);
 }

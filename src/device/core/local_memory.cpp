@@ -60,21 +60,4 @@ std::byte* LocalMemory::Tagged(const Place& place) {
   return place.address + view * kUbRoom;
 }
 
-Place LocalMemory::Untagged(const void* address, uint32_t ubBytes) const {
-  const size_t view = ViewOf(address);
-  std::byte* const untagged = static_cast<std::byte*>(const_cast<void*>(address)) - view * kUbRoom;
-  Place nearest{nullptr, start_, ubBytes};
-  uint64_t least = ~0ULL;
-  for (size_t number = view - 1; number < tagged_.size(); number += kViews - 1) {
-    const Place& buffer = tagged_[number];
-    const int64_t offset = untagged - buffer.origin;
-    const uint64_t distance = offset < 0 ? -offset : std::max<int64_t>(offset - buffer.bufferBytes + 1, 0);
-    if (distance > least) continue;
-    least = distance;
-    nearest = buffer;
-  }
-  nearest.address = untagged;
-  return nearest;
-}
-
 }  // namespace asctwin

@@ -2,6 +2,7 @@
 // buffer. So the address itself says which buffer it was taken from, even once it has run into the next.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -31,7 +32,24 @@ class LocalMemory {
   // Whether the address is in one of the mappings, or just before it.
   bool Shows(const void* address) const { return ViewOf(address) < kViews; }
   // The true address and its buffer, for an address that is shown. Without a tag, that is the first `ubBytes`.
-  Place Untagged(const void* address, uint32_t ubBytes) const;
+  ASCTWIN_INLINE Place Untagged(const void* address, uint32_t ubBytes) const {
+    const size_t view = ViewOf(address);
+    std::byte* const untagged = static_cast<std::byte*>(const_cast<void*>(address)) - view * kUbRoom;
+    const Place* nearest = nullptr;
+    uint64_t least = ~0ULL;
+    for (size_t number = view - 1; number < tagged_.size(); number += kViews - 1) {
+      const Place& buffer = tagged_[number];
+      const int64_t offset = untagged - buffer.origin;
+      const uint64_t distance = offset < 0 ? -offset : std::max<int64_t>(offset - buffer.bufferBytes + 1, 0);
+      if (distance > least) continue;
+      least = distance;
+      nearest = &buffer;
+    }
+    if (nearest == nullptr) return {untagged, start_, ubBytes};
+    Place place = *nearest;
+    place.address = untagged;
+    return place;
+  }
 
  private:
   // Buffers take the views in turn, so an overrun has to pass this many before it is taken for another's access.

@@ -25,43 +25,79 @@ void NoticeHostMemory(Core& core, const void* address) {
   }
 }
 
+// The observer's offer is by true addresses, and a raw pointer into the UB has a tag.
+void OpenWindow(const Core& core, AccessLog& log, const void* address, const Place& place) {
+  const LaunchTiling& tiling = core.request->tiling;
+  AccessLog::Window window = log.offer;
+  const auto tilingStart = reinterpret_cast<uintptr_t>(tiling.address);
+  const bool hasTiling = window.first < tilingStart + tiling.bytes && tilingStart < window.first + window.count;
+  if (window.site == nullptr || (hasTiling && !tiling.unsetFields.empty())) return;
+  window.first += static_cast<const std::byte*>(address) - place.address;
+  log.WindowOf(window.site) = window;
+}
+
 void Announce(Core& core, const void* address, uint64_t bytes, ScalarUse use) {
   if (core.stopping->load(std::memory_order_relaxed)) core.Stop();
-  Place place{static_cast<std::byte*>(const_cast<void*>(address)), nullptr, 0, -1, Space::Global};
-  if (address == core.lastReference.address)
-    place = core.lastReference;
-  else if (core.local.Shows(address))
-    place = core.local.Untagged(address, core.LocalBytes());
+  const Place place = address == core.lastReference.address ? core.lastReference
+                      : core.local.Shows(address)
+                          ? core.local.Untagged(address, core.LocalBytes())
+                          : Place{static_cast<std::byte*>(const_cast<void*>(address)), nullptr, 0, -1, Space::Global};
 
   const bool written = use != ScalarUse::Read && use != ScalarUse::UncachedRead;
-  if (place.space == Space::Local || !core.request->device->memory.IsMapped(address, bytes)) {
+  const uint64_t offset = place.address - core.localMemory;
+  const bool isInUb = offset < core.LocalBytes() && bytes <= core.LocalBytes() - offset;
+  if (place.space == Space::Local ? !isInUb : !core.request->device->memory.IsMapped(address, bytes)) {
     Place named = place;
     if (named.origin == nullptr) named.origin = named.address;
     core.RequireMapped(named, 0, static_cast<int64_t>(bytes), "a raw pointer", written);
   }
+  AccessLog* const log = threadAccessLog;
+  if (log != nullptr) log->offer.site = nullptr;
   core.Tell(kScalars, &CoreObserver::OnScalarAccess, place, bytes, use);
+  if (log != nullptr) OpenWindow(core, *log, address, place);
 }
 
-ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment = 1,
-                             bool isCopy = false) {
+[[gnu::noinline]] void WatchAccess(Site site, const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment,
+                                   bool isCopy) {
   Core* const core = watchedCore;
-  if (core == nullptr || bytes == 0) return;
   if (core->tilingCopies != nullptr || !core->request->tiling.unsetFields.empty())
-    CheckTilingAccess(*core, address, bytes, use != ScalarUse::Read, __builtin_return_address(0));
+    CheckTilingAccess(*core, address, bytes, use != ScalarUse::Read, site);
   const bool isOnDevice = core->local.Shows(address) || core->request->device->memory.IsReserved(address);
   if (LocalArrays& arrays = core->localArrays; arrays.AreWatched()) {
     const bool writes = use == ScalarUse::Write || use == ScalarUse::UncachedWrite;
     isOnDevice ? arrays.OnDeviceAccess()
-               : arrays.OnStackAccess(__builtin_return_address(0), static_cast<const std::byte*>(address), bytes,
-                                      writes, isCopy);
+               : arrays.OnStackAccess(site, static_cast<const std::byte*>(address), bytes, writes, isCopy);
   }
   if (!isOnDevice && core->request->hostPointers.empty()) return;
-  core->site = __builtin_return_address(0);
+  core->site = site;
   if ((reinterpret_cast<uintptr_t>(address) & (alignment - 1)) != 0) core->threads.NoticeMisaligned(address, alignment);
   // Threads load a wider type in whole words whatever its alignment.
   if (alignment == 1 && (bytes == 2 || bytes == 4) && isOnDevice && core->threads.Running())
     core->Tell(kThreads, &CoreObserver::OnSplitAccess);
   isOnDevice ? Announce(*core, address, bytes, use) : NoticeHostMemory(*core, address);
+}
+
+[[gnu::noinline]] void OnAccessAt(Site site, const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment,
+                                  bool isCopy) {
+  const Core* const core = watchedCore;
+  if (core == nullptr || bytes == 0) return;
+  // Most accesses are to the kernel's own variables.
+  if (core->tilingCopies != nullptr || core->localArrays.AreWatched() || core->local.Shows(address) ||
+      core->request->device->memory.IsReserved(address) || !core->request->hostPointers.empty())
+    WatchAccess(site, address, bytes, use, alignment, isCopy);
+}
+
+ASCTWIN_INLINE void OnAccess(const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment = 1,
+                             bool isCopy = false) {
+  OnAccessAt(__builtin_return_address(0), address, bytes, use, alignment, isCopy);
+}
+
+// Only a hook for one size can use a window, since that holds for every call from its site.
+ASCTWIN_INLINE void OnPlainAccess(const void* address, uint64_t bytes, ScalarUse use, uint32_t alignment) {
+  AccessLog* const log = threadAccessLog;
+  const bool isAligned = (reinterpret_cast<uintptr_t>(address) & (alignment - 1)) == 0;
+  if (log == nullptr || !isAligned || !log->Takes(__builtin_return_address(0), address))
+    OnAccess(address, bytes, use, alignment);
 }
 
 // A volatile access is how threads poll and signal. The scalar unit's still go through its cache.
@@ -173,8 +209,8 @@ void* DynamicLocalMemory() {
 }
 
 #define ASCTWIN_ACCESS_HOOKS(prefix, bytes, alignment)                                                             \
-  void __asctwin_##prefix##read##bytes(const void* at) { OnAccess(at, bytes, ScalarUse::Read, alignment); }        \
-  void __asctwin_##prefix##write##bytes(const void* at) { OnAccess(at, bytes, ScalarUse::Write, alignment); }      \
+  void __asctwin_##prefix##read##bytes(const void* at) { OnPlainAccess(at, bytes, ScalarUse::Read, alignment); }   \
+  void __asctwin_##prefix##write##bytes(const void* at) { OnPlainAccess(at, bytes, ScalarUse::Write, alignment); } \
   void __asctwin_##prefix##volatile_read##bytes(const void* at) { OnVolatileAccess(at, bytes, false, alignment); } \
   void __asctwin_##prefix##volatile_write##bytes(const void* at) { OnVolatileAccess(at, bytes, true, alignment); }
 // The compiler calls the first kind for a type that is aligned to its size, or to 8 bytes if it is larger.

@@ -23,31 +23,49 @@ ASCTWIN_INLINE void ForEachGroup(const MatrixAxis& axis, Visit visit) {
   }
 }
 
-// Calls visit(row, column, count, offset) for elements that are neighbours both in a row and in memory.
+// Calls visit(row, rows, column, count, offset) for each block of rows whose elements are neighbours in memory too.
 template <class Visit>
-ASCTWIN_INLINE void ForEachStretch(const MatrixView& view, Visit visit) {
+ASCTWIN_INLINE void ForEachBlock(const MatrixView& view, Visit visit) {
   const MatrixAxis& given = view.columns;
   const bool hasArrays = given.step == 1;
   ForEachGroup(given, [&](uint32_t firstColumn, uint32_t columns, int64_t across) {
     for (uint32_t column = 0; column < (hasArrays ? 1 : columns); ++column) {
       ForEachGroup(view.rows, [&](uint32_t firstRow, uint32_t rows, int64_t down) {
-        for (uint32_t row = 0; row < rows; ++row) {
-          visit(firstRow + row, firstColumn + column, hasArrays ? columns : 1,
-                down + row * view.rows.step + across + column * given.step);
-        }
+        visit(firstRow, rows, firstColumn + column, hasArrays ? columns : 1, down + across + column * given.step);
       });
     }
   });
 }
 
+// Calls visit(row, column, count, offset) for each row of those.
+template <class Visit>
+ASCTWIN_INLINE void ForEachStretch(const MatrixView& view, Visit visit) {
+  ForEachBlock(view, [&](uint32_t firstRow, uint32_t rows, uint32_t column, uint32_t count, int64_t offset) {
+    for (uint32_t row = 0; row < rows; ++row) visit(firstRow + row, column, count, offset + row * view.rows.step);
+  });
+}
+
 // The rows of fractals are too short for a call.
-ASCTWIN_INLINE void MoveStretch(std::byte* dst, const std::byte* src, size_t bytes) {
-  if (bytes == kBlockBytes)
-    std::memcpy(dst, src, kBlockBytes);
-  else if (bytes == size_t{2} * kBlockBytes)
-    std::memcpy(dst, src, size_t{2} * kBlockBytes);
-  else
-    std::memcpy(dst, src, bytes);
+ASCTWIN_INLINE void MoveRows(std::byte* dst, size_t dstStep, const std::byte* src, size_t srcStep, size_t rows,
+                             size_t bytes) {
+  const auto move = [=](auto size) {
+    for (size_t row = 0; row < rows; ++row) std::memcpy(dst + row * dstStep, src + row * srcStep, size);
+  };
+  if (bytes == kBlockBytes) return move(std::integral_constant<size_t, kBlockBytes>());
+  if (bytes == size_t{2} * kBlockBytes) return move(std::integral_constant<size_t, size_t{2} * kBlockBytes>());
+  move(bytes);
+}
+
+// A dense matrix's rows often lie a power of two apart, and so fight over a few sets of the processor's cache. Taking
+// a band of them at a time keeps those lines there until they are whole.
+template <class Visit>
+ASCTWIN_INLINE void ForEachBlockByBands(const MatrixView& view, Visit visit) {
+  for (uint32_t first = 0; first < view.rows.count; first += kFractalRows) {
+    ForEachBlock(view.Rows(first, std::min<uint32_t>(kFractalRows, view.rows.count - first)),
+                 [&](uint32_t row, uint32_t rows, uint32_t column, uint32_t count, int64_t offset) {
+                   visit(first + row, rows, column, count, offset);
+                 });
+  }
 }
 
 int ShiftOfNibble(int64_t offset) { return static_cast<int>(offset & 1) * 4; }
@@ -113,9 +131,11 @@ void Gather(std::byte* dense, size_t pitch, const MatrixView& view) {
         dense[row * pitch + column++] = start[at >> 1] >> ShiftOfNibble(at) & std::byte{0xF};
     });
   }
-  ForEachStretch(view, [=](size_t row, size_t column, size_t count, int64_t offset) {
-    MoveStretch(dense + (row * pitch + column) * size, start + offset * size, count * size);
-  });
+  ForEachBlockByBands(view,
+                      [=, step = view.rows.step](size_t row, size_t rows, size_t column, size_t count, int64_t offset) {
+                        MoveRows(dense + (row * pitch + column) * size, pitch * size, start + offset * size,
+                                 step * size, rows, count * size);
+                      });
 }
 
 void Scatter(const MatrixView& view, const std::byte* dense, size_t pitch) {
@@ -134,9 +154,11 @@ void Scatter(const MatrixView& view, const std::byte* dense, size_t pitch) {
       }
     });
   }
-  ForEachStretch(view, [=](size_t row, size_t column, size_t count, int64_t offset) {
-    MoveStretch(start + offset * size, dense + (row * pitch + column) * size, count * size);
-  });
+  ForEachBlockByBands(view,
+                      [=, step = view.rows.step](size_t row, size_t rows, size_t column, size_t count, int64_t offset) {
+                        MoveRows(start + offset * size, step * size, dense + (row * pitch + column) * size,
+                                 pitch * size, rows, count * size);
+                      });
 }
 
 void GatherFloats(float* dense, const MatrixView& view) {
@@ -164,11 +186,15 @@ void AddViewFlows(std::vector<Flow>& flows, Flow::Kind kind, const Place& place,
   const size_t before = flows.size();
   const uint32_t bits = BitsOf(view.type);
   const auto spanOf = [use](Flow& flow) -> Span& { return use == Use::Write ? flow.dst : flow.src[0]; };
-  ForEachStretch(view, [&](uint32_t, uint32_t, uint32_t count, int64_t offset) {
+  const auto add = [&](uint64_t count, int64_t offset) {
     const uint64_t first = BitAddress(view.place.address) + offset * bits;
     if (flows.size() == before || spanOf(flows.back()).EndBit() != first)
       spanOf(flows.emplace_back(Flow{kind})) = {&place, first, bits, 0};
     spanOf(flows.back()).count += count;
+  };
+  ForEachBlock(view, [&](uint32_t, uint32_t rows, uint32_t, uint32_t count, int64_t offset) {
+    if (view.rows.step == count) return add(uint64_t{rows} * count, offset);
+    for (uint32_t row = 0; row < rows; ++row) add(count, offset + row * view.rows.step);
   });
 }
 

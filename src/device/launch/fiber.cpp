@@ -109,6 +109,7 @@ bool CoreFiber::Resume() {
   sanitized_.Left();
   runningFiber = nullptr;
   currentCore = watchedCore = nullptr;
+  threadAccessLog = nullptr;
   scalarWindows[0].size = scalarWindows[1].size = 0;
   return std::exchange(ended_, false);
 }

@@ -40,6 +40,8 @@ LaunchResult RunKernel(const LaunchRequest& request) {
   if (currentCore != nullptr) throw Error("a kernel cannot launch another kernel");
   // What can throw is done here, since the pool's threads have nobody to throw to.
   TimeoutSeconds();
+  TakesFastPaths();
+  LimitVectorsOnce();
   if (const auto [aics, aivs] = request.kernel.cores; aics > 1 || aivs > aics + 1 || aics + aivs == 0)
     throw Error("a block has 1:0, 0:1, 1:1 or 1:2 cube and vector cores, but this kernel has {}:{}", aics, aivs);
   return Scheduler(request).Run();

@@ -59,6 +59,25 @@ LaneBits NonFiniteLanes(const uint8_t* values, ElementType type, uint32_t count)
   return lanes;
 }
 
+History FollowArithmetic(Core& core, LaneOperation operation, const Register& dst, const Register* a, const Register* b,
+                         const Predicate& mask) {
+  const auto [op, type, mode, merges] = operation;
+  const auto size = static_cast<uint8_t>(BytesOf(type));
+  if (a == b && (op == Op::Xor || (op == Op::Sub && (SetOf(type) & types::kInts) != 0))) a = b = nullptr;
+  const LaneBits active = ActiveBytes(mask, size);
+  if (mask.history == kConstant && !(~active).Any()) {
+    return core.Tape().AddLanes(core.site, {size}, SourceOf(a, {}).history, SourceOf(b, {}).history,
+                                ReadsDestination(op) ? dst.history : kConstant);
+  }
+  const LaneBits kept = (merges ? ~active : LaneBits{}) | (ReadsDestination(op) ? active : LaneBits{});
+  return core.Tape().AddFlow(
+      core.site, {FlowKind::Lanes,
+                  size,
+                  size,
+                  {SourceOf(a, active, mask), SourceOf(b, active, mask),
+                   SourceOf(merges || ReadsDestination(op) ? &dst : nullptr, kept, mask), SourceOf(mask, size)}});
+}
+
 }  // namespace
 
 void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, const Register* b, uint64_t scalar,
@@ -67,17 +86,7 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
   const auto [op, type, mode, merges] = operation;
   const uint32_t size = BytesOf(type);
   const LaneBits active = ActiveBytes(mask, size);
-  History history = Follow(core, [&] {
-    const bool cancels =
-        a == b && (operation.op == Op::Xor || (operation.op == Op::Sub && (SetOf(operation.type) & types::kInts) != 0));
-    const LaneBits read = cancels ? LaneBits{} : active;
-    const LaneBits kept =
-        (operation.merges ? ~active : LaneBits{}) | (ReadsDestination(operation.op) ? active : LaneBits{});
-    return LaneFlow{FlowKind::Lanes,
-                    size,
-                    size,
-                    {SourceOf(a, read), SourceOf(b, read), SourceOf(&dst, kept), SourceOf(mask, size)}};
-  });
+  History history = core.Wants(kRegisterLanes) ? FollowArithmetic(core, operation, dst, a, b, mask) : kConstant;
   if ((op == Op::ShiftLeft || op == Op::ShiftRight) && b != nullptr && core.Wants(kRegisterLanes))
     history = Unspecified(core, history, NegativeLanes(*b, size) & active, kNegativeDistance);
 
@@ -103,6 +112,17 @@ void ComputeLanes(LaneOperation operation, Register& dst, const Register* a, con
   dst.history = history;
 }
 
+History TraceLanes(LaneShape shape, History a, History b, History c) {
+  const Core* const core = TracingCore();
+  return core != nullptr ? core->Tape().AddLanes(__builtin_return_address(0), shape, a, b, c) : kConstant;
+}
+
+History TraceArithmetic(LaneShape shape, History a, History b, History c) {
+  if (currentCore != nullptr && currentCore->Wants(kResults)) return kNeverWritten;
+  const Core* const core = TracingCore();
+  return core != nullptr ? core->Tape().AddLanes(__builtin_return_address(0), shape, a, b, c) : kConstant;
+}
+
 void CompareLanes(LaneOperation operation, Predicate& dst, const Register& a, const Register* b, uint64_t scalar,
                   const Predicate& mask) {
   const uint32_t size = BytesOf(operation.type);
@@ -111,7 +131,8 @@ void CompareLanes(LaneOperation operation, Predicate& dst, const Register& a, co
       dense.words, {a.bytes}, OperandOf(b, scalar), kRegisterBytes / size);
   dst = {Unpacked(dense, size) & mask.bits, Follow(Enter(), [&] {
            const LaneBits active = ActiveBytes(mask, size);
-           return LaneFlow{FlowKind::Lanes, size, 1, {SourceOf(&a, active), SourceOf(b, active), SourceOf(mask, size)}};
+           return LaneFlow{
+               FlowKind::Lanes, size, 1, {SourceOf(&a, active, mask), SourceOf(b, active, mask), SourceOf(mask, size)}};
          })};
 }
 
@@ -143,8 +164,10 @@ void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, co
   const bool withIndex = operation.op != Op::Add && groupBytes == kRegisterBytes;
   Register result;
   result.history = Follow(core, [&] {
-    return LaneFlow{
-        FlowKind::Groups, groupBytes, withIndex ? 2 * size : size, {SourceOf(&src, active), SourceOf(mask, size)}};
+    return LaneFlow{FlowKind::Groups,
+                    groupBytes,
+                    withIndex ? 2 * size : size,
+                    {SourceOf(&src, active, mask), SourceOf(mask, size)}};
   });
 
   // A tree of neighbouring pairs. Its levels lie one after another, so that whole vectors can always be read.
@@ -174,7 +197,8 @@ void CountValues(Register& dst, const Register& src, const Predicate& mask, uint
   ForEachBit(mask.bits, [&](uint32_t byte) { ++counts[src.bytes[byte]]; });
   if (atMost) std::partial_sum(std::begin(counts), std::end(counts), counts);
   dst.history = Follow(Enter(), [&] {
-    return LaneFlow{FlowKind::Groups, kRegisterBytes, kRegisterBytes, {SourceOf(&src, mask.bits), SourceOf(mask, 1)}};
+    return LaneFlow{
+        FlowKind::Groups, kRegisterBytes, kRegisterBytes, {SourceOf(&src, mask.bits, mask), SourceOf(mask, 1)}};
   });
   std::memcpy(dst.bytes, counts + first, kRegisterBytes);
 }

@@ -7,13 +7,17 @@
 namespace asctwin {
 namespace {
 
-// Only an observer needs more of the place than its address.
-LaneTransfer Begin(Core& core, const RegisterAccess& access, const LaneBits& positions) {
+ASCTWIN_INLINE Place PlaceOf(Core& core, const RegisterAccess& access) {
   if (!core.local.Shows(access.address))
     core.Fail(FaultKind::OutOfBounds, "{} takes an address in the UB, but got {}", access.api, access.address);
   const Place place = core.local.Untagged(access.address, core.LocalBytes());
-  core.RequireAligned(place, access.alignment, access.api, "the address");
-  return {access.api, access.owner, place, positions};
+  if ((reinterpret_cast<uintptr_t>(place.address) & (access.alignment - 1)) != 0)
+    core.RequireAligned(place, access.alignment, access.api, "the address");
+  return place;
+}
+
+LaneTransfer Begin(Core& core, const RegisterAccess& access, const LaneBits& positions) {
+  return {access.api, access.owner, PlaceOf(core, access), positions};
 }
 
 // A load may reach a little past the UB, as it may past its buffer.
@@ -22,25 +26,15 @@ bool IsReadable(const Core& core, const std::byte* address, uint32_t bytes) {
          LocalMemory::kLeadBytes + kUbRoom - bytes;
 }
 
-template <class Value>
-void Load(Core& core, const RegisterAccess& access, Value& dst, void* data, uint32_t bytes, uint32_t positionBits) {
-  LaneTransfer load = Begin(core, access, LaneBits::Below(8 * bytes / positionBits));
-  load.positionBits = positionBits;
-  if (!IsReadable(core, load.place.address, bytes)) core.RequireMapped(load.place, 0, bytes, access.api, false);
-  std::memcpy(data, load.place.address, bytes);
-  dst.history = core.Wants(kRegisterLanes) ? core.Tracer()->OnLoad(load) : kConstant;
-}
-
 // Under an undefined mask, what is stored is undefined too.
 void AnnounceStore(Core& core, const LaneTransfer& store, History value, const Predicate& mask, uint32_t maskBytes) {
   if (!core.Wants(kRegisterLanes)) return;
-  RegisterTracer& tracer = *core.Tracer();
-  tracer.OnStore(store, mask.history == kConstant
-                            ? value
-                            : tracer.OnFlow({LaneFlow::Kind::Lanes,
-                                             maskBytes,
-                                             maskBytes,
-                                             {{{value, store.positions}, SourceOf(mask, maskBytes)}}}));
+  if (mask.history != kConstant) {
+    value = core.Tape().AddFlow(
+        core.site,
+        {LaneFlow::Kind::Lanes, maskBytes, maskBytes, {{{value, store.positions}, SourceOf(mask, maskBytes)}}});
+  }
+  core.Tape().AddStore(core.site, store, value);
 }
 
 void CheckBlockIndices(const Core& core, const LaneTransfer& transfer, const LaneBits& leads) {
@@ -94,7 +88,7 @@ void FindOffsets(Core& core, LaneTransfer& transfer, Indexing indexing, const Re
   if (core.Wants(kRegisterLanes)) {
     const LaneBits used =
         Widened(Unpacked(Packed(leads, indexing.laneBytes), indexing.indexBytes), indexing.indexBytes);
-    core.Tracer()->OnAddress(transfer.api, SourceOf(&indices, used));
+    core.Tape().AddAddress(core.site, transfer.api, SourceOf(&indices, used));
   }
   const uint64_t first = transfer.place.address - core.localMemory;
   const uint64_t limit = (written ? core.LocalBytes() : kUbRoom) - indexing.elementBytes;
@@ -132,12 +126,31 @@ void RefuseAlignment(const char* api, const void* address, uint32_t alignment) {
   core.Fail(FaultKind::Misaligned, "{}: the address must be a multiple of {}", api, alignment);
 }
 
-void LoadLanes(const RegisterAccess& access, Register& dst, uint32_t bytes) {
-  Load(Enter(), access, dst, dst.bytes, bytes, 8);
+TracedLoad TraceLoad(const char* api, const void* address, uint32_t alignment, const void* owner, uint32_t bytes) {
+  Core& core = Enter();
+  const Place place = PlaceOf(core, {api, address, alignment, owner});
+  if (!IsReadable(core, place.address, bytes)) core.RequireMapped(place, 0, bytes, api, false);
+  return {place.address,
+          core.Wants(kRegisterLanes) ? core.Tape().AddLoad(core.site, api, owner, place, bytes) : kConstant};
+}
+
+void* TraceStore(const char* api, const void* address, uint32_t alignment, const void* owner, uint32_t bytes,
+                 History value) {
+  Core& core = Enter();
+  const Place place = PlaceOf(core, {api, address, alignment, owner});
+  if (static_cast<size_t>(place.address - core.localMemory) > core.LocalBytes() - bytes)
+    core.RequireMapped(place, 0, bytes, api, true);
+  if (core.Wants(kRegisterLanes)) core.Tape().AddStore(core.site, api, owner, place, bytes, value);
+  return place.address;
 }
 
 void LoadLanes(const RegisterAccess& access, Predicate& dst, uint32_t bytes) {
-  Load(Enter(), access, dst, dst.bits.words, bytes, 1);
+  Core& core = Enter();
+  LaneTransfer load = Begin(core, access, LaneBits::Below(8 * bytes));
+  load.positionBits = 1;
+  if (!IsReadable(core, load.place.address, bytes)) core.RequireMapped(load.place, 0, bytes, access.api, false);
+  std::memcpy(dst.bits.words, load.place.address, bytes);
+  dst.history = core.Wants(kRegisterLanes) ? core.Tape().AddLoad(core.site, load) : kConstant;
 }
 
 void StoreLanes(const RegisterAccess& access, const Register& src, uint32_t laneBytes, const Predicate& mask) {
@@ -158,7 +171,7 @@ void StoreLanes(const RegisterAccess& access, const Predicate& src, uint32_t byt
   store.positionBits = 1;
   core.RequireMapped(store.place, 0, bytes, access.api, true);
   std::memcpy(store.place.address, src.bits.words, bytes);
-  if (core.Wants(kRegisterLanes)) core.Tracer()->OnStore(store, src.history);
+  if (core.Wants(kRegisterLanes)) core.Tape().AddStore(core.site, store, src.history);
 }
 
 void GatherLanes(const RegisterAccess& access, Indexing indexing, Register& dst, const Register& indices,
@@ -167,7 +180,7 @@ void GatherLanes(const RegisterAccess& access, Indexing indexing, Register& dst,
   const LaneBits leads = LanesWithAny(mask.bits & LaneBits::Leads(indexing.maskBytes), indexing.laneBytes);
   Register result = kZeroRegister;
   if (leads.Any()) {
-    int32_t offsets[kRegisterBytes];
+    int32_t offsets[kRegisterBytes] = {};
     LaneTransfer load = Begin(core, access, Widened(leads, indexing.elementBytes));
     FindOffsets(core, load, indexing, indices, offsets, false);
     WithConstantSize(indexing.elementBytes, [&, laneShift = std::countr_zero(indexing.laneBytes)](auto size) {
@@ -175,7 +188,7 @@ void GatherLanes(const RegisterAccess& access, Indexing indexing, Register& dst,
         std::memcpy(result.bytes + byte, load.place.address + offsets[byte >> laneShift], size);
       });
     });
-    if (core.Wants(kRegisterLanes)) result.history = core.Tracer()->OnLoad(load);
+    if (core.Wants(kRegisterLanes)) result.history = core.Tape().AddLoad(core.site, load);
   }
   dst = result;
 }
@@ -186,7 +199,7 @@ void ScatterLanes(const RegisterAccess& access, Indexing indexing, const Registe
   const uint32_t pieceBytes = std::min(indexing.elementBytes, indexing.maskBytes);
   const LaneBits pieces = mask.bits & LaneBits::Leads(indexing.maskBytes);
   if (!pieces.Any()) return;
-  int32_t offsets[kRegisterBytes];
+  int32_t offsets[kRegisterBytes] = {};
   LaneTransfer store = Begin(core, access, Widened(pieces, pieceBytes));
   FindOffsets(core, store, indexing, indices, offsets, true);
   WithConstantSize(pieceBytes, [&, laneShift = std::countr_zero(indexing.laneBytes)](auto size) {
@@ -201,7 +214,7 @@ void ScatterLanes(const RegisterAccess& access, Indexing indexing, const Registe
 }
 
 void AnnounceMemoryBarrier(MemoryBarrier barrier) {
-  if (const Core& core = Enter(); core.Wants(kRegisterLanes)) core.Tracer()->OnMemoryBarrier(barrier);
+  if (const Core& core = Enter(); core.Wants(kRegisterLanes)) core.Tape().AddBarrier(core.site, barrier);
 }
 
 }  // namespace asctwin

@@ -1,7 +1,6 @@
 // Moves lanes between registers, and bits between masks.
 #include <cstring>
 #include <numeric>
-#include <unordered_map>
 
 #include "device/reg/register_unit.h"
 #include "simd/simd.h"
@@ -53,13 +52,6 @@ LaneBits Shuffled(Shuffle shuffle, const LaneBits& first, const LaneBits& second
   return result;
 }
 
-const PositionMap& MapOf(Shuffle shuffle) {
-  static thread_local std::unordered_map<uint32_t, PositionMap> maps;
-  const auto [known, isNew] = maps.try_emplace(std::bit_cast<uint32_t>(shuffle));
-  for (uint32_t byte = 0; isNew && byte < kRegisterBytes; ++byte) known->second[byte] = shuffle.SourceOf(byte);
-  return known->second;
-}
-
 void Move(Register& dst, const PositionMap& map, const Register& first, const Register& second) {
   uint8_t both[2 * kRegisterBytes];
   std::memcpy(both, first.bytes, kRegisterBytes);
@@ -67,8 +59,22 @@ void Move(Register& dst, const PositionMap& map, const Register& first, const Re
   for (uint32_t byte = 0; byte < kRegisterBytes; ++byte) dst.bytes[byte] = both[map[byte]];
 }
 
-LaneFlow Moved(const PositionMap& map, History first, History second) {
-  return {FlowKind::Moved, 1, 1, {{{first, kAllBytes}, {second, kAllBytes}}}, &map};
+History FollowShuffle(Core& core, Shuffle shuffle, History first, History second) {
+  return core.Wants(kRegisterLanes) ? core.Tape().AddShuffle(core.site, shuffle, first, second) : kConstant;
+}
+
+History FollowSelect(Core& core, uint32_t laneBytes, History active, History inactive, const Predicate& mask) {
+  return Follow(core, [&] {
+    const LaneBits chosen = ActiveBytes(mask, laneBytes);
+    const bool isComputed = mask.history != kConstant;
+    // Under a known mask, one undefined byte leaves the others of its lane alone, such as the zeros of a narrowing
+    // Cast.
+    const uint32_t together = isComputed ? laneBytes : 1;
+    return LaneFlow{FlowKind::Lanes,
+                    together,
+                    together,
+                    {{{active, chosen, isComputed}, {inactive, ~chosen, isComputed}, SourceOf(mask, laneBytes)}}};
+  });
 }
 
 }  // namespace
@@ -92,30 +98,23 @@ uint64_t LaneOf(const Register& value, uint32_t laneBytes, uint32_t lane) {
   return word & ~0ULL >> (64 - 8 * laneBytes);
 }
 
-void ShuffleLanes(Shuffle shuffle, Register& dst, const Register& first, const Register& second) {
-  const PositionMap& map = MapOf(shuffle);
-  Move(dst, map, first, second);
-  dst.history = Follow(Enter(), [&] { return Moved(map, first.history, second.history); });
+History TraceShuffle(Shuffle shuffle, History first, History second) {
+  const Core* const core = TracingCore();
+  return core != nullptr ? core->Tape().AddShuffle(__builtin_return_address(0), shuffle, first, second) : kConstant;
 }
 
 void ShuffleLanes(Shuffle shuffle, Predicate& dst, const Predicate& first, const Predicate& second) {
-  dst = {Shuffled(shuffle, first.bits, second.bits),
-         Follow(Enter(), [&] { return Moved(MapOf(shuffle), first.history, second.history); })};
+  dst = {Shuffled(shuffle, first.bits, second.bits), FollowShuffle(Enter(), shuffle, first.history, second.history)};
+}
+
+History TraceSelect(uint32_t laneBytes, History active, History inactive, const Predicate& mask) {
+  return FollowSelect(Enter(), laneBytes, active, inactive, mask);
 }
 
 void SelectLanes(uint32_t laneBytes, Register& dst, const Register& active, const Register& inactive,
                  const Predicate& mask) {
-  const LaneBits chosen = ActiveBytes(mask, laneBytes);
-  Blend(dst.bytes, chosen, active.bytes, inactive.bytes);
-  dst.history = Follow(Enter(), [&] {
-    // Under a known mask, one undefined byte leaves the others of its lane alone, such as the zeros of a narrowing
-    // Cast.
-    const uint32_t together = mask.history == kConstant ? 1 : laneBytes;
-    return LaneFlow{FlowKind::Lanes,
-                    together,
-                    together,
-                    {SourceOf(&active, chosen), SourceOf(&inactive, ~chosen), SourceOf(mask, laneBytes)}};
-  });
+  Blend(dst.bytes, ActiveBytes(mask, laneBytes), active.bytes, inactive.bytes);
+  dst.history = FollowSelect(Enter(), laneBytes, active.history, inactive.history, mask);
 }
 
 void PickLanes(uint32_t laneBytes, Register& dst, const Register& src, const Register& indices) {
@@ -142,7 +141,7 @@ uint32_t SqueezeLanes(uint32_t laneBytes, Register& dst, const Register& src, co
   ForEachBit(ActiveBytes(mask, laneBytes), [&](uint32_t byte) { map[kept++] = byte; });
   Move(dst, map, src, kZeroRegister);
   dst.history = Follow(core, [&] {
-    core.Tracer()->OnAddress("Squeeze", SourceOf(mask, laneBytes));
+    core.Tape().AddAddress(core.site, "Squeeze", SourceOf(mask, laneBytes));
     return LaneFlow{FlowKind::Moved, 1, 1, {SourceOf(&src, kAllBytes)}, &map, false};
   });
   return kept;
@@ -154,12 +153,13 @@ void CombineMasks(Op op, Predicate& dst, const Predicate& a, const Predicate& b,
     const auto where = [&](const LaneBits& x, const LaneBits& y, const LaneBits& z) {
       return Combined(op, x, y, z) ^ Combined(op, a.bits, b.bits, mask.bits);
     };
+    const bool isChosen = (a.history != kConstant) + (b.history != kConstant) + (mask.history != kConstant) > 1;
     return LaneFlow{FlowKind::Lanes,
                     1,
                     1,
-                    {{{a.history, where(~a.bits, b.bits, mask.bits)},
-                      {b.history, where(a.bits, ~b.bits, mask.bits)},
-                      {mask.history, where(a.bits, b.bits, ~mask.bits)}}}};
+                    {{{a.history, where(~a.bits, b.bits, mask.bits), isChosen},
+                      {b.history, where(a.bits, ~b.bits, mask.bits), isChosen},
+                      {mask.history, where(a.bits, b.bits, ~mask.bits), isChosen}}}};
   };
   dst = {Combined(op, a.bits, b.bits, mask.bits), Follow(Enter(), flow)};
 }

@@ -6,14 +6,23 @@
 
 namespace asctwin {
 
+// Null unless an observer follows registers. It is for the steps that are too small for Enter.
+ASCTWIN_INLINE Core* TracingCore() {
+  return currentCore != nullptr && currentCore->Wants(kRegisterLanes) ? currentCore : nullptr;
+}
+
 // The history of a new value. `describe` gives its LaneFlow, and is only called for a tracer.
 template <class Describe>
 History Follow(Core& core, Describe describe) {
-  return core.Wants(kRegisterLanes) ? core.Tracer()->OnFlow(describe()) : kConstant;
+  return core.Wants(kRegisterLanes) ? core.Tape().AddFlow(core.site, describe()) : kConstant;
 }
 
 inline LaneFlow::Source SourceOf(const Register* value, const LaneBits& matter) {
   return {value != nullptr ? value->history : kConstant, matter};
+}
+// Of the positions that `mask` has left.
+inline LaneFlow::Source SourceOf(const Register* value, const LaneBits& matter, const Predicate& mask) {
+  return {value != nullptr ? value->history : kConstant, matter, mask.history != kConstant};
 }
 inline LaneFlow::Source SourceOf(const Predicate& mask, uint32_t laneBytes) {
   return {mask.history, LaneBits::Leads(laneBytes)};

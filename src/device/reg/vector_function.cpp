@@ -78,7 +78,10 @@ void VectorFunction::UseAr(ArUse use) {
 void AnnounceVectorFunction(bool begins) {
   Core& core = Enter();
   begins ? core.vectorFunction.Begin() : core.vectorFunction.End();
-  if (core.Wants(kRegisterLanes)) core.Tracer()->OnVectorFunction(begins);
+  if (!core.Wants(kRegisterLanes)) return;
+  if (!core.Tape().InVectorFunction()) core.EndTape();
+  core.Tape().AddBoundary(core.site, begins);
+  if (!core.Tape().InVectorFunction()) core.EndTape();
 }
 
 void AnnounceHeldBytes(const void* end, bool areHeld) {

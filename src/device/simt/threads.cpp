@@ -69,11 +69,13 @@ void Threads::Advance(bool mayPause) {
     core_.flags.Join({Pipe::S, Pipe::V});
     core_.Tell(kThreads, &CoreObserver::OnThreadsResume);
   }
+  core_.UseLogOfThreads(true);
   while (!RunUntilAllPoll()) {
     isPaused_ = mayPause;
     if (isPaused_) break;
     core_.scheduler->Yield(core_);
   }
+  core_.UseLogOfThreads(false);
   core_.site = call;
   core_.UseStack(__builtin_frame_address(0));
   if (!isPaused_) return End();
@@ -293,7 +295,7 @@ void RejoinWarp() {
   if (Threads& threads = Enter().threads; threads.Running()) threads.WaitForWarp(0);
 }
 void AnnounceFence(bool acrossBlocks) { Enter().threads.Fence(acrossBlocks); }
-void AnnounceLaunchBound(int64_t mostThreads) { Enter().threads.RequireAtMost(mostThreads); }
+void CheckLaunchBound(int64_t mostThreads) { Enter().threads.RequireAtMost(mostThreads); }
 
 void GiveWay() {
   if (currentCore != nullptr) EnterWithStripsWaiting().GiveWay();

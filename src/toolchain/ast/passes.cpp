@@ -7,9 +7,9 @@
 
 namespace asctwin {
 
-std::string RewriteWithSyntaxTree(std::string_view text, const std::string& standard) {
+std::string RewriteWithSyntaxTree(std::string_view text, const Parsing& parsing) {
   const DeviceCode code(text);
-  const SyntaxTree tree(code, standard);
+  const SyntaxTree tree(code, parsing);
   Edits edits;
   RewriteOnChipVariables(tree, edits);
   if (const bool mayPoll = MayPoll(code); mayPoll || MayUseWarps(code)) {

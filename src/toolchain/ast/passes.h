@@ -7,7 +7,7 @@
 
 namespace asctwin {
 
-std::string RewriteWithSyntaxTree(std::string_view text, const std::string& standard);
+std::string RewriteWithSyntaxTree(std::string_view text, const Parsing& parsing);
 
 void RewriteOnChipVariables(const SyntaxTree& tree, Edits& edits);
 // Returns whether some kernel's threads may pause for its scalar code.

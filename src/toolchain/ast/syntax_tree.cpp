@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "toolchain/driver/cache.h"
+#include "toolchain/lower/preamble.h"
 #include "toolchain/lower/rewriter.h"
 
 namespace asctwin {
@@ -159,18 +161,40 @@ bool Node::HoldsAddresses() const {
   return kind == CXType_Pointer || kind == CXType_LValueReference || kind == CXType_RValueReference;
 }
 
-SyntaxTree::SyntaxTree(const DeviceCode& code, const std::string& standard)
+SyntaxTree::Unit SyntaxTree::Parse(std::string_view text, const Arguments& flags, unsigned options) const {
+  CXUnsavedFile file{options == 0 ? "source.ii" : "preamble.ii", text.data(), text.size()};
+  std::vector<const char*> words;
+  for (const std::string& flag : flags) words.push_back(flag.c_str());
+  Unit unit(clang_parseTranslationUnit(index_.get(), file.Filename, words.data(), static_cast<int>(words.size()), &file,
+                                       1, options | CXTranslationUnit_KeepGoing),
+            clang_disposeTranslationUnit);
+  if (unit == nullptr) throw Error("libclang cannot read this source with {}", flags[0]);
+  return unit;
+}
+
+SyntaxTree::SyntaxTree(const DeviceCode& code, const Parsing& parsing)
     : code(code), index_(clang_createIndex(0, 0), clang_disposeIndex), unit_(nullptr, clang_disposeTranslationUnit) {
   // Blanks take the keywords' places, so each offset is the same in both texts.
   Edits edits;
   RemoveKeywords(code.tokens, edits);
-  const std::string text = edits.AppliedTo(code.text);
+  std::string text = edits.AppliedTo(code.text);
 
-  CXUnsavedFile file{"source.ii", text.data(), text.size()};
-  const std::vector<const char*> flags = {standard.c_str(), "-fdeclspec", "-Wno-everything", "-ferror-limit=0"};
-  unit_.reset(clang_parseTranslationUnit(index_.get(), file.Filename, flags.data(), static_cast<int>(flags.size()),
-                                         &file, 1, CXTranslationUnit_KeepGoing));
-  if (unit_ == nullptr) throw Error("libclang cannot read this source with {}", standard);
+  Arguments flags = {parsing.standard, "-fdeclspec", "-Wno-everything", "-ferror-limit=0"};
+  if (const std::string_view preamble = PreambleOf(text); !preamble.empty()) {
+    const auto precompile = [&](const fs::path& output) {
+      const Unit unit = Parse(preamble, flags + Arguments{"-Xclang", "-fmodules-embed-all-files"},
+                              CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization);
+      if (clang_saveTranslationUnit(unit.get(), output.c_str(), 0) != CXSaveError_None)
+        throw Error("libclang cannot write {}", output.string());
+      return Inputs();
+    };
+    const Arguments recipe = {"syntax tree", Take(clang_getClangVersion()), parsing.standard, Hash(preamble)};
+    flags += {"-Xclang", "-include-pch",     "-Xclang", Cached(recipe, "preamble.pch", precompile, parsing.cache),
+              "-Xclang", "-fno-validate-pch"};
+    // The offsets within the preamble's own file are then those of this text too.
+    std::fill_n(text.begin(), preamble.size() - 1, ' ');
+  }
+  unit_ = Parse(text, flags, 0);
 
   for (const Node& declaration : Node(code, clang_getTranslationUnitCursor(unit_.get())).Children()) {
     if (!declaration.IsUsers()) continue;

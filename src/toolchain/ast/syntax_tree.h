@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include "base/process.h"
 #include "toolchain/lower/device_code.h"
 
 namespace asctwin {
@@ -79,10 +80,14 @@ class Node {
   CXCursor cursor_;
 };
 
+struct Parsing {
+  std::string standard;  // The compiler's flag, such as -std=c++17.
+  fs::path cache = {};   // For the preamble, if the text has one.
+};
+
 class SyntaxTree {
  public:
-  // `standard` is the compiler's flag, such as -std=c++17.
-  SyntaxTree(const DeviceCode& code, const std::string& standard);
+  SyntaxTree(const DeviceCode& code, const Parsing& parsing);
 
   // The first error in the user's device code. What follows an error may be missing from the tree.
   std::optional<std::string> ErrorInDeviceCode() const;
@@ -92,8 +97,12 @@ class SyntaxTree {
   std::vector<Node> usersNodes;
 
  private:
+  using Unit = std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)>;
+
+  Unit Parse(std::string_view text, const Arguments& flags, unsigned options) const;
+
   std::unique_ptr<void, decltype(&clang_disposeIndex)> index_;
-  std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> unit_;
+  Unit unit_;
 };
 
 }  // namespace asctwin

@@ -132,9 +132,9 @@ Arguments InstrumentationFlags() {
 
 Arguments ProcessorFlags([[maybe_unused]] const Architecture& architecture, [[maybe_unused]] bool portable) {
 #ifdef __x86_64__
-  if (!portable && architecture.hasVectorRegisters && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-      __builtin_cpu_supports("bmi2"))
-    return {"-march=x86-64-v3"};
+  if (portable || !architecture.hasVectorRegisters) return {};
+  if (HostVectorBits() == 512) return {"-march=x86-64-v4", "-mprefer-vector-width=512"};
+  if (HostVectorBits() == 256) return {"-march=x86-64-v3"};
 #endif
   return {};
 }

@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "device/launch/twins.h"
 #include "toolchain/driver/core_inference.h"
+#include "toolchain/driver/precompiled_header.h"
 #include "toolchain/driver/refusals.h"
 #include "toolchain/driver/twin_object.h"
 #include "toolchain/lower/kernels.h"
+#include "toolchain/lower/preamble.h"
 
 namespace asctwin {
 namespace {
@@ -16,13 +18,16 @@ Arguments AicFlags(const Architecture& architecture) {
           fmt::format("-D{}_CUBE__", architecture.macroStem)};
 }
 
-// It replaces the file's contents.
-void RunSyntaxTool(const fs::path& file, const Arguments& flags, const Arguments& more = {}) {
+std::string RunSyntaxTool(std::string_view text, const DeviceSource::Options& options, const fs::path& scratch,
+                          const Arguments& more = {}) {
   std::string standard = "-std=c++17";
-  for (const std::string& flag : flags) standard = flag.starts_with("-std=") ? flag : standard;
+  for (const std::string& flag : options.flags) standard = flag.starts_with("-std=") ? flag : standard;
+  const fs::path file = UnusedName(scratch);
+  WriteFile(file, text);
   std::string said;
-  if (RunProcess(Arguments{ToolkitHome() / "libexec/asctwin-ast", file, standard} + more, &said) != 0)
-    throw Error("{}", said.empty() ? "libclang crashed on " + file.filename().string() : said);
+  if (RunProcess(Arguments{ToolkitHome() / "libexec/asctwin-ast", file, standard, options.cache} + more, &said) != 0)
+    throw Error("{}", said.empty() ? "libclang has crashed on this source" : said);
+  return ReadFile(file);
 }
 
 // The vendor's CPU mode compiles kernels with the host's compiler, which takes all of C++.
@@ -76,13 +81,12 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   const auto rewritten =
       Rewrite(*code, {options_.launches, build.isChecked, isTwin, sourceKey, options_.renamedKernel, isRespelled});
   if (build.isChecked && !code->functions.empty()) arguments += InstrumentationFlags();
+  const size_t preamble = FindPreamble(*code, std::ranges::count(options_.flags, "-w") == 0);
+  const auto marked = [&](std::string_view whole) { return WithPreamble(whole, preamble, scratch_); };
   if (rewritten) {
-    const fs::path folder = UnusedName(scratch_);
-    fs::create_directory(folder);
     const bool needsTree = rewritten->text.empty();
-    WriteFile(arguments.emplace_back(folder / source_.filename().replace_extension(".ii")),
-              needsTree ? rewritten->withKeywords : rewritten->text);
-    if (needsTree) RunSyntaxTool(arguments.back(), options_.flags);
+    arguments += InputFor(build, needsTree ? RunSyntaxTool(marked(rewritten->withKeywords), options_, scratch_)
+                                           : marked(rewritten->text));
   } else {
     // The original gives better diagnostics, with its macros still in place.
     arguments += {"-x", "c++", source_};
@@ -91,7 +95,7 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   const bool isFirstOfItsCore = build.isChecked == (options_.checking == Checking::Checked);
   if (options_.checksLanguage && options_.checking != Checking::Plain && isFirstOfItsCore && !code->functions.empty() &&
       !IsForCpuMode(options_.flags))
-    WriteFile(build.toCheck = UnusedName(scratch_), rewritten ? rewritten->withKeywords : text);
+    build.toCheck = marked(rewritten ? rewritten->withKeywords : text);
 
   const Inputs read = compiler.InputsOf(text, options_.flags);
   const auto testsCore = [](const fs::path& file) { return ReadFile(file).find("__DAV_") != std::string::npos; };
@@ -101,6 +105,17 @@ DeviceSource::Preprocessed DeviceSource::Prepare(Build& build, const Arguments& 
   if (isFirst) hasDeviceCode_ = !code->functions.empty();
   if (isFirst && options_.launches.hasLaunchFunctions) launchHeaders = LaunchHeaders(*code);
   return {CoreHints(*code), UsersTextOf(*code), isFirst && std::ranges::any_of(UsersFilesOf(text), testsCore)};
+}
+
+Arguments DeviceSource::InputFor(const Build& build, std::string_view text) const {
+  const fs::path folder = UnusedName(scratch_);
+  fs::create_directory(folder);
+  const fs::path file = folder / source_.filename().replace_extension(".ii");
+  const std::string_view preamble = PreambleOf(text);
+  WriteFile(file, WithoutPreamble(text));
+  if (preamble.empty()) return {file};
+  return PrecompiledPreambleFlags(Compiler::ForDevice(), options_.flags + build.arguments, preamble, options_.cache) +
+         Arguments{file};
 }
 
 void DeviceSource::ChooseBuilds(const Preprocessed& first) {
@@ -138,8 +153,7 @@ std::string DeviceSource::Compile(Build& build) {
 
 std::string DeviceSource::CheckLanguage(const Build& build) const {
   if (build.toCheck.empty() || build.isCopy) return "";
-  RunSyntaxTool(build.toCheck, options_.flags, {std::to_string(options_.launches.architecture->number)});
-  return ReadFile(build.toCheck);
+  return RunSyntaxTool(build.toCheck, options_, scratch_, {std::to_string(options_.launches.architecture->number)});
 }
 
 void DeviceSource::AddRefusals(const std::string& refusals, const fs::path& object) const {

@@ -21,6 +21,7 @@ class DeviceSource {
     Arguments preprocessorFlags = {};  // These are only given once, as those that write a list of dependencies must be.
     bool checksLanguage = true;        // A checked build then also finds what the chip's compiler would refuse.
     std::string renamedKernel = {};    // As in RewriteOptions.
+    fs::path cache = CacheFolder();
   };
 
   // Preprocesses and rewrites the first build. Its files go into `scratch`.
@@ -44,11 +45,13 @@ class DeviceSource {
     bool isCopy = false;  // Its code is that of the AIV, so it needs only other names.
     Arguments arguments = {};
     fs::path object = {};
-    fs::path toCheck = {};  // Its text with the keywords, if its language is to be checked.
+    std::string toCheck = {};  // Its text with the keywords, if its language is to be checked.
   };
   struct Preprocessed;
 
   Preprocessed Prepare(Build& build, const Arguments& moreFlags = {});
+  // Writes the text to a file, and gives the arguments that compile it.
+  Arguments InputFor(const Build& build, std::string_view text) const;
   void ChooseBuilds(const Preprocessed& first);
   std::string Compile(Build& build);
   std::string CheckLanguage(const Build& build) const;

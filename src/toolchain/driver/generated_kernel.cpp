@@ -14,10 +14,16 @@ auto Load(const GeneratedKernel& kernel) -> void (*)(void*) {
   const auto compile = [&](const fs::path& output) {
     const fs::path scratch = output.parent_path();
     WriteFile(scratch / "kernel.asctwin.cpp", kernel.source);
-    DeviceSource prepared(
-        scratch / "kernel.asctwin.cpp",
-        {flags, {kernel.architecture}, kernel.checked ? Checking::Checked : Checking::Plain, false, {}, false},
-        scratch);
+    DeviceSource prepared(scratch / "kernel.asctwin.cpp",
+                          {flags,
+                           {kernel.architecture},
+                           kernel.checked ? Checking::Checked : Checking::Plain,
+                           false,
+                           {},
+                           false,
+                           {},
+                           fs::absolute(kernel.cache)},
+                          scratch);
     prepared.CompileTo(scratch / "kernel.o");
     compiler.Run(Arguments{scratch / "kernel.o", "-shared", "-Wl,-z,defs", "-o", output} + LinkFlags());
     // These are only named by #line, so an edit that leaves the kernel as it was costs no compile.

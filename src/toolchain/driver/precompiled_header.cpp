@@ -8,6 +8,8 @@ namespace {
 // The first of these that a source reads is precompiled for it. So it gets no declaration that it would not have had.
 constexpr std::string_view kLargeHeaders[] = {"gtest/gtest.h", "asctwin/opdev/executor.h", "asctwin/host/contexts.h"};
 
+constexpr std::string_view kPreprocessorOptions[] = {"-D", "-U", "-I", "-include", "-isystem", "-iquote", "-idirafter"};
+
 // So that projects share the result.
 Arguments WithoutProjectFolders(const Arguments& flags) {
   Arguments kept;
@@ -44,6 +46,28 @@ Arguments PrecompiledHeaderFlags(const Compiler& compiler, const Arguments& flag
                               : Arguments{"-include", precompiled.replace_extension()};
   }
   return {};
+}
+
+Arguments PrecompiledPreambleFlags(const Compiler& compiler, const Arguments& given, std::string_view preamble,
+                                   const fs::path& cache) {
+  // The preprocessor has done its work, so its flags must not tell two preambles apart.
+  Arguments flags;
+  for (auto flag = given.begin(); flag != given.end(); ++flag) {
+    const bool takesOperand = std::ranges::count(kPreprocessorOptions, *flag) != 0;
+    const auto starts = [&](std::string_view option) { return flag->starts_with(option); };
+    if (takesOperand && flag + 1 != given.end()) ++flag;
+    if (!takesOperand && std::ranges::none_of(kPreprocessorOptions, starts)) flags.push_back(*flag);
+  }
+  const auto precompile = [&](const fs::path& output) {
+    const fs::path source = output.parent_path() / "preamble.ii";
+    WriteFile(source, preamble);
+    compiler.Run(flags + Arguments{"-w", "-c", "-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files", source,
+                                   "-o", output});
+    return Inputs();
+  };
+  const Arguments recipe = Arguments{"preamble", compiler.Identity(), Hash(preamble)} + flags;
+  return {"-Xclang", "-include-pch",     "-Xclang", Cached(recipe, "preamble.pch", precompile, cache),
+          "-Xclang", "-fno-validate-pch"};
 }
 
 }  // namespace asctwin

@@ -9,4 +9,8 @@ namespace asctwin {
 // help.
 Arguments PrecompiledHeaderFlags(const Compiler& compiler, const Arguments& flags, const std::set<fs::path>& inputs);
 
+// Flags that have clang start with this preamble of a preprocessed source, precompiled.
+Arguments PrecompiledPreambleFlags(const Compiler& compiler, const Arguments& flags, std::string_view preamble,
+                                   const fs::path& cache);
+
 }  // namespace asctwin

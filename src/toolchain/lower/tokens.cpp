@@ -37,35 +37,6 @@ size_t EndOfToken(std::string_view text, size_t start) {
   return end == kNone ? text.size() : end + closing.size();
 }
 
-// Such as `# 12 "file.h" 1 3`.
-struct LineMarker {
-  std::string_view text;
-  int line;
-  std::string file;
-  bool entersSystemHeader;
-};
-
-template <class Visit>
-void ForEachMarker(std::string_view preprocessed, Visit visit) {
-  for (size_t at = 0; at < preprocessed.size(); at = EndOfLine(preprocessed, at) + 1) {
-    const std::string_view line = preprocessed.substr(at, EndOfLine(preprocessed, at) - at);
-    if (line.size() < 3 || !line.starts_with("# ") || !IsDigit(line[2]) || line.find('"') == kNone) continue;
-    std::string name;
-    for (size_t i = line.find('"') + 1; i < line.size() && line[i] != '"'; ++i) {
-      if (line[i] != '\\' || ++i == line.size()) {
-        name += line[std::min(i, line.size() - 1)];
-      } else if (IsDigit(line[i])) {
-        name += static_cast<char>(std::stoi(std::string(line.substr(i, 3)), nullptr, 8));
-        i += 2;
-      } else {
-        name += line[i] == 'n' ? '\n' : line[i] == 't' ? '\t' : line[i];
-      }
-    }
-    const bool entersSystemHeader = line.substr(line.rfind('"')).starts_with("\" 1 3");
-    visit(LineMarker{line, std::atoi(line.data() + 2), std::move(name), entersSystemHeader});
-  }
-}
-
 }  // namespace
 
 size_t Tokens::Find(size_t first, size_t end, std::string_view token) const {
@@ -143,48 +114,6 @@ std::string OnOneLine(const Tokens& tokens, size_t first, size_t end) {
     text += tokens[at];
   }
   return text;
-}
-
-std::set<fs::path> FilesOf(std::string_view preprocessed) {
-  std::set<std::string> names;
-  ForEachMarker(preprocessed, [&](const LineMarker& marker) { names.insert(marker.file); });
-  std::set<fs::path> files;
-  for (const std::string& name : names) {
-    if (fs::is_regular_file(name)) files.insert(name);
-  }
-  return files;
-}
-
-std::set<fs::path> UsersFilesOf(std::string_view preprocessed) {
-  std::set<fs::path> files = FilesOf(preprocessed);
-  ForEachMarker(preprocessed, [&](const LineMarker& marker) {
-    if (marker.entersSystemHeader) files.erase(marker.file);
-  });
-  return files;
-}
-
-std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed) {
-  std::set<std::string> systemHeaders;
-  std::vector<std::string_view> parts;
-  const char* start = nullptr;
-  ForEachMarker(preprocessed, [&](const LineMarker& marker) {
-    if (start != nullptr) parts.emplace_back(start, marker.text.data());
-    if (marker.entersSystemHeader) systemHeaders.insert(marker.file);
-    start = systemHeaders.contains(marker.file) ? nullptr : marker.text.end();
-  });
-  if (start != nullptr) parts.emplace_back(start, preprocessed.end());
-  return parts;
-}
-
-SourceLocation LocationIn(std::string_view preprocessed, std::string_view token) {
-  LineMarker last{preprocessed.substr(0, 0), 2, "", false};
-  ForEachMarker({preprocessed.data(), token.data()}, [&](const LineMarker& marker) { last = marker; });
-  return {last.file, last.line - 1 + static_cast<int>(std::count(last.text.end(), token.data(), '\n'))};
-}
-
-std::string PlaceIn(std::string_view preprocessed, std::string_view token) {
-  const SourceLocation location = LocationIn(preprocessed, token);
-  return fmt::format("{}:{}", location.file, location.line);
 }
 
 }  // namespace asctwin

@@ -1,13 +1,11 @@
-// Preprocessed C++ as tokens, and the files that they come from.
+// Preprocessed C++ as tokens.
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/files.h"
-#include "base/source_location.h"
+#include "toolchain/lower/line_markers.h"
 
 namespace asctwin {
 
@@ -35,15 +33,5 @@ size_t EndOfStatement(const Tokens& tokens, size_t at, size_t limit);
 // The last token of the bracketed group or template arguments at `at`, or `at` itself.
 size_t SkipGroup(const Tokens& tokens, size_t at);
 std::string OnOneLine(const Tokens& tokens, size_t first, size_t end);
-
-// The files that the line markers name, as they spell them.
-std::set<fs::path> FilesOf(std::string_view preprocessed);
-// The same, without system headers.
-std::set<fs::path> UsersFilesOf(std::string_view preprocessed);
-// The stretches of text that are not from system headers, which asctwin's own are too.
-std::vector<std::string_view> UsersPartsOf(std::string_view preprocessed);
-SourceLocation LocationIn(std::string_view preprocessed, std::string_view token);
-// "file:line"
-std::string PlaceIn(std::string_view preprocessed, std::string_view token);
 
 }  // namespace asctwin

@@ -6,7 +6,7 @@ target_compile_definitions(register_test_support PUBLIC __NPU_ARCH__=3510 __CCE_
 target_compile_options(register_test_support PRIVATE -O0)
 target_link_libraries(register_test_support PUBLIC asctwin_runtime GTest::gtest_main)
 
-# The register API is inline and has three code paths, so the same sources are built for each.
+# The register API is inline and has a code path for each width and for checking, so the same sources are built for each.
 function(asctwin_register_tests path)
   set(name register_tests_${path})
   add_executable(${name} ${sources})
@@ -26,4 +26,11 @@ check_cxx_source_runs([[
   }]] ASCTWIN_HOST_HAS_AVX2)
 if(ASCTWIN_HOST_HAS_AVX2)
   asctwin_register_tests(avx2 -march=x86-64-v3)
+endif()
+
+check_cxx_source_runs([[
+  int main() { return !(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")); }]]
+  ASCTWIN_HOST_HAS_AVX512)
+if(ASCTWIN_HOST_HAS_AVX512)
+  asctwin_register_tests(avx512 -march=x86-64-v4)
 endif()

@@ -85,9 +85,23 @@ ASCTWIN_INLINE void RequireAlignment(RegisterAccess access) {
 
 template <uint32_t kBytes>
 ASCTWIN_INLINE void LoadBytes(const RegisterAccess& access, Register& dst) {
-  if constexpr (kCheckedBuild) return LoadLanes(access, dst, kBytes);
+  if constexpr (kCheckedBuild) {
+    const TracedLoad load = TraceLoad(access.api, access.address, access.alignment, access.owner, kBytes);
+    SetUnwatched(dst.history, load.history);
+    return LoadChunks<kBytes>(dst, load.address);
+  }
   RequireAlignment(access);
-  CopyChunks<kBytes>(dst.bytes, access.address);
+  LoadChunks<kBytes>(dst, access.address);
+}
+
+template <uint32_t kBytes>
+ASCTWIN_INLINE void StoreBytes(const RegisterAccess& access, const Register& src) {
+  if constexpr (kCheckedBuild) {
+    return StoreChunks<kBytes>(
+        TraceStore(access.api, access.address, access.alignment, access.owner, kBytes, HistoryOf(src)), src);
+  }
+  RequireAlignment(access);
+  StoreChunks<kBytes>(Offset(access.address), src);
 }
 
 // Two registers' worth, as their even and odd elements.
@@ -112,7 +126,7 @@ ASCTWIN_INLINE void LoadWhole(const RegisterAccess& access, U& dst) {
 // Bytes `first` to `end` of the register, to where they would be if all of it were stored.
 ASCTWIN_INLINE void StoreBytes(const RegisterAccess& access, const Register& src, uint32_t first, uint32_t end) {
   if constexpr (kCheckedBuild)
-    return StoreLanes(access, src, 1, {LaneBits::Below(end) & ~LaneBits::Below(first), kConstant});
+    return StoreLanes(RegisterAccess(access), src, 1, {LaneBits::Below(end) & ~LaneBits::Below(first), kConstant});
   RequireAlignment(access);
   if (first < end) __builtin_memcpy(Offset(access.address, first), src.bytes + first, end - first);
 }
@@ -124,14 +138,11 @@ ASCTWIN_INLINE void StoreActive(const RegisterAccess& access, const Register& sr
   Register packed;
   if constexpr (kKeptBytes < kLaneBytes) TakeParts<kLaneBytes, kKeptBytes, 0>(packed, src);
   const Register& stored = kKeptBytes < kLaneBytes ? packed : src;
-  if (AllActive<kLaneBytes>(mask)) {
-    RequireAlignment(access);
-    return CopyChunks<kBytes>(Offset(access.address), stored.bytes);
-  }
+  if (AllActive<kLaneBytes>(mask)) return StoreBytes<kBytes>(access, stored);
   Predicate kept = mask;
   if constexpr (kKeptBytes < kLaneBytes) Move<kUnzip, kLaneBytes / 2>(kept, kept);
   if constexpr (kKeptBytes < kLaneBytes / 2) Move<kUnzip, kLaneBytes / 4>(kept, kept);
-  StoreLanes(RegisterAccess(access), stored, kKeptBytes, kept);
+  StoreLanes(RegisterAccess(access), kKeptBytes < kLaneBytes ? Register(packed) : src, kKeptBytes, MaskCopy(kept));
 }
 
 // Lane i goes with index i. Where the indices are wider, an element is the first part of such a lane.

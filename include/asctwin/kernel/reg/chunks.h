@@ -5,12 +5,15 @@
 #include <utility>
 
 #include "asctwin/abi/registers.h"
+#include "asctwin/abi/unwatched.h"
 
 #define ASCTWIN_EACH_CHUNK(i, count) _Pragma("GCC unroll 16") for (uint32_t i = 0; i < (count); ++i)
 
 namespace asctwin::lanes {
 
-#ifdef __AVX2__
+#if defined(__AVX512BW__)
+constexpr uint32_t kChunkBytes = 64;
+#elif defined(__AVX2__)
 constexpr uint32_t kChunkBytes = 32;
 #else
 constexpr uint32_t kChunkBytes = 16;
@@ -34,11 +37,19 @@ struct Scalar {
   uint64_t bits;
 };
 
+template <uint32_t kBytes>
+struct Piece {
+  typedef uint8_t InMemory __attribute__((vector_size(kBytes), aligned(1), may_alias));
+};
+using LooseChunk = Piece<kChunkBytes>::InMemory;
+
+// The hooks of a checked build only exist for up to 16 bytes.
+constexpr bool kHidesChunks = kChunkBytes <= 16;
+
 template <class T>
 ASCTWIN_INLINE Chunk<T> ChunkAt(const void* bytes, uint32_t index) {
-  Chunk<T> chunk;
-  __builtin_memcpy(&chunk, static_cast<const char*>(bytes) + size_t{index} * kChunkBytes, kChunkBytes);
-  return chunk;
+  if constexpr (kHidesChunks) return Chunk<T>(ASCTWIN_UNWATCHED(const LooseChunk, bytes)[index]);
+  return Chunk<T>(static_cast<const LooseChunk*>(bytes)[index]);
 }
 template <class T>
 ASCTWIN_INLINE Chunk<T> ChunkAt(const Register& value, uint32_t index) {
@@ -50,14 +61,35 @@ ASCTWIN_INLINE Chunk<T> ChunkAt(Scalar value, uint32_t) {
 }
 template <class Vector>
 ASCTWIN_INLINE void SetChunk(void* bytes, uint32_t index, Vector chunk) {
-  __builtin_memcpy(static_cast<char*>(bytes) + size_t{index} * kChunkBytes, &chunk, kChunkBytes);
+  if constexpr (kHidesChunks)
+    ASCTWIN_UNWATCHED(LooseChunk, bytes)[index] = Chunk<uint8_t>(chunk);
+  else
+    static_cast<LooseChunk*>(bytes)[index] = Chunk<uint8_t>(chunk);
 }
 
+// These two move the first bytes of a register. No hook may see the side in the UB, or it would count as a scalar
+// access.
 template <uint32_t kBytes>
-ASCTWIN_INLINE void CopyChunks(void* dst, const void* src) {
-  if constexpr (kBytes < kChunkBytes) __builtin_memcpy(dst, src, kBytes);
-  if constexpr (kBytes >= kChunkBytes) {
-    ASCTWIN_EACH_CHUNK(i, kBytes / kChunkBytes) SetChunk(dst, i, ChunkAt<uint8_t>(src, i));
+ASCTWIN_INLINE void LoadChunks(Register& dst, const void* src) {
+  if constexpr (kBytes < kChunkBytes) {
+    using Part = typename Piece<kBytes>::InMemory;
+    *ASCTWIN_UNWATCHED(Part, static_cast<void*>(dst.bytes)) = *ASCTWIN_UNWATCHED(const Part, src);
+  } else {
+    ASCTWIN_EACH_CHUNK(i, kBytes / kChunkBytes)
+    SetChunk(dst.bytes, i, Chunk<uint8_t>(ASCTWIN_UNWATCHED(const LooseChunk, src)[i]));
+  }
+}
+template <uint32_t kBytes>
+ASCTWIN_INLINE void StoreChunks(void* dst, const Register& src) {
+  if constexpr (kBytes < kChunkBytes) {
+    using Part = typename Piece<kBytes>::InMemory;
+    *ASCTWIN_UNWATCHED(Part, dst) = *ASCTWIN_UNWATCHED(const Part, static_cast<const void*>(src.bytes));
+  } else {
+    ASCTWIN_EACH_CHUNK(i, kBytes / kChunkBytes) {
+      ASCTWIN_UNWATCHED(LooseChunk, dst)[i] = ChunkAt<uint8_t>(src, i);
+      // Several stores of one value would otherwise become a memset, which has a hook.
+      if constexpr (kCheckedBuild) asm volatile("" : : "r"(dst) : "memory");
+    }
   }
 }
 
@@ -86,7 +118,10 @@ ASCTWIN_INLINE V Extreme(V a, V b) {
 
 template <class V>
 ASCTWIN_INLINE V Fused([[maybe_unused]] V a, [[maybe_unused]] V b, V c) {
-#ifdef __FMA__
+#if defined(__AVX512BW__)
+  constexpr int kCurrentRounding = 4;
+  return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, kCurrentRounding);
+#elif defined(__FMA__)
   return __builtin_ia32_vfmaddps256(a, b, c);
 #else
   return c;
@@ -136,7 +171,9 @@ ASCTWIN_INLINE auto Compared(V a, V b) {
 // ---- Between a mask's bits and a chunk's bytes
 
 ASCTWIN_INLINE uint64_t TopBitsOf(Chunk<char> bytes) {
-#if defined(__AVX2__)
+#if defined(__AVX512BW__)
+  return __builtin_ia32_cvtb2mask512(bytes);
+#elif defined(__AVX2__)
   return static_cast<uint32_t>(__builtin_ia32_pmovmskb256(bytes));
 #elif defined(__SSE2__)
   return __builtin_ia32_pmovmskb128(bytes);
@@ -151,10 +188,11 @@ ASCTWIN_INLINE uint64_t TopBitsOf(Chunk<char> bytes) {
 template <uint32_t kLaneBytes, size_t... kWords>
 ASCTWIN_INLINE Chunk<uint32_t> ActiveIn(const LaneBits& mask, uint32_t index, std::index_sequence<kWords...>) {
   constexpr uint32_t kPiece = kLaneBytes < 4 ? kLaneBytes : 4;
-  const auto bits = static_cast<uint32_t>(mask.words[index * kChunkBytes / 64] >> index * kChunkBytes % 64);
+  const uint64_t word = mask.words[index * kChunkBytes / 64] >> index * kChunkBytes % 64;
+  const Chunk<uint32_t> bits = {static_cast<uint32_t>(word >> kWords / 8 * 32)...};
   Chunk<uint32_t> active = {};
   ASCTWIN_EACH_CHUNK(piece, 4 / kPiece) {
-    const Chunk<uint32_t> lead = {1U << (4 * kWords + piece * kPiece) / kLaneBytes * kLaneBytes...};
+    const Chunk<uint32_t> lead = {1U << (4 * kWords % 32 + piece * kPiece) / kLaneBytes * kLaneBytes...};
     active |= Chunk<uint32_t>((lead & bits) == lead) & ~0U >> (32 - 8 * kPiece) << 8 * kPiece * piece;
   }
   return active;

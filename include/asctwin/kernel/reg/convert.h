@@ -45,8 +45,13 @@ struct Conversion {
 template <int kLaneBytes, int kPart, class To, class From>
 ASCTWIN_INLINE void Narrow(Conversion<To, From> convert, Register& dst, const Register& src) {
   constexpr bool kToFloat8 = std::is_same_v<To, Float8E4M3> || std::is_same_v<To, Float8E5M2>;
-  if constexpr (!kCheckedBuild && kToFloat8 && std::is_same_v<From, float>) {
-    if (__builtin_expect(convert.NarrowsInline(), 1)) return NarrowToFloat8<To, kPart>(dst, src);
+  if constexpr (kToFloat8 && std::is_same_v<From, float>) {
+    if (__builtin_expect(convert.NarrowsInline(), 1)) {
+      Trace({sizeof(From), sizeof(To)}, dst, src);
+      if constexpr (kCheckedBuild && kPart != 0)
+        SetUnwatched(dst.history, TraceShuffle({Shuffle::Kind::Slide, 1, -kPart}, HistoryOf(dst), kConstant));
+      return NarrowToFloat8<To, kPart>(dst, src);
+    }
   }
   Register dense;
   convert(dense, src);
@@ -68,7 +73,8 @@ ASCTWIN_INLINE void Convert(Conversion<To, From> convert, Register& dst, const R
   Register& result = kMerges ? spare : dst;
   if constexpr (kLaneBytes == kPartBytes) {
     convert(result, src);
-  } else if constexpr (!kCheckedBuild && kIsFloat16<From> && std::is_same_v<To, float>) {
+  } else if constexpr (kIsFloat16<From> && std::is_same_v<To, float>) {
+    Trace({kLaneBytes, kLaneBytes, kOffset, kPartBytes}, result, src);
     WidenFloat16<From, kPart>(result, src);
   } else if constexpr (kNarrows) {
     Narrow<kLaneBytes, kPart>(convert, result, src);

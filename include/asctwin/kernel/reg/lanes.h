@@ -30,12 +30,21 @@ constexpr Register Numbered(bool downwards) {
 template <class T, bool kDownwards = false>
 inline constexpr Register kLaneNumbers = Numbered<T>(kDownwards);
 
-// Never in a checked build, whose observers must hear of the mask.
+// The device gets a copy of a mask, so that the kernel's own can stay in the host's registers.
+struct MaskCopy : Predicate {
+  ASCTWIN_INLINE explicit MaskCopy(const Predicate& mask) {
+    ASCTWIN_EACH_CHUNK(i, 4) SetUnwatched(bits.words[i], Unwatched(mask.bits.words[i]));
+    SetUnwatched(history, Unwatched(mask.history));
+  }
+};
+
+// In a checked build it is false for a computed mask, since observers must hear of that.
 template <uint32_t kLaneBytes>
 ASCTWIN_INLINE bool AllActive(const Predicate& mask) {
   constexpr uint64_t kLeads = LaneBits::Leads(kLaneBytes).words[0];
   const uint64_t(&words)[4] = mask.bits.words;
-  return !kCheckedBuild && __builtin_expect((words[0] & words[1] & words[2] & words[3] & kLeads) == kLeads, 1);
+  const uint64_t all = Unwatched(words[0]) & Unwatched(words[1]) & Unwatched(words[2]) & Unwatched(words[3]);
+  return __builtin_expect((all & kLeads) == kLeads && (!kCheckedBuild || Unwatched(mask.history) == kConstant), 1);
 }
 
 template <class T, class Value>
@@ -47,70 +56,93 @@ ASCTWIN_INLINE const Register* RegisterIn(Scalar) { return nullptr; }
 ASCTWIN_INLINE uint64_t ScalarIn(const Register&) { return 0; }
 ASCTWIN_INLINE uint64_t ScalarIn(Scalar value) { return value.bits; }
 
-// The operands are registers or scalars. The device gets a copy of the mask, so that the kernel's can stay in the
-// host's registers.
+ASCTWIN_INLINE History HistoryOf(const Register& value) { return Unwatched(value.history); }
+ASCTWIN_INLINE History HistoryOf(Scalar) { return kConstant; }
+
+// Gives the result of an inline step its history. False if the device has to take the step.
+template <Op op, class T, class A, class B>
+ASCTWIN_INLINE bool Traces(Register& dst, const A& a, const B& b) {
+  if constexpr (kCheckedBuild) {
+    const bool cancels = (op == Op::Xor || (op == Op::Sub && std::is_integral_v<T>)) && RegisterIn(a) == RegisterIn(b);
+    const History history =
+        TraceArithmetic({sizeof(T)}, cancels ? kConstant : HistoryOf(a), cancels ? kConstant : HistoryOf(b),
+                        ReadsDestination(op) ? HistoryOf(dst) : kConstant);
+    if (__builtin_expect(history == kNeverWritten, 0)) return false;
+    SetUnwatched(dst.history, history);
+  }
+  return true;
+}
+
+ASCTWIN_INLINE void Trace([[maybe_unused]] LaneShape shape, [[maybe_unused]] Register& dst,
+                          [[maybe_unused]] const Register& src) {
+  if constexpr (kCheckedBuild) SetUnwatched(dst.history, TraceLanes(shape, HistoryOf(src), kConstant, kConstant));
+}
+
+// The operands are registers or scalars.
 template <Op op, class Element, bool kMerges = false, uint8_t kMode = 0, class A, class B>
 ASCTWIN_INLINE void Compute(Register& dst, const A& a, const B& b, const Predicate& mask = kAllLanes) {
   using T = std::conditional_t<IsBitwise(op), Unsigned<sizeof(Element)>, Element>;
-  if constexpr (HasInlineMeaning<op, T>() && !kCheckedBuild) {
-    if (AllActive<sizeof(T)>(mask)) {
+  // A shift by a register's negative lanes leaves them undefined, which only the device tells.
+  constexpr bool kMayBeUndefined = (op == Op::ShiftLeft || op == Op::ShiftRight) && std::is_same_v<B, Register>;
+  if constexpr (HasInlineMeaning<op, T>() && !(kCheckedBuild && kMayBeUndefined)) {
+    if (AllActive<sizeof(T)>(mask) && Traces<op, T>(dst, a, b)) {
       ASCTWIN_EACH_CHUNK(i, kChunks)
       SetChunk(dst.bytes, i, Meaning<op, T>(ChunkAt<T>(a, i), ChunkAt<T>(b, i), ChunkAt<T>(dst, i)));
       return;
     }
   }
   ComputeLanes({op, ElementTypeOf<T>(), kMode, kMerges}, dst, RegisterIn(a), RegisterIn(b), ScalarIn(a) | ScalarIn(b),
-               Predicate(mask));
+               MaskCopy(mask));
 }
 
 template <Comparison mode, class T, class B>
 ASCTWIN_INLINE Predicate Compare(const Register& a, const B& b, const Predicate& mask) {
-  Predicate result;
-  if constexpr (std::is_arithmetic_v<T> && !kCheckedBuild) {
-    constexpr LaneBits kLeads = LaneBits::Leads(sizeof(T));
-    ASCTWIN_EACH_CHUNK(i, kChunks) {
-      const auto holds = Compared<mode>(ChunkAt<T>(a, i), ChunkAt<T>(b, i));
-      result.bits.words[i * kChunkBytes / 64] |= TopBitsOf(Chunk<char>(holds)) << i * kChunkBytes % 64;
+  if constexpr (std::is_arithmetic_v<T>) {
+    if (!kCheckedBuild || AllActive<sizeof(T)>(mask)) {
+      Predicate result;
+      if constexpr (kCheckedBuild) result.history = TraceLanes({sizeof(T), 1}, HistoryOf(a), HistoryOf(b), kConstant);
+      ASCTWIN_EACH_CHUNK(i, kChunks) {
+        const auto holds = Compared<mode>(ChunkAt<T>(a, i), ChunkAt<T>(b, i));
+        result.bits.words[i * kChunkBytes / 64] |= TopBitsOf(Chunk<char>(holds)) << i * kChunkBytes % 64;
+      }
+      constexpr LaneBits kLeads = LaneBits::Leads(sizeof(T));
+      return {result.bits & mask.bits & kLeads, result.history};
     }
-    result.bits = result.bits & mask.bits & kLeads;
-  } else {
-    CompareLanes({Op::Compare, ElementTypeOf<T>(), static_cast<uint8_t>(mode), false}, result, a, RegisterIn(b),
-                 ScalarIn(b), Predicate(mask));
   }
-  return result;
+  Predicate result;
+  CompareLanes({Op::Compare, ElementTypeOf<T>(), static_cast<uint8_t>(mode), false}, result, a, RegisterIn(b),
+               ScalarIn(b), MaskCopy(mask));
+  return MaskCopy(result);
 }
 
 template <uint32_t kLaneBytes>
 ASCTWIN_INLINE void Select(Register& dst, const Register& active, const Register& inactive, const Predicate& mask) {
-  if constexpr (kCheckedBuild) {
-    SelectLanes(kLaneBytes, dst, active, inactive, mask);
-  } else {
-    const LaneBits bits = mask.bits;
-    ASCTWIN_EACH_CHUNK(i, kChunks) {
-      const Chunk<uint32_t> chosen = ActiveIn<kLaneBytes>(bits, i, std::make_index_sequence<kChunkBytes / 4>());
-      SetChunk(dst.bytes, i, (ChunkAt<uint32_t>(active, i) & chosen) | (ChunkAt<uint32_t>(inactive, i) & ~chosen));
-    }
+  if constexpr (kCheckedBuild)
+    SetUnwatched(dst.history, TraceSelect(kLaneBytes, HistoryOf(active), HistoryOf(inactive), MaskCopy(mask)));
+  const LaneBits bits = mask.bits;
+  ASCTWIN_EACH_CHUNK(i, kChunks) {
+    const Chunk<uint32_t> chosen = ActiveIn<kLaneBytes>(bits, i, std::make_index_sequence<kChunkBytes / 4>());
+    SetChunk(dst.bytes, i, (ChunkAt<uint32_t>(active, i) & chosen) | (ChunkAt<uint32_t>(inactive, i) & ~chosen));
   }
 }
 
 template <uint32_t kLaneBytes>
 ASCTWIN_INLINE void ZeroInactive(Register& value, const Predicate& mask) {
-  if (!AllActive<kLaneBytes>(mask)) SelectLanes(kLaneBytes, value, value, kZeros, Predicate(mask));
+  if (!AllActive<kLaneBytes>(mask)) SelectLanes(kLaneBytes, value, value, kZeros, MaskCopy(mask));
 }
 
 template <Shuffle::Kind kind, int kLaneBytes, int kPart = 0>
 ASCTWIN_INLINE void Move(Register& dst, const Register& first, const Register& second = kZeros) {
   if constexpr (kCheckedBuild)
-    ShuffleLanes({kind, kLaneBytes, kPart}, dst, first, second);
-  else
-    ShuffleChunks<kind, kLaneBytes, kPart>(dst, first, second, std::make_index_sequence<kChunks>());
+    SetUnwatched(dst.history, TraceShuffle({kind, kLaneBytes, kPart}, HistoryOf(first), HistoryOf(second)));
+  ShuffleChunks<kind, kLaneBytes, kPart>(dst, first, second, std::make_index_sequence<kChunks>());
 }
 
 template <Shuffle::Kind kind, int kLaneBytes, int kPart = 0>
 ASCTWIN_INLINE void Move(Predicate& dst, const Predicate& first, const Predicate& second = kNoLanes) {
   Predicate result;
-  ShuffleLanes({kind, kLaneBytes, kPart}, result, Predicate(first), Predicate(second));
-  dst = result;
+  ShuffleLanes({kind, kLaneBytes, kPart}, result, MaskCopy(first), MaskCopy(second));
+  dst = MaskCopy(result);
 }
 
 template <Shuffle::Kind kind, int kLaneBytes, int kPart = 0, class Value, class... Second>
@@ -134,9 +166,10 @@ ASCTWIN_INLINE void MoveBoth(Value& dst0, Value& dst1, const Value& first, const
 
 template <Op op>
 ASCTWIN_INLINE Predicate Combine(const Predicate& a, const Predicate& b, const Predicate& mask) {
-  Predicate result{Combined(op, a.bits, b.bits, mask.bits)};
-  if constexpr (kCheckedBuild) CombineMasks(op, result, a, b, mask);
-  return result;
+  if constexpr (!kCheckedBuild) return {Combined(op, a.bits, b.bits, mask.bits)};
+  Predicate result;
+  CombineMasks(op, result, MaskCopy(a), MaskCopy(b), MaskCopy(mask));
+  return MaskCopy(result);
 }
 
 // ---- A RegTensor of two registers is computed on as two ordinary ones, each with half of its elements.

@@ -25,7 +25,7 @@ ASCTWIN_INLINE void Reduce(uint32_t groupBytes, Register& dst, const Register& s
     if constexpr (std::is_same_v<T, float> && !kCheckedBuild) {
       if (groupBytes == kRegisterBytes && ReduceFloats<kOp>(dst, src, mask)) return;
     }
-    ReduceLanes({kOp, ElementTypeOf<T>(), 0, false}, groupBytes, dst, src, Predicate(mask));
+    ReduceLanes({kOp, ElementTypeOf<T>(), 0, false}, groupBytes, dst, src, MaskCopy(mask));
   }
 }
 

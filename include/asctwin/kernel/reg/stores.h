@@ -66,7 +66,7 @@ ASCTWIN_INLINE void StoreAligned(void* address, const U& src, const Predicate& m
       "StoreAlign of 64-bit elements only supports DIST_NORM and DIST_PACK_B64");
   const RegisterAccess access{"StoreAlign", address, kShape.Alignment(), &src};
   if constexpr (kShape.kind == StoreShape::Kind::FirstElement) {
-    StoreBytes(access, src.reg[0], 0, kShape.laneBytes);
+    StoreBytes<kShape.laneBytes>(access, src.reg[0]);
   } else if constexpr (U::REG_NUM == 1) {
     StoreActive<kShape.laneBytes, kShape.keptBytes>(access, src.reg[0], mask);
   } else {

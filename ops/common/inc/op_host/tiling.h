@@ -37,7 +37,7 @@ inline void Serve(ops::OpAICoreDef& core, ge::graphStatus (*tiling)(gert::Tiling
 inline Split SplitOverCores(gert::TilingContext* context, uint64_t count, uint32_t ubBytesPerElement) {
   // Whole repeats of any type, and enough of them to be worth starting a core for.
   constexpr uint64_t kUnit = 256;
-  constexpr uint64_t kLeastPerCore = 1024;
+  constexpr uint64_t kLeastPerCore = 4096;
   // Longer tiles gain little, and leave a short share nothing to overlap its copies with.
   constexpr uint64_t kMostPerTile = 4096;
   // On the 910B, Select overwrites the top of the UB.

@@ -20,6 +20,7 @@ class Screen:
     def __init__(self, sources: list[str]) -> None:
         self._shares = dict.fromkeys(sources, 0.0)
         self._doing = ""
+        self._has_failed = False
         self._finished = itertools.count(1)
         self._lock = threading.Lock()
         self._is_live = sys.stderr.isatty()
@@ -39,6 +40,14 @@ class Screen:
             lines = [f"{count} {source}: {', '.join(one.status for one in results)}", *lines]
         if lines:
             self.say("\n".join(lines))
+
+    def tell_first_failure(self, text: str) -> None:
+        """Someone who has just edited a kernel need not wait for the rest. It is told again with the results."""
+        with self._lock:
+            if not self._has_failed:
+                self._has_failed = True
+                self._draw("")
+                print(f"asctwin: first failure: {text}", file=sys.stderr, flush=True)
 
     def say(self, text: str) -> None:
         with self._lock:

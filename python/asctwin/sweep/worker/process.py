@@ -6,23 +6,17 @@ import contextlib
 import os
 import signal
 import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
-from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import asctwin
 from asctwin._errors import Error
 from asctwin.sweep.options import Options, Target
 from asctwin.sweep.references.names import ReferenceName
+from asctwin.sweep.worker import starting
 from asctwin.sweep.worker.clock import SessionClock
 from asctwin.sweep.worker.phases import Phase
 
-_START = (
-    "import sys; sys.path[:] = sys.argv[2:]; from asctwin.sweep.worker.server import serve; serve(int(sys.argv[1]))"
-)
 # A kernel's own limit says where each core is, so that one should come first.
 _GRACE_SECONDS = 5
 # A reference may import a framework at its first call.
@@ -93,19 +87,9 @@ class Worker:
             self._output.close()
 
     def _start(self) -> subprocess.Popen[bytes]:
-        paths = [str(Path(asctwin.__file__).parents[1]), *sys.path]
-        self._output = tempfile.TemporaryFile()
-        self._connection, workers_end = Pipe()
-        with workers_end:
-            return subprocess.Popen(
-                [sys.executable, "-c", _START, str(workers_end.fileno()), *paths],
-                stdin=subprocess.DEVNULL,
-                stdout=self._output,
-                stderr=self._output,
-                pass_fds=[workers_end.fileno()],
-                env=environment_for(self.target.options, self._recording),
-                start_new_session=True,
-            )
+        process, self._connection, self._output = starting.take()
+        self._connection.send(environment_for(self.target.options, self._recording))
+        return process
 
     def _ask(self, method: str, *arguments: object) -> Any:
         process = self._process = self._process or self._start()

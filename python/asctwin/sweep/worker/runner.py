@@ -99,6 +99,10 @@ class Runner:
         names = {plan.variant for plan in map(self.plan, entries) if plan.variant}
         self._native.compile([self._variants[name] for name in names], self._target.options.check != "off")
 
+    def compile_recent_ahead(self) -> None:
+        """Starts on the variants that the last sweep needed, and returns at once."""
+        self._native.compile_recent_ahead()
+
     def keys_beside(self, entry: Entry) -> list[int]:
         """The tiling keys for which the kernel has code, with this case's types."""
         variant = self._variants.get(self.plan(entry).variant)

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
-import os
-import signal
 import traceback
 from multiprocessing.connection import Connection
 from typing import Any
-
-# This comes before the native module, since a conda NumPy brings the newer libstdc++ that its PyTorch needs.
-import numpy  # noqa: F401
 
 from asctwin import _native
 from asctwin._errors import Error
@@ -18,13 +12,8 @@ from asctwin.sweep.references.names import MissingImport
 from asctwin.sweep.worker.process import SweepFailed
 from asctwin.sweep.worker.runner import Runner
 
-_PR_SET_PDEATHSIG = 1
 
-
-def serve(descriptor: int) -> None:
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    os.set_inheritable(descriptor, False)
-    connection: Connection[Any, Any] = Connection(descriptor)
+def serve(connection: Connection[Any, Any]) -> None:
     runner = None
     while True:
         target, method, arguments = connection.recv()
