@@ -28,12 +28,8 @@ fuzz: setup
 	scripts/fuzz.sh
 
 bench: setup
-	$(PYTHON) benchmarks/compare.py
-	$(PYTHON) benchmarks/library_report.py
 	build/bin/asctwin run benchmarks/endurance.asc -- 8 1000000
-	$(PYTHON) benchmarks/python_calls.py
-	$(PYTHON) benchmarks/python_kernels.py
-	$(PYTHON) benchmarks/aclnn.py
+	$(PYTHON) benchmarks/report.py
 
 lint: setup
 	scripts/lint.sh

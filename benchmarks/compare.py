@@ -1,4 +1,4 @@
-"""Times the kernels of kernels.asc and matmul.asc, the checker and the compiler, each beside its peer."""
+"""Times the kernels of kernels.asc, matmul.asc and attention.asc, and the checker, each beside its peer."""
 
 import os
 import subprocess
@@ -42,6 +42,14 @@ def selu(x: torch.Tensor, out: torch.Tensor) -> Timer:
     return timed(lambda: torch.ops.aten.elu.out(x, 1.6732632, 1.050701, 1, out=out))
 
 
+def compare_sizes(program: Path, kernel: str, elements: int) -> None:
+    """Checked time and memory at ten times the size."""
+    small, large = Kernels(program, elements, "error"), Kernels(program, 10 * elements, "error")
+    tenfold, base = medians(large.timer(kernel, launches=1), small.timer(kernel, launches=1), rounds=3)
+    row(f"{kernel}, tenfold, checked", tenfold, "once", base)
+    row(f"{kernel}, tenfold, checked memory", large.finish() / 1e3, "once", small.finish() / 1e3, "MiB")
+
+
 def compare_kernels(program: Path) -> None:
     a, b, out = (torch.empty(ELEMENTS).uniform_(-4, 4) for _ in range(3))
     peers = {
@@ -71,11 +79,9 @@ def compare_kernels(program: Path) -> None:
     )
     row("add, 8K on 8 cores", ours, "PyTorch", pytorch)
 
-    large = Kernels(program, 10 * ELEMENTS, "error")
-    for kernel in peers:
-        tenfold, base = medians(large.timer(kernel, launches=1), checked.timer(kernel), rounds=3)
-        row(f"{kernel}, 160M, checked", tenfold, "16M, checked", base)
-    print(f"peak MiB: {plain.finish()} at 16M unchecked, {checked.finish()} checked, {large.finish()} at 160M checked")
+    plain.finish()
+    checked.finish()
+    compare_sizes(program, "add", ELEMENTS)
 
 
 def compare_950(program: Path) -> None:
@@ -90,10 +96,12 @@ def compare_950(program: Path) -> None:
     )
     row("SIMT gather, 4M", ours, "C++ loop", loop)
     row("SIMT gather, 4M, 85 a thread", strided, "C++ loop", loop)
-    with_checker, ours = medians(checked.timer("gather", GATHERED, 1), plain.timer("gather", GATHERED), rounds=1)
+    with_checker, ours = medians(checked.timer("gather", GATHERED, 1), plain.timer("gather", GATHERED))
     row("SIMT gather, 4M, checked", with_checker, "unchecked", ours)
     plain.finish()
     checked.finish()
+    compare_sizes(program, "register_selu", ELEMENTS)
+    compare_sizes(program, "gather", GATHERED)
 
 
 def compare_products(program: Path) -> None:
@@ -108,31 +116,30 @@ def compare_products(program: Path) -> None:
     checked.finish()
 
 
-def compare_compiling(scratch: Path) -> None:
-    def run(cache: str) -> None:
-        environment = os.environ | {"ASCTWIN_CACHE": cache}
-        subprocess.run([ASCTWIN, "run", ROOT / "examples/missing_flag.asc", "-DFIXED"], env=environment, check=True)
-
-    cold, cached = medians(
-        timed(lambda: run(tempfile.mkdtemp(dir=scratch)), 1), timed(lambda: run(str(scratch / "cache")), 1), rounds=3
-    )
-    row("asctwin run, cached", cached, "cold", cold)
+def compare_attention(program: Path) -> None:
+    length = 1024
+    queries, keys, values = (torch.empty(1, 8, length, 128).uniform_(-1, 1) for _ in range(3))
+    plain, checked = Kernels(program, length, "off"), Kernels(program, length, "error")
+    peer = timed(lambda: torch.nn.functional.scaled_dot_product_attention(queries, keys, values))
+    ours, with_checker, pytorch = medians(plain.timer("attention"), checked.timer("attention"), peer)
+    row("attention, 8 x 1024 x 128, half", ours, "PyTorch, float32", pytorch)
+    row("attention, checked", with_checker, "unchecked", ours)
+    plain.finish()
+    checked.finish()
 
 
 def main() -> None:
     torch.set_num_threads(THREADS)
-    processor = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip("\t :")
-    print(f"{processor}; {THREADS} threads; float32; PyTorch {torch.__version__}; medians")
     with tempfile.TemporaryDirectory() as name:
         for file, architecture, compare in (
             ("kernels.asc", "dav-2201", compare_kernels),
             ("kernels.asc", "dav-3510", compare_950),
             ("matmul.asc", "dav-2201", compare_products),
+            ("attention.asc", "dav-2201", compare_attention),
         ):
             program, source = Path(name) / architecture, ROOT / "benchmarks" / file
             subprocess.run([ASCTWIN, "cc", "-O2", f"--npu-arch={architecture}", source, "-o", program], check=True)
             compare(program)
-        compare_compiling(Path(name))
 
 
 if __name__ == "__main__":

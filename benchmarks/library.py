@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 
@@ -22,7 +23,7 @@ def on_device(acl: Acl, stack: ExitStack, values: torch.Tensor) -> Tensor:
 
 
 def compare(acl: Acl, label: str, call: tuple[object, ...], peer_name: str, peer: Callable[[], object]) -> float:
-    ours, theirs = medians(timed(lambda: acl.call(str(call[0]), *call[1:])), timed(peer), rounds=7)
+    ours, theirs = medians(timed(lambda: acl.call(str(call[0]), *call[1:])), timed(peer), rounds=5)
     row(label, ours, peer_name, theirs)
     return ours / theirs
 
@@ -48,7 +49,7 @@ def compare_activations(acl: Acl, dtype: torch.dtype) -> list[float]:
 
 
 def main() -> None:
-    """Runs on the chip of ASCTWIN_SOC."""
+    """Runs on the chip of ASCTWIN_SOC. With the argument `activations`, it runs only those."""
     os.environ["ASCTWIN_THREADS"] = str(THREADS)
     torch.set_num_threads(THREADS)
     acl = Acl(ROOT / "build")
@@ -57,6 +58,8 @@ def main() -> None:
         one for dtype in (torch.float32, torch.float16, torch.bfloat16) for one in compare_activations(acl, dtype)
     ]
     print(f"activations, geometric mean: {statistics.geometric_mean(ratios):.2f}x")
+    if sys.argv[1:] == ["activations"]:
+        return
     compare_index(acl)
     compare_jagged(acl)
     if "950" in os.environ.get("ASCTWIN_SOC", ""):

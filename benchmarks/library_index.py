@@ -20,7 +20,7 @@ def compare_fill(acl: Acl, label: str, shape: tuple[int, ...], dim: int, count: 
         ours, theirs = medians(
             timed(lambda: acl.call("aclnnIndexFill", a, dim, i, np.float32(1), y), 1),
             timed(lambda: out.copy_(x).index_fill_(dim, index, 1), 1),
-            rounds=7,
+            rounds=5,
         )
     row(f"aclnnIndexFill, {label}", ours, "copy_, index_fill_", theirs)
 
@@ -34,7 +34,7 @@ def compare_put(acl: Acl, label: str, width: int, accumulate: bool = False) -> N
         ours, theirs = medians(
             timed(lambda: acl.call("aclnnIndexPutImpl", a, [i], v, accumulate, False), 1),
             timed(lambda: x.index_put_((index,), values, accumulate), 1),
-            rounds=7,
+            rounds=5,
         )
     row(f"aclnnIndexPutImpl, {label}", ours, "index_put_", theirs)
 

@@ -21,7 +21,7 @@ def compare_layout(acl: Acl, dtype: torch.dtype, width: int, slices: int) -> Non
             timed(lambda: acl.call("aclnnConcatJaggedTensor", [a, b], *layout, merged)),
             timed(lambda: acl.call("aclnnSplitJaggedTensor", merged, *layout, [a, b])),
             timed(lambda: copy.copy_(source)),
-            rounds=7,
+            rounds=5,
         )
     row(f"concat, {slices} slices, {merged.type}", concat, "copy_", peer)
     row(f"split, {slices} slices, {merged.type}", split, "copy_", peer)

@@ -37,7 +37,7 @@ def compare_type(acl: Acl, dtype: torch.dtype, numpy_type: type) -> None:
         ours, theirs = medians(
             timed(lambda: acl.call("aclnnGroupedDynamicMxQuant", values, ends, "rint", 36, 32, y, scales)),
             timed(lambda: composed(x), 1),
-            rounds=7,
+            rounds=5,
         )
     row(f"MX quantisation, {values.type}", ours, "composed steps", theirs)
 

@@ -35,7 +35,7 @@ def wait_until_idle() -> None:
             return
 
 
-def medians(*timers: Timer, rounds: int = 11) -> list[float]:
+def medians(*timers: Timer, rounds: int = 7) -> list[float]:
     samples: list[list[float]] = [[] for _ in timers]
     for _ in range(rounds):
         for side, timer in zip(samples, timers):
@@ -48,5 +48,7 @@ def medians(*timers: Timer, rounds: int = 11) -> list[float]:
     return [statistics.median(side) for side in samples]
 
 
-def row(name: str, ours: float, peer_name: str, peer: float) -> None:
-    print(f"{name:<36}{ours * 1e3:>11.4f} ms   {peer_name:<22}{peer * 1e3:>9.4f} ms   {ours / peer:.2f}x", flush=True)
+def row(name: str, ours: float, peer_name: str, peer: float, unit: str = "ms") -> None:
+    """The two figures are in thousands of the unit."""
+    sides = f"{name:<40}{ours * 1e3:>11.4f} {unit}   {peer_name:<22}{peer * 1e3:>11.4f} {unit}"
+    print(f"{sides}   {ours / peer:.2f}x", flush=True)

@@ -37,6 +37,11 @@ class RegisterTape {
   ASCTWIN_INLINE History AddShuffle(Site site, Shuffle shuffle, History a, History b) {
     return AddValue(site, Kind::Shuffle, std::bit_cast<uint32_t>(shuffle), Relative(a), Relative(b), kConstant);
   }
+  History AddSelect(Site site, uint32_t laneBytes, History active, History inactive, const Predicate& mask) {
+    const History choice = Relative(mask.history);
+    Mix(choice != kConstant ? choices_ : digest_, masks_.emplace_back(mask.bits));
+    return AddValue(site, Kind::Select, laneBytes, Relative(active), Relative(inactive), choice);
+  }
   History AddFlow(Site site, const LaneFlow& given) {
     LaneFlow& flow = flows_.emplace_back(given);
     bool isConstant = true;
@@ -79,6 +84,7 @@ class RegisterTape {
   void Rewind(bool keepsValues) {
     count_ = digest_ = choices_ = 0;
     flows_.clear();
+    masks_.clear();
     maps_.clear();
     accessCount_ = 0;
     transfers_.clear();
@@ -121,7 +127,7 @@ class RegisterTape {
   static constexpr History kFirstValue = kConstant + 1;
   static constexpr History kFirstBase = kFirstValue;
 
-  enum class Kind : uint8_t { Boundary, Barrier, Lanes, Shuffle, Flow, Load, Store, Address };
+  enum class Kind : uint8_t { Boundary, Barrier, Lanes, Shuffle, Select, Flow, Load, Store, Address };
   // Each that needs more takes the next entry of one of the other lists.
   struct Step {
     Site site;
@@ -178,6 +184,17 @@ class RegisterTape {
                        1,
                        {{{a, kAllBytes}, {b, kAllBytes}}},
                        &MapOf(std::bit_cast<Shuffle>(step.shape))});
+        case Kind::Select: {
+          const LaneBits chosen = ActiveBytes({tape.masks_[masks++]}, step.shape);
+          // Under a known mask, one undefined byte leaves the others of its lane alone, such as the zeros of a
+          // narrowing Cast.
+          const bool isComputed = c != kConstant;
+          const uint32_t together = isComputed ? step.shape : 1;
+          return Play({LaneFlow::Kind::Lanes,
+                       together,
+                       together,
+                       {{{a, chosen, isComputed}, {b, ~chosen, isComputed}, {c, LaneBits::Leads(step.shape)}}}});
+        }
         case Kind::Flow: {
           LaneFlow flow = tape.flows_[flows++];
           if (flow.map != nullptr) flow.map = &tape.maps_[maps++];
@@ -197,6 +214,7 @@ class RegisterTape {
     RegisterTracer& tracer;
     std::vector<History>& histories;
     size_t flows = 0;
+    size_t masks = 0;
     size_t maps = 0;
     size_t accesses = 0;
     size_t transfers = 0;
@@ -211,8 +229,12 @@ class RegisterTape {
   // This is cheaper still, and enough for words that are mixed afterwards.
   ASCTWIN_INLINE static uint64_t Blend(uint64_t first, uint64_t second) { return first + second * 0xBF58476D1CE4E5B9; }
   ASCTWIN_INLINE static uint64_t Word(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
-  static void Mix(uint64_t& digest, const LaneBits& bits) {
-    for (const uint64_t word : bits.words) Mix(digest, word, 0);
+  ASCTWIN_INLINE static void Mix(uint64_t& digest, const LaneBits& bits) {
+    uint64_t low = 0;
+    uint64_t high = 0;
+    Mix(low, bits.words[0], bits.words[1]);
+    Mix(high, bits.words[2], bits.words[3]);
+    Mix(digest, low, high);
   }
   template <class Number>
   void MixAll(std::span<const Number> numbers) {
@@ -271,6 +293,7 @@ class RegisterTape {
   int depth_ = 0;
   bool startsWithin_ = false;
   std::vector<LaneFlow> flows_;
+  std::vector<LaneBits> masks_;
   std::vector<PositionMap> maps_;
   std::vector<Access> accesses_;
   size_t accessCount_ = 0;

@@ -177,6 +177,8 @@ struct LaneShape {
 History TraceLanes(LaneShape shape, History a, History b, History c);
 // The same, but it answers kNeverWritten if an observer must see the values, and so the step cannot be inline.
 History TraceArithmetic(LaneShape shape, History a, History b, History c);
+// Of all lanes of a whole register.
+History TraceReduction(Op op, uint32_t laneBytes, History source);
 History TraceShuffle(Shuffle shuffle, History first, History second);
 History TraceSelect(uint32_t laneBytes, History active, History inactive, const Predicate& mask);
 

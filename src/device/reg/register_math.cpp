@@ -192,6 +192,13 @@ void ReduceLanes(LaneOperation operation, uint32_t groupBytes, Register& dst, co
   dst = result;
 }
 
+History TraceReduction(Op op, uint32_t laneBytes, History source) {
+  return Follow(Enter(), [&] {
+    return LaneFlow{
+        FlowKind::Groups, kRegisterBytes, op == Op::Add ? laneBytes : 2 * laneBytes, {{{source, kAllBytes}}}};
+  });
+}
+
 void CountValues(Register& dst, const Register& src, const Predicate& mask, uint32_t first, bool atMost) {
   uint16_t counts[256] = {};
   ForEachBit(mask.bits, [&](uint32_t byte) { ++counts[src.bytes[byte]]; });

@@ -64,17 +64,7 @@ History FollowShuffle(Core& core, Shuffle shuffle, History first, History second
 }
 
 History FollowSelect(Core& core, uint32_t laneBytes, History active, History inactive, const Predicate& mask) {
-  return Follow(core, [&] {
-    const LaneBits chosen = ActiveBytes(mask, laneBytes);
-    const bool isComputed = mask.history != kConstant;
-    // Under a known mask, one undefined byte leaves the others of its lane alone, such as the zeros of a narrowing
-    // Cast.
-    const uint32_t together = isComputed ? laneBytes : 1;
-    return LaneFlow{FlowKind::Lanes,
-                    together,
-                    together,
-                    {{{active, chosen, isComputed}, {inactive, ~chosen, isComputed}, SourceOf(mask, laneBytes)}}};
-  });
+  return core.Wants(kRegisterLanes) ? core.Tape().AddSelect(core.site, laneBytes, active, inactive, mask) : kConstant;
 }
 
 }  // namespace

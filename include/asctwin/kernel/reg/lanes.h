@@ -96,17 +96,23 @@ ASCTWIN_INLINE void Compute(Register& dst, const A& a, const B& b, const Predica
 }
 
 template <Comparison mode, class T, class B>
+ASCTWIN_INLINE LaneBits WhereHolds(const Register& a, const B& b) {
+  constexpr LaneBits kLeads = LaneBits::Leads(sizeof(T));
+  LaneBits bits;
+  ASCTWIN_EACH_CHUNK(i, kChunks) {
+    const auto holds = Compared<mode>(ChunkAt<T>(a, i), ChunkAt<T>(b, i));
+    bits.words[i * kChunkBytes / 64] |= TopBitsOf(Chunk<char>(holds)) << i * kChunkBytes % 64;
+  }
+  return bits & kLeads;
+}
+
+template <Comparison mode, class T, class B>
 ASCTWIN_INLINE Predicate Compare(const Register& a, const B& b, const Predicate& mask) {
   if constexpr (std::is_arithmetic_v<T>) {
     if (!kCheckedBuild || AllActive<sizeof(T)>(mask)) {
-      Predicate result;
-      if constexpr (kCheckedBuild) result.history = TraceLanes({sizeof(T), 1}, HistoryOf(a), HistoryOf(b), kConstant);
-      ASCTWIN_EACH_CHUNK(i, kChunks) {
-        const auto holds = Compared<mode>(ChunkAt<T>(a, i), ChunkAt<T>(b, i));
-        result.bits.words[i * kChunkBytes / 64] |= TopBitsOf(Chunk<char>(holds)) << i * kChunkBytes % 64;
-      }
-      constexpr LaneBits kLeads = LaneBits::Leads(sizeof(T));
-      return {result.bits & mask.bits & kLeads, result.history};
+      History history = kConstant;
+      if constexpr (kCheckedBuild) history = TraceLanes({sizeof(T), 1}, HistoryOf(a), HistoryOf(b), kConstant);
+      return {WhereHolds<mode, T>(a, b) & mask.bits, history};
     }
   }
   Predicate result;

@@ -22,7 +22,7 @@ ASCTWIN_INLINE void Reduce(uint32_t groupBytes, Register& dst, const Register& s
     Compute<Op::Add, Wide>(even, even, odd);
     Reduce<type, Wide>(groupBytes, dst, even, kAllLanes);
   } else {
-    if constexpr (std::is_same_v<T, float> && !kCheckedBuild) {
+    if constexpr (std::is_same_v<T, float>) {
       if (groupBytes == kRegisterBytes && ReduceFloats<kOp>(dst, src, mask)) return;
     }
     ReduceLanes({kOp, ElementTypeOf<T>(), 0, false}, groupBytes, dst, src, MaskCopy(mask));
