@@ -24,7 +24,7 @@ ASCTWIN_INLINE bool ReduceFloats(Register& dst, const Register& src, const Predi
     ShuffleChunks<kUnzip, 4, 0>(even, level, kZeros, std::make_index_sequence<kChunks>());
     ShuffleChunks<kUnzip, 4, 1>(odd, level, kZeros, std::make_index_sequence<kChunks>());
     ASCTWIN_EACH_CHUNK(j, kChunks)
-    SetChunk(level.bytes, j, Meaning<op, float>(ChunkAt<float>(even, j), ChunkAt<float>(odd, j), {}));
+    SetChunk(level.bytes, j, Meaning<op, float>(ChunkAt<float>(even, j), ChunkAt<float>(odd, j), Chunk<float>{}));
   }
   const float result = ChunkAt<float>(level, 0)[0];
   if (__builtin_isnan(result)) return false;
