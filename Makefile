@@ -1,7 +1,7 @@
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
 
-.PHONY: demo setup test test-jittor sanitize fuzz bench lint format build clean
+.PHONY: demo setup test test-jittor test-aarch64 wheel sanitize fuzz bench lint format build clean
 
 demo: build
 	scripts/demo.sh
@@ -20,6 +20,13 @@ test: setup
 test-jittor: build
 	cmake --build build -j $(JOBS) --target library
 	scripts/test-jittor.sh
+
+test-aarch64:
+	scripts/install-python.sh
+	JOBS=$(JOBS) scripts/test-aarch64.sh
+
+wheel:
+	scripts/make-wheel.sh
 
 sanitize: setup
 	JOBS=$(JOBS) scripts/sanitize.sh

@@ -90,7 +90,10 @@ def ratios_under(limits: dict[str, str]) -> dict[str, float]:
         ("910B: ", library("910B", "activations")),
         ("64K: ", library("950", "activations", ELEMENTS=str(1 << 16))),
         ("native: ", measure(limits, "aclnn.py")),
-        *(("", measure(limits, name)) for name in ("compare.py", "python_calls.py", "python_kernels.py", "edit_loop.py")),
+        *(
+            ("", measure(limits, name))
+            for name in ("compare.py", "python_calls.py", "python_kernels.py", "edit_loop.py")
+        ),
     ]
     return {prefix + name: ours / peer for prefix, rows in runs for name, (ours, peer) in rows.items()}
 
@@ -113,7 +116,9 @@ def chart(columns: dict[str, list[float]]) -> str:
         label = html.escape(f"{line.work}, beside {line.beside}".replace("`", ""))
         parts.append(f'<text x="{left - 8}" y="{top + pitch * number + 11}" text-anchor="end">{label}</text>')
     for mark in (0.25, 0.5, 1, 2, 4, 8, 16, 32):
-        parts.append(f'<path d="M{x_of(mark)} {top - 4}V{bottom}" stroke="black" opacity="{0.8 if mark == 1 else 0.2}"/>')
+        parts.append(
+            f'<path d="M{x_of(mark)} {top - 4}V{bottom}" stroke="black" opacity="{0.8 if mark == 1 else 0.2}"/>'
+        )
         parts.append(f'<text x="{x_of(mark)}" y="{top - 8}" text-anchor="middle">{mark}x</text>')
     size = f'width="{x_of(64):.0f}" height="{bottom + 8}"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'

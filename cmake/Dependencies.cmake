@@ -11,7 +11,7 @@ if(PkgConfig_FOUND)
   pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
 endif()
 
-# It is looked for beside the clang++ that will compile kernels, so that the two read C++ alike.
+# The library itself is loaded at run time, so only the tests link it.
 find_program(clang_program clang++)
 if(clang_program)
   file(REAL_PATH ${clang_program} clang_home)
@@ -37,9 +37,6 @@ asctwin_require(dw_FOUND libdw-dev)
 asctwin_require(clang_program clang)
 asctwin_require(libclang_include libclang-dev)
 if(missing)
-  message(FATAL_ERROR "asctwin needs these Debian packages, or your system's equivalents:${missing}")
+  message(FATAL_ERROR "asctwin needs these Debian packages, or your system's equivalents:${missing}\n"
+    "Or take them all from conda-forge, with `conda env create -f environment.yml`.")
 endif()
-
-add_library(libclang SHARED IMPORTED)
-set_target_properties(libclang PROPERTIES
-  IMPORTED_LOCATION ${libclang_library} INTERFACE_INCLUDE_DIRECTORIES ${libclang_include})

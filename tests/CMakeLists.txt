@@ -15,6 +15,8 @@ asctwin_tests(runtime_tests asctwin_runtime runtime/observer_test.cpp)
 target_compile_definitions(runtime_tests PRIVATE ASCTWIN_CHECKED)
 asctwin_tests(hostops_tests asctwin_hostops hostops/strided_iterator_test.cpp)
 asctwin_tests(toolchain_tests asctwin_ast toolchain/rewriter_test.cpp)
+target_link_options(toolchain_tests PRIVATE LINKER:--no-as-needed)
+target_link_libraries(toolchain_tests PRIVATE ${libclang_library})
 asctwin_tests(instruction_fuzz asctwin_runtime fuzz/instruction_test.cpp)
 
 # `make fuzz` links these in a build of its own. Here they are only kept compiling.

@@ -51,6 +51,7 @@ CoreContext::CoreContext(const CoreInfo& info, const Regions& regions, Undefined
 void CoreContext::Report(Fault fault) {
   fault.core = index;
   ++reports_;
+  Reporter::Instance().ShowToDebugger(fault);
   faults_.Add(std::move(fault));
 }
 

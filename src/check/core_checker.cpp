@@ -185,6 +185,15 @@ void CoreChecker::OnBadInputs(Site, const BadInputs& inputs) {
   }
 }
 
+void CoreChecker::OnDump(Site, const Place& place, std::vector<bool>* isUndefined) {
+  Definedness& definedness = Settled().definedness;
+  uint64_t defined = 0;
+  for (size_t at = 0; at < isUndefined->size(); ++at, defined >>= 1) {
+    if (at % 64 == 0) defined = definedness.DefinedBytes(place, reinterpret_cast<uintptr_t>(place.address + at));
+    (*isUndefined)[at] = (defined & 1) == 0;
+  }
+}
+
 void CoreChecker::OnRegisterCode(const RegisterTape& tape) {
   Running& checks = *running_;
   checks.scalars.End();

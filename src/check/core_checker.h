@@ -64,6 +64,7 @@ class CoreChecker final : public CoreObserver {
 
   void OnBrokenRule(Site, const Fault& fault) override { context_.Report(fault); }
   void OnBadInputs(Site, const BadInputs& inputs) override;
+  void OnDump(Site, const Place& place, std::vector<bool>* isUndefined) override;
   void OnRegisterCode(const RegisterTape& tape) override;
   void OnEnd(bool returned) override;
 

@@ -12,8 +12,10 @@
 
 #include "base/error.h"
 #include "base/settings.h"
+#include "check/report/fingerprint.h"
 #include "check/report/report_file.h"
 #include "check/report/reporter.h"
+#include "check/report/sarif.h"
 #include "cli/new_project.h"
 #include "cli/unit_tests.h"
 #include "device/launch/watchdog.h"
@@ -21,6 +23,7 @@
 #include "packages/package_builder.h"
 #include "runtime/api_call.h"
 #include "runtime/system.h"
+#include "toolchain/driver/cache_eviction.h"
 #include "toolchain/driver/program.h"
 #include "toolchain/project/listed_project.h"
 
@@ -29,6 +32,11 @@ namespace {
 
 void Export(const char* name, const std::string& value) {
   if (!value.empty()) setenv(name, value.c_str(), 1);
+}
+
+// A program may run in another folder, so the path becomes absolute, also where it is the variable's own.
+void ExportPath(const char* name, const std::string& given) {
+  if (const auto path = given.empty() ? Environment(name) : given) Export(name, fs::absolute(*path));
 }
 
 // Jittor has one device back end at a time, and prefers Ascend's. It takes an empty nvcc_path to mean no CUDA.
@@ -63,15 +71,16 @@ std::vector<fs::path> Paths(const Arguments& names) { return {names.begin(), nam
 void ApplyChecking(const Options& options) {
   ParseCheckMode(options.check, "--check");
   std::vector<fs::path> outputs = FilesAmong(options.call.outputs);
-  if (!options.report.empty()) {
-    RequireOutput("--report", options.report, kReport,
-                  options.sources.empty() ? FilesAmong(options.call.inputs) : Paths(options.sources));
-    outputs.emplace_back(options.report);
-  }
+  std::vector<fs::path> inputs = options.sources.empty() ? FilesAmong(options.call.inputs) : Paths(options.sources);
+  if (!options.baseline.empty()) ReadBaseline("--baseline", inputs.emplace_back(options.baseline));
+  if (!options.report.empty()) RequireOutput("--report", outputs.emplace_back(options.report), kReport, inputs);
+  if (!options.sarif.empty()) RequireOutput("--sarif", outputs.emplace_back(options.sarif), kSarif, inputs);
   RequireDistinct(outputs);
   Export("ASCTWIN_CHECK", options.check);
   Export("ASCTWIN_STRICT", options.strict ? "1" : "");
-  Export("ASCTWIN_REPORT", options.report.empty() ? "" : fs::absolute(options.report));
+  ExportPath("ASCTWIN_REPORT", options.report);
+  ExportPath("ASCTWIN_SARIF", options.sarif);
+  ExportPath("ASCTWIN_BASELINE", options.baseline);
   Export("ASCTWIN_SUPPRESS", fmt::format("{}", fmt::join(options.suppressions, ",")));
   ThreadCount();
   TimeoutSeconds();
@@ -246,6 +255,36 @@ int NewCommand(const Options& options) {
       "wrote the operator {0}; try it with\n  asctwin call {1} -i x=x.npy -a alpha=2 -o y=y.npy\n  asctwin test {1}\n",
       name, QuoteForShell(options.folder));
   return 0;
+}
+
+int CacheCommand(const std::string& size) {
+  constexpr double kMebibyte = 1 << 20;
+  const uint64_t limit = CacheLimit();
+  const CacheContents left = TrimCache(CacheFolder(), size.empty() ? UINT64_MAX : ParseSize(size, "--limit"));
+  fmt::print("folder: {}\nresults: {}\nsize: {:.1f} MiB\nlimit: {:.1f} MiB\n", CacheFolder().string(), left.results,
+             static_cast<double>(left.bytes) / kMebibyte, static_cast<double>(limit) / kMebibyte);
+  return 0;
+}
+
+int GdbCommand(Arguments arguments) {
+  const auto gdb = FindProgram("gdb");
+  if (!gdb) throw Error("gdb is not installed; install your system's package of that name");
+  Arguments command = {*gdb, "-q", "-ix", ToolkitHome() / "share/asctwin/debugger.py"};
+  if (const auto dashes = std::ranges::find(arguments, "--");
+      arguments[0].starts_with('-') && dashes != arguments.end()) {
+    command += {arguments.begin(), dashes};
+    arguments.erase(arguments.begin(), dashes + 1);
+  }
+  if (arguments.empty() || arguments[0].starts_with('-'))
+    throw Error("gdb needs a command, as in `asctwin gdb run kernel.asc`; its own options come first and end with --");
+  if (arguments[0] == "run" || arguments[0] == "call") {
+    arguments.insert(arguments.begin() + 1, "--debug");
+    arguments.insert(arguments.begin(), ToolkitHome() / "bin/asctwin");
+  }
+  // On one thread, stepping stays on one core. The checker's plain paths find a fault at the line that causes it.
+  for (const auto& [name, value] : {std::pair("ASCTWIN_THREADS", "1"), {"ASCTWIN_FAST_PATHS", "0"}})
+    setenv(name, value, 0);
+  ReplaceProcess(command + Arguments{"-iex", "set breakpoint pending on", "--args"} + arguments);
 }
 
 int EnvCommand() {

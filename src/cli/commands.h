@@ -19,6 +19,8 @@ struct Options {
   std::string check = "error";
   bool strict = false;
   std::string report;
+  std::string sarif;
+  std::string baseline;
   Arguments suppressions;
 
   Arguments sources;
@@ -47,6 +49,10 @@ int CallCommand(const Options& options);
 int UnitTestCommand(const Options& options);
 int NewCommand(const Options& options);
 int EnvCommand();
+// With a size, it first trims the cache to that.
+int CacheCommand(const std::string& size);
+// gdb's own options come first, if there are any, and end with `--`.
+int GdbCommand(Arguments arguments);
 // Hands over to the Python package, since references are written in Python. Each setting is `option=value`.
 int TestCommand(const Arguments& settings);
 

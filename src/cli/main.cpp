@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "cli/compile_commands.h"
+#include "cli/completion.h"
 #include "cli/profile_command.h"
 #include "toolchain/driver/program.h"
 
@@ -38,6 +40,9 @@ void AddChecking(CLI::App* command, Options& options) {
   command->add_flag("--strict", options.strict,
                     "Also warn of what changes no result, such as leaks and redundant flags");
   command->add_option("--report", options.report, "Write the findings as JSON")->type_name("FILE");
+  command->add_option("--sarif", options.sarif, "Write the findings as SARIF, for a code host")->type_name("FILE");
+  command->add_option("--baseline", options.baseline, "Leave out the findings that this earlier report has")
+      ->type_name("REPORT.json");
   AddRepeated(command, "--suppress", options.suppressions, "KIND[:FILE]",
               "Leave out findings of this kind, in files that match");
 }
@@ -147,6 +152,8 @@ int Main(Arguments arguments) {
   // Only the toolkit's scripts of that name give this, so the help leaves it out.
   if (!arguments.empty() && arguments[0] == "bisheng")
     return DriveCompiler({arguments.begin() + 1, arguments.end()}, Driver::Bisheng) == 0 ? 0 : 1;
+  if (arguments.size() > 1 && arguments[0] == "gdb" && arguments[1] != "--help" && arguments[1] != "-h")
+    return GdbCommand({arguments.begin() + 1, arguments.end()});
   Options options;
   if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
       dashes != arguments.end() && (arguments[0] == "run" || arguments[0] == "ut" || arguments[0] == "profile")) {
@@ -208,6 +215,37 @@ int Main(Arguments arguments) {
   create->add_option("NAME", options.folder, "Its folder, which also names the operator")->required();
   const CLI::App* env = app.add_subcommand("env", "Print the exports that make builds find asctwin as their toolkit");
 
+  std::string type;
+  CLI::App* editor = app.add_subcommand("compile-commands", "Write the compile_commands.json that clangd needs");
+  editor->add_option("PATH", options.sources, "Operator projects, programs' sources, or CMake's build folders")
+      ->required();
+  editor->add_option("--type", type, "Show a kernel with this type, such as float16 (default: its first)")
+      ->type_name("TYPE");
+  AddCompiling(editor, options);
+  editor->remove_option(editor->get_option("--debug"));
+  AddProgram(editor, options);
+  AddOpbase(editor);
+
+  CLI::App* gdb = app.add_subcommand("gdb", "Debug under gdb, which then prints tensors and stops at findings");
+  gdb->add_option("COMMAND", "`run ...`, `call ...` or any program. Options of gdb's come first, and end with --")
+      ->required();
+
+  std::string size;
+  CLI::App* cache = app.add_subcommand("cache", "Show the build cache, or make it smaller");
+  cache->add_option("--limit", size, "Remove the least recently used results until it is this small, such as 500M")
+      ->type_name("SIZE");
+  cache
+      ->add_flag_callback(
+          "--clear", [&] { size = "0K"; }, "Remove all results")
+      ->excludes("--limit");
+
+  std::string shell;
+  CLI::App* completion = app.add_subcommand("completion", "Print a script that makes a shell complete these commands");
+  completion->add_option("SHELL", shell)
+      ->required()
+      ->type_name("bash|zsh")
+      ->check(CLI::IsMember({"bash", "zsh"}).description(""));
+
   try {
     std::reverse(arguments.begin(), arguments.end());
     app.parse(arguments);
@@ -222,6 +260,9 @@ int Main(Arguments arguments) {
   if (*ut) return UnitTestCommand(options);
   if (*create) return NewCommand(options);
   if (*env) return EnvCommand();
+  if (*editor) return CompileCommandsCommand(options, type);
+  if (*cache) return CacheCommand(size);
+  if (*completion) return fmt::print("{}", CompletionScript(app, shell)), 0;
   fmt::print(stderr, "{}", app.help());
   return kExitBadInput;
 }

@@ -101,6 +101,8 @@ class CoreObserver {
   // ---- kBrokenRules
   virtual void OnBrokenRule(Site /*site*/, const Fault& /*fault*/) {}
   virtual void OnBadInputs(Site /*site*/, const BadInputs& /*inputs*/) {}
+  // DumpTensor is about to print these bytes. An observer that knows which of them are undefined marks those.
+  virtual void OnDump(Site /*site*/, const Place& /*place*/, std::vector<bool>* /*isUndefined*/) {}
 
   // ---- kResults
   // A register operation of a checked build has made an infinity or a NaN from finite values.

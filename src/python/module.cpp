@@ -6,6 +6,8 @@
 #include <nanobind/stl/vector.h>
 
 #include "base/error.h"
+#include "check/report/fingerprint.h"
+#include "check/report/sarif.h"
 #include "profile/recorder.h"
 #include "profile/views/views.h"
 #include "python/loaded_operator.h"
@@ -22,11 +24,16 @@ auto DeviceBytes(size_t count) {
 }
 
 uintptr_t AddressOf(nb::handle array) {
+#if defined(Py_LIMITED_API) && Py_LIMITED_API < 0x030B0000
+  // The stable ABI only has buffers from Python 3.11 on.
+  return nb::cast<uintptr_t>(array.attr("__array_interface__")["data"][0]);
+#else
   Py_buffer buffer;
   if (PyObject_GetBuffer(array.ptr(), &buffer, PyBUF_SIMPLE) != 0) throw nb::python_error();
   const auto address = reinterpret_cast<uintptr_t>(buffer.buf);
   PyBuffer_Release(&buffer);
   return address;
+#endif
 }
 
 void Translate(const std::exception_ptr& thrown, void*) {
@@ -71,6 +78,8 @@ NB_MODULE(_native, module) {
   module.def("write_file", [](const fs::path& path, const nb::bytes& content) {
     WriteFile(path, {content.c_str(), content.size()});
   });
+  module.def("as_sarif", AsSarif);
+  module.def("read_baseline", [](const std::string& option, const fs::path& path) { ReadBaseline(option, path); });
   module.def("start_profile", [] { profile::Recorder::Instance().Start(); });
   module.def("stop_profile", [] { return profile::Recorder::Instance().Stop(); });
   module.def("profile_report", profile::AsReport);

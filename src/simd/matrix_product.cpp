@@ -12,6 +12,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/modules.h"
 #include "base/settings.h"
 
 namespace asctwin::simd {
@@ -33,13 +34,13 @@ const char* KernelSetting() {
 // OpenBLAS's settings are global, and it reads them from the environment and starts its threads as it is loaded. In a
 // linker namespace of its own it has a C library, and so an environment, of its own. It then shares nothing with the
 // program's BLAS, even if that is the same file.
-void* LoadPrivately() {
+void* LoadPrivately(const std::string& file) {
   static const char* environment[] = {"OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1", KernelSetting(), nullptr};
   void* const libc = dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW);
   Lmid_t space = 0;
   if (libc == nullptr || dlinfo(libc, RTLD_DI_LMID, &space) != 0) return nullptr;
   *static_cast<const char***>(dlsym(libc, "environ")) = environment;
-  return dlmopen(space, "libopenblas.so.0", RTLD_LAZY);
+  return dlmopen(space, file.c_str(), RTLD_LAZY);
 }
 
 // OpenBLAS's kernels prefetch beyond what a small product packs into its buffer. Where no page has been mapped there,
@@ -60,9 +61,14 @@ void MapBuffers(void* library) {
 struct OpenBlas {
   OpenBlas() {
     sem_init(&freeBuffers, 0, kBuffers);
-    void* const library = LoadPrivately();
+    // pip installs this one beside the package. Its names have a prefix.
+    const fs::path fromPip = FileMappedAt(reinterpret_cast<const void*>(&LoadPrivately)).parent_path() /
+                             "../../../scipy_openblas32/lib/libscipy_openblas.so";
+    const bool isFromPip = fs::exists(fromPip);
+    void* const library = LoadPrivately(isFromPip ? fromPip.string() : "libopenblas.so.0");
+    const std::string prefix = isFromPip ? "scipy_" : "";
     const auto find = [&]<class Function>(Function& function, const char* name) {
-      return (function = reinterpret_cast<Function>(dlsym(library, name))) != nullptr;
+      return (function = reinterpret_cast<Function>(dlsym(library, (prefix + name).c_str()))) != nullptr;
     };
     const char* (*configuration)() = nullptr;
     if (library == nullptr || !find(gemm, "cblas_sgemm") || !find(gemv, "cblas_sgemv") ||

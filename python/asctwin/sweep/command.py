@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from asctwin import _native
 from asctwin._errors import Error
 from asctwin.sweep import building
 from asctwin.sweep.options import Options
@@ -99,10 +100,11 @@ def _types_that_never_ran(results: list[Result], names: tuple[str, ...]) -> list
 
 def _test(given: Settings) -> int:
     options = given.options()
-    report = given.one("report") or os.environ.get("ASCTWIN_REPORT")
+    if options.baseline:
+        _native.read_baseline("--baseline", options.baseline)
     paths = {f"--{name}": given.path(name) for name in ("junit", "coverage", "save-cases")}
-    inputs = [path for path in (options.golden, options.cases) if path]
-    outputs = destinations.checked({"--report": Path(report) if report else None} | paths, inputs)
+    paths = {f"--{name}": given.path(name, f"ASCTWIN_{name.upper()}") for name in ("report", "sarif")} | paths
+    outputs = destinations.checked(paths, [path for path in (options.golden, options.cases, options.baseline) if path])
     sources = Sources.named(given.all("OP_DIR"))
     if given.one("sample"):
         sources = sources.sample(int(given.one("sample")), options.seed)

@@ -14,6 +14,7 @@ class Options:
     check: str = "error"
     strict: bool = False
     suppress: tuple[str, ...] = ()
+    baseline: Path | None = None
     seed: int = 0
     timeout: float = 20
     budget: int = 100

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from pathlib import Path
 
@@ -22,8 +23,9 @@ class Settings:
         """Gives the last value, or an empty text."""
         return ["", *self.all(option)][-1]
 
-    def path(self, option: str) -> Path | None:
-        return Path(self.one(option)) if self.one(option) else None
+    def path(self, option: str, variable: str = "") -> Path | None:
+        text = self.one(option) or os.environ.get(variable)
+        return Path(text) if text else None
 
     def number(self, option: str) -> float | None:
         if not self.one(option):
@@ -51,6 +53,7 @@ class Settings:
                 check=self.one("check") or Options.check,
                 strict=bool(self.one("strict")),
                 suppress=tuple(self.all("suppress")),
+                baseline=self.path("baseline", "ASCTWIN_BASELINE"),
                 seed=int(self.one("seed") or Options.seed),
                 timeout=self.number("timeout") or Options.timeout,
                 budget=int(self.one("budget") or Options.budget),

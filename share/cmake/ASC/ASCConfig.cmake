@@ -17,3 +17,16 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/KernelLibraries.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/OperatorProjects.cmake")
+
+# clangd cannot follow the commands that CMake exports for Ascend C, so each build translates them.
+get_property(asctwin_translates GLOBAL PROPERTY ASCTWIN_TRANSLATES_COMMANDS)
+if(NOT asctwin_translates AND NOT CMAKE_SCRIPT_MODE_FILE)
+  set_property(GLOBAL PROPERTY ASCTWIN_TRANSLATES_COMMANDS "${ASCTWIN_TOOLKIT}/bin/asctwin")
+  function(asctwin_translate_commands)
+    get_property(command GLOBAL PROPERTY ASCTWIN_TRANSLATES_COMMANDS)
+    if(CMAKE_EXPORT_COMPILE_COMMANDS)
+      add_custom_target(asctwin_compile_commands ALL "${command}" compile-commands "${CMAKE_BINARY_DIR}" VERBATIM)
+    endif()
+  endfunction()
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL asctwin_translate_commands)
+endif()

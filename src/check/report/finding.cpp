@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "check/report/fingerprint.h"
+
 namespace asctwin {
 namespace {
 
@@ -84,13 +86,16 @@ Finding::Finding(Fault cause)
   for (const Remark& remark : fault.related) related.push_back(Locate(remark.site));
 }
 
+bool Finding::HasTwoSides() const {
+  return (fault.kind == FaultKind::PipeRace || fault.kind == FaultKind::CoreRace) && !related.empty();
+}
+
 std::string Finding::Identity() const {
   const auto line = [](Site site, std::span<const SourceLocation> calls) {
     return calls.empty() ? fmt::format("{}", site) : fmt::format("{}:{}", calls[0].file, calls[0].line);
   };
   std::string identity = fmt::format("{} {} {}", NameOf(fault.kind), line(fault.site, chain), fault.subject);
-  const bool hasTwoSides = fault.kind == FaultKind::PipeRace || fault.kind == FaultKind::CoreRace;
-  return hasTwoSides && !related.empty() ? identity + line(fault.related[0].site, related[0]) : identity;
+  return HasTwoSides() ? identity + line(fault.related[0].site, related[0]) : identity;
 }
 
 std::string Finding::Render(bool colour) const {
@@ -122,6 +127,7 @@ std::string ToJson(std::span<const Finding> findings) {
     entry["help"] = fault.remedy;
     entry["count"] = finding.count;
     entry["cores"] = finding.cores;
+    entry["fingerprint"] = FingerprintOf(finding);
     report["findings"].push_back(entry);
   }
   // A path need not be UTF-8.

@@ -19,6 +19,8 @@ std::optional<FaultKind> FaultKindNamed(std::string_view name);
 struct Finding {
   explicit Finding(Fault cause);
 
+  // A race between two lines is another finding than one between either of them and a third.
+  bool HasTwoSides() const;
   // The same for all repeats of one fault.
   std::string Identity() const;
   // As a compiler's diagnostic.

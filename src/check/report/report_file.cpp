@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "check/report/sarif.h"
 
 namespace asctwin {
 namespace {
@@ -69,19 +70,20 @@ struct ReportState {
 
 constexpr OutputKind kReport{"a report of asctwin's", IsReport};
 
-ReportFile& ReportFile::At(const fs::path& path) {
+ReportFile& ReportFile::At(const fs::path& path, Form form) {
   static std::mutex mutex;
   static auto& reports = *new std::map<fs::path, ReportFile>;
   // The program may change its folder later.
   const fs::path absolute = fs::absolute(path);
   const std::lock_guard lock(mutex);
   if (const auto known = reports.find(absolute); known != reports.end()) return known->second;
-  ReportFile& report = reports.emplace(absolute, ReportFile(absolute)).first->second;
+  ReportFile& report = reports.emplace(absolute, ReportFile(absolute, form)).first->second;
   if (report.isStream_) on_exit(WriteStreamAtExit, &report);
   return report;
 }
 
-ReportFile::ReportFile(fs::path path) : path_(std::move(path)), isStream_(DestinationOf(path_).empty()) {
+ReportFile::ReportFile(fs::path path, Form form)
+    : path_(std::move(path)), form_(form), isStream_(DestinationOf(path_).empty()) {
   const fs::path file = isStream_ ? path_ : fs::weakly_canonical(DestinationOf(path_));
   const std::string name = fmt::format("asctwin-report-{:x}", fs::hash_value(file));
   const std::vector<SharedFile> shared = SharedFile::OfAncestors(name);
@@ -94,16 +96,20 @@ void ReportFile::Add(std::span<const Finding> findings, std::span<const std::str
     ReportState state(text);
     state.Add(findings);
     for (const std::string& note : notes) state.Add(note);
-    if (!isStream_) WriteFile(path_, state.ReportText());
+    if (!isStream_) Write(state.ReportText());
     text = state.Text();
   });
+}
+
+void ReportFile::Write(const std::string& report) const {
+  WriteFile(path_, form_ == Form::Sarif ? AsSarif(report) : report);
 }
 
 void ReportFile::WriteStreamAtExit(int, void* report) try {
   const auto& self = *static_cast<const ReportFile*>(report);
   if (self.firstProcess_ != getpid() || self.state_->IsEmpty()) return;
   std::fflush(stdout);
-  self.state_->Update([&](std::string& text) { WriteFile(self.path_, ReportState(text).ReportText()); });
+  self.state_->Update([&](std::string& text) { self.Write(ReportState(text).ReportText()); });
 } catch (const Error& error) {
   fmt::print(stderr, "asctwin: error: {}\n", error.what());
   constexpr int kExitBadInput = 2;

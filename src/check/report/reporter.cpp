@@ -12,7 +12,10 @@
 #include "base/error.h"
 #include "base/settings.h"
 #include "check/report/exit_status.h"
+#include "check/report/fingerprint.h"
 #include "check/report/report_file.h"
+#include "check/report/sarif.h"
+#include "device/launch/debugger.h"
 
 namespace asctwin {
 namespace {
@@ -54,7 +57,8 @@ std::vector<FaultList::Entry> CausesFirst(std::vector<FaultList::Entry> entries)
 // A program may start its children before it first uses asctwin itself.
 bool GatherFromDescendants() try {
   if (Environment("ASCTWIN_CHECK") == "error") CountDescendantsErrors();
-  if (const auto path = Environment("ASCTWIN_REPORT")) ReportFile::At(*path);
+  if (const auto path = Environment("ASCTWIN_REPORT")) ReportFile::At(*path, ReportFile::Form::Report);
+  if (const auto path = Environment("ASCTWIN_SARIF")) ReportFile::At(*path, ReportFile::Form::Sarif);
   return true;
 } catch (const std::exception&) {
   // The Reporter meets the same failure at the first use, where it can be told.
@@ -131,15 +135,33 @@ Reporter::Reporter()
       isStrict_(ParseStrict(Environment("ASCTWIN_STRICT").value_or("0"))),
       suppressions_(Suppression::ParseList(Environment("ASCTWIN_SUPPRESS").value_or(""))) {
   if (mode_ == CheckMode::Error) CountDescendantsErrors();
-  if (const auto path = Environment("ASCTWIN_REPORT")) {
-    RequireOutput("ASCTWIN_REPORT", *path, kReport);
-    report_ = &ReportFile::At(*path);
-    report_->Add({});
+  std::vector<fs::path> inputs;
+  if (const auto path = Environment("ASCTWIN_BASELINE"))
+    baseline_ = ReadBaseline("ASCTWIN_BASELINE", inputs.emplace_back(*path));
+  for (const auto& [variable, kind, form] : {std::tuple("ASCTWIN_REPORT", kReport, ReportFile::Form::Report),
+                                             {"ASCTWIN_SARIF", kSarif, ReportFile::Form::Sarif}}) {
+    const auto path = Environment(variable);
+    if (!path) continue;
+    RequireOutput(variable, *path, kind, inputs);
+    reports_.emplace_back(&ReportFile::At(*path, form))->Add({});
   }
 }
 
 bool Reporter::Suppresses(const Finding& finding) const {
-  return std::ranges::any_of(suppressions_, [&](const Suppression& rule) { return rule.Covers(finding); });
+  return std::ranges::any_of(suppressions_, [&](const Suppression& rule) { return rule.Covers(finding); }) ||
+         (!baseline_.empty() && baseline_.contains(FingerprintOf(finding)));
+}
+
+std::optional<Finding> Reporter::ToReport(const Fault& fault) const {
+  if (fault.severity == Severity::Strict && !isStrict_) return std::nullopt;
+  Finding finding(fault);
+  finding.fault.severity = std::max(fault.severity, Severity::Warning);
+  return Suppresses(finding) ? std::nullopt : std::optional(std::move(finding));
+}
+
+void Reporter::ShowToDebugger(const Fault& fault) const {
+  if (!DebuggerWantsFindings()) return;
+  if (const auto finding = ToReport(fault)) StopAtFinding(finding->Render(false));
 }
 
 std::optional<std::string> Reporter::Submit(const FaultList& faults) {
@@ -151,10 +173,10 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
   std::set<size_t> fresh;
   std::optional<size_t> firstError;
   for (const auto& [fault, count] : CausesFirst(faults.Entries())) {
-    if (fault.severity == Severity::Strict && !isStrict_) continue;
-    Finding finding(fault);
-    finding.fault.severity = std::max(fault.severity, Severity::Warning);
-    if (Suppresses(finding)) continue;
+    const std::optional<Finding> reported = ToReport(fault);
+    if (!reported) continue;
+    const Finding& finding = *reported;
+    if (DebuggerWantsFindings()) StopAtFinding(finding.Render(false));
     const auto [index, isFresh] = findings_.Add(finding, count);
     batch.Add(finding, count);
     if (currentScope != nullptr)
@@ -173,7 +195,7 @@ std::optional<std::string> Reporter::Submit(const FaultList& faults) {
   }
   // A call with a scope of its own gets its findings back, and its caller decides what they mean.
   if (firstError && mode_ == CheckMode::Error && currentScope == nullptr) FailExitStatus();
-  if (report_ != nullptr) report_->Add(batch.All(), notes);
+  for (const ReportFile* report : reports_) report->Add(batch.All(), notes);
   return firstError ? std::optional(findings_.All()[*firstError].Render(false)) : std::nullopt;
 }
 

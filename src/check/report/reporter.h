@@ -92,14 +92,17 @@ class CheckScope {
 
 class Reporter {
  public:
-  // Reads ASCTWIN_CHECK, ASCTWIN_STRICT, ASCTWIN_REPORT and ASCTWIN_SUPPRESS on first use, and starts the report file.
+  // Reads ASCTWIN_CHECK and the other variables of the checker on first use, and starts the report files.
   static Reporter& Instance();
 
   CheckMode Mode() const;
   // Whether faults of Severity::Strict are reported. Otherwise Submit drops them.
   bool IsStrict() const { return isStrict_; }
 
+  // Whether a suppression or the baseline covers it.
   bool Suppresses(const Finding& finding) const;
+  // For a fault that has just happened, while the kernel is still on the stack.
+  void ShowToDebugger(const Fault& fault) const;
 
   // Returns the text of the first error among them that is not suppressed.
   std::optional<std::string> Submit(const FaultList& faults);
@@ -116,10 +119,12 @@ class Reporter {
 
  private:
   Reporter();
+  std::optional<Finding> ToReport(const Fault& fault) const;
 
   std::atomic<CheckMode> mode_;
   bool isStrict_;
-  const ReportFile* report_ = nullptr;
+  std::vector<const ReportFile*> reports_;
+  std::set<std::string> baseline_;
   std::vector<Suppression> suppressions_;
 
   mutable std::mutex mutex_;

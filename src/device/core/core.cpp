@@ -7,6 +7,7 @@
 
 #include "base/modules.h"
 #include "device/global_memory.h"
+#include "device/launch/debugger.h"
 #include "device/launch/scheduler.h"
 
 __thread int64_t block_idx;
@@ -141,6 +142,7 @@ void Core::UseLogOfThreads(bool areRunning) {
 }
 
 void Core::Fail(Fault&& cause) {
+  if (DebuggerWantsFindings()) StopAtFinding(fmt::format("{}: error: {}\n", Describe(cause.site), cause.message));
   fault = std::move(cause);
   trap_.Leave();
 }

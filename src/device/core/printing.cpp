@@ -44,14 +44,36 @@ void Emit(Core* core, const std::string& text) {
   pending.clear();
 }
 
-// Nested brackets, one innermost row to a line. Elements that the shape has but the dump lacks show as "-".
-std::string FormatNested(const Place& place, ElementType type, uint32_t count, std::span<const uint32_t> shape,
-                         uint64_t& next) {
-  if (shape.empty()) return next < count ? FormatElement(place.address, type, next++) : "-";
+struct DumpedElements {
+  // One that the shape has but the dump lacks shows as "-", and an undefined one as "?".
+  std::string Next() {
+    if (next == count) return "-";
+    const uint64_t index = next++, first = index * BitsOf(type) / 8;
+    for (uint64_t at = first; at < std::min<uint64_t>(first + BytesOf(type, 1), isUndefined.size()); ++at) {
+      if (isUndefined[at]) return "?";
+    }
+    return FormatElement(values, type, index);
+  }
+
+  const std::byte* values;
+  ElementType type;
+  uint64_t count;
+  std::vector<bool> isUndefined = {};  // By byte.
+  uint64_t next = 0;
+};
+
+// Nested brackets, one innermost row to a line.
+std::string FormatNested(DumpedElements& elements, std::span<const uint32_t> shape) {
+  if (shape.empty()) return elements.Next();
   std::string text = "[";
   for (uint32_t i = 0; i < shape[0]; ++i)
-    text += (i == 0 ? "" : shape.size() == 1 ? "," : ",\n") + FormatNested(place, type, count, shape.subspan(1), next);
+    text += (i == 0 ? "" : shape.size() == 1 ? "," : ",\n") + FormatNested(elements, shape.subspan(1));
   return text + "]";
+}
+
+// With the number that GetBlockIdx gives there.
+std::string NameOfCore(const Core& core) {
+  return fmt::format("{}{}", core.role.isAic ? "AIC" : "AIV", block_idx * core.role.subBlocks + core.role.subBlock);
 }
 
 }  // namespace
@@ -101,10 +123,11 @@ void PrintTensor(const Place& place, ElementType type, uint32_t label, uint32_t 
                                     : place.memory == OnChip::Bias ? "BIAS"
                                     : place.memory == OnChip::Fix  ? "FIXBUF"
                                                                    : NameOf(place.memory);
-  uint64_t next = 0;
-  Emit(&core, fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
-                          place.address - (local ? core.StartOf(place.memory) : nullptr), NameOf(type), position, count,
-                          FormatNested(place, type, count, dimensions, next)));
+  DumpedElements dumped{place.address, type, count, std::vector<bool>(BytesOf(type, count))};
+  core.Tell(kBrokenRules, &CoreObserver::OnDump, place, &dumped.isUndefined);
+  Emit(&core, fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}, core={}\n{}\n",
+                          label, place.address - (local ? core.StartOf(place.memory) : nullptr), NameOf(type), position,
+                          count, NameOfCore(core), FormatNested(dumped, dimensions)));
 }
 
 void PrintRegister(const void* value, uint32_t bytes, ElementType type, uint32_t label, uint32_t count) {
@@ -112,10 +135,9 @@ void PrintRegister(const void* value, uint32_t bytes, ElementType type, uint32_t
   if (BytesOf(type, count) > bytes)
     core.Fail(FaultKind::BadArgument, "asc_dump: the register has {} bytes, too few for {} elements of {}", bytes,
               count, NameOf(type));
-  uint64_t next = 0;
-  const Place place{static_cast<std::byte*>(const_cast<void*>(value))};
-  Emit(&core, fmt::format("DumpTensor: desc={}, data_type={}, position=REG, dump_size={}\n{}\n", label, NameOf(type),
-                          count, FormatNested(place, type, count, {&count, 1}, next)));
+  DumpedElements dumped{static_cast<const std::byte*>(value), type, count};
+  Emit(&core, fmt::format("DumpTensor: desc={}, data_type={}, position=REG, dump_size={}, core={}\n{}\n", label,
+                          NameOf(type), count, NameOfCore(core), FormatNested(dumped, {&count, 1})));
 }
 
 int WriteTensorFile(const Place& place, uint32_t bytes, const char* path) {

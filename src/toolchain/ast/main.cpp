@@ -1,31 +1,16 @@
-// `asctwin-ast FILE -std=... CACHE` finishes the rewriting of a file in place. With the number of an architecture after
-// those, it replaces the file with what that chip's compiler would refuse. It is a program of its own, since libclang
-// takes over signals and brings an LLVM, which a process that runs kernels or PyTorch cannot share.
-#include "toolchain/ast/device_language.h"
-#include "toolchain/ast/passes.h"
+// `asctwin-ast LIBCLANG ARGUMENTS...` is a program of its own, since libclang takes over signals and brings an LLVM,
+// which a process that runs kernels or PyTorch cannot share. It links no libclang, so that it suits any user's clang.
+#include <dlfcn.h>
 
-namespace asctwin {
-
-static std::string Checked(const std::string& text, const Parsing& parsing, int number) {
-  if (ArchitectureNumbered(number) == nullptr) throw std::invalid_argument("there is no such architecture");
-  const DeviceCode code(text);
-  return Serialize(CheckDeviceLanguage(SyntaxTree(code, parsing), *ArchitectureNumbered(number)));
-}
-
-}  // namespace asctwin
+#include <cstdio>
 
 int main(int count, char** arguments) {
-  using namespace asctwin;
-  try {
-    if (count != 4 && count != 5)
-      throw std::invalid_argument("usage: asctwin-ast FILE -std=STANDARD CACHE [ARCHITECTURE]");
-    const std::string text = ReadFile(arguments[1]);
-    const Parsing parsing{arguments[2], arguments[3]};
-    WriteFile(arguments[1],
-              count == 4 ? RewriteWithSyntaxTree(text, parsing) : Checked(text, parsing, std::atoi(arguments[4])));
-    return 0;
-  } catch (const std::exception& error) {
-    std::fputs(error.what(), stderr);
+  void* const tool = count > 1 && dlopen(arguments[1], RTLD_LAZY | RTLD_GLOBAL) != nullptr
+                         ? dlopen("libasctwin_ast.so", RTLD_NOW)
+                         : nullptr;
+  if (tool == nullptr) {
+    std::fputs(count > 1 ? dlerror() : "usage: asctwin-ast LIBCLANG ARGUMENTS...", stderr);
     return 2;
   }
+  return reinterpret_cast<int (*)(int, char**)>(dlsym(tool, "AscTwinRunSyntaxTool"))(count - 1, arguments + 1);
 }

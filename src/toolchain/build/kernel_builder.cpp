@@ -247,6 +247,11 @@ std::string KernelBuilder::Preprocessed(const Variant& variant) const {
 
 std::set<fs::path> KernelBuilder::FilesReadFor(const Variant& variant) const { return FilesOf(Preprocessed(variant)); }
 
+std::pair<Arguments, std::string> KernelBuilder::FlagsAndPrelude(const Variant& variant) const {
+  return {Compiler::ForDevice().KernelFlags(*op_.chip.architecture) + Flags(variant),
+          Generate(variant, Probe(variant)).first};
+}
+
 KernelMarks KernelBuilder::Probe(const Variant& variant) const {
   if (commonMarks_) return *commonMarks_;
   const KernelMarks marks(Preprocessed(variant));

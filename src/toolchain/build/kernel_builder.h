@@ -26,6 +26,8 @@ class KernelBuilder {
   std::vector<Variant> VariantsOf(const Combination& combination, size_t limit) const;
   // The files that compiling the variant would read.
   std::set<fs::path> FilesReadFor(const Variant& variant) const;
+  // For an editor: the flags of the variant, and the generated code that goes ahead of its source.
+  std::pair<Arguments, std::string> FlagsAndPrelude(const Variant& variant) const;
 
  private:
   std::string Preprocessed(const Variant& variant) const;

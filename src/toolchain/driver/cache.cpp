@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "base/modules.h"
 #include "base/settings.h"
+#include "toolchain/driver/cache_eviction.h"
 
 namespace asctwin {
 namespace {
@@ -165,9 +166,14 @@ fs::path Cached(const Arguments& recipe, const std::string& fileName, const Prod
   }
   const fs::path latestInputs = entry / "inputs";
   fs::path result = entry / FingerprintOf(TextOrNothing(latestInputs)) / fileName;
-  if (TextOrNothing(ChecksumFileOf(result)) == ChecksumOf(result)) return result;
+  if (TextOrNothing(ChecksumFileOf(result)) == ChecksumOf(result)) {
+    // Eviction goes by the time of this folder.
+    utimensat(AT_FDCWD, result.parent_path().c_str(), nullptr, 0);
+    return result;
+  }
 
   const ScratchFolder scratch(CacheScratch(cache));
+  TrimCacheIfDue(cache);
   const timespec started = StatusOf(scratch.Path().c_str()).st_ctim;
   Inputs inputs = produce(scratch.Path() / fileName);
   for (auto* paths : {&inputs.read, &inputs.sought})

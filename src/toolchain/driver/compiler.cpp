@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cctype>
 #include <cstdio>
 #include <cstring>
 #include <sstream>
@@ -31,6 +32,31 @@ Arguments ChosenCommand() {
   return !words.empty() && words.back() == "cc" ? Arguments{} : words;
 }
 
+constexpr int kOldestClang = 14;
+constexpr int kOldestGcc = 7;
+
+std::string HowToInstallClang() {
+  const char* command = FindProgram("apt-get") ? "apt-get install clang"
+                        : FindProgram("dnf")   ? "dnf install clang"
+                        : FindProgram("yum")   ? "yum install clang"
+                                               : "your system's package manager";
+  return fmt::format(
+      "asctwin needs clang++ {} or newer. Install it with `{}`, or if that one is older, with `conda install -c "
+      "conda-forge clangxx libclang`",
+      kOldestClang, command);
+}
+
+// `said` is what the compiler prints under -v.
+void RequireRecentEnough(const std::string& name, const std::string& said, bool isClang) {
+  const std::string mark = isClang ? "clang version " : "gcc version ";
+  const size_t at = said.find(mark);
+  if (at == std::string::npos) return;
+  const int version = std::atoi(&said[at + mark.size()]), oldest = isClang ? kOldestClang : kOldestGcc;
+  if (version >= oldest) return;
+  throw Error("the C++ compiler '{}' has version {}, but must have {} or newer; {}{}", name, version, oldest,
+              HowToInstallClang(), isClang ? "" : ", and set CXX=clang++");
+}
+
 }  // namespace
 
 const Compiler& Compiler::ForDevice() {
@@ -40,14 +66,14 @@ const Compiler& Compiler::ForDevice() {
 }
 
 const Compiler& Compiler::ForHost() {
-  static const Compiler compiler(ChosenCommand().empty() ? Arguments{"g++"} : ChosenCommand());
+  static const Compiler compiler(!ChosenCommand().empty() ? ChosenCommand()
+                                                          : Arguments{FindProgram("g++") ? "g++" : "clang++"});
   return compiler;
 }
 
 Compiler::Compiler(Arguments command) : command_(std::move(command)) {
   if (!FindProgram(command_[0]))
-    throw Error("the C++ compiler '{}' was not found; asctwin needs clang++ for kernels, and g++ or CXX for host code",
-                command_[0]);
+    throw Error("the C++ compiler '{}' was not found; {}", command_[0], HowToInstallClang());
 }
 
 std::string Compiler::Identity() const {
@@ -74,11 +100,29 @@ const Compiler::Description& Compiler::Described() const {
                  &said) != 0)
     throw Error("the C++ compiler '{}' does not work:\n{}", command_[0], said);
   Description description{said.find("clang version") != std::string::npos};
+  RequireRecentEnough(command_[0], said, description.isClang);
   std::istringstream lines(said.substr(std::min(said.find("#include <...> search starts here:"), said.size())));
   for (std::string line; std::getline(lines, line) && line != "End of search list.";) {
     if (line.starts_with(' ')) description.systemIncludes.emplace_back(line.substr(1));
   }
   return description_.emplace(std::move(description));
+}
+
+fs::path Compiler::Libclang() const {
+  // Its own headers lie in lib/clang/VERSION/include.
+  for (const fs::path& folder : SystemIncludes()) {
+    const fs::path clang = folder.parent_path().parent_path();
+    if (clang.filename() != "clang") continue;
+    for (const char* libraries : {"../../lib", "../../lib64"}) {
+      std::error_code ignored;
+      for (const fs::path& file : fs::directory_iterator(clang / libraries, ignored)) {
+        const std::string name = file.filename();
+        const bool isNumbered = name.starts_with("libclang-") && std::isdigit(name[std::strlen("libclang-")]) != 0;
+        if ((isNumbered || name.starts_with("libclang.so")) && fs::exists(file)) return file;
+      }
+    }
+  }
+  throw Error("there is no libclang beside '{}'; {}", command_[0], HowToInstallClang());
 }
 
 Arguments Compiler::HostFlags() const {

@@ -12,7 +12,7 @@ class Compiler {
  public:
   // For kernels and the programs around them: CXX if that is a clang, or else clang++.
   static const Compiler& ForDevice();
-  // For an operator's host code, which is written for g++: CXX, or else g++.
+  // For an operator's host code, which is written for g++: CXX, or else g++, or clang++ on a system without that.
   static const Compiler& ForHost();
 
   const Arguments& Command() const { return command_; }
@@ -25,6 +25,9 @@ class Compiler {
   bool IsClang() const { return Described().isClang; }
   // The folders of headers that it searches of its own accord.
   const std::vector<fs::path>& SystemIncludes() const { return Described().systemIncludes; }
+
+  // That of this clang, so that the two read C++ alike.
+  fs::path Libclang() const;
 
   // An Error with the compiler's own words if it fails. Otherwise returns its warnings.
   std::string Run(const Arguments& arguments) const;

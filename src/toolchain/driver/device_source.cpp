@@ -25,7 +25,8 @@ std::string RunSyntaxTool(std::string_view text, const DeviceSource::Options& op
   const fs::path file = UnusedName(scratch);
   WriteFile(file, text);
   std::string said;
-  if (RunProcess(Arguments{ToolkitHome() / "libexec/asctwin-ast", file, standard, options.cache} + more, &said) != 0)
+  const Arguments tool = {ToolkitHome() / "libexec/asctwin-ast", Compiler::ForDevice().Libclang()};
+  if (RunProcess(tool + Arguments{file, standard, options.cache} + more, &said) != 0)
     throw Error("{}", said.empty() ? "libclang has crashed on this source" : said);
   return ReadFile(file);
 }

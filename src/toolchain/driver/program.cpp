@@ -298,6 +298,31 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
                 });
 }
 
+std::map<fs::path, Arguments> EditorFlags(const Arguments& arguments, Driver driver) {
+  const CommandLine line(arguments);
+  std::map<fs::path, Arguments> flags;
+  for (const auto& [words, isSource, isC] : line.inputs) {
+    if (!isSource) continue;
+    if (driver == Driver::Bisheng && !line.hasAsc && !line.hasCce) {
+      flags[words[0]] = Arguments{"-x", isC ? "c" : "c++", "-isystem", ToolkitHome() / "include"} + line.flags;
+      continue;
+    }
+    flags[words[0]] = Arguments{"-x",
+                                "cuda",
+                                "--cuda-host-only",
+                                "-nocudainc",
+                                "-nocudalib",
+                                "-Xclang",
+                                "-fcuda-allow-variadic-functions",
+                                "-std=c++17",
+                                "-include",
+                                "asctwin/kernel/language/editor.h"} +
+                      Compiler::ForDevice().KernelFlags(*line.options.architecture) + BuiltinsFor(line.hasAsc) +
+                      line.flags + PackageIncludes();
+  }
+  return flags;
+}
+
 int DriveCompiler(const Arguments& arguments, Driver driver) {
   CommandLine line(arguments);
   if (line.inputs.empty()) return RunProcess(Compiler::ForDevice().Command() + line.flags + line.stopAfter);

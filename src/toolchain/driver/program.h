@@ -16,6 +16,9 @@ fs::path BuildProgram(const std::vector<fs::path>& sources, const Arguments& fla
 // Which sources may hold kernels: any, or as with the vendor's compiler only `.asc` files and those after `-x asc`.
 enum class Driver { Cc, Bisheng };
 
+// The flags with which clangd can read each source of such a command line.
+std::map<fs::path, Arguments> EditorFlags(const Arguments& arguments, Driver driver);
+
 // Does what g++ would with these arguments, and returns the compiler's exit status. Objects with device code get both
 // of its builds.
 int DriveCompiler(const Arguments& arguments, Driver driver);

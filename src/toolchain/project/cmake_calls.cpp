@@ -22,9 +22,11 @@ bool IsInCapitals(const std::string& word) {
 
 struct CMakeRun {
   CMakeRun(const fs::path& file, const Arguments& arguments) {
-    if (!FindProgram("cmake")) throw Error("reading {} needs cmake, which is not installed", file.string());
+    // pip installs one beside the package, in an environment that need not be on the path.
+    const fs::path cmake = FindProgram("cmake").value_or(ToolkitHome() / "../../cmake/data/bin/cmake");
+    if (!fs::exists(cmake)) throw Error("reading {} needs cmake; install it with `pip install cmake`", file.string());
     // A loop that never ends must not hang the command.
-    const Arguments start = {"timeout",      std::to_string(kMostSeconds), "cmake", "-B",
+    const Arguments start = {"timeout",      std::to_string(kMostSeconds), cmake, "-B",
                              scratch.Path(), "-DNOTES=" + notes.string()};
     hasSucceeded = RunProcess(start + arguments, &said) == 0;
     if (said.empty()) said = fmt::format("it took over {} s", kMostSeconds);

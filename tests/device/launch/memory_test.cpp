@@ -230,9 +230,10 @@ TEST(Printing, DumpTensorFollowsTheShape) {
     DumpTensor(In<int16_t>(kSrc0), 7, 5, ShapeInfo(2, shape));
     DumpTensor(In<half>(kDst)[2], 8, 2);
   };
-  EXPECT_EQ(Printed(kernel),
-            "DumpTensor: desc=7, addr=0x1000, data_type=int16, position=UB, dump_size=5\n[[-1,0,1],\n[2,3,-]]\n"
-            "DumpTensor: desc=8, addr=0x4, data_type=float16, position=UB, dump_size=2\n[0.500000,0.500000]\n");
+  EXPECT_EQ(
+      Printed(kernel),
+      "DumpTensor: desc=7, addr=0x1000, data_type=int16, position=UB, dump_size=5, core=AIV0\n[[-1,0,1],\n[2,3,-]]\n"
+      "DumpTensor: desc=8, addr=0x4, data_type=float16, position=UB, dump_size=2, core=AIV0\n[0.500000,0.500000]\n");
 }
 
 TEST(Printing, ShowsTheValuesOfSmallNumbers) {

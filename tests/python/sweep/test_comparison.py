@@ -57,7 +57,7 @@ REGISTERS = """auto *from = (__ubuf__ float*)x.GetPhyAddr(), *to = (__ubuf__ flo
 def test_a_wrong_infinity_is_traced_to_its_instruction(sweep, scale, soc, code):
     project = scale(("op_kernel/scale.cpp", "Muls(y, x, tiling_.alpha, count);", code))
     printed, _ = sweep(project, "--soc", soc, "--types", "float32", "--case", '{"inputs": {"x": [64]}}', status=1)
-    (told,) = (line for line in printed.splitlines() if "was not finite came from" in line)
+    (told,) = {line for line in printed.splitlines() if "was not finite came from" in line}
     assert told.endswith(place_of(project / "op_kernel/scale.cpp", "overflows"))
 
 

@@ -23,6 +23,13 @@ def _has_keys(keys: set[str], content: bytes) -> bool:
     return isinstance(report, dict) and keys <= report.keys()
 
 
+def _is_own_sarif(content: bytes) -> bool:
+    try:
+        return bool(json.loads(content)["runs"][0]["tool"]["driver"]["name"] == "asctwin")
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return False
+
+
 def _is_junit(content: bytes) -> bool:
     try:
         return ElementTree.fromstring(content).tag == "testsuites"
@@ -59,6 +66,7 @@ def checked(paths: Mapping[str, Path | None], inputs: Sequence[Path]) -> list[De
     """`paths` are by option. An Error if one of them would harm a file."""
     kinds: dict[str, tuple[str, Callable[[bytes], bool], Callable[[Sequence[Result]], str]]] = {
         "--report": ("a report of asctwin's", functools.partial(_has_keys, {"format", "findings"}), exports.as_json),
+        "--sarif": ("a SARIF file of asctwin's", _is_own_sarif, exports.as_sarif),
         "--junit": ("a JUnit report", _is_junit, exports.as_junit),
         "--coverage": ("lcov data of asctwin's", lambda content: content.startswith(b"TN:asctwin\n"), exports.as_lcov),
         # A case file that a person has written is never replaced.

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
+from asctwin import _native
 from asctwin._errors import Error
 from asctwin.sweep.cases import files
 from asctwin.sweep.results import coverage, reports
@@ -52,7 +53,7 @@ def as_json(results: Sequence[Result]) -> str:
     findings: dict[object, Any] = {}
     for outcome in (one for result in results for one in _outcomes(result) if one.findings):
         for finding in json.loads(outcome.report)["findings"]:
-            findings.setdefault((finding["kind"], finding["severity"], finding["file"], finding["line"]), finding)
+            findings.setdefault((finding["fingerprint"], finding["file"], finding["line"]), finding)
     operators = [
         {
             **{key: getattr(result, key) for key in ("name", "source", "soc", "reference", "status", "error", "notes")},
@@ -70,6 +71,10 @@ def as_json(results: Sequence[Result]) -> str:
         for result in results
     ]
     return json.dumps({"format": FORMAT, "findings": list(findings.values()), "operators": operators}, indent=2) + "\n"
+
+
+def as_sarif(results: Sequence[Result]) -> str:
+    return _native.as_sarif(as_json(results))
 
 
 def as_lcov(results: Sequence[Result]) -> str:

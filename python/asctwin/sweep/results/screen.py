@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import itertools
+import os
 import shutil
+import signal
 import sys
 import threading
 import time
+from typing import TextIO
 
 from asctwin.sweep.results import reports
 from asctwin.sweep.results.outcomes import Result
 
 _SECONDS_ON_A_TERMINAL, _SECONDS_IN_A_LOG = 0.2, 10
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Any other program would be ended by the signal.
+        os._exit(128 + signal.SIGPIPE)
 
 
 class Screen:
@@ -47,12 +58,12 @@ class Screen:
             if not self._has_failed:
                 self._has_failed = True
                 self._draw("")
-                print(f"asctwin: first failure: {text}", file=sys.stderr, flush=True)
+                _write(sys.stderr, f"asctwin: first failure: {text}\n")
 
     def say(self, text: str) -> None:
         with self._lock:
             self._draw("")
-            print(text, flush=True)
+            _write(sys.stdout, f"{text}\n")
 
     def close(self) -> None:
         with self._lock:
@@ -67,8 +78,8 @@ class Screen:
                 if self._is_live and not self._closed.is_set():
                     self._draw(f"[{'#' * int(done * 20):<20}] {state}")
                 elif not self._closed.is_set():
-                    print(f"asctwin: {state}", file=sys.stderr, flush=True)
+                    _write(sys.stderr, f"asctwin: {state}\n")
 
     def _draw(self, line: str) -> None:
         if self._is_live:
-            print(f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
+            _write(sys.stderr, f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K")

@@ -44,7 +44,9 @@ class SweepFailed(Error):
 
 def environment_for(options: Options, recording: Path | None) -> dict[str, str]:
     """Of a process that runs an operator's code for the sweep."""
-    settings = {"ASCTWIN_TIMEOUT": str(options.timeout), "ASCTWIN_CHECK": "off", "ASCTWIN_REPORT": ""}
+    settings = {"ASCTWIN_TIMEOUT": str(options.timeout), "ASCTWIN_CHECK": "off"}
+    settings |= {"ASCTWIN_REPORT": "", "ASCTWIN_SARIF": ""}
+    settings |= {"ASCTWIN_BASELINE": str(options.baseline.resolve())} if options.baseline else {}
     # On one thread, even a kernel that polls takes the same path each time.
     settings |= {"ASCTWIN_THREADS": "1", "ASCTWIN_COVERAGE_HOOKS": "1", "ASCTWIN_RECORDING": str(recording or "")}
     settings |= {"ASCTWIN_SUPPRESS": ",".join(options.suppress)} if options.suppress else {}
