@@ -1,4 +1,4 @@
-"""Writes the lists of names that end docs/compatibility.md, from the headers. A test keeps them up to date."""
+"""Writes the lists of docs/reference/lists/names.md, from the headers. A test keeps them up to date."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 HEADERS = ROOT / "include/asctwin"
-PAGE = ROOT / "docs/compatibility.md"
+PAGE = ROOT / "docs/reference/lists/names.md"
 MARK = "<!-- scripts/write_compatibility.py writes the rest. -->\n"
 
 # A header belongs to the first family that matches its path.
@@ -117,7 +117,7 @@ def lists() -> str:
                 names[family]["::".join(namespaces)].add(ROUNDING.sub("_*", name))
     parts = []
     for family, by_namespace in names.items():
-        parts.append(f"### {family}")
+        parts.append(f"## {family}")
         for namespace, own in sorted(by_namespace.items()):
             listed = ", ".join(f"`{name}`" for name in sorted(own, key=lambda name: (name.lower(), name)))
             parts.append(textwrap.fill(f"**{namespace or 'Global'}**: {listed}", 120))

@@ -1,11 +1,11 @@
-"""Writes the table of native operators that ends docs/frameworks.md. A test fails when it is out of date."""
+"""Writes the tables of docs/reference/lists/native-operators.md. A test fails when it is out of date."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs/frameworks.md"
+PAGE = ROOT / "docs/reference/lists/native-operators.md"
 MARK = "<!-- scripts/write_operator_table.py writes the rest. -->\n"
 
 
@@ -13,7 +13,7 @@ def tables() -> str:
     lines: list[str] = []
     for line in (ROOT / "src/hostops/operators.txt").read_text().splitlines():
         if line.startswith("== "):
-            lines += ["", f"### {line[3:]}", "", "| Operator | Header | Types | Computes |", "|---|---|---|---|"]
+            lines += ["", f"## {line[3:]}", "", "| Operator | Header | Types | Computes |", "|---|---|---|---|"]
         elif line and not line.startswith("#"):
             name, header, types, _, meaning = line.split(" | ")
             cells = [f"`aclnn{name}`", f"`{header}`", ", ".join(types.split()), meaning.replace("*", r"\*")]

@@ -191,4 +191,7 @@ def test_the_tutorial(capsys):
     example = ROOT / "examples/add.py"
     runpy.run_path(str(example))
     assert capsys.readouterr().out == "right\n"
-    assert example.read_text().partition("\n\n")[2] in (example.parents[1] / "docs/kernels-in-python.md").read_text()
+    assert (
+        example.read_text().partition("\n\n")[2]
+        in (example.parents[1] / "docs/reference/kernels-in-python.md").read_text()
+    )
