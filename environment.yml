@@ -12,6 +12,10 @@ dependencies:
   - pkg-config
   - cli11
   - elfutils
+  # pkg-config only finds elfutils together with these three.
+  - liblzma-devel
+  - zlib
+  - zstd
   - fmt
   - libboost-devel
   - libhwy

@@ -1,4 +1,4 @@
-"""Runs the benchmarks on the widest vectors and again on AVX2. Prints the table of docs/performance.md, and draws its chart."""
+"""Runs the benchmarks on the widest vectors and again on AVX2, for the table and chart of docs/performance.md."""
 
 import html
 import math

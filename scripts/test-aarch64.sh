@@ -40,7 +40,7 @@ libraries=-Wl,-rpath-link,$root/usr/lib/aarch64-linux-gnu:$root/lib/aarch64-linu
 mkdir -p "$deps/bin"
 write_script "$deps/bin/clang++" "$(command -v clang++)" --target=aarch64-linux-gnu -Qunused-arguments "$libraries" \
   -resource-dir "$root$resources"
-write_script "$deps/bin/g++" aarch64-linux-gnu-g++ "$libraries"
+write_script "$deps/bin/g++" aarch64-linux-gnu-g++ --sysroot "$root"
 tool=$build/libexec/asctwin-ast
 [[ $(head -c 2 "$tool") == '#!' ]] || mv "$tool" "$tool.aarch64"
 write_script "$tool" "${emulated[@]}" "$tool.aarch64"

@@ -1,6 +1,6 @@
 #include "check/context.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace asctwin {
 namespace {

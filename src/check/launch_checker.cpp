@@ -4,7 +4,7 @@
 #include "check/core_checker.h"
 #include "check/order/scatter_races.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace asctwin {
 namespace {

@@ -1,6 +1,6 @@
 #include "chip/pipes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace asctwin {
 

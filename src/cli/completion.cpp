@@ -1,6 +1,6 @@
 #include "cli/completion.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/process.h"
 #include "chip/chip.h"

@@ -1,6 +1,6 @@
 #include "cli/npy.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "cli/profile_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "profile/recorder.h"

@@ -1,6 +1,6 @@
 #include "graph/binding.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "graph/api_call.h"
 

@@ -1,6 +1,6 @@
 #include "graph/descriptions.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/error.h"
 #include "numerics/elements.h"

@@ -1,6 +1,6 @@
 #include "graph/node.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <atomic>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "hostops/checks.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asctwin/opdev/types.h"
 #include "numerics/elements.h"

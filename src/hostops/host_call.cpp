@@ -1,6 +1,6 @@
 #include "hostops/host_call.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "check/report/reporter.h"
 #include "framework/aclnn/descriptors.h"

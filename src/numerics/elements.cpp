@@ -1,6 +1,6 @@
 #include "numerics/elements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "packages/operator_source.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asctwin/acl/descriptors.h"
 #include "base/error.h"

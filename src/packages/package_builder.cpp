@@ -1,5 +1,7 @@
 #include "packages/package_builder.h"
 
+#include <fmt/ranges.h>
+
 #include "base/error.h"
 #include "packages/aclnn_interface.h"
 #include "packages/package.h"

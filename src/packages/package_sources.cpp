@@ -1,6 +1,6 @@
 #include "packages/package_sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

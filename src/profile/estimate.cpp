@@ -1,6 +1,6 @@
 #include "profile/estimate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "profile/launch_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

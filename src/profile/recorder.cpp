@@ -1,6 +1,6 @@
 #include "profile/recorder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,5 +1,5 @@
 // Random programs run on the device under the checker, and through a slow and obvious model of the order of pipes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <bitset>

@@ -32,6 +32,11 @@ def test_gdb_stops_once_in_the_kernel_at_each_finding_and_never_in_its_correct_t
     assert "exited normally" in said and "[on AIV" not in said
 
 
+def test_a_breakpoint_stays_on_a_line_that_only_calls_the_api(asctwin):
+    said = debug(asctwin, ["break missing_flag.asc:22", "run"], ROOT / "examples/missing_flag.asc", "-DFIXED")
+    assert "22\t  SetFlag<HardEvent::V_MTE3>(EVENT_ID0);" in said
+
+
 def test_dump_tensor_names_its_core_and_marks_undefined_elements(asctwin):
     said = asctwin("run", DEBUGGED, "--soc", "950").stdout
     assert "position=UB, dump_size=4, core=AIV3\n[3.000000,3.500000,4.000000,?]\n" in said

@@ -1,6 +1,6 @@
 #include "footprint_oracle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -9,7 +9,10 @@
 #include "asctwin/numerics/operations.h"
 
 // Always inlined, even at -O0, so that calls into the device return to a line of the kernel.
-#if defined(ASCTWIN_CHECKED) && defined(__clang__) && !defined(ASCTWIN_INLINE)
+#if defined(__clang__) && !defined(__OPTIMIZE__) && !defined(ASCTWIN_INLINE)
+// The code of a call then belongs to the kernel's own line, so that a debugger can stop there.
+#define ASCTWIN_INLINE __attribute__((always_inline, nodebug, no_sanitize("array-bounds"))) inline
+#elif defined(ASCTWIN_CHECKED) && defined(__clang__) && !defined(ASCTWIN_INLINE)
 // Only the indices of the kernel's own arrays are checked.
 #define ASCTWIN_INLINE __attribute__((always_inline, no_sanitize("array-bounds"))) inline
 #elif !defined(ASCTWIN_INLINE)

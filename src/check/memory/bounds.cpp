@@ -1,6 +1,6 @@
 #include "check/memory/bounds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/report/reporter.h"
 #include "chip/chip.h"

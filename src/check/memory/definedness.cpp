@@ -1,6 +1,6 @@
 #include "check/memory/definedness.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <cstring>
 
 #include "check/memory/bounds.h"

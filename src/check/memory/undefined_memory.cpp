@@ -1,6 +1,6 @@
 #include "check/memory/undefined_memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "device/global_memory.h"
 

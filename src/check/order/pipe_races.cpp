@@ -1,6 +1,6 @@
 #include "check/order/pipe_races.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "check/order/scalar_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

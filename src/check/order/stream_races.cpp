@@ -1,6 +1,6 @@
 #include "check/order/stream_races.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "check/protocol/cross_core_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

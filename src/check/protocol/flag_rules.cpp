@@ -1,6 +1,6 @@
 #include "check/protocol/flag_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 
 namespace asctwin {

@@ -1,6 +1,6 @@
 #include "check/protocol/queue_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace asctwin {
 

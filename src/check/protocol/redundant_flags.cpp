@@ -1,6 +1,6 @@
 #include "check/protocol/redundant_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include "check/memory/bounds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace asctwin {
 namespace {

@@ -1,6 +1,6 @@
 #include "check/report/fingerprint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <fstream>

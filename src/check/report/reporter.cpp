@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstdio>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "check/simt/thread_checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

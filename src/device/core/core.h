@@ -1,7 +1,7 @@
 // One AIC or AIV, while it runs one block of a launch.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <string>

@@ -1,7 +1,7 @@
 #include "device/launch/trap.h"
 
 #include <execinfo.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ucontext.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "framework/aclnn/descriptions.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "numerics/elements.h"
 

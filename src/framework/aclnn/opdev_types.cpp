@@ -1,5 +1,5 @@
 // The rules and names of types, shapes and chips that hand-written aclnn layers use.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asctwin/opdev/arguments.h"
 #include "framework/operator/host_call.h"

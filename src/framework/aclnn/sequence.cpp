@@ -1,6 +1,6 @@
 #include "framework/aclnn/sequence.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "device/global_memory.h"
 #include "framework/aclnn/descriptions.h"

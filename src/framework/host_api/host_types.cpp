@@ -1,5 +1,5 @@
 // The parts of the host API's types that need not be inline.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asctwin/host/helpers.h"
 #include "asctwin/host/log.h"

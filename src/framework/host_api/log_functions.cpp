@@ -1,6 +1,6 @@
 #include "asctwin/host/log_functions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
 #include "framework/operator/call.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asctwin/acl/descriptors.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 #include "framework/operator/operator.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "asctwin/acl/descriptors.h"
 #include "base/error.h"

@@ -1,6 +1,6 @@
 #include "framework/operator/template_key.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "asctwin/opdev/l0op.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "hostops/checks.h"
 #include "hostops/l0op/layer_steps.h"

@@ -1,6 +1,6 @@
 #include "hostops/loops/strided_iterator.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

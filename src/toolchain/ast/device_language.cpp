@@ -1,6 +1,6 @@
 #include "toolchain/ast/device_language.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 // Brings lanes that have branched apart together again. The device lets those go first whose warp operation comes
 // first in the source, which is only right within one function and one turn of a loop.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

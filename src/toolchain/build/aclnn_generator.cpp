@@ -1,6 +1,6 @@
 #include "toolchain/build/aclnn_generator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "framework/aclnn/aclnn.h"
 #include "toolchain/project/project.h"

@@ -1,6 +1,6 @@
 #include "toolchain/build/kernel_marks.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -213,28 +213,15 @@ Arguments OptimizationFlags(bool debug) { return debug ? Arguments{"-O0", "-g"} 
 Arguments LinkFlags() {
   const fs::path libraries = ToolkitHome() / "lib64";
   // The toolchain is linked even where it is not used, so that a package takes this one and not that of its builder.
-  return {"-L",
-          libraries,
-          "-Xlinker",
-          "-rpath",
-          "-Xlinker",
-          libraries,
-          "-Wl,--push-state,--no-as-needed",
+  return {"-L", libraries, "-Xlinker", "-rpath", "-Xlinker", libraries,
+          // conda's linker does not look in the system's folders for what these libraries need in turn.
+          "-Wl,--allow-shlib-undefined", "-Wl,--push-state,--no-as-needed",
 #ifdef ASCTWIN_SANITIZER_LIBRARY
           ASCTWIN_SANITIZER_LIBRARY,
 #endif
-          "-lasctwin_toolchain",
-          "-Wl,--as-needed",
-          "-lge_runner",
-          "-lasctwin_graph",
-          "-Wl,--pop-state",
-          "-lopapi",
-          "-lasctwin_hostops",
-          "-lnnopbase",
-          "-lascendcl",
-          "-lasctwin_device",
-          "-Wl,--wrap=exit,--wrap=quick_exit,--wrap=_exit,--wrap=_Exit",
-          "-pthread"};
+          "-lasctwin_toolchain", "-Wl,--as-needed", "-lge_runner", "-lasctwin_graph", "-Wl,--pop-state", "-lopapi",
+          "-lasctwin_hostops", "-lnnopbase", "-lascendcl", "-lasctwin_device",
+          "-Wl,--wrap=exit,--wrap=quick_exit,--wrap=_exit,--wrap=_Exit", "-pthread"};
 }
 
 void Progress(std::string_view text) {

@@ -1,6 +1,6 @@
 #include "toolchain/driver/compiler_messages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "toolchain/driver/missing_api.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "toolchain/driver/refusals.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -5,7 +5,7 @@
 // So the code keeps its name for findings and debuggers, and a launch is a plain call with all of C++'s rules.
 #include "toolchain/lower/kernels.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <regex>

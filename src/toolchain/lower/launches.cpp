@@ -1,5 +1,5 @@
 // Turns `callee<<<shape>>>(arguments)` into `(StatedLaunch(shape), callee(arguments))`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

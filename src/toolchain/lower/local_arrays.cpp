@@ -1,6 +1,6 @@
 // In a checked build, tells the device of each array on a core's stack. The name then stands for a reference that the
 // compiler cannot see through, since it instruments no access that it knows to be to a local variable.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "toolchain/lower/rewriter.h"
 

@@ -1,6 +1,6 @@
 // Makes each `__VEC_SCOPE__` work on copies of the variables around it, as a `__simd_vf__` function does on its
 // arguments. This only finds their names. Their types, which the compiler knows, decide what is copied.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "toolchain/lower/declarations.h"
 #include "toolchain/lower/rewriter.h"

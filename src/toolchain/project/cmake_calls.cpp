@@ -1,6 +1,6 @@
 #include "toolchain/project/cmake_calls.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cctype>
 #include <map>

@@ -1,6 +1,6 @@
 #include "toolchain/project/project.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -7,8 +7,9 @@
 
 namespace asctwin {
 
+// `asctwin call --verbose` finds the struct through this function's debug information, which ASCTWIN_INLINE would drop.
 template <class Struct>
-ASCTWIN_INLINE Struct LoadTiling(const void* data) {
+__attribute__((always_inline)) inline Struct LoadTiling(const void* data) {
   Struct tiling;
   // A struct may be larger than the data that tiling saved, and the checker need not hear of that.
   if constexpr (kCheckedBuild)
