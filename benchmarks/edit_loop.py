@@ -52,6 +52,8 @@ def main() -> None:
         os.environ.update(ASCTWIN_CACHE=f"{scratch}/cache", PYTHONPYCACHEPREFIX=f"{scratch}/bytecode")
         kernel = new_project(scratch / "scale")
         right = kernel.read_text()
+        # The first sweep also compiles the host code and the shared headers, which no edit of the kernel changes.
+        subprocess.run([ASCTWIN, "test", scratch / "scale"], check=True, capture_output=True)
         (scratch / "all.cpp").write_text("#include <bits/stdc++.h>\n")
         peer = timed(lambda: subprocess.run(["g++", "-O2", "-c", "all.cpp"], cwd=scratch, check=True), 1)
         verdict, failure, compiler = medians(

@@ -1,6 +1,8 @@
 // What `asctwin test` asks of an operator, beyond calling it.
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/set.h>
+#include <sys/resource.h>
+
 #include <thread>
 
 #include "base/coverage.h"
@@ -106,6 +108,9 @@ void Compile(const LoadedOperator& self, std::vector<Variant> variants, std::opt
 // A sweep's worker ends by a signal, so nothing need wait for the thread.
 void CompileRecentAhead(const LoadedOperator& self) {
   std::thread([self, variants = RecentVariants(self.source->TheProject().folder, *self.op)] {
+    // On Linux this is the priority of one thread and what it starts, so cases that can already run come first. It is
+    // only a little lower, since a later case waits for these compiles, on a busy machine too.
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
     try {
       Compile(self, variants, std::nullopt);
     } catch (const std::exception&) {

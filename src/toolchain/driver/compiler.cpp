@@ -149,18 +149,11 @@ Arguments Compiler::KernelFlags(const Architecture& architecture, bool portable)
   return HostFlags() +
          Arguments{fmt::format("-D__NPU_ARCH__={}", architecture.number),
                    fmt::format("-D__CCE_AICORE__={}", architecture.coreVersion),
-                   fmt::format("-D{}__", architecture.macroStem),
-                   fmt::format("-D{}_VEC__", architecture.macroStem),
-                   "-D__DAV_VEC__",
-                   "-D__CCE__",
-                   "-fdeclspec",
-                   "-include",
-                   "asctwin/kernel/language/keywords.h",
-                   "-ffp-contract=off",
-                   "-fwrapv",
-                   "-fno-finite-loops",
-                   "-fno-semantic-interposition",
-                   "-fstack-clash-protection"} +
+                   fmt::format("-D{}__", architecture.macroStem), fmt::format("-D{}_VEC__", architecture.macroStem),
+                   "-D__DAV_VEC__", "-D__CCE__", "-fdeclspec",
+                   // Otherwise a debugger gets no members of a class whose constructors have no debug information.
+                   "-fstandalone-debug", "-include", "asctwin/kernel/language/keywords.h", "-ffp-contract=off",
+                   "-fwrapv", "-fno-finite-loops", "-fno-semantic-interposition", "-fstack-clash-protection"} +
          ProcessorFlags(architecture, portable);
 }
 
