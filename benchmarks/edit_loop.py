@@ -36,7 +36,7 @@ def after_edit(kernel: Path, source: str, awaited: str) -> Timer:
     def seconds() -> float:
         kernel.write_text(f"{source}// {time.time()}\n")
         start = time.perf_counter()
-        command = [ASCTWIN, "test", kernel.parents[1]]
+        command = [str(ASCTWIN), "test", str(kernel.parents[1])]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as sweep:
             assert sweep.stdout is not None
             times = [time.perf_counter() - start for line in sweep.stdout if awaited in line]

@@ -277,6 +277,8 @@ int GdbCommand(Arguments arguments) {
   }
   if (arguments.empty() || arguments[0].starts_with('-'))
     throw Error("gdb needs a command, as in `asctwin gdb run kernel.asc`; its own options come first and end with --");
+  if (arguments[0] == "test")
+    throw Error("gdb cannot follow a sweep into its processes; give the failing inputs to `asctwin gdb call`");
   if (arguments[0] == "run" || arguments[0] == "call") {
     arguments.insert(arguments.begin() + 1, "--debug");
     arguments.insert(arguments.begin(), ToolkitHome() / "bin/asctwin");

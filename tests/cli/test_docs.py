@@ -26,7 +26,9 @@ def anchors_of(page):
 def test_every_link_leads_somewhere():
     broken = []
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("ops/**/*.md")]:
-        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub("`[^`\n]+`", "", BLOCK.sub("", page.read_text()))):
+        for path, anchor in re.findall(
+            r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub("`[^`\n]+`", "", BLOCK.sub("", page.read_text()))
+        ):
             target = page.parent / path if path else page
             if not target.exists() or (anchor and anchor not in anchors_of(target)):
                 broken.append(f"{page.relative_to(ROOT)}: {path}#{anchor}")

@@ -62,7 +62,8 @@ def test_an_output_that_would_harm_a_file_is_refused(asctwin, folder, arguments,
 
 def test_the_variable_is_held_to_the_same_rule(asctwin, folder):
     result = asctwin("run", "main.cpp", env={"ASCTWIN_REPORT": "other.h"}, status=2, cwd=folder)
-    assert "ASCTWIN_REPORT would replace other.h" in result.stderr and (folder / "other.h").read_text() == "// Mine.\n"
+    assert f"ASCTWIN_REPORT would replace {folder}/other.h" in result.stderr
+    assert (folder / "other.h").read_text() == "// Mine.\n"
 
 
 @pytest.mark.parametrize(

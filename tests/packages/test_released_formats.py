@@ -62,5 +62,7 @@ def test_a_report_is_recognised_and_keeps_its_keys(asctwin, tmp_path):
     asctwin("run", ROOT / "examples/missing_flag.asc", "--report", report, status=3)
     today = json.loads(report.read_text())
     assert today != released and today["format"] == released["format"]
+    # This key is the only one that a finding has gained since.
+    assert all(finding.pop("fingerprint") for finding in today["findings"])
     assert shape_of(today) == shape_of(released)
     assert [one["kind"] for one in today["findings"]] == [one["kind"] for one in released["findings"]]

@@ -36,13 +36,14 @@ std::string CodeAndOrdinal(const SourceLocation& location, const std::string& fu
   return fmt::format("{}\n{}", line, seen[line]);
 }
 
-// A finding may come again at each of a million launches, so each file is read once for each line.
+// A finding may come again at each of a million launches, so a file is only read again if it has changed.
 std::string Wherever(const SourceLocation& location) {
   static std::mutex mutex;
-  static auto& known = *new std::map<std::tuple<std::string, int, std::string>, std::string>;
+  static auto& known = *new std::map<std::tuple<std::string, fs::file_time_type, int, std::string>, std::string>;
   const std::string function = location.function.substr(0, location.function.find('<'));
   const std::lock_guard lock(mutex);
-  std::string& text = known[{location.file, location.line, function}];
+  std::error_code isMissing;
+  std::string& text = known[{location.file, fs::last_write_time(location.file, isMissing), location.line, function}];
   if (!text.empty()) return text;
   const fs::path path = PathInRepository(location.file).value_or(fs::path(location.file).filename());
   return text = fmt::format("{}\n{}\n{}\n", path.string(), function, CodeAndOrdinal(location, function));

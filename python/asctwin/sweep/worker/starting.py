@@ -1,4 +1,4 @@
-"""Starts the processes of workers. Importing NumPy takes as long as a small compile, so some can start ahead of need."""
+"""Starts the processes of workers. Importing NumPy takes as long as a small compile, so some can start early."""
 
 from __future__ import annotations
 
