@@ -47,7 +47,8 @@ def test_fingerprints_stay_as_they_were_released(racy, tmp_path):
     ("text", "message"),
     [
         (None, "there is no"),
-        ("[1", "is none"),
+        ("[1", "is not valid JSON"),
+        ("[1]", "is none"),
         ('{"format": 1, "findings": [{"kind": "pipe-race"}]}', "write it again with --report"),
     ],
 )

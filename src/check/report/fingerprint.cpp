@@ -91,6 +91,7 @@ std::string FingerprintOf(const Finding& finding) {
 std::set<std::string> ReadBaseline(std::string_view option, const fs::path& report) {
   if (!fs::is_regular_file(report)) throw Error("{} must name a report, but there is no {}", option, report.string());
   const nlohmann::json content = nlohmann::json::parse(ReadFile(report), nullptr, false);
+  if (content.is_discarded()) throw Error("{} must name a report, but {} is not valid JSON", option, report.string());
   if (!content.contains("format") || !content.contains("findings") || !content["findings"].is_array())
     throw Error("{} must name a file that --report has written, but {} is none", option, report.string());
   std::set<std::string> fingerprints;
