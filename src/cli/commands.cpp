@@ -23,7 +23,7 @@
 #include "packages/package_builder.h"
 #include "runtime/api_call.h"
 #include "runtime/system.h"
-#include "toolchain/driver/cache_eviction.h"
+#include "toolchain/cache/cache_eviction.h"
 #include "toolchain/driver/program.h"
 #include "toolchain/project/listed_project.h"
 

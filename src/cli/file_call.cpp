@@ -9,7 +9,7 @@
 #include "framework/operator/executor.h"
 #include "framework/operator/formats.h"
 #include "numerics/elements.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 #include "toolchain/build/kernel_builder.h"
 

@@ -3,7 +3,7 @@
 #include <cctype>
 
 #include "base/error.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 #include "toolchain/project/project.h"
 
 namespace asctwin {

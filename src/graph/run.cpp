@@ -3,7 +3,7 @@
 #include "asctwin/acl/descriptors.h"
 #include "framework/operator/executor.h"
 #include "graph/api_call.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 namespace asctwin {
 namespace {

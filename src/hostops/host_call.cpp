@@ -8,7 +8,7 @@
 #include "hostops/checks.h"
 #include "hostops/loops/strided_iterator.h"
 #include "numerics/elements.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 namespace asctwin::hostops {
 namespace {

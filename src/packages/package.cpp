@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 #include "toolchain/driver/program.h"
 
 namespace asctwin {

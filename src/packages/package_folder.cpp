@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "packages/package.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 namespace asctwin {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "toolchain/build/aclnn_layer.h"
 #include "toolchain/build/kernel_builder.h"
+#include "toolchain/cache/header_search.h"
 #include "toolchain/driver/compiler.h"
-#include "toolchain/driver/header_search.h"
 
 namespace asctwin {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "toolchain/build/kernel_builder.h"
+#include "toolchain/cache/header_search.h"
 #include "toolchain/driver/compiler.h"
-#include "toolchain/driver/header_search.h"
 #include "toolchain/driver/refusals.h"
 
 namespace asctwin {

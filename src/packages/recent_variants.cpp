@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 namespace asctwin {
 namespace {

@@ -5,7 +5,7 @@
 #include "framework/operator/executor.h"
 #include "framework/operator/formats.h"
 #include "runtime/api_call.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 
 namespace asctwin {

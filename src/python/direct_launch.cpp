@@ -7,7 +7,7 @@
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
 #include "runtime/launch.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 
 namespace asctwin {

@@ -11,7 +11,7 @@
 #include "profile/recorder.h"
 #include "profile/views/views.h"
 #include "python/loaded_operator.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 
 namespace asctwin {

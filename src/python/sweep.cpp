@@ -17,7 +17,7 @@
 #include "python/loaded_operator.h"
 #include "runtime/system.h"
 #include "toolchain/build/kernel_builder.h"
-#include "toolchain/driver/covered_lines.h"
+#include "toolchain/objects/covered_lines.h"
 
 namespace asctwin {
 namespace {

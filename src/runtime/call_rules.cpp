@@ -1,7 +1,7 @@
 #include "runtime/call_rules.h"
 
 #include "runtime/api_call.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace asctwin {
 

@@ -9,7 +9,7 @@
 #include "runtime/call_log.h"
 #include "runtime/call_rules.h"
 #include "runtime/handles.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 namespace asctwin {

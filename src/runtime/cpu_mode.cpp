@@ -2,8 +2,8 @@
 #include "asctwin/testing/cpu_mode_calls.h"
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
-#include "runtime/memory.h"
-#include "runtime/stream.h"
+#include "runtime/memory/device_memory.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 uint64_t asctwinTilingKey = 0;

@@ -5,8 +5,8 @@
 #include "check/launch_checker.h"
 #include "profile/recorder.h"
 #include "runtime/api_call.h"
-#include "runtime/leaks.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
+#include "runtime/memory/leaks.h"
 #include "runtime/system.h"
 
 namespace asctwin {

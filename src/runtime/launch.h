@@ -5,7 +5,7 @@
 
 #include "check/context.h"
 #include "device/launch/launch.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace asctwin {
 

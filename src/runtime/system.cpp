@@ -4,7 +4,7 @@
 #include "asctwin/acl/base.h"
 #include "base/error.h"
 #include "base/settings.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace asctwin {
 

@@ -7,7 +7,7 @@
 #include "instruction_counter.h"
 #include "kernel_operator.h"
 #include "runtime/launch.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 
 namespace asctwin {

@@ -3,7 +3,7 @@
 
 #include "asctwin/opdev/executor.h"
 #include "runtime/handles.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace asctwin {
 

@@ -5,7 +5,7 @@
 #include "device/global_memory.h"
 #include "framework/aclnn/descriptions.h"
 #include "numerics/elements.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 namespace asctwin {
 namespace {

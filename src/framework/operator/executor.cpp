@@ -5,7 +5,7 @@
 #include "framework/operator/recording.h"
 #include "numerics/elements.h"
 #include "runtime/api_call.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 #include "simd/simd.h"
 

@@ -5,7 +5,7 @@
 #include "asctwin/abi/instructions.h"
 #include "base/error.h"
 #include "numerics/elements.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 namespace asctwin {
 namespace {

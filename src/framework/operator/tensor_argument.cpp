@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "numerics/elements.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 namespace asctwin {
 namespace {

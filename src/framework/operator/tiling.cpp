@@ -4,7 +4,7 @@
 #include "framework/operator/host_call.h"
 #include "framework/operator/template_key.h"
 #include "runtime/api_call.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 namespace asctwin {

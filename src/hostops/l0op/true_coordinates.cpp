@@ -3,7 +3,7 @@
 #include "framework/aclnn/layer_call.h"
 #include "framework/aclnn/sequence.h"
 #include "hostops/loops/strided_iterator.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 using namespace asctwin;
 

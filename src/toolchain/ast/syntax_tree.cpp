@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 #include "toolchain/lower/preamble.h"
 #include "toolchain/lower/rewriter.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "toolchain/driver/compiler.h"
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/object_file.h"
 #include "toolchain/project/source_files.h"
 
 namespace asctwin {

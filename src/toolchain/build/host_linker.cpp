@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "toolchain/driver/compiler.h"
-#include "toolchain/driver/covered_lines.h"
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/covered_lines.h"
+#include "toolchain/objects/object_file.h"
 
 namespace asctwin {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "toolchain/driver/missing_api.h"
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/object_file.h"
 
 namespace asctwin {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "base/error.h"
 #include "base/settings.h"
+#include "toolchain/cache/header_search.h"
 #include "toolchain/driver/compiler_messages.h"
-#include "toolchain/driver/header_search.h"
 #include "toolchain/driver/missing_api.h"
 #include "toolchain/lower/tokens.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "chip/chip.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 namespace asctwin {
 

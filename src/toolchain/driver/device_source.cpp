@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "device/launch/twins.h"
-#include "toolchain/driver/core_inference.h"
 #include "toolchain/driver/precompiled_header.h"
 #include "toolchain/driver/refusals.h"
-#include "toolchain/driver/twin_object.h"
 #include "toolchain/lower/kernels.h"
 #include "toolchain/lower/preamble.h"
+#include "toolchain/objects/core_inference.h"
+#include "toolchain/objects/twin_object.h"
 
 namespace asctwin {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <sstream>
 
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 namespace asctwin {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "chip/chip.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 namespace asctwin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "toolchain/driver/header_search.h"
+#include "toolchain/cache/header_search.h"
 
 namespace asctwin {
 namespace {

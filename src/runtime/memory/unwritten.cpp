@@ -1,4 +1,4 @@
-#include "runtime/unwritten.h"
+#include "runtime/memory/unwritten.h"
 
 #include <atomic>
 #include <cstring>

@@ -1,7 +1,7 @@
 // Finds out which cores each kernel needs, from what its compiled code can reach.
 #pragma once
 
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/object_file.h"
 
 namespace asctwin {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runtime/handles.h"
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 #include "runtime/system.h"
 
 namespace asctwin {

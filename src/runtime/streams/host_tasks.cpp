@@ -4,8 +4,8 @@
 
 #include "check/launch_checker.h"
 #include "runtime/call_rules.h"
-#include "runtime/memory.h"
-#include "runtime/stream.h"
+#include "runtime/memory/device_memory.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 namespace asctwin {

@@ -1,7 +1,7 @@
 // Makes the object file of one build fit to be linked beside the other builds of the same source.
 #pragma once
 
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/object_file.h"
 
 namespace asctwin {
 

@@ -7,7 +7,7 @@
 
 #include "runtime/api_call.h"
 #include "runtime/call_rules.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace asctwin {
 namespace {

@@ -1,4 +1,4 @@
-#include "toolchain/driver/header_search.h"
+#include "toolchain/cache/header_search.h"
 
 #include <algorithm>
 #include <cctype>

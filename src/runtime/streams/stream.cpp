@@ -1,9 +1,9 @@
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 #include "runtime/call_rules.h"
-#include "runtime/capture.h"
 #include "runtime/handles.h"
-#include "runtime/pinned_memory.h"
+#include "runtime/memory/pinned_memory.h"
+#include "runtime/streams/capture.h"
 #include "runtime/system.h"
 
 namespace asctwin {

@@ -11,7 +11,7 @@
 #include <optional>
 #include <string_view>
 
-#include "asctwin/abi/instructions.h"
+#include "base/source_location.h"
 
 namespace asctwin {
 

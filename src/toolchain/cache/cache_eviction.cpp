@@ -1,4 +1,4 @@
-#include "toolchain/driver/cache_eviction.h"
+#include "toolchain/cache/cache_eviction.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

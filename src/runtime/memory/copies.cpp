@@ -5,9 +5,9 @@
 #include "check/memory/bounds.h"
 #include "runtime/api_call.h"
 #include "runtime/call_rules.h"
-#include "runtime/memory.h"
-#include "runtime/pinned_memory.h"
-#include "runtime/stream.h"
+#include "runtime/memory/device_memory.h"
+#include "runtime/memory/pinned_memory.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 namespace asctwin {

@@ -1,4 +1,4 @@
-#include "runtime/backlog.h"
+#include "runtime/streams/backlog.h"
 
 #include <condition_variable>
 #include <cstdlib>

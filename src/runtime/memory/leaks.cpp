@@ -1,4 +1,4 @@
-#include "runtime/leaks.h"
+#include "runtime/memory/leaks.h"
 
 #include <cstdlib>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "toolchain/driver/twin_object.h"
+#include "toolchain/objects/twin_object.h"
 
 #include "asctwin/kernel/language/launch.h"
 

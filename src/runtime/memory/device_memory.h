@@ -7,7 +7,7 @@
 #include <string>
 
 #include "check/order/stream_races.h"
-#include "runtime/unwritten.h"
+#include "runtime/memory/unwritten.h"
 
 namespace asctwin {
 

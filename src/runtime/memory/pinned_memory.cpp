@@ -1,4 +1,4 @@
-#include "runtime/pinned_memory.h"
+#include "runtime/memory/pinned_memory.h"
 
 #include <cstdlib>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -15,7 +15,7 @@
 #include "base/error.h"
 #include "base/modules.h"
 #include "base/settings.h"
-#include "toolchain/driver/cache_eviction.h"
+#include "toolchain/cache/cache_eviction.h"
 
 namespace asctwin {
 namespace {

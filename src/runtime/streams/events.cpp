@@ -3,9 +3,9 @@
 
 #include "check/order/stream_races.h"
 #include "runtime/call_rules.h"
-#include "runtime/capture.h"
 #include "runtime/handles.h"
-#include "runtime/stream.h"
+#include "runtime/streams/capture.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 namespace asctwin {

@@ -13,7 +13,7 @@
 #include "base/error.h"
 #include "check/order/stream_races.h"
 #include "device/device.h"
-#include "runtime/backlog.h"
+#include "runtime/streams/backlog.h"
 
 namespace asctwin {
 

@@ -1,9 +1,9 @@
-#include "toolchain/driver/covered_lines.h"
+#include "toolchain/objects/covered_lines.h"
 
 #include <optional>
 
 #include "base/coverage.h"
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/object_file.h"
 
 namespace asctwin {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/memory.h"
+#include "runtime/memory/device_memory.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -9,9 +9,9 @@
 #include "device/global_memory.h"
 #include "runtime/api_call.h"
 #include "runtime/call_rules.h"
-#include "runtime/leaks.h"
-#include "runtime/pinned_memory.h"
-#include "runtime/stream.h"
+#include "runtime/memory/leaks.h"
+#include "runtime/memory/pinned_memory.h"
+#include "runtime/streams/stream.h"
 #include "runtime/system.h"
 
 namespace asctwin {

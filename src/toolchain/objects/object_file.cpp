@@ -1,9 +1,11 @@
-#include "toolchain/driver/object_file.h"
+#include "toolchain/objects/object_file.h"
 
 #include <dlfcn.h>
 
+#include <algorithm>
+
 #include "base/error.h"
-#include "toolchain/driver/cache.h"
+#include "toolchain/cache/cache.h"
 
 namespace asctwin {
 

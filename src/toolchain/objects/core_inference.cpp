@@ -1,4 +1,4 @@
-#include "toolchain/driver/core_inference.h"
+#include "toolchain/objects/core_inference.h"
 
 #include <cstring>
 

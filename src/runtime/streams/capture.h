@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/api_call.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 namespace asctwin {
 
