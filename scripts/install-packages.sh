@@ -4,7 +4,7 @@ set -euo pipefail
 
 packages=(g++ clang clang-format clang-tidy clangd cmake ninja-build pkg-config gdb git python3 python3-dev python3-venv
   libhwy-dev libboost-context-dev libfmt-dev libcli11-dev nlohmann-json3-dev libdw-dev libxxhash-dev libgtest-dev
-  libopenblas-dev libclang-dev libclang-rt-dev chromium "$@")
+  libopenblas-dev libclang-dev libclang-rt-dev chromium zsh "$@")
 
 if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
   # CMake goes on to name the libraries that it cannot find.

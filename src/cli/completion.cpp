@@ -8,6 +8,11 @@
 namespace asctwin {
 namespace {
 
+// zsh runs bash's completions through its own system, which a plain .zshrc has not started.
+constexpr std::string_view kZshPreamble = R"sh((($+functions[compdef])) || { autoload -U compinit && compinit -i; }
+autoload -U +X bashcompinit && bashcompinit
+)sh";
+
 // Empty unless it takes one of a few words.
 std::string ChoicesOf(const CLI::Option& option) {
   std::string choices = option.get_type_name();
@@ -47,8 +52,7 @@ std::string CompletionScript(const CLI::App& app, const std::string& shell) {
 }}
 complete -o default -F _asctwin asctwin
 )sh",
-                     shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "", cases,
-                     fmt::join(commands, " "));
+                     shell == "zsh" ? kZshPreamble : "", cases, fmt::join(commands, " "));
 }
 
 }  // namespace asctwin

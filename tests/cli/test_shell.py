@@ -22,6 +22,12 @@ def test_bash_completes_commands_options_and_their_values(asctwin, line, offered
     assert asctwin.program("bash", "-c", script, asctwin.path, line).stdout == offered + "\n"
 
 
+def test_zsh_takes_the_completion_without_any_set_up(asctwin, tmp_path):
+    script = 'eval "$("$0" completion zsh)"; echo $_comps[asctwin]'
+    ran = asctwin.program("zsh", "-fc", script, asctwin.path, env={"ZDOTDIR": tmp_path})
+    assert ran.stdout.split()[-1] == "_asctwin" and ran.stderr == ""
+
+
 def test_a_closed_pipe_ends_a_sweep_in_silence(asctwin):
     script = '"$0" test Relu6 --soc 950 --types float32 --budget 0 | true; exit ${PIPESTATUS[0]}'
     said = asctwin.program("bash", "-c", script, asctwin.path, status=141).stderr
