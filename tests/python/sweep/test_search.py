@@ -157,6 +157,13 @@ def test_coverage_names_what_was_never_reached(sweep, edited, tmp_path):
     assert "1" in records[str(project / HOST)].values()
 
 
+def test_code_that_only_an_exception_would_run_is_not_counted(asctwin, sweep, tmp_path):
+    asctwin("new", tmp_path / "scale")
+    sweep(tmp_path / "scale", *BRIEF, "--coverage", tmp_path / "lcov.info")
+    counts = re.findall(r"DA:\d+,(\d+)", (tmp_path / "lcov.info").read_text())
+    assert len(counts) > 40 and set(counts) == {"1"}
+
+
 def test_a_seed_gives_the_same_cases_and_they_can_be_saved(sweep, edited, tmp_path):
     project, saved = edited("channel_scale", TTK), [tmp_path / f"{name}.json" for name in ("first", "second", "other")]
     for path, seed in zip(saved, "556"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,6 +14,8 @@ Blocks = Mapping[str, Iterable[int]]
 """By library, the addresses of blocks."""
 Lines = dict[str, dict[int, bool]]
 """By file, whether each line that has code was reached."""
+
+CLOSING_BRACE = re.compile(rb"\s*}[\s;]*(//.*)?")
 
 
 class Reached:
@@ -37,7 +40,17 @@ class Reached:
     def lines_within(self, folder: Path) -> Lines:
         """A line counts as reached if it was in any variant of the kernel."""
         every = merged(_native.covered_lines(library, addresses) for library, addresses in self._blocks.items())
-        return {file: own for file, own in sorted(every.items()) if Path(file).is_relative_to(folder)}
+        return {
+            file: _without_closing_braces(Path(file), own)
+            for file, own in sorted(every.items())
+            if Path(file).is_relative_to(folder) and Path(file).is_file()
+        }
+
+
+def _without_closing_braces(source: Path, lines: dict[int, bool]) -> dict[int, bool]:
+    """The compiler puts there what cleans up after an exception, which no case should reach."""
+    texts = enumerate(source.read_bytes().splitlines(), 1)
+    return {number: lines[number] for number, text in texts if number in lines and not CLOSING_BRACE.fullmatch(text)}
 
 
 def merged(all_lines: Iterable[Lines]) -> Lines:
