@@ -73,25 +73,46 @@ const Combination& CombinationWith(const Operator& op, const std::string& typeNa
 }
 
 // Headers get entries too, since clangd would otherwise guess a kernel's flags from the host file of the same name.
-void AddKernel(const Project& project, const Operator& op, const std::string& type, FlagsByFile& files) {
+// A file that is written for this chip goes to `own`, and any other one to `shared`. The first entry of a file stays.
+void AddKernel(const Project& project, const Operator& op, const std::string& type, FlagsByFile& own,
+               FlagsByFile& shared) {
   const KernelBuilder builder(project, op, false);
   const Combination& combination = CombinationWith(op, type);
   const std::vector<Variant> variants = builder.VariantsOf(combination, 1);
   if (variants.empty())
     throw Error("the kernel of {} has no tiling key for these types; choose others with --type", op.name);
   auto [flags, prelude] = builder.FlagsAndPrelude(variants[0]);
+  const fs::path directory = op.chip.architecture->directory;
   // The build cache may be cleared, so this lies where clangd keeps its own files.
-  const fs::path header = project.folder / ".cache/asctwin" / (ToSnakeCase(op.name) + "_prelude.h");
+  const fs::path header = project.folder / ".cache/asctwin" / directory / (ToSnakeCase(op.name) + "_prelude.h");
   fs::create_directories(header.parent_path());
   WriteFile(header, prelude);
   flags += {"-include", header};
-  files[builder.Source()] = Arguments{"-x", "c++"} + flags;
+  own.try_emplace(builder.Source(), Arguments{"-x", "c++"} + flags);
   // Many a kernel's header counts on the source having included this first.
   flags += {"-include", "kernel_operator.h"};
   for (const fs::path& folder : project.kernelFolders) {
-    for (const fs::path& file : CodeUnder(folder))
-      files.try_emplace(file, Arguments{"-x", IsSource(file) ? "c++" : "c++-header"} + flags);
+    for (const fs::path& file : CodeUnder(folder)) {
+      const bool isForThisChip = std::ranges::count(file.lexically_relative(folder), directory) != 0;
+      (isForThisChip ? own : shared).try_emplace(file, Arguments{"-x", IsSource(file) ? "c++" : "c++-header"} + flags);
+    }
   }
+}
+
+FlagsByFile KernelFilesOf(OperatorSource& source, const Options& options, const std::string& type) {
+  FlagsByFile own;
+  FlagsByFile shared;
+  const Chip& chosen = source.ChipToUse();
+  for (const std::string& name : source.OperatorNames(chosen))
+    AddKernel(source.TheProject(), *source.Find(name, chosen), type, own, shared);
+  for (const Chip* chip : LargestChips()) {
+    if (!options.chip.empty() || chip->architecture == chosen.architecture || !source.Lists(*chip)) continue;
+    for (const std::string& name : source.OperatorNames(*chip)) {
+      if (source.RunsOn(name, *chip)) AddKernel(source.TheProject(), *source.Find(name, *chip), "", own, shared);
+    }
+  }
+  own.merge(shared);
+  return own;
 }
 
 void DescribeProject(const fs::path& folder, const Options& options, const std::string& type) {
@@ -106,9 +127,7 @@ void DescribeProject(const fs::path& folder, const Options& options, const std::
   for (const fs::path& file : project.layerCode) add(file, project.LayerFlags());
   // A kernel's types come from host code that compiles. Until it does, the editor can help with that.
   try {
-    const Chip& chip = source.ChipToUse();
-    for (const std::string& name : source.OperatorNames(chip))
-      AddKernel(project, *source.Find(name, chip), type, files);
+    for (const auto& [file, flags] : KernelFilesOf(source, options, type)) files[file] = flags;
   } catch (const Error&) {
     if (!fs::exists(project.folder / kDatabaseName)) AddToDatabase(project.folder, files);
     throw;

@@ -28,6 +28,24 @@ def test_a_projects_kernel_and_host_code_have_no_errors_but_their_own(asctwin, t
     assert "no member named 'typo'" in error
 
 
+def test_each_file_is_read_for_its_own_chip(asctwin, tmp_path, tmp_path_factory):
+    project = shutil.copytree(scale_project(asctwin, tmp_path_factory), tmp_path / "scale")
+    files = {"common.h": 2201, "arch22/tiles.h": 2201, "arch35/registers.h": 3510}
+    for name, architecture in files.items():
+        (project / "op_kernel" / name).parent.mkdir(exist_ok=True)
+        (project / "op_kernel" / name).write_text(f"static_assert(__NPU_ARCH__ == {architecture});\n")
+    asctwin("compile-commands", project)
+    assert [errors_in(asctwin, project / "op_kernel" / name) for name in files] == [[], [], []]
+
+
+def test_a_header_and_its_source_may_both_register(asctwin, tmp_path, tmp_path_factory):
+    project = shutil.copytree(scale_project(asctwin, tmp_path_factory), tmp_path / "scale")
+    (project / "op_host/early.h").write_text('#include "register/op_impl_registry.h"\nIMPL_OP(Early);\n')
+    (project / "op_host/late.cpp").write_text('#include "early.h"\n\nIMPL_OP(Late);\n')
+    asctwin("compile-commands", project)
+    assert errors_in(asctwin, project / "op_host/late.cpp") == []
+
+
 def test_generated_tiling_structs_are_known(asctwin, tmp_path):
     project = shutil.copytree(PROJECTS / "features", tmp_path / "features")
     assert any("BEGIN_TILING_DATA_DEF" in file.read_text() for file in project.glob("op_host/*.cpp"))
@@ -39,7 +57,7 @@ def test_generated_tiling_structs_are_known(asctwin, tmp_path):
 @pytest.mark.parametrize(("source", "soc"), [("examples/missing_flag.asc", "910B"), ("benchmarks/kernels.asc", "950")])
 def test_a_program_with_launches_has_no_errors(asctwin, tmp_path, source, soc):
     file = tmp_path / "program.asc"
-    shutil.copy(ROOT / source, file)
+    file.write_text("#include <bits/stdc++.h>\n" + (ROOT / source).read_text())
     asctwin("compile-commands", file, "--soc", soc, "-I", (ROOT / source).parent)
     assert errors_in(asctwin, file) == []
 

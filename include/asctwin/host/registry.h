@@ -54,7 +54,9 @@ extern "C" __attribute__((visibility("default"), used)) inline asctwin::HostRegi
 
 #define ASCTWIN_JOIN_EXPANDED(first, second) first##second
 #define ASCTWIN_JOIN(first, second) ASCTWIN_JOIN_EXPANDED(first, second)
-#define ASCTWIN_AT_LOAD [[maybe_unused]] static const auto ASCTWIN_JOIN(asctwinRegistered, __COUNTER__)
+// clangd restarts the counter after a file's includes, so the name has the line too.
+#define ASCTWIN_AT_LOAD \
+  [[maybe_unused]] static const auto ASCTWIN_JOIN(ASCTWIN_JOIN(asctwinAtLine, __LINE__), ASCTWIN_JOIN(No, __COUNTER__))
 
 namespace gert {
 
