@@ -2,19 +2,20 @@
 
 import json
 import platform
+import re
 import shutil
 
 import numpy as np
 import pytest
 from support import PROGRAMS, PROJECTS, ROOT, assert_same, load, save, scale_project
 
-RELEASE = PROJECTS.parent / "released/0.1.0"
+RELEASED = PROJECTS.parent / "released"
 LIBRARY = "op_api/lib/libcust_opapi.so"
 
 
-@pytest.fixture
-def packages(asctwin, tmp_path):
-    asctwin.program("tar", "-xf", RELEASE / "packages.tar.xz", "-C", tmp_path)
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def packages(asctwin, tmp_path, request):
+    asctwin.program("tar", "-xf", RELEASED / request.param / "packages.tar.xz", "-C", tmp_path)
     return tmp_path
 
 
@@ -45,7 +46,7 @@ def test_building_over_a_package_replaces_only_its_own_files(asctwin, tmp_path_f
 
 def test_a_case_file_states_the_same_cases(asctwin, tmp_path_factory, tmp_path):
     project, report = scale_project(asctwin, tmp_path_factory), tmp_path / "report.json"
-    asctwin("test", project, "--cases", RELEASE / "cases.json", "--report", report)
+    asctwin("test", project, "--cases", RELEASED / "0.1.0/cases.json", "--report", report)
     on_each_chip = json.loads(report.read_text())["operators"]
     counts = [{run["types"]["x"]: run["counts"] for run in operator["runs"]} for operator in on_each_chip]
     assert counts == 2 * [{"float32": {"passed": 9}, "float16": {"passed": 9}, "bfloat16": {"passed": 1}}]
@@ -57,8 +58,8 @@ def test_a_report_is_recognised_and_keeps_its_keys(asctwin, tmp_path):
             return {key: shape_of(one) for key, one in value.items()}
         return [shape_of(one) for one in value[:1]] if isinstance(value, list) else type(value)
 
-    released = json.loads((RELEASE / "report.json").read_text())
-    report = shutil.copy(RELEASE / "report.json", tmp_path / "report.json")
+    released = json.loads((RELEASED / "0.1.0/report.json").read_text())
+    report = shutil.copy(RELEASED / "0.1.0/report.json", tmp_path / "report.json")
     asctwin("run", ROOT / "examples/missing_flag.asc", "--report", report, status=3)
     today = json.loads(report.read_text())
     assert today != released and today["format"] == released["format"]
@@ -66,3 +67,14 @@ def test_a_report_is_recognised_and_keeps_its_keys(asctwin, tmp_path):
     assert all(finding.pop("fingerprint") for finding in today["findings"])
     assert shape_of(today) == shape_of(released)
     assert [one["kind"] for one in today["findings"]] == [one["kind"] for one in released["findings"]]
+
+
+def test_a_baseline_goes_on_hiding_its_findings(asctwin, tmp_path):
+    run = ("run", shutil.copy(RELEASED / "0.2.0/race.asc", tmp_path))
+    assert "[pipe-race]" in asctwin(*run, status=3).stderr
+    assert "[pipe-race]" not in asctwin(*run, "--baseline", RELEASED / "0.2.0/baseline.json").stderr
+
+
+def test_a_profile_can_be_compared_with(asctwin):
+    said = asctwin("profile", ROOT / "examples/double_buffer.asc", "--compare", RELEASED / "0.2.0/profile.json")
+    assert re.search(r"mish +18\.80 ->", said.stdout)
