@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(asctwin VERSION 0.1.0 LANGUAGES C CXX)
+project(asctwin VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ASCTWIN_TESTS "Build the tests" OFF)
 option(ASCTWIN_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)

@@ -261,8 +261,9 @@ int CacheCommand(const std::string& size) {
   constexpr double kMebibyte = 1 << 20;
   const uint64_t limit = CacheLimit();
   const CacheContents left = TrimCache(CacheFolder(), size.empty() ? UINT64_MAX : ParseSize(size, "--limit"));
-  fmt::print("folder: {}\nresults: {}\nsize: {:.1f} MiB\nlimit: {:.1f} MiB\n", CacheFolder().string(), left.results,
-             static_cast<double>(left.bytes) / kMebibyte, static_cast<double>(limit) / kMebibyte);
+  fmt::print("folder: {}\nresults: {}\nsize: {:.1f} MiB\nlimit: {:.1f} MiB (ASCTWIN_CACHE_LIMIT)\n",
+             CacheFolder().string(), left.results, static_cast<double>(left.bytes) / kMebibyte,
+             static_cast<double>(limit) / kMebibyte);
   return 0;
 }
 
