@@ -42,11 +42,14 @@ def selu(x: torch.Tensor, out: torch.Tensor) -> Timer:
     return timed(lambda: torch.ops.aten.elu.out(x, 1.6732632, 1.050701, 1, out=out))
 
 
-def compare_sizes(program: Path, kernel: str, elements: int) -> None:
-    """Checked time and memory at ten times the size."""
+def compare_sizes(program: Path, kernel: str, elements: int, peer: str = "") -> None:
+    """Checked time and memory at ten times the size. A peer's growth shows how much is due to the caches."""
     small, large = Kernels(program, elements, "error"), Kernels(program, 10 * elements, "error")
     tenfold, base = medians(large.timer(kernel, launches=1), small.timer(kernel, launches=1), rounds=3)
     row(f"{kernel}, tenfold, checked", tenfold, "once", base)
+    if peer:
+        tenfold, base = medians(large.timer(peer, launches=1), small.timer(peer, launches=1), rounds=3)
+        row(f"{peer}, tenfold", tenfold, "once", base)
     row(f"{kernel}, tenfold, checked memory", large.finish() / 1e3, "once", small.finish() / 1e3, "MiB")
 
 
@@ -101,7 +104,7 @@ def compare_950(program: Path) -> None:
     plain.finish()
     checked.finish()
     compare_sizes(program, "register_selu", ELEMENTS)
-    compare_sizes(program, "gather", GATHERED)
+    compare_sizes(program, "gather", GATHERED, peer="host_gather")
 
 
 def compare_products(program: Path) -> None:

@@ -60,6 +60,7 @@ LINES = [
     Line("Checked: scattered fills and puts", "unchecked", f"checked: {SCATTERED}"),
     Line("Checked time at ten times the size: Add and register Selu", "the size above", "(add|reg).*tenfold, checked$"),
     Line("The same for the gather", "the size above", "gather, tenfold, checked$"),
+    Line("The same for the gather's C++ loop", "the size above", "host_gather, tenfold"),
     Line("Peak memory at ten times the size, the worst", "the size above", ".*tenfold, checked memory", max),
     Line("Profiled: Add and Selu on tiles", "not profiled", "(add|selu), 16M, profiled"),
     Line("Relu6 from Python on `npu`, 16M", "the aclnn call", "Relu6, 16M, npu"),
