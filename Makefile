@@ -1,7 +1,7 @@
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
 
-.PHONY: demo setup test test-jittor test-aarch64 wheel sanitize fuzz bench lint format build clean
+.PHONY: demo setup test test-jittor test-aarch64 wheel sanitize fuzz bench lint format tools build clean
 
 demo: build
 	scripts/demo.sh
@@ -11,7 +11,7 @@ setup: build
 	cmake -S . -B build -DASCTWIN_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(PYTHON)"
 	cmake --build build -j $(JOBS) --target library _native
 
-test: setup
+test: setup tools
 	cmake --build build -j $(JOBS)
 	scripts/lint.sh
 	ctest --test-dir build -j $(JOBS) --output-on-failure
@@ -28,7 +28,7 @@ test-aarch64:
 wheel:
 	scripts/make-wheel.sh
 
-sanitize: setup
+sanitize: setup tools
 	JOBS=$(JOBS) scripts/sanitize.sh
 
 fuzz: setup
@@ -38,11 +38,15 @@ bench: setup
 	build/bin/asctwin run benchmarks/endurance.asc -- 8 1000000
 	$(PYTHON) benchmarks/report.py
 
-lint: setup
+lint: setup tools
 	scripts/lint.sh
 
-format: setup
+format: setup tools
 	scripts/lint.sh --fix
+
+# Only the linters and tests use these. They come after the build's packages, since apt runs once at a time.
+tools: build
+	scripts/install-packages.sh clang-format clang-tidy clangd gdb chromium zsh
 
 build:
 	scripts/install-packages.sh

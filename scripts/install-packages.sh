@@ -2,9 +2,9 @@
 # Installs the system packages that are missing, with any further ones that it is given. Without apt, it names them.
 set -euo pipefail
 
-packages=(g++ clang clang-format clang-tidy clangd cmake ninja-build pkg-config gdb git python3 python3-dev python3-venv
+packages=(g++ clang cmake make ninja-build pkg-config git python3 python3-dev python3-venv
   libhwy-dev libboost-context-dev libfmt-dev libcli11-dev nlohmann-json3-dev libdw-dev libxxhash-dev libgtest-dev
-  libopenblas-dev libclang-dev libclang-rt-dev chromium zsh "$@")
+  libopenblas-dev libclang-dev libclang-rt-dev "$@")
 
 if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
   # CMake goes on to name the libraries that it cannot find.
