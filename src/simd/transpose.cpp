@@ -45,7 +45,7 @@ void Transpose(void* destination, size_t dstStep, const void* source, size_t src
   }
   for (size_t row = wholeColumns == columns ? wholeRows : 0; row < rows; ++row) {
     for (size_t column = row < wholeRows ? wholeColumns : 0; column < columns; ++column)
-      dst[column * dstStep + row] = src[row * srcStep + column];
+      std::memcpy(dst + column * dstStep + row, src + row * srcStep + column, sizeof(T));
   }
 }
 

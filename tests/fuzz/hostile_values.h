@@ -8,6 +8,7 @@
 
 #include "asctwin/abi/calls.h"
 #include "asctwin/abi/matrices.h"
+#include "base/addresses.h"
 #include "chip/chip.h"
 #include "chip/memories.h"
 
@@ -43,13 +44,13 @@ class HostileValues {
     std::byte* const origin = LocalMemoryStart(memory) + start;
     const int32_t offset =
         OneIn(25) ? OneOf<int32_t>({Number<int32_t>(64), static_cast<int32_t>(size - start) - 32}) : 0;
-    return {origin + offset, origin, bytes, -1, Space::Local, memory};
+    return {Displaced(origin, offset), origin, bytes, -1, Space::Local, memory};
   }
   Place InUb() { return In(OneIn(200) ? OnChip::L1 : OnChip::UB); }
   Place InGm() {
     if (OneIn(200)) return {.space = Space::Global};
     Place place = global_;
-    place.address += OneIn(20) ? Number<int64_t>(4096) : kBlockBytes * Below(1024);
+    place.address = Displaced(place.address, OneIn(20) ? Number<int64_t>(4096) : kBlockBytes * Below(1024));
     return place;
   }
 

@@ -1,6 +1,7 @@
 // Runs copies of bytes, between any two memories that have a way between them.
 #include <cstring>
 
+#include "base/addresses.h"
 #include "device/copy/atomic_copy.h"
 #include "device/copy/copy_rules.h"
 #include "device/copy/routes.h"
@@ -149,7 +150,7 @@ class Copy : public Step {
         const bool wraps = ++turns[level] == loop.count;
         const int64_t steps = wraps ? 1 - static_cast<int64_t>(std::exchange(turns[level], 0)) : 1;
         burst.dst += steps * loop.dstStep;
-        burst.src += steps * loop.srcStep;
+        if (!in_.fills) burst.src += steps * loop.srcStep;
         if (!wraps) break;
       }
     }
@@ -258,10 +259,10 @@ void IssueWithPaddedAxes(const CopyInstruction& element, const PaddedAxis* axes,
     for (int axis = 0, digits = combination; axis < rank; ++axis) {
       const auto& [loop, before, after] = axes[axis];
       const int part = before + after != 0 ? std::exchange(digits, digits / 3) % 3 : 1;
-      const auto size = static_cast<int64_t>(loop.count);
-      copy.loops[axis] = part == 1 ? loop : Loop{size == 0 ? 0 : part == 0 ? before : after, loop.dstStep, 0};
-      copy.dst.address += (part == 0 ? 0 : part == 1 ? before : before + size) * loop.dstStep;
-      copy.src.address += part == 2 ? (size - 1) * loop.srcStep : 0;
+      copy.loops[axis] = part == 1 ? loop : Loop{loop.count == 0 ? 0 : part == 0 ? before : after, loop.dstStep, 0};
+      const uint64_t skipped = part == 0 ? 0 : part == 1 ? before : before + loop.count;
+      copy.dst.address = Displaced(copy.dst.address, skipped * loop.dstStep);
+      if (part == 2) copy.src.address = Displaced(copy.src.address, (loop.count - 1) * loop.srcStep);
       copy.fills |= part != 1 && !repeatsEdges;
     }
     Execute<Copy>(core, copy, Pipe::MTE2);

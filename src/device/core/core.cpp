@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/addresses.h"
 #include "base/modules.h"
 #include "device/global_memory.h"
 #include "device/launch/debugger.h"
@@ -190,10 +191,11 @@ void Core::RequireReachable(const Place& place, int64_t begin, int64_t end, cons
   const char* verb = written ? "writes" : "reads";
   if (place.space == Space::Global) {
     const GlobalMemory& memory = request->device->memory;
-    if (memory.IsMapped(place.address + begin, end - begin)) return;
-    if (!written && IsInProgramImage(place.address + begin, place.address + end - 1)) return;
+    const std::byte* const first = Displaced(place.address, begin);
+    if (memory.IsMapped(first, end - begin)) return;
+    if (!written && IsInProgramImage(first, Displaced(place.address, end - 1))) return;
     Fail(FaultKind::OutOfBounds, "{} {} {} bytes at {}, but {}", api, verb, end - begin,
-         static_cast<const void*>(place.address + begin), WhyUnreachable(memory, place));
+         static_cast<const void*>(first), WhyUnreachable(memory, place));
   }
   if (place.origin == nullptr)
     Fail(FaultKind::OutOfBounds, "{} {} a LocalTensor that was never given memory", api, verb);
@@ -205,12 +207,14 @@ void Core::RequireReachable(const Place& place, int64_t begin, int64_t end, cons
   }
 }
 
-void Core::RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand) {
-  if ((reinterpret_cast<uintptr_t>(place.address) & (alignment - 1)) == 0) return;
+void Core::RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand,
+                          uint32_t elementBytes) {
+  const auto address = reinterpret_cast<uintptr_t>(place.address);
+  if ((address & (alignment - 1)) == 0) return;
   Fault cause{FaultKind::Misaligned, site,
               fmt::format("{}: {} must start at a multiple of {} bytes, but starts at {} offset {}", api, operand,
                           alignment, NameOf(place.memory), place.address - StartOf(place.memory))};
-  if (!request->policy.continuesAfterMisalignment) Fail(std::move(cause));
+  if (!request->policy.continuesAfterMisalignment || address % elementBytes != 0) Fail(std::move(cause));
   Notice(std::move(cause));
 }
 

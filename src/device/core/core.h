@@ -96,8 +96,10 @@ class Core {
   void RequireReachable(const Place& place, int64_t begin, int64_t end, const char* api, bool written);
   // The same, for the units that only reach GM and the UB.
   void RequireMapped(const Place& place, int64_t begin, int64_t end, const char* api, bool written);
-  // The chip faults on a misaligned address. The launch's policy may let the core go on.
-  void RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand);
+  // The chip faults on a misaligned address. The launch's policy may let the core go on, but not from within an
+  // element, which the host's loops cannot read.
+  void RequireAligned(const Place& place, uint32_t alignment, const char* api, const char* operand,
+                      uint32_t elementBytes = 1);
 
   // A PipeBarrier: later work of the pipe comes after all its earlier work.
   void Drain(Pipe pipe, Origin origin = Origin::Model);

@@ -1,6 +1,8 @@
 // What the special instructions share in handling their operands.
 #pragma once
 
+#include <cstring>
+
 #include "asctwin/abi/special_instructions.h"
 #include "device/core/execute.h"
 
@@ -14,6 +16,14 @@ inline void RequireOperand(Core& core, const char* api, const char* name, const 
   if (bytes == 0) return;
   core.RequireMapped(place, 0, static_cast<int64_t>(bytes), api, use == Use::Write);
   core.RequireAligned(place, alignment, api, name);
+}
+
+// A checked launch goes on after it has reported a misaligned operand, so an element may lie at any address.
+template <class T>
+T ElementAt(const void* start, uint64_t index = 0) {
+  T element;
+  std::memcpy(&element, static_cast<const std::byte*>(start) + index * sizeof(T), sizeof(T));
+  return element;
 }
 
 inline Span BytesAt(const Place& place, uint64_t offset, uint64_t bytes) {

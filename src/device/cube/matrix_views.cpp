@@ -80,7 +80,8 @@ float ValueOfPattern(ElementType type, uint8_t bits) {
 
 Work::Transfer TransferOf(const MatrixView& given, Use use) {
   const MatrixView view = IsColumnMajor(given) ? given.Transposed() : given;
-  const auto bytes = [&](int64_t elements) { return elements * BitsOf(view.type) / 8; };
+  // A step that is never taken, as that of a single row, may be of any size.
+  const auto bytes = [&](uint64_t elements) { return static_cast<int64_t>(elements * BitsOf(view.type)) / 8; };
   Place first = view.place;
   first.address += bytes(view.rows.OffsetOf(0) + view.columns.OffsetOf(0));
   // In the NZ format, it is each strip that lies in one piece.
@@ -113,7 +114,7 @@ void RequireView(Core& core, const char* api, const char* name, const MatrixView
   const int64_t halfBytes = BitsOf(view.type) / 4;
   core.RequireReachable(view.place, begin * halfBytes / 2, ((last + 1) * halfBytes + 1) / 2, api, use == Use::Write);
   if (view.place.space == Space::Global) return;
-  core.RequireAligned(view.place, AlignmentOf(view.place.memory), api, name);
+  core.RequireAligned(view.place, AlignmentOf(view.place.memory), api, name, (BitsOf(view.type) + 7) / 8);
 }
 
 void Gather(std::byte* dense, size_t pitch, const MatrixView& view) {

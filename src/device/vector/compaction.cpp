@@ -25,7 +25,7 @@ class Compaction : public Step {
     }
     RequireSources(Lanes());
     T* end = packed_ = reinterpret_cast<T*>(Staging<std::byte>(Lanes() * sizeof(T)));
-    ForEachChosen([&](const T* element) { *end++ = *element; });
+    ForEachChosen([&](const T* element) { *end++ = ElementAt<T>(element); });
     kept_ = end - packed_;
     RequireOperand(core_, in_.api, "the destination", in_.dst, kept_ * sizeof(T), Use::Write);
     return true;

@@ -38,9 +38,11 @@ class IndexedMove : public Step {
       return true;
     }
 
+    // Run only checks the largest offsets, so a tensor that starts before the UB must be caught here.
+    core_.RequireMapped(indexed_, 0, 0, in_.api, scatters_);
     const uint64_t units = UnitOf({lanes_.Repeats() - 1, lanes_.EndOf(lanes_.Repeats() - 1), 0});
     core_.RequireMapped(in_.offsets.place, 0, static_cast<int64_t>(units * sizeof(uint32_t)), in_.api, false);
-    core_.RequireAligned(in_.offsets.place, kBlockBytes, in_.api, "the offsets");
+    core_.RequireAligned(in_.offsets.place, kBlockBytes, in_.api, "the offsets", sizeof(uint32_t));
     offsets_ = reinterpret_cast<const uint32_t*>(in_.offsets.place.address);
     // An offset must not change between its check and its use.
     if (scatters_ || Overlap(BytesAt(in_.offsets.place, 0, units * sizeof(uint32_t)), WalkedBytes()))

@@ -87,7 +87,7 @@ class Interpolation : public Step {
   Term TermOf(const LaneRun& run, uint32_t number) const {
     const uint64_t repeat = run.repeat * in_.terms + number;
     const uint64_t block = repeat * kBlocksPerRepeat + run.lane / kBlockLanes;
-    const int64_t offset = reinterpret_cast<const uint32_t*>(in_.offsets.address)[block];
+    const int64_t offset = ElementAt<uint32_t>(in_.offsets.address, block);
     core_.RequireMapped(in_.src, offset, offset + kBlockBytes, in_.api, false);
     if (offset % kBlockBytes != 0) {
       core_.Fail(FaultKind::Misaligned, "{}: offsets count bytes and must be multiples of {}, but one is {}", in_.api,

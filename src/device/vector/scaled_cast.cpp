@@ -95,8 +95,7 @@ class ScaledCast : public Step {
   void Run() const {
     LaneRule rules[kScaledLanes];
     for (uint32_t lane = 0; lane < kScaledLanes; ++lane)
-      rules[lane] =
-          LaneRule(in_.usesTable ? reinterpret_cast<uint64_t*>(table_.address)[lane] : core_.registers.quantizer);
+      rules[lane] = LaneRule(in_.usesTable ? ElementAt<uint64_t>(table_.address, lane) : core_.registers.quantizer);
     lanes_.ForEachRun(kScaledLanes, [&](const LaneRun& run) {
       const auto* values = reinterpret_cast<const int16_t*>(src_.At(run));
       uint8_t results[kScaledLanes];

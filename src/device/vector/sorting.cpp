@@ -21,7 +21,7 @@ uint32_t PositionOf(Key key) { return static_cast<uint32_t>(key); }
 
 // The bits of a half or a float.
 uint32_t ScoreAt(const std::byte* address, uint32_t size) {
-  return size == 2 ? *reinterpret_cast<const uint16_t*>(address) : *reinterpret_cast<const uint32_t*>(address);
+  return size == 2 ? ElementAt<uint16_t>(address) : ElementAt<uint32_t>(address);
 }
 
 // The lower, the higher the score. The two zeros are equal, and a NaN lies beyond the infinity of its sign.
@@ -110,10 +110,10 @@ class Sort : public Step {
   }
 
   void Run() const {
-    const auto* indices = reinterpret_cast<const uint32_t*>(in_.indices.address);
     for (uint64_t i = 0; i < count_; ++i) {
       const uint64_t position = PositionOf(keys_[i]);
-      records_[i] = Key{indices[position]} << 32 | ScoreAt(in_.scores.address + position * size_, size_);
+      records_[i] = Key{ElementAt<uint32_t>(in_.indices.address, position)} << 32 |
+                    ScoreAt(in_.scores.address + position * size_, size_);
     }
     std::memcpy(in_.dst.address, records_, count_ * kRecordBytes);
   }

@@ -154,11 +154,10 @@ void FindRows(TileInstruction::Side& side, const uint64_t* list, const char* api
   }
   for (uint32_t row = 0; row < kRows; ++row) {
     // On the chip an address is an offset into the UB, and a kernel may work one out by itself.
-    const void* address =
-        list[row] < core.LocalBytes() ? core.localMemory + list[row] : std::bit_cast<const std::byte*>(list[row]);
+    const auto given = ElementAt<uint64_t>(list, row);
+    const void* address = given < core.LocalBytes() ? core.localMemory + given : std::bit_cast<const std::byte*>(given);
     if (!core.local.Shows(address)) {
-      core.Fail(FaultKind::OutOfBounds, "{}: each address must be in the UB, but number {} is {:#x}", api, row,
-                list[row]);
+      core.Fail(FaultKind::OutOfBounds, "{}: each address must be in the UB, but number {} is {:#x}", api, row, given);
     }
     side.rows[row] = core.local.Untagged(address, core.LocalBytes());
   }

@@ -333,14 +333,15 @@ class VectorStep : public Step {
       return loop(dst_.Base(), src_[0].SourceAt({}), src_[1].SourceAt({}), lanes_.Limit());
 
     // Runs may start within a byte, and lanes that are masked off give 0.
+    constexpr uint32_t kWordLanes = 128;
     for (uint64_t repeat = 0; repeat < lanes_.Repeats(); ++repeat) {
-      unsigned __int128 all = 0;
-      lanes_.ForEachRunOf(repeat, granule_, [&](const LaneRun& run) {
+      unsigned __int128 all[kRepeatBytes / kWordLanes] = {};
+      lanes_.ForEachRunOf(repeat, granule_ == 0 ? kWordLanes : std::min(granule_, kWordLanes), [&](const LaneRun& run) {
         unsigned __int128 bits = 0;
         loop(&bits, src_[0].SourceAt(run), src_[1].SourceAt(run), run.count);
-        all |= bits << run.lane;
+        all[run.lane / kWordLanes] |= bits << run.lane % kWordLanes;
       });
-      std::memcpy(dst_.At({repeat, 0, 0}), &all, (lanes_.EndOf(repeat) + 7) / 8);
+      std::memcpy(dst_.At({repeat, 0, 0}), all, (lanes_.EndOf(repeat) + 7) / 8);
     }
   }
 

@@ -150,7 +150,8 @@ uint64_t Layout::Extent(const ActiveLanes& lanes) const {
 void Layout::Require(Core& core, const ActiveLanes& lanes, const char* api, const char* name, bool written) const {
   if (place_ == nullptr) return;
   core.RequireMapped(*place_, 0, static_cast<int64_t>(Extent(lanes)), api, written);
-  if (laneBits_ != 0) core.RequireAligned(*place_, kBlockBytes, api, name);
+  const uint32_t elementBytes = (elementBits_ + 7) / 8;
+  core.RequireAligned(*place_, laneBits_ != 0 ? kBlockBytes : elementBytes, api, name, elementBytes);
   if (lanes.Repeats() >= kRunawayRepeats) {
     core.Fail(FaultKind::BadArgument, "{}: the count must fit the UB, but makes {} repeats", api, lanes.Repeats());
   }

@@ -325,6 +325,24 @@ TEST(Move, Scatter) {
   });
 }
 
+TEST(Compare, GivesAllBitsOfStridedRepeatsOfBytes) {
+  using T = int8_t;
+  for (const uint16_t blockStride : {1, 2}) {
+    const Ub before;
+    Ub expected = before;
+    for (int i = 0; i < 512; ++i) {
+      const int source = i / 256 * 512 + i % 256 / 32 * 32 * blockStride + i % 32;
+      expected.Set(kExtra, Type::Bit, i, before.Get(kSrc0, Type::Int8, source) < 7 ? 1 : 0);
+    }
+    ExpectUb(before, expected, [=] {
+      SetMaskCount();
+      Compares(BITS, SRC0, T{7}, CMPMODE::LT, 512, 1, {1, blockStride, 8, 16});
+      SetMaskNorm();
+      ResetMask();
+    });
+  }
+}
+
 TEST(Move, ScalarFromATensorOrFirst) {
   using T = int16_t;
   const Ub before;
