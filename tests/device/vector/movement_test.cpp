@@ -315,6 +315,17 @@ TEST(Move, Gather) {
   });
 }
 
+TEST(Move, GatherFromBeforeTheUbFailsWhereverItsLargestOffsetLies) {
+  const auto gather = [](int32_t start) {
+    const auto offsets = In<uint32_t>(kExtra);
+    Duplicate(offsets.ReinterpretCast<int32_t>(), 0, 8);
+    offsets.SetValue(1, 64);
+    Gather(In<float>(kDst), LocalTensor<float>(TPosition::VECCALC, 0, 64)[start], offsets, 0, 8);
+  };
+  ExpectFault(FaultKind::OutOfBounds, "Gather reads UB bytes [-32", [&] { gather(-8); });
+  ExpectRuns([&] { gather(0); });
+}
+
 #if __NPU_ARCH__ == 3510
 TEST(Move, Scatter) {
   ForTypes<kNone, kNumbers>([]<class T>(T) {
@@ -332,7 +343,7 @@ TEST(Compare, GivesAllBitsOfStridedRepeatsOfBytes) {
     Ub expected = before;
     for (int i = 0; i < 512; ++i) {
       const int source = i / 256 * 512 + i % 256 / 32 * 32 * blockStride + i % 32;
-      expected.Set(kExtra, Type::Bit, i, before.Get(kSrc0, Type::Int8, source) < 7 ? 1 : 0);
+      expected.Set(kExtra, Type::Bit, i, Decode(Type::Int8, before.Get(kSrc0, Type::Int8, source)) < 7 ? 1 : 0);
     }
     ExpectUb(before, expected, [=] {
       SetMaskCount();
