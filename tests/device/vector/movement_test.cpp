@@ -343,13 +343,15 @@ TEST(Compare, GivesAllBitsOfStridedRepeatsOfBytes) {
     Ub expected = before;
     for (int i = 0; i < 512; ++i) {
       const int source = i / 256 * 512 + i % 256 / 32 * 32 * blockStride + i % 32;
-      expected.Set(kExtra, Type::Bit, i, Decode(Type::Int8, before.Get(kSrc0, Type::Int8, source)) < 7 ? 1 : 0);
+      expected.Set(kExtra, Type::Bit, i,
+                   before.Value(kSrc0, Type::Int8, source) < before.Value(kSrc1, Type::Int8, i) ? 1 : 0);
     }
     ExpectUb(before, expected, [=] {
-      SetMaskCount();
-      Compares(BITS, SRC0, T{7}, CMPMODE::LT, 512, 1, {1, blockStride, 8, 16});
-      SetMaskNorm();
-      ResetMask();
+      // No function of the API has both a count and strides, but the instruction does.
+      auto compare = asctwin::Contiguous("Compare", asctwin::Op::Compare, 0, asctwin::Counted(512), SRC0, SRC0, SRC1);
+      compare.src[0].blockStride = blockStride;
+      compare.src[0].repeatStride = 16;
+      asctwin::IssueCompare<T>(compare, asctwin::BitsIn(BITS), CMPMODE::LT);
     });
   }
 }
