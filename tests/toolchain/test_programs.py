@@ -14,6 +14,11 @@ def test_launch(asctwin, case):
     assert (result.stdout, result.stderr) == (f"{case} passed\n", "")
 
 
+def test_a_programs_small_signal_stack_is_not_overrun(asctwin):
+    ran = asctwin("run", PROGRAMS / "kernel/small_signal_stack.asc", "--check", "off", env={"ASCTWIN_THREADS": 1})
+    assert ran.stdout == "3\n7\n"
+
+
 def test_gdb_stops_on_a_line_of_a_kernel(asctwin, tmp_path):
     asctwin("cc", "-g", "-O0", "-c", PROGRAMS / "kernel/launches.asc", cwd=tmp_path)
     asctwin("cc", "launches.o", "-o", "program", cwd=tmp_path)

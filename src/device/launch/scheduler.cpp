@@ -78,6 +78,7 @@ bool Scheduler::MayStartBlock() const {
 
 void Scheduler::RunCores() {
   if (!MayStartBlock()) return;
+  Trap::PrepareThread();
   {
     const std::lock_guard lock(mutex_);
     threads_.push_back(pthread_self());

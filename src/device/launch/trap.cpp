@@ -73,22 +73,27 @@ void PassOn(int signal, siginfo_t* info, void* context) {
 // Lets the handler run after the stack has overflowed.
 class SignalStack {
  public:
-  SignalStack() {
-    stack_t stack;
-    if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
-    // The handler may read line tables, for which libdw takes several hundred KiB of stack.
-    constexpr size_t kBytes = 2 << 20;
-    memory_ = std::make_unique_for_overwrite<char[]>(kBytes);
-    stack = {memory_.get(), 0, kBytes};
-    sigaltstack(&stack, nullptr);
+  // Python's faulthandler and the sanitizers install stacks of their own, which are too small.
+  void Install() {
+    stack_t current;
+    if (sigaltstack(nullptr, &current) != 0 || ((current.ss_flags & SS_DISABLE) == 0 && current.ss_size >= kBytes))
+      return;
+    if (!memory_) memory_ = std::make_unique_for_overwrite<char[]>(kBytes);
+    const stack_t own{memory_.get(), 0, kBytes};
+    sigaltstack(&own, &displaced_);
   }
   ~SignalStack() {
-    const stack_t none{nullptr, SS_DISABLE, 0};
-    if (memory_) sigaltstack(&none, nullptr);
+    stack_t current;
+    if (memory_ && sigaltstack(nullptr, &current) == 0 && current.ss_sp == memory_.get())
+      sigaltstack(&displaced_, nullptr);
   }
 
  private:
+  // The handler may read line tables, for which libdw takes several hundred KiB of stack.
+  static constexpr size_t kBytes = 2 << 20;
+
   std::unique_ptr<char[]> memory_;
+  stack_t displaced_{nullptr, SS_DISABLE, 0};
 };
 
 }  // namespace
@@ -142,9 +147,14 @@ struct SignalHandler {
   }
 };
 
-Trap::Outcome Trap::Run(void (*code)(void*), void* context) {
+void Trap::PrepareThread() {
   static const SignalHandler handler;
-  static thread_local const SignalStack stack;
+  static thread_local SignalStack stack;
+  stack.Install();
+}
+
+Trap::Outcome Trap::Run(void (*code)(void*), void* context) {
+  if (static __thread bool isPrepared; !std::exchange(isPrepared, true)) PrepareThread();
   Trap* const outer = Exchange(this);
   signal_ = 0;
   depth_ = 0;

@@ -19,6 +19,10 @@ class Trap {
   // With this, the code goes on after a remainder by zero, and the function is told of each.
   explicit Trap(void (*onZeroRemainder)(Site) = nullptr) : onZeroRemainder_(onZeroRemainder) {}
 
+  // Gives this thread a roomy stack for signals. Run does so once, and a launch again, in case the program has changed
+  // it.
+  static void PrepareThread();
+
   // Unless it returns, the code's frames are dropped without running their destructors.
   Outcome Run(void (*code)(void*), void* context);
   [[noreturn]] void Leave() { std::longjmp(exit_, static_cast<int>(Outcome::Left)); }
