@@ -21,6 +21,12 @@ def test_runtime(asctwin, case, check):
     )
 
 
+@pytest.mark.parametrize(("excess", "code"), [(0, 0), (4096, 0), (4097, 107000)])
+def test_a_copy_past_pinned_memory_spares_its_neighbours(asctwin, excess, code):
+    ran = asctwin("run", PROGRAMS / "runtime/pinned_overrun.cpp", "--check", "off", "--", excess)
+    assert ran.stdout == f"{code} kept\n"
+
+
 @pytest.mark.parametrize(
     ("ending", "is_told"), [("return 1", True), ("return 0", False), ("return !!aclGetRecentErrMsg()", False)]
 )

@@ -19,19 +19,23 @@ bool IsPinned(const void* side) { return PinnedMemory::Instance().Around(side).h
 
 bool IsPageable(const void* side) { return side != nullptr && !IsOnDevice(side) && !IsPinned(side); }
 
-void CheckPinnedBounds(const void* address, uint64_t bytes, const char* side) {
-  const Range range = RangeOf(address, bytes);
+void RequirePinnedBounds(const void* address, uint64_t bytes, const char* side) {
   const auto block = PinnedMemory::Instance().Around(address);
-  if (!block || block->Holds(range)) return;
-  NoticeCall(FaultKind::OutOfBounds, Severity::Error,
-             fmt::format("the {} must lie within its allocation, but is bytes [{}, {}) of {} bytes of pinned memory",
-                         side, range.begin - block->begin, range.end - block->begin, block->Size()));
+  if (!block) return;
+  const uint64_t start = reinterpret_cast<uintptr_t>(address) - block->begin;
+  const uint64_t room = block->Size() - start;
+  if (bytes <= room) return;
+  const std::string reason =
+      fmt::format("the {} must lie within its allocation, but is bytes [{}, {}) of {} bytes of pinned memory", side,
+                  start, start + bytes, block->Size());
+  NoticeCall(FaultKind::OutOfBounds, Severity::Error, reason);
+  if (bytes - room > PinnedMemory::kSlackBytes) throw Error("{}", reason).WithCode(ACL_ERROR_RT_PARAM_INVALID);
 }
 
 // As for a kernel, a stray within mapped memory goes through, and only the checker minds.
 void RequireReachable(const void* address, uint64_t bytes, const char* side) {
   if (address == nullptr) throw Error("the {} must not be null", side);
-  if (!IsOnDevice(address)) return IsChecking() ? CheckPinnedBounds(address, bytes, side) : void();
+  if (!IsOnDevice(address)) return RequirePinnedBounds(address, bytes, side);
   const Range range = RangeOf(address, bytes);
   const bool mapped = CurrentDevice().memory.IsMapped(address, bytes);
   if (mapped && !IsChecking()) return;

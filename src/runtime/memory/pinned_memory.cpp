@@ -26,7 +26,7 @@ PinnedMemory& PinnedMemory::Instance() {
 
 void* PinnedMemory::Allocate(size_t bytes) {
   void* address = nullptr;
-  if (posix_memalign(&address, 64, bytes) != 0)
+  if (bytes > SIZE_MAX - kSlackBytes || posix_memalign(&address, 64, bytes + kSlackBytes) != 0)
     throw Error("cannot allocate {} bytes", bytes).WithCode(ACL_ERROR_RT_MEMORY_ALLOCATION);
   const std::lock_guard lock(mutex_);
   blocks_[reinterpret_cast<uintptr_t>(address)] = bytes;

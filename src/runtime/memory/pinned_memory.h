@@ -15,6 +15,9 @@ namespace asctwin {
 
 class PinnedMemory {
  public:
+  // Room after each allocation, so that a copy which runs a little too far goes through and spares the heap.
+  static constexpr size_t kSlackBytes = 4096;
+
   static PinnedMemory& Instance();
 
   void* Allocate(size_t bytes);
