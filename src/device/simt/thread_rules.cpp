@@ -13,6 +13,13 @@ bool IsLocalVariable(const Core& core, const void* address) {
   return height < kDeepestFrames && !core.local.Shows(address) && !IsGlobalAddress(address);
 }
 
+void CheckAddressOfThread(const Core& core, const char* api, const void* address, bool takesUb) {
+  const bool isInUb = core.local.Shows(address);
+  if (!core.threads.Running() || (isInUb ? takesUb : !IsLocalVariable(core, address))) return;
+  core.Notice(FaultKind::BadArgument, "{}: the address must be in {}, but is {}", api, takesUb ? "GM or the UB" : "GM",
+              isInUb ? "in the UB" : "that of a local variable");
+}
+
 }  // namespace
 
 void CheckPointerArgument(const volatile void* pointer, bool forThreads) {
@@ -34,19 +41,17 @@ void CheckPointerArgument(const volatile void* pointer, bool forThreads) {
 }
 
 void CheckThreadAddress(const char* api, const volatile void* pointer, bool takesUb) {
-  const Core& core = EnterWithStripsWaiting();
-  const void* const address = const_cast<const void*>(pointer);
-  const bool isInUb = core.local.Shows(address);
-  if (!core.threads.Running() || (isInUb ? takesUb : !IsLocalVariable(core, address))) return;
-  core.Notice(FaultKind::BadArgument, "{}: the address must be in {}, but is {}", api, takesUb ? "GM or the UB" : "GM",
-              isInUb ? "in the UB" : "that of a local variable");
+  CheckAddressOfThread(EnterWithStripsWaiting(), api, const_cast<const void*>(pointer), takesUb);
 }
 
+// It calls no other function that enters the core, since that would take this one for the kernel's line.
 void FlushCacheOfCaller(const volatile void* address) {
-  if (EnterWithStripsWaiting().threads.Running())
-    CheckThreadAddress("flushing the data cache", address, false);
-  else
-    FlushScalarCache(const_cast<const void*>(address));
+  const void* const plain = const_cast<const void*>(address);
+  if (const Core& core = EnterWithStripsWaiting(); core.threads.Running())
+    return CheckAddressOfThread(core, "flushing the data cache", plain, false);
+  Core& core = Enter();
+  core.Tell(kScalars, &CoreObserver::OnCacheFlush, plain);
+  core.Poll();
 }
 
 void CheckSimtKernel(const char* api, SimtKernel needed) {
