@@ -32,9 +32,9 @@ def test_each_combination_is_a_test_for_a_remote_worker(environment, scale, tmp_
             stack.callback(server.kill)
             command += ["--tx", f"socket=127.0.0.1:{int(server.stdout.readline())}"]
         done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=600)
-    told = {
-        name: (worker, verdict)
-        for worker, verdict, name in re.findall(r"\[(gw\d)\].* ([A-Z]+) \S*scale::(\S+)", done.stdout)
-    }
-    assert told == {"Scale[float32]": ("gw0", "PASSED"), "Scale[float16]": ("gw1", "FAILED")}, done.stdout + done.stderr
+    told = re.findall(r"\[(gw\d)\].* ([A-Z]+) \S*scale::(\S+)", done.stdout)
+    verdicts = {name: verdict for _, verdict, name in told}
+    assert verdicts == {"Scale[float32]": "PASSED", "Scale[float16]": "FAILED"}, done.stdout + done.stderr
+    # The worker that is ready first gets the first test.
+    assert {worker for worker, _, _ in told} == {"gw0", "gw1"}
     assert "to repeat it: asctwin test" in done.stdout and done.returncode == 1
