@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
+include(cmake/Compiler.cmake)
 project(asctwin VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ASCTWIN_TESTS "Build the tests" OFF)

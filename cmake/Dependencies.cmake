@@ -1,3 +1,7 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} has version ${CMAKE_CXX_COMPILER_VERSION}. ${how_to_install_gcc}")
+endif()
+
 # Finds every library, and names all that are missing in one message.
 find_package(PkgConfig QUIET)
 find_package(Threads REQUIRED)

@@ -53,6 +53,16 @@ def test_cmake_finds_the_installed_package(asctwin, prefix, tmp_path):
     assert asctwin.program(tmp_path / "build/user").stdout == "Ascend910B1\n"
 
 
+@pytest.mark.parametrize(
+    ("compiler", "complaint"),
+    [("absent-g++", "'absent-g++' is not installed"), ("g++ -U__GNUC__ -D__GNUC__=10", "has version 10")],
+)
+def test_a_build_from_source_names_the_compiler_to_install(asctwin, tmp_path, compiler, complaint):
+    result = asctwin.program("cmake", "-S", ROOT, "-B", tmp_path, env={"CXX": compiler}, status=1)
+    message = " ".join(result.stderr.split())
+    assert complaint in message and "apt-get install g++" in message
+
+
 def test_a_wheel_built_from_a_git_url_runs_an_operator(asctwin, tmp_path):
     # pip installs a URL by building this same wheel, so one build covers both ways.
     pip = [sys.executable, "-m", "pip"]
