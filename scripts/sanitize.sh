@@ -6,6 +6,8 @@ cd "$(dirname "$0")/.."
 # Kernels crash on purpose, and their frames are then dropped with what they own.
 export ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0:handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1
 export TSAN_OPTIONS=halt_on_error=1:handle_segv=0:handle_sigfpe=0:report_signal_unsafe=0:allocator_may_return_null=1
+# Otherwise each of the thousands of test programs would sleep for a second as it exits.
+TSAN_OPTIONS+=:atexit_sleep_ms=0
 export UBSAN_OPTIONS=print_stacktrace=1
 
 # A sanitizer holds freed memory back, has frames on a core's stack, and delays the signal that stops a kernel.
