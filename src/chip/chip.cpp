@@ -64,6 +64,11 @@ std::vector<const Chip*> LargestChips() {
 
 std::string Chip::BuildName() const { return ToLower(family); }
 
+std::vector<std::string> Chip::BuildNames() const {
+  if (family == "Ascend950") return {BuildName(), "ascend910_95"};
+  return {BuildName()};
+}
+
 const Chip* LookUpChip(std::string_view name) {
   std::string wanted = ToLower(name);
   if (!wanted.starts_with("ascend")) wanted.insert(0, "ascend");

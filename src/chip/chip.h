@@ -27,6 +27,8 @@ struct Chip {
   uint32_t VectorCores() const { return 2 * cubeCores; }
   // As OpDefs and CMake files spell the family.
   std::string BuildName() const;
+  // That spelling, and then the one of CANN 8.5 if it differs. CMake files compare them as text.
+  std::vector<std::string> BuildNames() const;
 };
 
 constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;

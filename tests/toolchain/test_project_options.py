@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from repository import write_files
 from support import load, replace_in, save
 
 
@@ -16,9 +17,9 @@ def project(asctwin, tmp_path_factory):
     return folder
 
 
-def call(asctwin, project, tmp_path, text, status=0):
+def call(asctwin, project, tmp_path, text, status=0, soc="910B"):
     (project / "op_host/CMakeLists.txt").write_text(text)
-    arguments = [*save(tmp_path, "x", np.ones(8, np.float16)), "-o", "y=y.npy"]
+    arguments = [*save(tmp_path, "x", np.ones(8, np.float16)), "-o", "y=y.npy", "--soc", soc]
     return asctwin("call", project, *arguments, status=status, cwd=tmp_path)
 
 
@@ -59,3 +60,29 @@ def test_macros_in_any_spelling(asctwin, project, tmp_path, options, gain):
 def test_the_files_mean_what_they_mean_to_cmake(asctwin, project, tmp_path, text, gain):
     call(asctwin, project, tmp_path, text)
     assert load(tmp_path / "y.npy").tolist() == [gain] * 8
+
+
+@pytest.mark.parametrize("name", ["ascend950", "ascend910_95"])
+@pytest.mark.parametrize("soc, gain", [("950", 3), ("910B", 1)])
+def test_a_condition_may_give_the_950_either_name(asctwin, project, tmp_path, name, soc, gain):
+    text = f"""
+if(ASCEND_COMPUTE_UNIT STREQUAL "{name}")
+  add_ops_compile_options(ALL OPTIONS -DGAIN=3)
+else()
+  add_ops_compile_options(ALL OPTIONS -DGAIN=1)
+endif()
+"""
+    call(asctwin, project, tmp_path, text, soc=soc)
+    assert load(tmp_path / "y.npy").tolist() == [gain] * 8
+
+
+@pytest.mark.parametrize("name", ["ascend950", "ascend910_95"])
+def test_a_tiling_folder_may_give_the_950_either_name(asctwin, tmp_path, name):
+    project = tmp_path / "scale"
+    asctwin("new", project)
+    host = project / "op_host/scale.cpp"
+    replace_in(host, "\nnamespace {\n", "\nint Gain();\nnamespace {\n")
+    replace_in(host, "GetFloat(0);", "GetFloat(0) * Gain();")
+    write_files(host.parent, {f"arch{gain}/gain.cpp": f"int Gain() {{ return {gain}; }}" for gain in (35, 36)})
+    call(asctwin, project, tmp_path, f"add_modules_sources(COMPUTE_UNIT {name} TILING_DIR arch36)", soc="950")
+    assert load(tmp_path / "y.npy").tolist() == [36] * 8

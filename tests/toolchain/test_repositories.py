@@ -63,6 +63,16 @@ def test_each_convention_counts_and_reading_changes_nothing(call, project, tmp_p
     np.testing.assert_allclose(load(tmp_path / "y.npy"), 2 * FACTOR * X, rtol=1e-6)
 
 
+@pytest.mark.parametrize("known", ["ascend950", "ascend910_95", "ascend910b"])
+def test_a_repository_is_asked_for_a_chip_that_it_knows(call, project, tmp_path, known):
+    write_files(project, {"op_host/arch35/registers.h": ""})
+    replace_in(
+        project.parents[1] / "CMakeLists.txt", "if(${status})", f'if(NOT ASCEND_COMPUTE_UNIT STREQUAL "{known}")'
+    )
+    call(project)
+    np.testing.assert_allclose(load(tmp_path / "y.npy"), FACTOR * X, rtol=1e-6)
+
+
 def test_a_package_stands_alone_and_its_layer_calls_the_inner_pair(asctwin, project, tmp_path):
     package = tmp_path / "package"
     assert "unneeded.cpp" not in asctwin("build", project, "-o", package).stderr

@@ -20,6 +20,13 @@ bool IsInCapitals(const std::string& word) {
          word != "OFF" && word != "FALSE" && word != "TRUE";
 }
 
+std::string NameUsedIn(const std::string& text, const Chip& chip) {
+  for (const std::string& name : chip.BuildNames()) {
+    if (text.find(name) != std::string::npos) return name;
+  }
+  return chip.BuildName();
+}
+
 struct CMakeRun {
   CMakeRun(const fs::path& file, const Arguments& arguments) {
     // pip installs one beside the package, in an environment that need not be on the path.
@@ -75,8 +82,10 @@ std::vector<CMakeCall> RunCMakeFiles(const std::vector<fs::path>& folders, const
     if (fs::exists(folder / "CMakeLists.txt")) files.push_back(folder / "CMakeLists.txt");
   }
   if (files.empty()) return {};
+  std::string text;
+  for (const std::string& file : files) text += ReadFile(file);
   Arguments chips;
-  for (const Chip* chip : LargestChips()) chips.push_back(chip->BuildName());
+  for (const Chip* chip : LargestChips()) chips.push_back(NameUsedIn(text, *chip));
   Arguments arguments = {"-DROOT=" + (root.empty() ? folders[0] : root).string(), "-DFOLDER=" + folders[0].string(),
                          fmt::format("-DFILES={}", fmt::join(files, ";")),
                          fmt::format("-DCHIPS={}", fmt::join(chips, ";"))};

@@ -73,8 +73,9 @@ OperatorFolder ReadOperatorFolder(const fs::path& folder, const std::vector<CMak
   for (const CMakeCall& call : calls) {
     const Arguments chips = ChipsOf(call);
     const Arguments folders = call.After("TILING_DIR");
-    for (size_t i = 0; i < std::min(chips.size(), folders.size()); ++i)
-      result.tilingFolders[ToLower(chips[i])] = folders[i];
+    for (size_t i = 0; i < std::min(chips.size(), folders.size()); ++i) {
+      if (const Chip* chip = LookUpChip(chips[i])) result.tilingFolders[chip->BuildName()] = folders[i];
+    }
   }
   return result;
 }

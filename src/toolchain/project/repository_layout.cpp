@@ -37,12 +37,14 @@ fs::path NearestFolder(fs::path folder, Test passes) {
   return folder == folder.root_path() ? fs::path() : folder;
 }
 
-// A repository leaves out the tiling of other chips, so it is asked for one that the operator has.
-const Chip& ChipToAskFor(const fs::path& folder) {
+// A repository leaves out the tiling of other chips, so it is first asked for one that the operator has. It may know
+// that chip under an older name, or not build for it yet.
+Arguments ChipsToAskFor(const fs::path& folder) {
   for (const Chip* chip : LargestChips()) {
-    if (fs::is_directory(folder / "op_host" / chip->architecture->directory)) return *chip;
+    if (!fs::is_directory(folder / "op_host" / chip->architecture->directory)) continue;
+    return chip == &DefaultChip() ? chip->BuildNames() : chip->BuildNames() + DefaultChip().BuildNames();
   }
-  return DefaultChip();
+  return DefaultChip().BuildNames();
 }
 
 CMakeTargets TargetsIn(const std::vector<CMakeCall>& notes) {
@@ -137,9 +139,9 @@ void NoteCopies(RepositoryLayout& layout, const CMakeCall& note) {
   }
 }
 
-RepositoryLayout AskCMake(const fs::path& root, const fs::path& folder) {
+RepositoryLayout AskCMake(const fs::path& root, const fs::path& folder, const std::string& chip) {
   RepositoryLayout layout{root};
-  const auto [notes, complaint] = ConfigureRepository(root, folder, ChipToAskFor(folder).BuildName());
+  const auto [notes, complaint] = ConfigureRepository(root, folder, chip);
   const CMakeTargets targets = TargetsIn(notes);
   layout.host = SharedWith(IsOfTheHost, targets, folder, root);
   layout.layer = SharedWith(IsOfALayer, targets, folder, root);
@@ -167,10 +169,13 @@ RepositoryLayout ReadRepositoryLayout(const fs::path& operatorFolder) {
       fs::exists(operatorFolder / "CMakeLists.txt") || fs::exists(operatorFolder / "op_host/CMakeLists.txt");
   const fs::path root = hasCMakeFiles ? NearestFolder(operatorFolder, StartsAProject) : fs::path();
   if (root.empty() || root == operatorFolder) return WithoutCMake(operatorFolder);
-  RepositoryLayout described = AskCMake(root, operatorFolder);
-  if (!described.host.includes.empty()) return described;
   RepositoryLayout plain = WithoutCMake(operatorFolder);
-  plain.complaint = described.complaint;
+  for (const std::string& chip : ChipsToAskFor(operatorFolder)) {
+    RepositoryLayout described = AskCMake(root, operatorFolder, chip);
+    if (!described.host.includes.empty()) return described;
+    plain.complaint = described.complaint;
+    if (!plain.complaint.empty()) break;
+  }
   return plain;
 }
 
