@@ -4,6 +4,7 @@ project(asctwin VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ASCTWIN_TESTS "Build the tests" OFF)
 option(ASCTWIN_PYTHON "Build the Python module, for Python_EXECUTABLE" OFF)
+set(ASCTWIN_OPERATORS "*" CACHE STRING "A glob for the folders under ops that go into the library")
 set(ASCTWIN_SANITIZE "" CACHE STRING "address,undefined or thread, with g++")
 
 if(NOT CMAKE_BUILD_TYPE)

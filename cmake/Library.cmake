@@ -1,7 +1,7 @@
 # The operator library. Each project under ops becomes a package, as a user's would, and libopapi passes calls on to them.
 file(GLOB_RECURSE toolkit_headers CONFIGURE_DEPENDS include/*.h)
 file(GLOB_RECURSE shared_code CONFIGURE_DEPENDS ops/common/*.h)
-file(GLOB host_folders CONFIGURE_DEPENDS ops/*/op_host)
+file(GLOB host_folders CONFIGURE_DEPENDS ops/${ASCTWIN_OPERATORS}/op_host)
 
 add_custom_target(library ALL)
 set(entries "#include \"asctwin/acl/forwarding.h\"\n")

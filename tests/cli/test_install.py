@@ -66,8 +66,9 @@ def test_a_build_from_source_names_the_compiler_to_install(asctwin, tmp_path, co
 def test_a_wheel_built_from_a_git_url_runs_an_operator(asctwin, tmp_path):
     # pip installs a URL by building this same wheel, so one build covers both ways.
     pip = [sys.executable, "-m", "pip"]
-    # What is tested is the packaging, and optimising would double the time.
-    quick = ["--config-settings=cmake.build-type=Unoptimised", "--config-settings=install.strip=true"]
+    # What is tested is the packaging, so it needs no optimising, and only the two operators that are called.
+    settings = ["cmake.build-type=Unoptimised", "install.strip=true", "cmake.define.ASCTWIN_OPERATORS=[rs]elu*"]
+    quick = [f"--config-settings={setting}" for setting in settings]
     asctwin.program(*pip, "wheel", "--no-deps", "--no-cache-dir", *quick, "-w", tmp_path, f"git+{ROOT.as_uri()}")
     asctwin.program(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     asctwin.program(*pip, "--python", tmp_path / "venv/bin/python", "install", *tmp_path.glob("asctwin-*.whl"))
