@@ -13,7 +13,7 @@ declare -A sources=(
 
 seed_rewriter() {
   for source in examples/*.asc tests/programs/{kernel,simt}/*; do
-    grep -v '^#include' "$source" | clang++ -E -P -w -x c++ -DASCTWIN_KEEP_KEYWORDS -include \
+    grep -v '^#include' "$source" | clang++ -E -P -w -x c++ -Ibuild/include -DASCTWIN_KEEP_KEYWORDS -include \
       include/asctwin/kernel/language/keywords.h - | split -l 25 - "$1/$(basename "$source")."
   done
 }
